@@ -1,0 +1,6 @@
+//! The subcommands, grouped by the library that does their work.
+
+pub(crate) mod memory;
+pub(crate) mod secrets;
+pub(crate) mod setup;
+pub(crate) mod shell;

@@ -1,0 +1,55 @@
+//! The `hookward` command: arguments in, reports out.
+
+mod commands;
+mod outcome;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use hookward_core::Environment;
+
+use crate::commands::{memory, secrets, setup, shell};
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::Output;
+
+#[derive(Parser)]
+#[command(version, about, after_help = "Exit status: 0 clean, 1 findings, 2 error.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    Secrets(secrets::Command),
+    #[command(flatten)]
+    Shell(shell::Command),
+    #[command(flatten)]
+    Memory(memory::Command),
+}
+
+/// The whole `main` of the `hookward` binary.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let env = Environment::current();
+    let mut out = Output::stdout(&env);
+    let result = run(cli, &env, &mut out);
+    outcome::exit_code("hookward", result, out)
+}
+
+fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
+    match cli.command {
+        Some(Command::Setup(command)) => command.run(env, out),
+        Some(Command::Secrets(command)) => command.run(env, out),
+        Some(Command::Shell(command)) => command.run(env, out),
+        Some(Command::Memory(command)) => command.run(env, out),
+        None => {
+            out.line(Cli::command().render_help().to_string().trim_end());
+            Ok(Outcome::Clean)
+        }
+    }
+}

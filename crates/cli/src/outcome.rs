@@ -1,0 +1,28 @@
+//! The one place that turns results into exit codes, keeping clean, findings and failure apart.
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use crate::output::{Output, diagnostic};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Clean = 0,
+    Findings = 1,
+    /// Part of the work could not be done, and the command has already said why.
+    Failed = 2,
+}
+
+/// The libraries' errors are typed, and each names its cause; here they are only printed.
+pub(crate) type CommandResult = Result<Outcome, Box<dyn Error>>;
+
+pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> ExitCode {
+    let written = out.finish().map_err(|error| format!("cannot write the output: {error}").into());
+    match result.and_then(|outcome| written.map(|()| outcome)) {
+        Ok(outcome) => ExitCode::from(outcome as u8),
+        Err(error) => {
+            diagnostic(format_args!("{program}: error: {error}"));
+            ExitCode::from(Outcome::Failed as u8)
+        }
+    }
+}

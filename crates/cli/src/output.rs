@@ -1,0 +1,80 @@
+//! Standard output for reports: colour only at a terminal, and no fuss over a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
+
+use hookward_core::Environment;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// The values are the terminal's codes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Style {
+    Bold = 1,
+    Dim = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+}
+
+/// Remembers the first write error instead of returning it, so that `| head` cannot change an exit code.
+pub(crate) struct Output {
+    writer: BufWriter<Stdout>,
+    colour: bool,
+    error: Option<io::Error>,
+}
+
+impl Output {
+    pub(crate) fn stdout(env: &Environment) -> Self {
+        let wanted = env.var("NO_COLOR").is_none() && env.var("TERM").is_some_and(|term| term != "dumb");
+        Self {
+            writer: BufWriter::new(io::stdout()),
+            colour: wanted && io::stdout().is_terminal(),
+            error: None,
+        }
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        if self.error.is_none() {
+            self.error = self.writer.write_all(bytes).err();
+        }
+    }
+
+    /// Text from outside goes through `hookward_core::text::printable` first.
+    pub(crate) fn line(&mut self, line: impl Display) {
+        self.bytes(format!("{line}\n").as_bytes());
+    }
+
+    pub(crate) fn json(&mut self, report: &impl serde::Serialize) {
+        match serde_json::to_string_pretty(report) {
+            Ok(json) => self.line(json),
+            Err(error) => self.error = Some(error.into()),
+        }
+    }
+
+    pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
+        if self.colour { format!("\x1b[{}m{text}\x1b[0m", style as u8) } else { text.to_string() }
+    }
+
+    /// Call before a diagnostic or a long wait, so that lines appear in order.
+    pub(crate) fn flush(&mut self) {
+        if self.error.is_none() {
+            self.error = self.writer.flush().err();
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> io::Result<()> {
+        self.flush();
+        self.error.filter(|error| error.kind() != ErrorKind::BrokenPipe).map_or(Ok(()), Err)
+    }
+}
+
+/// One line on stderr. Unlike `eprintln!`, it survives a closed stderr.
+pub(crate) fn diagnostic(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

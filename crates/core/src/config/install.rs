@@ -1,0 +1,7 @@
+//! The `[install]` section.
+
+use serde::Deserialize;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct UserSection {}

@@ -1,0 +1,7 @@
+//! The `[secrets]` section.
+
+use serde::Deserialize;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Section {}

@@ -1,0 +1,1 @@
+//! Which paths hold the agent's memory or instructions.

@@ -1,0 +1,1 @@
+//! Which paths hold the protection itself: settings, our config and allow lists, git hooks.

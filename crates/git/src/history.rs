@@ -1,0 +1,1 @@
+//! Questions about what a repository holds now and once held.

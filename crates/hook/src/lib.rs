@@ -1,0 +1,11 @@
+//! The agent's hook protocol: a payload in, a verdict out, and what happens when either goes wrong.
+
+mod edit;
+mod payload;
+mod response;
+mod run;
+
+pub use edit::FileChange;
+pub use payload::{Event, Payload, PayloadError};
+pub use response::{Response, Verdict};
+pub use run::{Hook, run};

@@ -1,0 +1,1 @@
+//! What to scan for secrets, and what to do about a finding.

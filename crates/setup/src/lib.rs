@@ -1,0 +1,1 @@
+//! Installing and removing hookward: a plan of changes, then applying it.

@@ -1,0 +1,9 @@
+//! End-to-end tests: the built binaries, real git and the real client, each test in a temporary home.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::disallowed_methods)]
+
+mod memory;
+mod secrets;
+mod setup;
+mod shell;
+mod support;

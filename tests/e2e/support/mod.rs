@@ -2,6 +2,8 @@
 
 pub(crate) mod client;
 pub(crate) mod fake;
+mod model;
 mod sandbox;
+pub(crate) mod tools;
 
 pub(crate) use sandbox::{Ran, Sandbox, binary};

@@ -26,7 +26,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 8 << 20;
 #[serde(default, deny_unknown_fields)]
 pub struct UserConfig {
     version: Version,
-    pub secrets: secrets::Section,
+    pub secrets: secrets::UserSection,
     pub bash: bash::UserSection,
     pub memory: memory::UserSection,
     pub install: install::UserSection,
@@ -36,7 +36,7 @@ pub struct UserConfig {
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectConfig {
     version: Version,
-    pub secrets: secrets::Section,
+    pub secrets: secrets::ProjectSection,
     pub bash: bash::ProjectSection,
     pub memory: memory::ProjectSection,
 }
@@ -75,7 +75,7 @@ impl fmt::Display for ConfigProblem {
 #[derive(Debug, Default, Clone)]
 pub struct ConfigFile {
     pub path: PathBuf,
-    text: String,
+    pub(crate) text: String,
 }
 
 impl ConfigFile {
@@ -96,7 +96,7 @@ impl ConfigFile {
         ConfigProblem { file: self.path.clone(), line: Some(breaks + 1), message: message.into() }
     }
 
-    fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, ConfigProblem> {
+    pub(crate) fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, ConfigProblem> {
         if self.text.is_empty() {
             return Ok(T::default());
         }

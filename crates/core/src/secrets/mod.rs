@@ -1,5 +1,38 @@
 //! The secret engine.
+//!
+//! `prefilter` points at a few places in a text. `formats` knows secrets there by their shape, `named` by
+//! their name and `places` by what surrounds them. `decode` then peels off one encoding, and it all repeats.
 
-pub fn redact(text: &str) -> String {
-    text.to_owned()
-}
+mod allow;
+mod builtin;
+pub(crate) mod bytes;
+mod custom;
+mod decode;
+mod encoding;
+mod finding;
+mod formats;
+mod named;
+mod origin;
+mod placeholder;
+mod places;
+mod policy;
+mod prefilter;
+mod randomness;
+mod redact;
+mod rule;
+mod scanner;
+mod stream;
+mod tables;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use allow::{AllowError, record_allowance};
+pub use finding::{Confidence, Finding};
+pub use named::name::is_secret_name;
+pub use origin::Origin;
+pub use placeholder::is_placeholder;
+pub use policy::Policy;
+pub use redact::{REDACTION_MARKER, redact, redact_findings};
+pub use rule::Rule;
+pub use scanner::Scanner;
+pub use stream::{Binary, Located, Scanned};

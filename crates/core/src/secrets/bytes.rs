@@ -1,0 +1,167 @@
+//! Small questions about byte strings. Every search is bounded, so that one long line costs linear time.
+
+use std::ops::Range;
+
+/// The most that is looked at on either side of a place when "its line" is wanted.
+const LINE_REACH: usize = 1024;
+
+pub(crate) trait Bytes {
+    fn starts_with_folded(&self, prefix: &str) -> bool;
+    fn ends_with_folded(&self, suffix: &str) -> bool;
+    fn holds(&self, needle: &str) -> bool;
+    fn holds_folded(&self, needle: &str) -> bool;
+    /// Whether it equals, ignoring case, one of the space-separated words of `list`.
+    fn is_one_of(&self, list: &str) -> bool;
+    /// The first position from `from`, within `limit` bytes, whose byte fails `keep`.
+    fn skip(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize;
+    /// The start of the bytes just before `from`, at most `limit` of them, that all satisfy `keep`.
+    fn skip_back(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize;
+    /// The byte at `position`, or a line break outside the text.
+    fn at(&self, position: usize) -> u8;
+    /// The byte before `position`, or a line break outside the text.
+    fn before(&self, position: usize) -> u8;
+    fn tail(&self, from: usize) -> &[u8];
+    fn line_around(&self, position: usize) -> Range<usize>;
+    fn skip_blanks(&self, from: usize) -> usize;
+    /// `range` without white space at either end.
+    fn trimmed(&self, range: Range<usize>) -> Range<usize>;
+}
+
+impl Bytes for [u8] {
+    fn starts_with_folded(&self, prefix: &str) -> bool {
+        self.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
+    }
+
+    fn ends_with_folded(&self, suffix: &str) -> bool {
+        self.len() >= suffix.len()
+            && self[self.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes())
+    }
+
+    fn holds(&self, needle: &str) -> bool {
+        memchr::memmem::find(self, needle.as_bytes()).is_some()
+    }
+
+    fn holds_folded(&self, needle: &str) -> bool {
+        self.windows(needle.len()).any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))
+    }
+
+    fn is_one_of(&self, list: &str) -> bool {
+        let (Some(first), list) = (self.first(), list.as_bytes()) else { return false };
+        memchr::memchr_iter(first.to_ascii_lowercase(), list).any(|start| {
+            let end = start + self.len();
+            list.before(start) <= b' '
+                && list.at(end) <= b' '
+                && list
+                    .get(start..end)
+                    .is_some_and(|word| word.eq_ignore_ascii_case(self) && !word.contains(&b' '))
+        })
+    }
+
+    fn skip(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
+        from + self.tail(from).iter().take(limit).take_while(|byte| keep(**byte)).count()
+    }
+
+    fn skip_back(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
+        from - self[..from].iter().rev().take(limit).take_while(|byte| keep(**byte)).count()
+    }
+
+    fn at(&self, position: usize) -> u8 {
+        self.get(position).copied().unwrap_or(b'\n')
+    }
+
+    fn before(&self, position: usize) -> u8 {
+        self.at(position.wrapping_sub(1))
+    }
+
+    fn tail(&self, from: usize) -> &[u8] {
+        self.get(from..).unwrap_or_default()
+    }
+
+    fn line_around(&self, position: usize) -> Range<usize> {
+        let (first, last) = (position.saturating_sub(LINE_REACH), self.len().min(position + LINE_REACH));
+        let start = memchr::memrchr(b'\n', &self[first..position]).map_or(first, |found| first + found + 1);
+        start..memchr::memchr(b'\n', &self[position..last]).map_or(last, |found| position + found)
+    }
+
+    fn skip_blanks(&self, from: usize) -> usize {
+        self.skip(from, 256, is_blank)
+    }
+
+    fn trimmed(&self, range: Range<usize>) -> Range<usize> {
+        let start = self.skip(range.start, range.len(), |byte| byte.is_ascii_whitespace());
+        start..self.skip_back(range.end, range.end - start, |byte| byte.is_ascii_whitespace())
+    }
+}
+
+pub(super) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+pub(super) fn is_quote(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\'' | b'`')
+}
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A character of either base64 alphabet, padding aside.
+pub(super) fn is_base64_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+}
+
+/// The longest ranges within `within` whose bytes all satisfy `keep`.
+pub(super) fn stretches(
+    text: &[u8],
+    within: Range<usize>,
+    keep: impl Fn(u8) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
+    let mut position = within.start;
+    std::iter::from_fn(move || {
+        let start = text.skip(position, within.end - position, |byte| !keep(byte));
+        position = text.skip(start, within.end - start, &keep);
+        (start < position).then_some(start..position)
+    })
+}
+
+/// The words of an identifier: `oauth2APIKey_v2` gives `oauth`, `API`, `Key` and `v`. Digits only divide.
+pub(super) fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    word_ranges(name).map(|range| &name[range])
+}
+
+/// The same words, each with the digits that follow it: `oauth2`.
+pub(super) fn numbered_words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    word_ranges(name).map(|range| &name[range.start..name.skip(range.end, 4, |byte| byte.is_ascii_digit())])
+}
+
+fn word_ranges(name: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut position = 0;
+    std::iter::from_fn(move || {
+        let start = name.skip(position, usize::MAX, |byte| !byte.is_ascii_alphabetic());
+        let capitals_end = name.skip(start, usize::MAX, |byte| byte.is_ascii_uppercase());
+        position = match capitals_end - start {
+            0 | 1 => name.skip(capitals_end, usize::MAX, |byte| byte.is_ascii_lowercase()),
+            _ if name.at(capitals_end).is_ascii_lowercase() => capitals_end - 1,
+            _ => capitals_end,
+        };
+        (start < position).then_some(start..position)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn identifiers_split_into_words() {
+        let split: Vec<&[u8]> = words(b"oauth2APIKey_v2.DB-userName").collect();
+        assert_eq!(split, ["oauth", "API", "Key", "v", "DB", "user", "Name"].map(str::as_bytes));
+    }
+
+    #[test]
+    fn a_word_list_matches_whole_words_only() {
+        let is_listed = |word: &str| word.as_bytes().is_one_of("key token secret");
+        assert!(is_listed("Key") && is_listed("TOKEN") && is_listed("secret"));
+        assert!(!is_listed("ken") && !is_listed("tok") && !is_listed("key token") && !is_listed(""));
+    }
+}

@@ -1,0 +1,95 @@
+//! Decodes backslash escapes and percent-encoding, and drops the NULs of UTF-16 read as bytes.
+
+use super::Decoded;
+use crate::secrets::bytes::Bytes;
+use crate::secrets::formats::grams::is_token_byte;
+
+/// How much of the line on either side of an escape is decoded with it, for a name or the rest of a value.
+const CONTEXT: usize = 160;
+const MAX_TOKEN: usize = 4096;
+
+/// The length of the escape that `rest` starts with, and the ASCII byte that it stands for, if any.
+fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
+    let coded = |skip: usize, digits: usize| {
+        let hex = rest.get(skip..skip + digits)?;
+        let code =
+            hex.iter().try_fold(0, |code, digit| Some(code * 16 + char::from(*digit).to_digit(16)?))?;
+        let byte = u8::try_from(code)
+            .ok()
+            .filter(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t' | 0x1b))?;
+        Some((skip + digits, Some(byte)))
+    };
+    match rest {
+        [0, ..] => Some((1, None)),
+        [b'%', ..] => coded(1, 2),
+        [b'\\', b'u', ..] => coded(2, 4),
+        [b'\\', b'x', ..] => coded(2, 2),
+        [b'\\', b'n', ..] => Some((2, Some(b'\n'))),
+        [b'\\', b'r', ..] => Some((2, Some(b'\r'))),
+        [b'\\', b't', ..] => Some((2, Some(b'\t'))),
+        [b'\\', byte @ (b'"' | b'\'' | b'/' | b'\\'), ..] => Some((2, Some(*byte))),
+        _ => None,
+    }
+}
+
+/// Adds the surroundings of every escape in `text` to `decoded`.
+pub(crate) fn decode(text: &[u8], decoded: &mut Decoded) {
+    // The end of the last escape, and of the part that it belongs to.
+    let (mut copied, mut part_end) = (0, 0);
+    for position in memchr::memchr3_iter(b'\\', b'%', 0, text) {
+        let Some((length, byte)) = escape(&text[position..]).filter(|_| position >= copied) else { continue };
+        // Working out where a part ends is left until an escape is far enough away to need it.
+        if part_end == 0 || position - copied > CONTEXT || text[copied..position].contains(&b'\n') {
+            part_end = if part_end == 0 { 0 } else { context_end(text, copied) };
+            let start = context_start(text, position);
+            if part_end == 0 || start > part_end {
+                decoded.text.extend_from_slice(&text[copied..part_end.max(copied)]);
+                decoded.start_part();
+                decoded.anchor(start, false);
+                copied = start;
+            }
+        }
+        decoded.text.extend_from_slice(&text[copied..position]);
+        if let Some(byte) = byte {
+            decoded.anchor(position, false);
+            decoded.text.push(byte);
+        }
+        copied = position + length;
+        part_end = copied;
+        decoded.anchor(copied, false);
+    }
+    if part_end > 0 {
+        decoded.text.extend_from_slice(&text[copied..context_end(text, copied)]);
+    }
+}
+
+/// Never in the middle of a token, whose tail could be taken for another.
+fn context_start(text: &[u8], position: usize) -> usize {
+    let first = position.saturating_sub(CONTEXT);
+    match memchr::memrchr(b'\n', &text[first..position]) {
+        Some(line_break) => first + line_break + 1,
+        None => text.skip_back(first, MAX_TOKEN, is_token_byte),
+    }
+}
+
+fn context_end(text: &[u8], position: usize) -> usize {
+    let last = text.len().min(position + CONTEXT);
+    match memchr::memchr(b'\n', &text[position..last]) {
+        Some(line_break) => position + line_break + 1,
+        None => text.skip(last, MAX_TOKEN, is_token_byte),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lines_with_escapes_are_decoded_and_positions_map_back() {
+        let text = b"plain\nx=a%2Fb\\u0021 c\nplain\n\\\"q\\\"";
+        let mut decoded = Decoded::default();
+        decode(text, &mut decoded);
+        assert_eq!(decoded.text, b"\n;\nx=a/b! c\n\n;\n\"q\"");
+        assert_eq!(&text[decoded.source_of(&(5..9))], b"a%2Fb\\u0021");
+    }
+}

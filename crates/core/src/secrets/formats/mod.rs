@@ -1,0 +1,112 @@
+//! Credentials that are known by their own shape.
+
+pub(super) mod grams;
+pub(super) mod matcher;
+pub(super) mod structure;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use self::grams::{GRAM, filter_slot};
+use self::matcher::Matcher;
+use super::bytes::Bytes;
+use super::placeholder::is_made_up;
+use super::randomness::reads_as_words;
+use super::tables::{GRAM_FILTER, GRAM_SHAPES, GRAMS, RULES, SHAPES, STEPS, Shape};
+use super::{Confidence, Finding};
+
+/// The longest prefix that a masked value shows.
+const MAX_PUBLIC_PREFIX: usize = 14;
+
+/// A shape that may match from `start`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Candidate {
+    pub(super) start: usize,
+    pub(super) shape: u16,
+}
+
+/// Adds a candidate for each shape whose anchor lies in `run`.
+pub(super) fn candidates_in(text: &[u8], run: Range<usize>, candidates: &mut Vec<Candidate>) {
+    for (offset, window) in text[run.clone()].array_windows::<GRAM>().enumerate() {
+        let gram = u32::from_le_bytes(*window);
+        let (word, bit) = filter_slot(gram);
+        if GRAM_FILTER[word] & bit != 0 {
+            add_anchored(text, run.start + offset, gram, candidates);
+        }
+    }
+}
+
+#[cold]
+fn add_anchored(text: &[u8], anchor: usize, gram: u32, candidates: &mut Vec<Candidate>) {
+    let first = GRAMS.partition_point(|known| *known < gram);
+    for index in (first..GRAMS.len()).take_while(|index| GRAMS[*index] == gram) {
+        let shape = GRAM_SHAPES[index];
+        let Shape { min_offset, max_offset, steps, .. } = SHAPES[usize::from(shape)];
+        let Some(latest) = anchor.checked_sub(min_offset.into()) else { continue };
+        let first_step = &STEPS[steps.range().start];
+        let starts = (anchor.saturating_sub(max_offset.into())..=latest).filter(|start| {
+            starts_token(text, *start) && (first_step.min == 0 || first_step.accepts(text[*start]))
+        });
+        candidates.extend(starts.map(|start| Candidate { start, shape }));
+    }
+}
+
+/// A token does not start in the middle of a word, but it may follow a terminal's colour code.
+pub(super) fn starts_token(text: &[u8], position: usize) -> bool {
+    let follows_colour = || {
+        let parameters = text.skip_back(position - 1, 16, |byte| byte.is_ascii_digit() || byte == b';');
+        text[..parameters].ends_with(b"\x1b[")
+    };
+    !text.before(position).is_ascii_alphanumeric()
+        || (matches!(text.before(position), b'm' | b'K') && follows_colour())
+}
+
+pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, findings: &mut Vec<Finding>) {
+    candidates.sort_unstable();
+    candidates.dedup();
+    let mut matcher = Matcher::new(text);
+    let mut matched_up_to: BTreeMap<u16, usize> = BTreeMap::new();
+    for Candidate { start, shape: index } in candidates {
+        let shape = &SHAPES[usize::from(index)];
+        if matched_up_to.get(&index).is_none_or(|end| *end <= start)
+            && let Some(edges) = matcher.at(shape, start)
+        {
+            matched_up_to.insert(index, edges[edges.len() - 1]);
+            findings.extend(judge(text, shape, edges));
+        }
+    }
+}
+
+/// Whether all of `value` has one of the rule's shapes.
+pub(super) fn is_shaped_like(rule: u16, value: &[u8]) -> bool {
+    let mut matcher = Matcher::new(value);
+    SHAPES[RULES[usize::from(rule)].shapes.range()]
+        .iter()
+        .any(|shape| matcher.at(shape, 0).is_some_and(|edges| edges.last() == Some(&value.len())))
+}
+
+fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
+    let (steps, secret) = (&STEPS[shape.steps.range()], shape.secret.range());
+    let range = edges[secret.start]..edges[secret.end];
+    let value = &text[range.clone()];
+    let varying: Vec<u8> = (secret.clone())
+        .filter(|step| !steps[*step].is_literal())
+        .flat_map(|step| &text[edges[step]..edges[step + 1]])
+        .copied()
+        .collect();
+    let checksum_holds =
+        RULES[usize::from(shape.rule)].checksum.is_some_and(|kind| structure::holds(kind, value));
+    let is_elided =
+        text.tail(range.end).starts_with(b"...") && steps[secret.end - 1].max as usize > value.len();
+    let is_fake = || is_made_up(&varying) || reads_as_words(&varying) || (is_elided && varying.len() < 32);
+    if !checksum_holds && (is_fake() || structure::is_harmless_jwt(value)) {
+        return None;
+    }
+    let fixed_steps = steps[secret.clone()].iter().take_while(|step| step.is_literal()).count();
+    Some(Finding {
+        checksum_holds,
+        public_prefix: (edges[secret.start + fixed_steps] - range.start).min(MAX_PUBLIC_PREFIX),
+        specificity: 1 + steps.iter().filter(|step| step.is_literal()).count(),
+        ..Finding::builtin(shape.rule, Confidence::Certain, text, range)
+    })
+}

@@ -1,0 +1,128 @@
+//! Decides whether one name and one value make a secret, and under which rule.
+
+use std::ops::Range;
+
+use super::literal::{Literal, Tie};
+use super::name::{self, Demand, Name};
+use super::{is_name_byte, is_password, value};
+use crate::secrets::bytes::{Bytes, is_word_byte, words};
+use crate::secrets::placeholder::is_placeholder;
+use crate::secrets::randomness::{is_random, is_uuid, reads_as_words};
+use crate::secrets::tables::{AUTHORIZATION_HEADER, GENERIC_API_KEY, GENERIC_PASSWORD};
+use crate::secrets::{Confidence, Finding, Origin, formats};
+
+pub(super) struct Binding<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) origin: Origin,
+    pub(super) identifier: &'a Range<usize>,
+    pub(super) name: Name<'a>,
+    pub(super) literal: &'a Literal,
+}
+
+impl Binding<'_> {
+    /// A vendor's rule is tried only if the value `is_in_reach` of its name.
+    pub(super) fn judge(&self, is_in_reach: bool) -> Option<Finding> {
+        if self.names_a_file() {
+            return None;
+        }
+        let by_vendor = || is_in_reach.then(|| self.by_vendor()).flatten();
+        let (rule, range) = self.by_pair().or_else(by_vendor).or_else(|| self.by_demand())?;
+        if self.is_authorization() {
+            return Some(Finding::builtin(AUTHORIZATION_HEADER, Confidence::Certain, self.text, range));
+        }
+        let finding = Finding::builtin(rule, Confidence::Likely, self.text, range);
+        Some(Finding {
+            specificity: usize::from(rule != GENERIC_API_KEY && rule != GENERIC_PASSWORD),
+            ..finding
+        })
+    }
+
+    fn value(&self) -> &[u8] {
+        &self.text[self.literal.range.clone()]
+    }
+
+    /// A checksum list: `"src/auth/token": "9f86d0..."`.
+    fn names_a_file(&self) -> bool {
+        let start = self.identifier.start;
+        self.text.before(start) == b'/'
+            && is_word_byte(self.text.before(start - 1))
+            && self.value().iter().all(u8::is_ascii_hexdigit)
+    }
+
+    fn is_authorization(&self) -> bool {
+        let before = &self.text[self.identifier.start..self.literal.range.start.max(self.identifier.end)];
+        before.holds_folded("authorization") || before.ends_with_folded("bearer ")
+    }
+
+    /// `user:password`, plain or in base64.
+    fn by_pair(&self) -> Option<(u16, Range<usize>)> {
+        if !self.name.takes_pair() {
+            return None;
+        }
+        let (range, decoded) = (self.literal.range.clone(), value::decoded_text(self.value()));
+        let pair = decoded.as_deref().unwrap_or(self.value());
+        let Some(colon) = pair.iter().position(|byte| b":/".contains(byte)) else {
+            let follows_user = self.text[..range.start]
+                .trim_ascii_end()
+                .iter()
+                .rev()
+                .take(3)
+                .any(|byte| b",/".contains(byte));
+            return (follows_user && is_password(self.value(), Tie::Loose, self.origin))
+                .then_some((GENERIC_PASSWORD, range));
+        };
+        let (user, password) = (&pair[..colon], &pair[colon + 1..]);
+        let is_user = user.iter().all(|byte| is_name_byte(*byte) || *byte == b'@')
+            && !is_random(user)
+            && !pair.holds("://");
+        let tie = if decoded.is_some() { Tie::Firm } else { Tie::Loose };
+        let start = if decoded.is_some() { range.start } else { range.start + colon + 1 };
+        (is_user && !user.is_empty() && !is_placeholder(pair) && is_password(password, tie, self.origin))
+            .then_some((GENERIC_PASSWORD, start..range.end))
+    }
+
+    fn by_vendor(&self) -> Option<(u16, Range<usize>)> {
+        let value = self.value();
+        let rule = self.name.vendor_rules().into_iter().find(|rule| formats::is_shaped_like(*rule, value))?;
+        // A vendor's name alone also stands before its commits and its object ids.
+        let is_announced = self.name.demand().is_some()
+            || !(is_uuid(value) || (value.len() >= 40 && value.iter().all(u8::is_ascii_hexdigit)));
+        let is_real = !reads_as_words(value)
+            && !is_placeholder(value)
+            && !(self.origin.tolerates_passwords && is_uuid(value));
+        (is_announced && is_real).then(|| (rule, self.literal.range.clone()))
+    }
+
+    fn by_demand(&self) -> Option<(u16, Range<usize>)> {
+        let mut demand = self.name.demand()?;
+        if demand == Demand::NotHash && self.is_about_access() {
+            demand = Demand::Generated;
+        }
+        let is_encoded_pair = value::decoded_text(self.value()).is_some_and(|pair| {
+            pair.iter()
+                .position(|byte| *byte == b':')
+                .is_some_and(|colon| !is_random(&pair[..colon]) && is_placeholder(&pair[colon + 1..]))
+        });
+        let rule = if demand == Demand::Password { GENERIC_PASSWORD } else { GENERIC_API_KEY };
+        (!is_encoded_pair && value::meets(demand, &unescape_xml(self.value()), self.literal.tie, self.origin))
+            .then(|| (rule, self.literal.range.clone()))
+    }
+
+    /// Whether a bare "key" is a query parameter, or stands just after talk of an API or a vendor.
+    fn is_about_access(&self) -> bool {
+        let start = self.identifier.start;
+        let is_telling = |word: &[u8]| {
+            word.is_one_of("api auth credentials secret secrets aes cipher encrypt hmac")
+                || (word.len() >= 5 && name::vendor_rules(&word.to_ascii_lowercase()).next().is_some())
+        };
+        matches!(self.text.before(start), b'?' | b'&')
+            || words(&self.text[start.saturating_sub(64)..start]).any(is_telling)
+    }
+}
+
+fn unescape_xml(value: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    match value.holds("&amp;") {
+        true => String::from_utf8_lossy(value).replace("&amp;", "&").into_bytes().into(),
+        false => value.into(),
+    }
+}

@@ -1,0 +1,91 @@
+//! Values in tables: below a heading that names a secret, or beside a cell that does.
+
+use std::ops::Range;
+
+use super::literal::{Literal, end_of};
+use super::prose::emphasised;
+use crate::secrets::bytes::Bytes;
+
+const MAX_HEADING: usize = 40;
+
+/// For a name in a Markdown table whose cell ends at `cell_end`.
+pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal> {
+    let line = text.line_around(name);
+    if text.at(cell_end + 1) == b'|' || cell_end >= line.end {
+        return Vec::new();
+    }
+    let rule = text.line_around((line.end + 1).min(text.len()));
+    let is_heading =
+        text[rule.clone()].holds("--") && text[rule.clone()].iter().all(|byte| b"|-:+ \r".contains(byte));
+    if is_heading {
+        let column = count(text, line.start..name, b'|');
+        return column_below(text, rule.end, b'|', column);
+    }
+    if text.at(text.skip_blanks(line.start)) != b'|' {
+        return Vec::new();
+    }
+    cells(text, cell_end + 1..line.end, b'|').take(4).filter_map(|cell| sole_value(text, cell)).collect()
+}
+
+/// For a name in the first line of comma-, semicolon- or tab-separated data.
+pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
+    // Leave room for a byte-order mark, a title and blank rows above the headings.
+    if name > 512 {
+        return Vec::new();
+    }
+    let line = text.line_around(name);
+    let is_heading = |cell: Range<usize>| {
+        cell.len() <= MAX_HEADING && !text[cell].iter().any(|byte| b"(){}[]=:<>*".contains(byte))
+    };
+    let delimiter =
+        b",;\t".iter().copied().max_by_key(|delimiter| count(text, line.clone(), *delimiter)).unwrap_or(b',');
+    let columns = count(text, line.clone(), delimiter);
+    let first_row = text.line_around((line.end + 1).min(text.len()));
+    let is_list = text[text.trimmed(line.clone())].ends_with(&[delimiter]) && columns == 1;
+    if columns == 0
+        || is_list
+        || count(text, first_row, delimiter) != columns
+        || !cells(text, line.clone(), delimiter).all(is_heading)
+    {
+        return Vec::new();
+    }
+    column_below(text, line.end, delimiter, count(text, line.start..name, delimiter))
+}
+
+fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) -> Vec<Literal> {
+    let mut values = Vec::new();
+    while line_end + 1 < text.len() {
+        let row = text.line_around(line_end + 1);
+        // A rule starts another table, whose own headings will be read in their turn.
+        if !text[row.clone()].contains(&delimiter)
+            || text[row.clone()].holds("---")
+            || row.start != line_end + 1
+        {
+            break;
+        }
+        values
+            .extend(cells(text, row.clone(), delimiter).nth(column).and_then(|cell| sole_value(text, cell)));
+        line_end = row.end;
+    }
+    values
+}
+
+fn cells(text: &[u8], row: Range<usize>, delimiter: u8) -> impl Iterator<Item = Range<usize>> {
+    let mut start = row.start;
+    text[row].split(move |byte| *byte == delimiter).map(move |cell| {
+        start += cell.len() + 1;
+        start - cell.len() - 1..start - 1
+    })
+}
+
+/// The value that a cell holds, with at most a remark in brackets after it.
+fn sole_value(text: &[u8], cell: Range<usize>) -> Option<Literal> {
+    let cell = text.trimmed(cell);
+    let value = emphasised(&text[..cell.end], cell.start)?;
+    let rest = text.get(end_of(&value)..cell.end).unwrap_or_default();
+    (matches!(rest, b"" | b"**") || rest.starts_with(b" (")).then_some(value)
+}
+
+fn count(text: &[u8], range: Range<usize>, delimiter: u8) -> usize {
+    memchr::memchr_iter(delimiter, &text[range]).count()
+}

@@ -1,0 +1,133 @@
+//! Secrets that only their name gives away: a telling name, a literal value, and a value to match.
+
+mod binding;
+mod columns;
+pub(super) mod literal;
+pub(super) mod name;
+mod prose;
+mod syntax;
+mod value;
+
+use std::ops::Range;
+
+use self::binding::Binding;
+use self::literal::{Literal, Tie, open_quote};
+use self::name::{Demand, Head, Name};
+use super::bytes::{Bytes, is_word_byte, stretches};
+use super::formats::grams::{MIN_RUN, is_token_byte};
+use super::randomness::{is_jumbled, is_random};
+use super::{Finding, Origin};
+
+pub(super) const MAX_NAME: usize = 96;
+/// How far before its value a name can start if it holds none of the prefilter's keywords.
+pub(super) const REACH: usize = 96;
+
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    is_word_byte(byte) || byte == b'-' || byte == b'.'
+}
+
+/// The identifier that covers `position`, unless it is too long to be a name.
+pub(super) fn identifier_at(text: &[u8], position: usize) -> Option<Range<usize>> {
+    let start = text.skip_back(position, MAX_NAME + 1, is_name_byte);
+    let end = text.skip(position, MAX_NAME + 1, is_name_byte);
+    let trimmed_end = text.skip_back(end, end - start, |byte| !is_word_byte(byte));
+    (end - start <= MAX_NAME && trimmed_end > start).then_some(start..trimmed_end)
+}
+
+/// Whether `value` could be a password that a person chose or a generated one.
+pub(super) fn is_password(value: &[u8], tie: Tie, origin: Origin) -> bool {
+    value::meets(Demand::Password, value, tie, origin)
+}
+
+/// Whether `value` is a secret when its place says that it is one, such as a Kubernetes Secret.
+pub(super) fn is_secret_value(value: &[u8], origin: Origin) -> bool {
+    let decoded = value::decoded_text(value);
+    value::meets(Demand::Secret, decoded.as_deref().unwrap_or(value), Tie::Loose, origin)
+}
+
+/// Reports the secrets that `identifier` names. Vendors and minor words are tried only `near_run`.
+pub(super) fn inspect(
+    text: &[u8],
+    origin: Origin,
+    identifier: Range<usize>,
+    near_run: bool,
+    findings: &mut Vec<Finding>,
+) {
+    let has_keyword = Head::of(&text[identifier.clone()]).is_some_and(|head| head != Head::Minor);
+    if !has_keyword && !near_run {
+        return;
+    }
+    for literal in syntax::values_of(text, identifier.clone()) {
+        let literal = without_scheme(text, literal);
+        let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);
+        if literal.range.len() >= value::MIN_LENGTH
+            && (has_keyword || is_in_reach())
+            && is_data(text, origin, &literal)
+        {
+            let name = Name::new(
+                &text[lead_start(text, identifier.start)..identifier.start],
+                &text[identifier.clone()],
+            );
+            findings.extend(
+                Binding { text, origin, identifier: &identifier, name, literal: &literal }
+                    .judge(is_in_reach()),
+            );
+        }
+    }
+}
+
+/// What the prefilter guarantees to have seen, for a name that starts at `name`.
+fn holds_jumbled_run(text: &[u8], value: &Range<usize>, name: usize) -> bool {
+    stretches(text, value.clone(), is_token_byte).any(|run| {
+        run.len() >= MIN_RUN && (name..=name + REACH).contains(&run.start) && is_jumbled(&text[run])
+    })
+}
+
+/// The start of the few plain words before an identifier.
+fn lead_start(text: &[u8], identifier: usize) -> usize {
+    (0..3).fold(identifier, |start, _| match text.before(start) {
+        b' ' if text.before(start - 1).is_ascii_alphanumeric() => {
+            text.skip_back(start - 1, 24, |byte| byte.is_ascii_alphanumeric())
+        }
+        _ => start,
+    })
+}
+
+/// `"Bearer TOKEN"` holds the token.
+fn without_scheme(text: &[u8], literal: Literal) -> Literal {
+    let word_end = text.skip(literal.range.start, literal.range.len().min(20), |byte| byte != b' ');
+    if word_end < literal.range.end
+        && text[word_end] == b' '
+        && prose::is_scheme(&text[literal.range.start..word_end])
+    {
+        return Literal { range: word_end + 1..literal.range.end, ..literal };
+    }
+    literal
+}
+
+/// Whether a value without quotes is data. In source code it is an expression, but for strings and comments.
+fn is_data(text: &[u8], origin: Origin, literal: &Literal) -> bool {
+    let (value, next) = (&text[literal.range.clone()], text.at(literal.range.end));
+    if literal.is_quoted {
+        return true;
+    }
+    if value.iter().any(|byte| b"()[]{}<>".contains(byte)) {
+        return !origin.is_code && next.is_ascii_whitespace() && value.len() >= MIN_RUN && is_jumbled(value);
+    }
+    let is_identifier = value.iter().all(|byte| is_word_byte(*byte) || b".$?!&*:".contains(byte));
+    if !origin.is_code {
+        let is_operand =
+            literal.tie == Tie::Firm && b",;)".contains(&next) && text.before(literal.range.start) == b' ';
+        return !(is_operand && value.iter().all(|byte| is_word_byte(*byte)) && !is_random(value));
+    }
+    if value.len() >= 20
+        && (!is_identifier || !value.contains(&b'.'))
+        && is_jumbled(value)
+        && !value.contains(&b',')
+    {
+        return true;
+    }
+    let before = text[text.line_around(literal.range.start).start..literal.range.start].trim_ascii_start();
+    let is_comment = ["#", "//", "/*", "* ", "-- "].iter().any(|mark| before.starts_with(mark.as_bytes()));
+    value.iter().any(u8::is_ascii_digit) && (is_comment || open_quote(text, literal.range.start).is_some())
+}

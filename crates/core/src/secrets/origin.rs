@@ -1,0 +1,89 @@
+//! What a file's name says about how to read its content.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::bytes::{Bytes, words};
+
+const CODE_EXTENSIONS: &str = "py pyi ipynb js jsx mjs cjs ts tsx mts cts map vue svelte go rs java kt kts scala \
+    groovy gradle cs fs vb c h cc cpp cxx hpp m mm swift dart rb php pl pm lua r jl ex exs erl hs ml clj zig nim tf hcl";
+const TEST_FOLDERS: &str = "spec specs __tests__ __mocks__ __fixtures__ __snapshots__ mocks fixture fixtures \
+    testdata test-data test_data testing e2e cypress playwright factories androidtest";
+const TEST_WORDS: &str = "test tests spec specs fixture fixtures conftest mock mocks cy stories";
+const TRANSLATION_FOLDERS: &str = "locale locales i18n l10n lang langs translations";
+const TRANSLATION_EXTENSIONS: &str = "po pot xlf xliff arb strings ftl";
+
+/// Where a text comes from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// A value without quotes is an expression here.
+    pub(super) is_code: bool,
+    /// A test, fixture or translation, where only a generated value is taken for a password.
+    pub(super) tolerates_passwords: bool,
+}
+
+impl Origin {
+    /// A command, a prompt or a stream: no file name to go by.
+    pub const TEXT: Self = Self { is_code: false, tolerates_passwords: false };
+
+    /// `path` is relative to the project, so that where the project is kept does not matter.
+    pub fn file(path: &Path) -> Self {
+        let mut parts = path.as_os_str().as_bytes().rsplit(|byte| *byte == b'/');
+        let name = parts.next().unwrap_or_default();
+        let dot = name.iter().rposition(|byte| *byte == b'.').unwrap_or(name.len());
+        let (stem, extension) = (&name[..dot], name.tail(dot + 1));
+        let is_code = extension.is_one_of(CODE_EXTENSIONS);
+        // A note called "test_accounts.md" is no test, nor is "api-spec.yaml".
+        let is_test_word = |word: Option<&[u8]>| word.is_some_and(|word| word.is_one_of(TEST_WORDS));
+        let is_test_file = (is_code || extension.is_one_of("sh bats"))
+            && (is_test_word(words(stem).next()) || is_test_word(words(stem).last()));
+        let is_fixture =
+            words(stem).any(|word| word.is_one_of("fixture fixtures")) && !extension.is_one_of("md");
+        let is_tolerant_folder = |folder: &[u8]| {
+            folder.is_one_of(TEST_FOLDERS)
+                || folder.is_one_of(TRANSLATION_FOLDERS)
+                || (!folder.starts_with(b"-")
+                    && words(folder).last().is_some_and(|word| word.is_one_of("tests")))
+                || folder.is_one_of("test")
+        };
+        let tolerates_passwords = is_test_file
+            || is_fixture
+            || extension.is_one_of(TRANSLATION_EXTENSIONS)
+            || extension.is_one_of("feature robot")
+            || parts.any(is_tolerant_folder);
+        Self { is_code, tolerates_passwords }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tolerates(path: &str) -> bool {
+        Origin::file(Path::new(path)).tolerates_passwords
+    }
+
+    #[test]
+    fn tests_fixtures_and_translations_are_recognised() {
+        for path in [
+            "tests/data.json",
+            "auth_tests/client.py",
+            "src/login.spec.ts",
+            "login_test.go",
+            "test_login.py",
+            "src/LoginTest.java",
+            "App.Tests/Login.cs",
+            "users.fixture.json",
+            "locales/de.json",
+        ] {
+            assert!(tolerates(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn look_alikes_are_not() {
+        for path in ["latest.py", "contest/app.py", "memory/test_accounts.md", "api-spec.yaml", ".env.test"] {
+            assert!(!tolerates(path), "{path}");
+        }
+    }
+}

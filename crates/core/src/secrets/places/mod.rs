@@ -1,0 +1,6 @@
+//! Secrets that their place gives away: each module knows one kind of place.
+
+pub(super) mod command_line;
+pub(super) mod connection_string;
+pub(super) mod kubernetes;
+pub(super) mod private_key;

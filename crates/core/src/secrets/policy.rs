@@ -1,0 +1,123 @@
+//! What the config files allow. Allow lists are about a project's files, never commands or prompts.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use toml::Spanned;
+
+use super::{Finding, Rule, Scanner};
+use crate::Config;
+use crate::config::secrets::Allowance;
+use crate::config::{ConfigFile, ConfigProblem};
+
+/// A scanner with a project's rules, and the allow lists that go with it.
+pub struct Policy<'a> {
+    config: &'a Config,
+    scanner: Scanner,
+    /// Built when the first finding needs it.
+    allowed_paths: OnceLock<(GlobSet, Vec<ConfigProblem>)>,
+}
+
+impl<'a> Policy<'a> {
+    pub fn new(config: &'a Config) -> Self {
+        Self { config, scanner: Scanner::new(config), allowed_paths: OnceLock::new() }
+    }
+
+    pub fn scanner(&self) -> &Scanner {
+        &self.scanner
+    }
+
+    /// Whether the config allows `finding` in the file at `path`, which is relative to the project.
+    pub fn allows(&self, path: &Path, finding: &Finding) -> bool {
+        let (user, project) = (&self.config.user.secrets, &self.config.project.secrets);
+        let fingerprint = finding.fingerprint(path);
+        let is_recorded = |allowance: &Allowance| allowance.fingerprint.eq_ignore_ascii_case(&fingerprint);
+        user.allow_values.iter().chain(&project.allow_values).any(|value| value.as_bytes() == finding.value())
+            || user.allow.iter().chain(&project.allow).any(is_recorded)
+            || self.allows_path(path)
+    }
+
+    /// A pattern that matches a folder covers everything in it.
+    fn allows_path(&self, path: &Path) -> bool {
+        self.path_patterns().next().is_some()
+            && path
+                .ancestors()
+                .any(|part| !part.as_os_str().is_empty() && self.allowed_paths().0.is_match(part))
+    }
+
+    /// The config's problems that have come to light so far.
+    pub fn problems(&self) -> Vec<ConfigProblem> {
+        let in_globs = self.allowed_paths.get().into_iter().flat_map(|(_, problems)| problems);
+        self.config.problems.iter().chain(in_globs).cloned().chain(self.scanner.problems(false)).collect()
+    }
+
+    /// Compiles every pattern, and returns all of the config's problems.
+    pub fn all_problems(&self) -> Vec<ConfigProblem> {
+        self.allowed_paths();
+        self.scanner.problems(true).for_each(drop);
+        self.problems()
+    }
+
+    /// Bad patterns, and settings that are valid but cannot be what was meant. Leaves out `Config::problems`.
+    pub fn check(&self) -> Vec<ConfigProblem> {
+        let mut problems = self.all_problems().split_off(self.config.problems.len());
+        for (pattern, file) in self.path_patterns() {
+            let matches = |path: &str| {
+                glob(pattern.get_ref()).is_ok_and(|glob| {
+                    Path::new(path).ancestors().any(|part| glob.compile_matcher().is_match(part))
+                })
+            };
+            if ["any.file", "some/other/thing.x"].into_iter().all(matches) {
+                let message = format!("allow_paths entry `{}` allows every file", pattern.get_ref());
+                problems.push(file.problem_at(pattern.span().start, message));
+            }
+        }
+        let known: Vec<Rule> = Rule::builtins().collect();
+        let custom = || self.config.user.secrets.rules.iter().chain(&self.config.project.secrets.rules);
+        for id in &self.config.user.secrets.disable_rules {
+            if !known.iter().any(|rule| rule.id() == id) && !custom().any(|rule| rule.id == *id) {
+                let message = format!("disable_rules names `{id}`, which is no rule; see `hookward rules`");
+                problems.push(ConfigProblem {
+                    file: self.config.user_file.path.clone(),
+                    line: None,
+                    message,
+                });
+            }
+        }
+        problems
+    }
+
+    fn path_patterns(&self) -> impl Iterator<Item = (&Spanned<String>, &ConfigFile)> {
+        let Config { user, project, user_file, project_file, .. } = self.config;
+        let from_user = user.secrets.allow_paths.iter().map(move |pattern| (pattern, user_file));
+        from_user.chain(project.secrets.allow_paths.iter().map(move |pattern| (pattern, project_file)))
+    }
+
+    fn allowed_paths(&self) -> &(GlobSet, Vec<ConfigProblem>) {
+        self.allowed_paths.get_or_init(|| {
+            let (mut set, mut problems) = (GlobSetBuilder::new(), Vec::new());
+            for (pattern, file) in self.path_patterns() {
+                match glob(pattern.get_ref()) {
+                    Ok(glob) => drop(set.add(glob)),
+                    Err(error) => problems.push(file.problem_at(pattern.span().start, error.to_string())),
+                }
+            }
+            let set = set.build().unwrap_or_else(|error| {
+                problems.push(self.config.project_file.problem_at(0, format!("allow_paths: {error}")));
+                GlobSet::empty()
+            });
+            (set, problems)
+        })
+    }
+}
+
+/// As in `.gitignore`: a pattern with no slash but a trailing one matches at any depth.
+fn glob(pattern: &str) -> Result<globset::Glob, globset::Error> {
+    let pattern = pattern.trim_end_matches('/');
+    let anchored = match pattern.contains('/') {
+        true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
+        false => format!("**/{pattern}"),
+    };
+    GlobBuilder::new(&anchored).literal_separator(true).build()
+}

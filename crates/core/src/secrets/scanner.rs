@@ -1,0 +1,98 @@
+//! The scanner: built-in and custom rules over a text and the layers encoded in it.
+
+use std::ops::Range;
+
+use super::builtin::Plan;
+use super::custom::CustomRule;
+use super::finding::keep_best;
+use super::{Finding, Origin, Rule};
+use crate::Config;
+use crate::config::ConfigProblem;
+
+const MAX_DECODE_DEPTH: usize = 3;
+/// A longer text is scanned a window at a time, which bounds the memory that decoding takes.
+pub(super) const WINDOW: usize = 1 << 20;
+/// More than the longest secret with its context, so that each lies whole in some window.
+pub(super) const OVERLAP: usize = 32 << 10;
+
+#[derive(Default)]
+pub struct Scanner {
+    custom: Vec<CustomRule>,
+    disabled: Vec<String>,
+}
+
+impl Scanner {
+    pub fn builtin() -> Self {
+        Self::default()
+    }
+
+    /// Adds the user's and the project's rules. None is compiled until its keyword is seen.
+    pub fn new(config: &Config) -> Self {
+        let user = config.user.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.user_file));
+        let project =
+            config.project.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.project_file));
+        Self { custom: user.chain(project).collect(), disabled: config.user.secrets.disable_rules.clone() }
+    }
+
+    /// The rules in force: the built-in ones by id, then the custom ones.
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        Rule::builtins()
+            .chain(self.custom.iter().map(|custom| custom.rule.clone()))
+            .filter(|rule| self.is_enabled(rule))
+    }
+
+    pub fn is_enabled(&self, rule: &Rule) -> bool {
+        !self.disabled.iter().any(|id| id == rule.id())
+    }
+
+    /// The secrets in `text`, in order. Allow markers and allow lists are the caller's business.
+    pub fn scan(&self, text: &[u8], origin: Origin) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for start in (0..text.len()).step_by(WINDOW) {
+            findings.extend(self.scan_within(text, start..text.len().min(start + WINDOW), origin));
+        }
+        if text.len() > WINDOW { keep_best(findings) } else { findings }
+    }
+
+    /// The secrets that start in `window`, read with the text around it.
+    pub(super) fn scan_within(&self, text: &[u8], window: Range<usize>, origin: Origin) -> Vec<Finding> {
+        let first = window.start.saturating_sub(OVERLAP);
+        let around = &text[first..text.len().min(window.end + OVERLAP)];
+        let mut findings = self.scan_planned(around, origin, Plan::by_prefilter);
+        for finding in &mut findings {
+            finding.range = first + finding.range.start..first + finding.range.end;
+        }
+        findings.retain(|finding| window.contains(&finding.range.start));
+        findings
+    }
+
+    pub(super) fn scan_planned(&self, text: &[u8], origin: Origin, plan: fn(&[u8]) -> Plan) -> Vec<Finding> {
+        let mut findings = self.scan_layer(text, origin, plan, MAX_DECODE_DEPTH);
+        findings.retain(|finding| self.is_enabled(&finding.rule));
+        keep_best(findings)
+    }
+
+    fn scan_layer(&self, text: &[u8], origin: Origin, plan: fn(&[u8]) -> Plan, depth: usize) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let decoded = plan(text).run(text, origin, depth > 0, &mut findings);
+        if !self.custom.is_empty() {
+            let lower_case = text.to_ascii_lowercase();
+            findings.extend(self.custom.iter().flat_map(|rule| rule.find(text, &lower_case)));
+        }
+        if !decoded.text.is_empty() {
+            for finding in self.scan_layer(&decoded.text, origin, plan, depth - 1) {
+                let range = decoded.source_of(&finding.range);
+                findings.push(Finding {
+                    range: range.start.min(text.len() - 1)..range.end.min(text.len()),
+                    ..finding
+                });
+            }
+        }
+        findings
+    }
+
+    /// What is wrong with the custom rules used so far, or with `all` of them.
+    pub fn problems(&self, all: bool) -> impl Iterator<Item = ConfigProblem> {
+        self.custom.iter().filter_map(move |rule| rule.problem(all))
+    }
+}

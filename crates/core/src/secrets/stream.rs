@@ -1,0 +1,204 @@
+//! Scans content of any size in bounded memory, and gives each finding its line and column.
+
+use std::io::{self, Read, Write};
+
+use super::encoding::{self, Encoding, Utf16Reader};
+use super::places::private_key;
+use super::scanner::{OVERLAP, WINDOW};
+use super::{Confidence, Finding, Origin, Scanner, redact};
+
+const ALLOW_MARKERS: [&str; 2] = ["hookward:allow", "gitleaks:allow"];
+
+/// A finding with its place in a file. Its `range` is not meaningful once the text is gone.
+#[derive(Debug, Clone)]
+pub struct Located {
+    pub finding: Finding,
+    /// Both count from 1; the column is in characters.
+    pub line: usize,
+    pub column: usize,
+    /// An allow marker stands on the finding's line.
+    pub is_marked: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Binary {
+    Skip,
+    /// Report known formats and keys, which noise does not imitate.
+    ScanForCertain,
+}
+
+#[derive(Debug, Default)]
+pub struct Scanned {
+    pub findings: Vec<Located>,
+    pub is_skipped_binary: bool,
+}
+
+/// Counts lines and columns forwards through a text.
+#[derive(Default)]
+struct Cursor {
+    offset: usize,
+    line: usize,
+    column: usize,
+}
+
+impl Cursor {
+    fn advance(&mut self, text: &[u8], to: usize) {
+        let mut passed = &text[self.offset.min(to)..to];
+        if let Some(last_break) = memchr::memrchr(b'\n', passed) {
+            self.line += memchr::memchr_iter(b'\n', passed).count();
+            (self.column, passed) = (0, &passed[last_break + 1..]);
+        }
+        self.column += passed.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        self.offset = self.offset.max(to);
+    }
+
+    fn locate(&mut self, text: &[u8], findings: Vec<Finding>) -> Vec<Located> {
+        if findings.is_empty() {
+            return Vec::new();
+        }
+        let marked_lines = marked_lines(text);
+        let locate = |finding: Finding| {
+            self.advance(text, finding.range.start);
+            // A key that spans lines may carry the marker on its first or its last.
+            let is_marked = [finding.range.start, finding.range.end].iter().any(|position| {
+                marked_lines
+                    .get(marked_lines.partition_point(|line| line.end() < position))
+                    .is_some_and(|line| line.contains(position))
+            });
+            Located { finding, line: self.line + 1, column: self.column + 1, is_marked }
+        };
+        findings.into_iter().map(locate).collect()
+    }
+}
+
+fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
+    let mut lines: Vec<std::ops::RangeInclusive<usize>> = Vec::new();
+    for colon in memchr::memmem::find_iter(text, b":allow") {
+        let is_marker = ALLOW_MARKERS.iter().any(|marker| text[..colon + 6].ends_with(marker.as_bytes()));
+        if is_marker && !lines.last().is_some_and(|line| line.contains(&colon)) {
+            let start = memchr::memrchr(b'\n', &text[..colon]).map_or(0, |found| found + 1);
+            lines.push(
+                start..=memchr::memchr(b'\n', &text[colon..]).map_or(text.len(), |found| colon + found),
+            );
+        }
+    }
+    lines
+}
+
+impl Scanner {
+    /// The secrets in `text`, which is scanned as text whatever it holds.
+    pub fn locate(&self, text: &[u8], origin: Origin) -> Vec<Located> {
+        Cursor::default().locate(text, self.scan(text, origin))
+    }
+
+    /// The secrets in a file's content: UTF-8, UTF-16 or binary. `buffer` is scratch space to reuse.
+    pub fn scan_reader(
+        &self,
+        mut input: impl Read,
+        origin: Origin,
+        binary: Binary,
+        buffer: &mut Vec<u8>,
+    ) -> io::Result<Scanned> {
+        buffer.clear();
+        let is_whole = fill(&mut input, buffer, WINDOW + OVERLAP)?;
+        let findings = match Encoding::of(buffer) {
+            _ if private_key::is_binary_key(buffer) => {
+                Cursor::default().locate(b"", vec![private_key::finding(0..0, buffer)])
+            }
+            Encoding::Text => {
+                buffer.drain(..encoding::byte_order_mark(buffer));
+                self.locate_windows(input, is_whole, origin, buffer)?
+            }
+            Encoding::Utf16(order) => {
+                let start = io::Cursor::new(std::mem::take(buffer));
+                self.locate_windows(Utf16Reader::new(start.chain(input), order), false, origin, buffer)?
+            }
+            Encoding::Binary if binary == Binary::Skip => {
+                return Ok(Scanned { findings: Vec::new(), is_skipped_binary: true });
+            }
+            Encoding::Binary => {
+                let mut findings = self.locate_windows(input, is_whole, origin, buffer)?;
+                findings.retain(|located| located.finding.confidence == Confidence::Certain);
+                findings
+            }
+        };
+        Ok(Scanned { findings, is_skipped_binary: false })
+    }
+
+    /// Copies `input` to `output` without its secrets, and says how many there were.
+    pub fn redact_stream(&self, input: impl Read, mut output: impl Write) -> io::Result<usize> {
+        let (mut count, mut redacted, mut copied) = (0, Vec::new(), 0);
+        self.each_window(input, false, Origin::TEXT, &mut Vec::new(), |window| {
+            copied = redact::splice(window.text, copied, &window.findings, &mut redacted);
+            redacted.extend_from_slice(&window.text[copied.min(window.end)..window.end]);
+            copied = copied.max(window.end) - window.dropped;
+            count += window.findings.len();
+            output.write_all(&redacted)?;
+            redacted.clear();
+            Ok(())
+        })?;
+        Ok(count)
+    }
+
+    fn locate_windows(
+        &self,
+        input: impl Read,
+        is_whole: bool,
+        origin: Origin,
+        buffer: &mut Vec<u8>,
+    ) -> io::Result<Vec<Located>> {
+        let (mut cursor, mut located) = (Cursor::default(), Vec::new());
+        self.each_window(input, is_whole, origin, buffer, |window| {
+            located.extend(cursor.locate(window.text, window.findings));
+            if window.dropped > 0 {
+                cursor.advance(window.text, window.end);
+                cursor.offset -= window.dropped;
+            }
+            Ok(())
+        })?;
+        Ok(located)
+    }
+
+    /// `buffer` holds the start of the content, and all of it if `is_whole`.
+    fn each_window(
+        &self,
+        mut input: impl Read,
+        mut is_whole: bool,
+        origin: Origin,
+        buffer: &mut Vec<u8>,
+        mut visit: impl FnMut(Window) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut start = 0;
+        loop {
+            is_whole = is_whole || fill(&mut input, buffer, start + WINDOW + OVERLAP)?;
+            let end = if is_whole { buffer.len() } else { start + WINDOW };
+            let dropped = if is_whole { 0 } else { end - OVERLAP };
+            visit(Window {
+                text: buffer,
+                end,
+                dropped,
+                findings: self.scan_within(buffer, start..end, origin),
+            })?;
+            if is_whole {
+                return Ok(());
+            }
+            buffer.drain(..dropped);
+            start = OVERLAP;
+        }
+    }
+}
+
+struct Window<'a> {
+    text: &'a [u8],
+    /// The findings are those that start before `end` and were not in the last window.
+    findings: Vec<Finding>,
+    end: usize,
+    /// How far the text moves before the next window. Zero for the last one.
+    dropped: usize,
+}
+
+/// Reads until `buffer` has `size` bytes, and says whether the input ended first.
+fn fill(input: &mut impl Read, buffer: &mut Vec<u8>, size: usize) -> io::Result<bool> {
+    input.take(size.saturating_sub(buffer.len()) as u64).read_to_end(buffer)?;
+    Ok(buffer.len() < size)
+}

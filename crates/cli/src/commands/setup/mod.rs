@@ -1,15 +1,143 @@
 //! The setup commands.
 
-use hookward_core::Environment;
+mod report;
 
-use crate::outcome::CommandResult;
-use crate::output::Output;
+use std::path::PathBuf;
+
+use clap::CommandFactory;
+use hookward_core::Environment;
+use hookward_setup::{self as setup, Layer, Options, doctor};
+
+use self::report::Report;
+use crate::Cli;
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::{Format, Output};
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Set up the rules in CLAUDE.md, the agent hooks and the git hooks
+    Install(Install),
+    /// Add the git hooks to existing repositories
+    Retrofit {
+        /// Folders to search for repositories
+        #[arg(value_name = "DIR", required = true)]
+        folders: Vec<PathBuf>,
+        /// Show the changes and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Test whether you are protected right now
+    Doctor {
+        /// Folders to search for repositories [default: this one and those retrofitted]
+        #[arg(long, value_name = "DIR", num_args = 1..)]
+        repos: Vec<PathBuf>,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Remove everything that install and retrofit added
+    Uninstall {
+        /// Show the changes and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Install {
+    /// Show the changes and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Also retrofit the repositories under these folders
+    #[arg(long, value_name = "DIR", num_args = 1..)]
+    repos: Vec<PathBuf>,
+    /// Leave these layers as they are
+    #[arg(long, value_name = "LAYER", value_enum, value_delimiter = ',')]
+    skip: Vec<LayerName>,
+    /// Whose settings get the agent hooks
+    #[arg(long, value_enum, default_value = "user")]
+    scope: Scope,
+    /// Also add permission rules that deny reading .env and key files
+    #[arg(long)]
+    strict_env: bool,
+    /// Copy the five binaries to this folder, and register the copies
+    #[arg(long, value_name = "DIR", overrides_with = "bin_dir")]
+    bin_dir: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LayerName {
+    /// The rules about secrets in the global CLAUDE.md
+    Doctrine,
+    /// The hooks in Claude Code's settings
+    AgentHooks,
+    /// The git template, the global ignore list and config hooks
+    Git,
+    /// Hooks in existing repositories
+    Retrofit,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Scope {
+    /// Your settings.json
+    User,
+    /// This project's .claude/settings.local.json
+    Project,
+    /// Only print the JSON for an administrator's managed settings
+    Managed,
+}
 
 impl Command {
-    pub(crate) fn run(self, _env: &Environment, _out: &mut Output) -> CommandResult {
-        match self {}
+    pub(crate) fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
+        Ok(match self {
+            Self::Install(install) => return install.run(env, out),
+            Self::Retrofit { folders, dry_run } => {
+                Report::new(env, out).installation(&setup::retrofit(env, &folders, dry_run)?)
+            }
+            Self::Uninstall { dry_run } => Report::new(env, out).removal(&setup::uninstall(env, dry_run)?),
+            Self::Doctor { repos, format } => {
+                let diagnosis = doctor::diagnose(env, &repos)?;
+                match format {
+                    Format::Text => Report::new(env, out).diagnosis(&diagnosis),
+                    Format::Json => out.json(&diagnosis),
+                }
+                if diagnosis.protected { Outcome::Clean } else { Outcome::Findings }
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "hookward", &mut script);
+                out.bytes(&script);
+                Outcome::Clean
+            }
+        })
+    }
+}
+
+impl Install {
+    fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
+        let Self { dry_run, repos, skip, scope, strict_env, bin_dir } = self;
+        let scope = match scope {
+            Scope::User => setup::Scope::User,
+            Scope::Project => setup::Scope::Project,
+            Scope::Managed => {
+                out.bytes(setup::managed_settings(env, bin_dir.as_deref(), strict_env)?.as_bytes());
+                return Ok(Outcome::Clean);
+            }
+        };
+        let skip = skip.into_iter().map(Layer::from).collect();
+        let options = Options { dry_run, skip, scope, strict_env, repos, bin_dir };
+        Ok(Report::new(env, out).installation(&setup::install(env, &options)?))
+    }
+}
+
+impl From<LayerName> for Layer {
+    fn from(name: LayerName) -> Self {
+        match name {
+            LayerName::Doctrine => Self::Doctrine,
+            LayerName::AgentHooks => Self::AgentHooks,
+            LayerName::Git => Self::Git,
+            LayerName::Retrofit => Self::Retrofit,
+        }
     }
 }

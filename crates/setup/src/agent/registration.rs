@@ -1,0 +1,94 @@
+//! Hook entries in Claude Code's settings: those that we want, and those that a file has.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::binaries::AGENT_HOOKS;
+
+/// The plugin's hooks, which are also the source of the entries in settings files.
+const HOOKS: &str = include_str!("../../../../hooks-config/plugin/hooks/hooks.json");
+
+/// One handler, with the event and the tools that it is for.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Registration {
+    pub(crate) event: String,
+    pub(crate) matcher: Option<String>,
+    pub(crate) handler: Value,
+}
+
+/// Where a handler is: the index of its group within the event, and its own within the group.
+pub(crate) type Position = (usize, usize);
+
+impl Registration {
+    /// Every handler in a settings file, in order. Parts of the wrong shape are passed over.
+    pub(crate) fn all_in(settings: &Value) -> Vec<(Position, Self)> {
+        let mut found = Vec::new();
+        for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
+            for (group_index, group) in items(groups).iter().enumerate() {
+                for (index, handler) in items(&group["hooks"]).iter().enumerate() {
+                    let matcher = group["matcher"].as_str().map(str::to_owned);
+                    let registration = Self { event: event.clone(), matcher, handler: handler.clone() };
+                    found.push(((group_index, index), registration));
+                }
+            }
+        }
+        found
+    }
+
+    /// Our hooks as the plugin has them: by bare name, and failing open.
+    pub(crate) fn of_plugin() -> Vec<Self> {
+        let all = Self::all_in(&serde_json::from_str(HOOKS).unwrap_or_default());
+        all.into_iter().map(|(_, each)| each).filter(|each| each.hook_name().is_some()).collect()
+    }
+
+    /// Our hooks as a settings file has them.
+    pub(crate) fn wanted(bin_dir: &Path) -> Vec<Self> {
+        let mut wanted = Self::of_plugin();
+        for each in &mut wanted {
+            each.handler["command"] = json!(bin_dir.join(each.command()).to_string_lossy());
+            // On other events a broken hook would lock the user out of the client, and protect nothing.
+            if each.event == "PreToolUse" {
+                each.handler["onFailure"] = json!("block");
+            }
+        }
+        wanted
+    }
+
+    pub(crate) fn command(&self) -> &Path {
+        Path::new(self.handler["command"].as_str().unwrap_or_default())
+    }
+
+    /// Which of our hooks the command is named like.
+    pub(crate) fn hook_name(&self) -> Option<&'static str> {
+        AGENT_HOOKS.into_iter().find(|name| self.command().ends_with(name))
+    }
+
+    /// The client strips marker keys, so an entry is known by its command. A user's own script may share a
+    /// name with ours: outside `bin_dirs` it must be in our form, and be gone or have `hookward` beside it.
+    pub(crate) fn is_ours(&self, bin_dirs: &[PathBuf]) -> bool {
+        let command = self.command();
+        let is_in_our_form = command.is_absolute() && self.handler["args"] == json!([]);
+        self.hook_name().is_some()
+            && (bin_dirs.iter().any(|folder| command.parent() == Some(folder))
+                || is_in_our_form && (!command.exists() || command.with_file_name("hookward").exists()))
+    }
+
+    pub(crate) fn group(&self) -> Value {
+        match &self.matcher {
+            Some(matcher) => json!({"matcher": matcher, "hooks": [self.handler]}),
+            None => json!({"hooks": [self.handler]}),
+        }
+    }
+}
+
+/// The elements of an array. Anything else has none.
+pub(crate) fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// What a settings file says about our plugin, from whichever marketplace.
+pub(crate) fn plugin_switch(settings: &Value) -> Option<bool> {
+    let plugins = settings["enabledPlugins"].as_object()?.iter();
+    plugins.filter(|(name, _)| name.starts_with("hookward@")).map(|(_, enabled)| *enabled == true).max()
+}

@@ -1,0 +1,64 @@
+//! The five binaries: where they are, and copying them into place.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+
+use crate::SetupError;
+use crate::error::AtPath;
+use crate::places::{is_executable, on_path, read, real_path};
+use crate::plan::{Change, Entry, Kind, Part, Plan};
+
+pub(crate) const COMMIT_SCAN: &str = "commit-scan";
+pub(crate) const AGENT_HOOKS: [&str; 3] = ["secret-scan", "bash-guard", "memory-gate"];
+
+fn names() -> impl Iterator<Item = &'static str> {
+    AGENT_HOOKS.into_iter().chain([COMMIT_SCAN, "hookward"])
+}
+
+/// The folder of the running binary, which must hold the other four.
+pub(crate) fn own_folder(env: &Environment) -> Result<PathBuf, SetupError> {
+    let running = real_path(&std::env::current_exe().at(Path::new("hookward"))?);
+    // A package manager's links on PATH outlive the versioned folder that they point into.
+    let linked = on_path(env, "hookward").filter(|link| real_path(link) == running);
+    let folder_of = |program: PathBuf| program.parent().map(Path::to_owned).unwrap_or_default();
+    let folder = linked.map(folder_of).filter(|folder| first_missing(folder).is_none());
+    let folder = folder.unwrap_or_else(|| folder_of(running));
+    first_missing(&folder).map_or(Ok(folder), |missing| Err(SetupError::MissingBinary(missing)))
+}
+
+pub(crate) fn first_missing(folder: &Path) -> Option<PathBuf> {
+    names().map(|name| folder.join(name)).find(|binary| !is_executable(binary))
+}
+
+/// Plans the copies. Each goes into place by rename, so a hook that starts meanwhile finds a whole binary.
+pub(crate) fn copy(plan: &mut Plan, from: &Path, to: &Path) -> Result<(), SetupError> {
+    if real_path(from) == real_path(to) {
+        return Ok(());
+    }
+    for name in names() {
+        let (source, path) = (from.join(name), to.join(name));
+        let (after, before) = (read(&source).at(&source)?, read(&path).at(&path)?);
+        let is_foreign = before != after && before.as_deref().is_some_and(|content| !is_ours(content));
+        if is_foreign || path.is_symlink() {
+            return Err(SetupError::Occupied(path));
+        }
+        let written = String::new();
+        plan.record.set(Entry {
+            path: path.as_path().into(),
+            part: Part::Binary,
+            created: true,
+            written,
+            original: None,
+        });
+        if before != after || !is_executable(&path) {
+            plan.require(Change { mode: 0o755, ..Change::new(&path, Kind::Copy, before, after) });
+        }
+    }
+    Ok(())
+}
+
+/// Any version of any of our binaries names the project. A script that calls us does too.
+pub(crate) fn is_ours(content: &[u8]) -> bool {
+    !content.starts_with(b"#!") && memchr::memmem::find(content, b"hookward").is_some()
+}

@@ -1,0 +1,142 @@
+//! Harmless calls that a working hook must refuse. Nothing in them is ever carried out.
+
+use std::fs;
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use hookward_core::Environment;
+use hookward_core::text::printable_path;
+use hookward_git::Git;
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::Check;
+use crate::SetupError;
+use crate::error::AtPath;
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) enum Failure {
+    NotStarted(io::Error),
+    Silent,
+    Broken,
+    Passed,
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::NotStarted(error)
+    }
+}
+
+/// A scratch folder and a made-up token.
+pub(super) struct Canary<'a> {
+    env: &'a Environment,
+    scratch: TempDir,
+    line: String,
+}
+
+impl<'a> Canary<'a> {
+    pub(super) fn new(env: &'a Environment) -> Result<Self, SetupError> {
+        let scratch = tempfile::Builder::new().prefix("hookward-").tempdir().at(&std::env::temp_dir())?;
+        // A fixed seed, because a random token could by chance read as a placeholder.
+        let mut random = fastrand::Rng::with_seed(1);
+        let token: String = (0..36).map(|_| random.alphanumeric()).collect();
+        Ok(Self { env, scratch, line: format!("Deploy with ghp_{token}\n") })
+    }
+
+    pub(super) fn feed_agent_hook(&self, hook: &str, program: &Path) -> Result<(), Failure> {
+        let folder = self.scratch.path();
+        let write =
+            |name| ("Write", json!({"file_path": folder.join(name).to_string_lossy(), "content": self.line}));
+        let (tool, input) = match hook {
+            "bash-guard" => ("Bash", json!({"command": "git commit --no-verify -m canary"})),
+            "memory-gate" => write("CLAUDE.md"),
+            _ => write("deploy.txt"),
+        };
+        let payload = json!({
+            "session_id": "hookward-canary", "cwd": folder.to_string_lossy(), "permission_mode": "default",
+            "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input,
+        });
+        let (status, answer) = self.run(program, folder, &payload.to_string())?;
+        // A hook that cannot do its job refuses as well.
+        let is_error = answer.contains("[bad-payload]") || answer.contains("[internal-error]");
+        match status {
+            Some(2) if answer.contains("\"deny\"") && !is_error => Ok(()),
+            Some(0) => Err(Failure::Passed),
+            _ => Err(Failure::Broken),
+        }
+    }
+
+    /// A repository made just as the user's next one will be, with the token staged.
+    pub(super) fn new_repository(&self) -> Result<PathBuf, SetupError> {
+        let folder = self.scratch.path().join("repository");
+        fs::create_dir(&folder)
+            .and_then(|()| fs::write(folder.join("deploy.txt"), &self.line))
+            .at(&folder)?;
+        let git = Git::in_folder(self.env, &folder);
+        git.output(&["init", "--quiet"])?;
+        git.output(&["add", "--force", "deploy.txt"])?;
+        Ok(folder)
+    }
+
+    pub(super) fn feed_commit_scan(&self, program: &Path, repository: &Path) -> Result<(), Failure> {
+        match self.run(program, repository, "")?.0 {
+            Some(1) => Ok(()),
+            Some(0) => Err(Failure::Passed),
+            _ => Err(Failure::Broken),
+        }
+    }
+
+    /// The exit code and standard output. Both streams are files, so neither side can block the other.
+    fn run(&self, program: &Path, folder: &Path, input: &str) -> Result<(Option<i32>, String), Failure> {
+        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        // Run from a git hook, we inherit variables that point at the user's repository.
+        let is_kept = |name: &[u8]| !name.starts_with(b"GIT_") || name.starts_with(b"GIT_CONFIG_");
+        let variables = self.env.vars().filter(|(name, _)| is_kept(name.as_encoded_bytes()));
+        let mut command = Command::new(program);
+        command.current_dir(folder).env_clear().envs(variables).env("HOOKWARD_CANARY", "1");
+        command.env("CLAUDE_PROJECT_DIR", folder);
+        let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null()).spawn()?;
+
+        let started = Instant::now();
+        while started.elapsed() < PATIENCE {
+            if let Some(status) = child.try_wait()? {
+                stdout.rewind()?;
+                return Ok((status.code(), io::read_to_string(stdout).unwrap_or_default()));
+            }
+            sleep(Duration::from_millis(2));
+        }
+        child.kill()?;
+        child.wait()?;
+        Err(Failure::Silent)
+    }
+}
+
+/// The check for one canary's outcome. Its id is the name of the binary.
+pub(super) fn verdict(name: &'static str, program: &Path, outcome: Result<(), Failure>) -> Check {
+    let canary = match name {
+        "bash-guard" => "`git commit --no-verify`",
+        "memory-gate" => "a made-up token in CLAUDE.md",
+        _ => "a made-up token",
+    };
+    let reinstall =
+        "Install the binaries again (`./install` or `cargo install`), then run `hookward install`.";
+    let (trouble, fix) = match outcome {
+        Ok(()) => return Check::ok(name, format!("{name} refuses {canary}")),
+        Err(Failure::NotStarted(_)) if !program.exists() => ("is missing".to_owned(), reinstall),
+        Err(Failure::NotStarted(error)) => (format!("cannot be started: {error}"), reinstall),
+        Err(Failure::Silent) => (format!("did not answer in {} seconds", PATIENCE.as_secs()), reinstall),
+        Err(Failure::Broken) => (format!("failed when given {canary}"), reinstall),
+        Err(Failure::Passed) => (
+            format!("let {canary} through"),
+            "Remove whatever allows it from your hookward config.toml. If nothing does, install the binaries again.",
+        ),
+    };
+    Check::problem(name, format!("{} {trouble}", printable_path(program)), fix)
+}

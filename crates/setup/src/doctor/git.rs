@@ -1,0 +1,47 @@
+//! Checks of the global git layer, made on a new repository.
+
+use std::path::Path;
+
+use hookward_git::Git;
+
+use super::{Check, Patient, RUN_INSTALL, Status, canary};
+use crate::SetupError;
+use crate::binaries::COMMIT_SCAN;
+use crate::git::discover::Found;
+use crate::git::retrofit;
+
+pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
+    let repository = patient.canary.new_repository()?;
+    let scanner = Path::new(patient.hooks.scanner());
+    let outcome = patient.canary.feed_commit_scan(scanner, &repository);
+    let mut checks = vec![canary::verdict(COMMIT_SCAN, scanner, outcome)];
+
+    let git = Git::in_folder(patient.env, &repository);
+    let found = Found { repositories: [repository].into(), unreadable: Vec::new() };
+    for report in retrofit::inspect(patient.env, &patient.hooks, &found)? {
+        let gap =
+            [("commits", &report.commit), ("pushes", &report.push)].into_iter().find(|(_, it)| !it.protected);
+        checks.push(match gap {
+            None => Check::ok("new-repositories", "new repositories and clones scan commits and pushes"),
+            Some((what, protection)) => {
+                let message = format!("new repositories and clones do not scan {what} ({})", protection.by);
+                let mut check = Check::problem("new-repositories", message, RUN_INSTALL);
+                // These steps are about files that every repository shares, not about the scratch one.
+                if ["core.hooksPath", "git config"].contains(&protection.by) {
+                    check.fix = report.fix;
+                }
+                check
+            }
+        });
+    }
+
+    checks.push(match git.answer(&["check-ignore", "--quiet", ".env"])? {
+        Some(_) => Check::ok("ignore-list", "git ignores .env"),
+        None => Check::warning("ignore-list", "git does not ignore .env", RUN_INSTALL),
+    });
+    Ok(checks)
+}
+
+pub(super) fn is_scanner_failure(check: &Check) -> bool {
+    check.id == COMMIT_SCAN && check.status == Status::Problem
+}

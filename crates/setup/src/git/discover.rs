@@ -1,0 +1,106 @@
+//! Finding the repositories, worktrees and submodules under some folders.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io, thread};
+
+use hookward_core::Environment;
+
+use crate::SetupError;
+use crate::error::AtPath;
+
+/// Folders where tools keep other people's repositories.
+const SKIPPED: [&str; 22] = [
+    ".Trash",
+    ".build",
+    ".bundle",
+    ".cache",
+    ".cargo",
+    ".git",
+    ".gradle",
+    ".local",
+    ".m2",
+    ".npm",
+    ".nvm",
+    ".pnpm-store",
+    ".pyenv",
+    ".rustup",
+    ".terraform",
+    ".tox",
+    ".venv",
+    ".yarn",
+    "Pods",
+    "bower_components",
+    "node_modules",
+    "site-packages",
+];
+/// Files that mark a build folder, a cache or a virtual environment, whatever its name.
+const SKIP_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
+#[derive(Default)]
+pub(crate) struct Found {
+    pub(crate) repositories: BTreeSet<PathBuf>,
+    pub(crate) unreadable: Vec<(PathBuf, io::Error)>,
+}
+
+/// The folders that the user named, as real paths. One that is not there is an error.
+pub(crate) fn roots(env: &Environment, named: &[PathBuf]) -> Result<Vec<PathBuf>, SetupError> {
+    let root = |name: &PathBuf| {
+        let folder = env.resolve(name, env.cwd());
+        fs::read_dir(&folder).and_then(|_| folder.canonicalize()).at(name)
+    };
+    named.iter().map(root).collect()
+}
+
+/// Links are not followed, so the search stays inside `roots` and cannot loop.
+pub(crate) fn search(roots: &[PathBuf]) -> Found {
+    let mut found = Found::default();
+    let mut pending = roots.to_vec();
+    while let Some(folder) = pending.pop() {
+        let entries = match list(&folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                found.unreadable.push((folder, error));
+                continue;
+            }
+        };
+        let has = |wanted: &&str| entries.iter().any(|(name, _)| name == wanted);
+        let is_bare = !has(&".git") && ["HEAD", "objects", "refs"].iter().all(has);
+        if is_bare || has(&".git") {
+            found.repositories.insert(folder.clone());
+        }
+        if !is_bare && (!SKIP_MARKERS.iter().any(has) || roots.contains(&folder)) {
+            let is_searched =
+                |(name, is_folder): &&(OsString, bool)| *is_folder && !SKIPPED.iter().any(|s| name == s);
+            pending.extend(entries.iter().filter(is_searched).map(|(name, _)| folder.join(name)));
+        }
+    }
+    found
+}
+
+impl Found {
+    /// Asks about every repository, on all cores: each question starts git.
+    pub(crate) fn map<T: Send>(&self, ask: impl Fn(&Path) -> T + Sync) -> Vec<(&Path, T)> {
+        let folders: Vec<&Path> = self.repositories.iter().map(PathBuf::as_path).collect();
+        let share = folders.len().div_ceil(thread::available_parallelism().map_or(1, usize::from));
+        thread::scope(|scope| {
+            let ask = &ask;
+            let workers: Vec<_> = (folders.chunks(share.max(1)))
+                .map(|chunk| {
+                    scope.spawn(move || chunk.iter().map(|each| (*each, ask(each))).collect::<Vec<_>>())
+                })
+                .collect();
+            let answers = workers.into_iter().map(|worker| worker.join());
+            answers
+                .flat_map(|answer| answer.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+}
+
+/// The names in a folder, and whether each is itself a folder.
+fn list(folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
+    let describe = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?.is_dir()));
+    fs::read_dir(folder)?.map(|entry| describe(entry?)).collect()
+}

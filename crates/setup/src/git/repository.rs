@@ -1,0 +1,76 @@
+//! Asking git where a repository's hooks are.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+use hookward_git::{Git, GitError};
+
+use super::config_hooks::{Entries, State};
+use super::{Event, path_from};
+use crate::places::real_path;
+
+const QUESTIONS: [&[&str]; 3] = [&["--git-dir"], &["--git-common-dir"], &["--git-path", "hooks"]];
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Unusable {
+    #[error(transparent)]
+    Git(#[from] GitError),
+    #[error("its .git folder is not a repository")]
+    Hollow,
+}
+
+pub(crate) struct Repository {
+    pub(crate) folder: PathBuf,
+    /// Where git looks for hook files, after `core.hooksPath` and links.
+    pub(crate) hooks: PathBuf,
+    /// Whether `hooks` is inside the git folder. Elsewhere it is shared or tracked, and not ours to write to.
+    pub(crate) owns_hooks: bool,
+    /// Where git looks without `core.hooksPath`.
+    pub(crate) default_hooks: PathBuf,
+    config_hooks: Entries,
+}
+
+impl Repository {
+    pub(crate) fn open(env: &Environment, folder: &Path, has_config_hooks: bool) -> Result<Self, Unusable> {
+        let git = Git::in_folder(env, folder);
+        let ask = |question: &[&str]| git.output(&[&["rev-parse"], question].concat());
+        let answer = ask(&QUESTIONS.concat())?;
+        let mut lines: Vec<_> = answer.split_inclusive(|byte| *byte == b'\n').map(<[u8]>::to_vec).collect();
+        // A path with a line break in it can only be told from the next when it comes alone.
+        if lines.len() != QUESTIONS.len() {
+            lines = QUESTIONS.into_iter().map(ask).collect::<Result<_, _>>()?;
+        }
+        let [git_dir, common_dir, hooks] =
+            [0, 1, 2].map(|index| real_path(&folder.join(path_from(&lines[index]))));
+
+        // Git passes over a broken `.git` folder, and answers for the enclosing repository.
+        let dot_git = folder.join(".git");
+        if !dot_git.is_file() && git_dir != real_path(&dot_git) && git_dir != real_path(folder) {
+            return Err(Unusable::Hollow);
+        }
+        Ok(Self {
+            folder: folder.to_owned(),
+            owns_hooks: hooks.starts_with(&common_dir),
+            hooks,
+            default_hooks: common_dir.join("hooks"),
+            config_hooks: if has_config_hooks { Entries::read(&git)? } else { Entries::default() },
+        })
+    }
+
+    /// A template folder, which has hooks just as a repository does.
+    pub(crate) fn template(folder: &Path) -> Self {
+        let hooks = folder.join("hooks");
+        let config_hooks = Entries::default();
+        Self {
+            folder: folder.to_owned(),
+            default_hooks: hooks.clone(),
+            hooks,
+            owns_hooks: true,
+            config_hooks,
+        }
+    }
+
+    pub(crate) fn config_hook(&self, event: Event, is_planned: bool) -> State {
+        self.config_hooks.state(event, is_planned)
+    }
+}

@@ -1,0 +1,129 @@
+//! `hookward install` and `hookward retrofit`: the layers, put together in one plan.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+use hookward_core::text::printable_path;
+
+use crate::agent::{self, Scope, Wanted};
+use crate::doctor::{self, Check};
+use crate::error::AtPath;
+use crate::git::hook_file::HookFiles;
+use crate::git::{self, discover};
+use crate::places::utf8;
+use crate::plan::{Applied, Plan};
+use crate::{RepositoryReport, SetupError, binaries, doctrine};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layer {
+    Doctrine,
+    AgentHooks,
+    Git,
+    Retrofit,
+}
+
+pub struct Options {
+    pub dry_run: bool,
+    pub skip: Vec<Layer>,
+    pub scope: Scope,
+    pub strict_env: bool,
+    /// Folders to search for repositories.
+    pub repos: Vec<PathBuf>,
+    /// Where to copy the binaries. Without it they are used where they are.
+    pub bin_dir: Option<PathBuf>,
+}
+
+pub struct Installation {
+    pub applied: Applied,
+    /// `None` when no folder was searched.
+    pub repositories: Option<Vec<RepositoryReport>>,
+    pub self_test: Vec<Check>,
+}
+
+/// Nothing is written unless the whole plan can be made.
+pub fn install(env: &Environment, options: &Options) -> Result<Installation, SetupError> {
+    let wants = |layer| !options.skip.contains(&layer);
+    let roots = discover::roots(env, &options.repos)?;
+    let mut plan = Plan::begin(env, options.dry_run)?;
+
+    let own_folder = binaries::own_folder(env)?;
+    let bin_dir = chosen_bin_dir(env, options.bin_dir.as_deref())?;
+    let hooks = HookFiles::new(&plan.places, &bin_dir)?;
+    binaries::copy(&mut plan, &own_folder, &bin_dir)?;
+    let mut path = std::env::split_paths(env.var("PATH").unwrap_or_default());
+    if options.bin_dir.is_some() && !path.any(|folder| folder == bin_dir) {
+        plan.note(format!("Add {} to PATH to run `hookward` by name.", printable_path(&bin_dir)));
+    }
+    let mut bin_dirs = vec![bin_dir.clone()];
+    bin_dirs.extend(plan.record.bin_dir.replace(bin_dir.clone()));
+
+    if wants(Layer::Doctrine) {
+        doctrine::plan(&mut plan)?;
+    }
+    if wants(Layer::AgentHooks) {
+        agent::plan(&mut plan, options.scope, Wanted::new(&bin_dir, options.strict_env), &bin_dirs)?;
+    }
+    let plans_config_hooks = wants(Layer::Git) && git::global::plan(&mut plan, &hooks)?;
+    if wants(Layer::Retrofit) {
+        hooks.refresh(&mut plan)?;
+    }
+    let mut repositories = None;
+    if wants(Layer::Retrofit) && !roots.is_empty() {
+        repositories = Some(git::retrofit::plan(&mut plan, &hooks, &roots, plans_config_hooks)?);
+    } else if wants(Layer::Retrofit) && !plans_config_hooks && plan.record.searched.is_empty() {
+        plan.note("Existing repositories are not covered yet: run `hookward retrofit DIR` on the folders that hold them.");
+    }
+
+    let applied = plan.install()?;
+    let self_test = match options.dry_run {
+        true => Vec::new(),
+        false => doctor::self_test(env, wants(Layer::AgentHooks), wants(Layer::Git)),
+    };
+    confirm(env, &hooks, &roots, Installation { applied, repositories, self_test })
+}
+
+pub fn retrofit(env: &Environment, folders: &[PathBuf], dry_run: bool) -> Result<Installation, SetupError> {
+    let roots = discover::roots(env, folders)?;
+    let mut plan = Plan::begin(env, dry_run)?;
+    let installed = plan.record.bin_dir.clone().filter(|folder| binaries::first_missing(folder).is_none());
+    let bin_dir = installed.map_or_else(|| binaries::own_folder(env), Ok)?;
+    let hooks = HookFiles::new(&plan.places, &bin_dir)?;
+    plan.record.bin_dir = Some(bin_dir);
+    let repositories = Some(git::retrofit::plan(&mut plan, &hooks, &roots, false)?);
+    confirm(
+        env,
+        &hooks,
+        &roots,
+        Installation { applied: plan.install()?, repositories, self_test: Vec::new() },
+    )
+}
+
+/// The JSON for an administrator's managed settings, naming the binaries in `bin_dir` or else beside this one.
+pub fn managed_settings(
+    env: &Environment,
+    bin_dir: Option<&Path>,
+    strict_env: bool,
+) -> Result<String, SetupError> {
+    let bin_dir = chosen_bin_dir(env, bin_dir)?;
+    Wanted::new(&bin_dir, strict_env).alone().at(&bin_dir)
+}
+
+fn chosen_bin_dir(env: &Environment, named: Option<&Path>) -> Result<PathBuf, SetupError> {
+    let folder =
+        named.map_or_else(|| binaries::own_folder(env), |named| Ok(env.resolve(named, env.cwd())))?;
+    utf8(&folder)?;
+    Ok(folder)
+}
+
+/// The table foretells a plan that works. Where a write failed, it is replaced by what is really there.
+fn confirm(
+    env: &Environment,
+    hooks: &HookFiles,
+    roots: &[PathBuf],
+    mut done: Installation,
+) -> Result<Installation, SetupError> {
+    if done.repositories.is_some() && !done.applied.dry_run && !done.applied.manual.is_empty() {
+        done.repositories = Some(git::retrofit::inspect(env, hooks, &discover::search(roots))?);
+    }
+    Ok(done)
+}

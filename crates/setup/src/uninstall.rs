@@ -1,0 +1,125 @@
+//! `hookward uninstall`: taking out exactly what was added.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+use hookward_core::text::printable_path;
+
+use crate::edit::block;
+use crate::edit::json::Document;
+use crate::error::{AtPath, Malformed};
+use crate::git::repository::Repository;
+use crate::git::{discover, global, hook_file};
+use crate::places::{read, real_path};
+use crate::plan::{Applied, Change, Entry, Kind, ManualStep, Part, Plan, digest};
+use crate::{SetupError, agent, binaries};
+
+pub struct Removal {
+    pub applied: Applied,
+    /// Our folders that still hold something: backups, archived memory, the log, the user's config.
+    pub kept: Vec<PathBuf>,
+}
+
+pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError> {
+    let mut plan = Plan::begin(env, dry_run)?;
+    let mut binaries = Vec::new();
+    for entry in entries(&plan) {
+        match undo(&mut plan, &entry) {
+            Ok(Some(change)) if entry.part == Part::Binary => binaries.push(change),
+            Ok(Some(change)) => plan.push(change),
+            Ok(None) => {}
+            Err(error) if plan.record.entry(&entry.path.0).is_some() => {
+                plan.leave_to_user(ManualStep::say(format!("{error}.")));
+            }
+            // Nothing says that we ever wrote to this file.
+            Err(_) => {}
+        }
+    }
+    for folder in hook_folders(&plan) {
+        hook_file::remove_from(&mut plan, &folder);
+    }
+    let folders = [plan.places.data.clone(), plan.places.state.clone(), env.config_dir()?];
+    let applied = plan.uninstall(binaries)?;
+    let kept = folders.into_iter().filter(|folder| !dry_run && folder.is_dir()).collect();
+    Ok(Removal { applied, kept })
+}
+
+/// The recorded files, and the usual ones: the record may be lost, or dotfiles copied from another machine.
+fn entries(plan: &Plan) -> Vec<Entry> {
+    let block = Part::Block { lines: Vec::new() };
+    let usual = [
+        (Some(plan.places.user_settings.clone()), Part::Settings { deny_rules: Vec::new() }),
+        (Some(plan.places.user_instructions.clone()), block.clone()),
+        (global::user_config(plan.env).ok(), block.clone()),
+        (global::ignore_file(plan.env).ok(), block),
+    ];
+    let mut entries = plan.record.files.clone();
+    for (path, part) in usual {
+        let Some(path) = path.as_deref().map(real_path) else { continue };
+        if !entries.iter().any(|entry| real_path(&entry.path.0) == path) {
+            let path = path.as_path().into();
+            entries.push(Entry { path, part, created: false, written: String::new(), original: None });
+        }
+    }
+    entries
+}
+
+/// Where we put hooks, and wherever the template has since put them under the searched folders.
+fn hook_folders(plan: &Plan) -> BTreeSet<PathBuf> {
+    let found = discover::search(&plan.record.roots());
+    let repositories = found.map(|folder| Repository::open(plan.env, folder, false).ok());
+    let discovered = repositories.into_iter().filter_map(|(_, repository)| Some(repository?.default_hooks));
+    let recorded = plan.record.hook_folders.iter().map(|folder| real_path(&folder.0));
+    // A hooks folder that is a link leads to shared or tracked files.
+    discovered.filter(|folder| !folder.is_symlink()).chain(recorded).collect()
+}
+
+fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {
+    let path = &entry.path.0;
+    let Some(before) = read(path).at(path)? else { return Ok(None) };
+    let (kind, after) = match &entry.part {
+        Part::Binary if binaries::is_ours(&before) && !path.is_symlink() => (Kind::Copy, None),
+        Part::File if digest(&before) == entry.written => (Kind::Copy, None),
+        Part::Binary | Part::File => {
+            plan.note(format!(
+                "{} was kept, because it has changed since hookward wrote it.",
+                printable_path(path)
+            ));
+            return Ok(None);
+        }
+        Part::Block { lines } => {
+            let rest = block::remove(&before, lines).at(path)?;
+            (Kind::Shared, restored(plan, entry, &before, rest, b""))
+        }
+        Part::Settings { deny_rules } => {
+            let rest = without_settings(&before, plan.record.bin_dir.as_slice(), deny_rules).at(path)?;
+            (Kind::Shared, restored(plan, entry, &before, rest, b"{}"))
+        }
+    };
+    // A file that holds only our own text needs no backup.
+    let kind = if kind == Kind::Shared && after.is_none() { Kind::Own } else { kind };
+    Ok((after.as_ref() != Some(&before)).then(|| Change::new(path, kind, Some(before), after)))
+}
+
+/// What a shared file becomes: its original if the user has not touched it since, and otherwise `rest`,
+/// its present content without our part. A file that we created goes, if `rest` is only `blank`.
+fn restored(plan: &Plan, entry: &Entry, current: &[u8], rest: Vec<u8>, blank: &[u8]) -> Option<Vec<u8>> {
+    if entry.created && rest.trim_ascii() == blank && !entry.path.0.is_symlink() {
+        return None;
+    }
+    let name = entry.original.as_ref().filter(|_| digest(current) == entry.written);
+    let original = name.and_then(|name| intact_backup(&plan.places.backups, name));
+    Some(original.unwrap_or(rest))
+}
+
+fn intact_backup(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    read(&folder.join(name)).ok().flatten().filter(|content| name.ends_with(&digest(content)))
+}
+
+fn without_settings(text: &[u8], bin_dirs: &[PathBuf], deny_rules: &[String]) -> Result<Vec<u8>, Malformed> {
+    let mut document = Document::parse(text)?;
+    let before = document.value().clone();
+    agent::remove(&mut document, bin_dirs, deny_rules)?;
+    Ok(if *document.value() == before { text.to_vec() } else { document.into_bytes() })
+}

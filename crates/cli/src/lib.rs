@@ -1,6 +1,7 @@
 //! The `hookward` command: arguments in, reports out.
 
 mod commands;
+mod git_hook;
 mod outcome;
 mod output;
 
@@ -10,6 +11,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use hookward_core::Environment;
 
 use crate::commands::{memory, secrets, setup, shell};
+pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::Output;
 
@@ -34,6 +36,7 @@ enum Command {
 
 /// The whole `main` of the `hookward` binary.
 pub fn main() -> ExitCode {
+    outcome::exit_on_panic("hookward");
     let cli = Cli::parse();
     let env = Environment::current();
     let mut out = Output::stdout(&env);

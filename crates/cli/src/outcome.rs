@@ -26,3 +26,12 @@ pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> Ex
         }
     }
 }
+
+/// A crash is an error like any other. Its message may quote scanned text, so only its place is shown.
+pub(crate) fn exit_on_panic(program: &'static str) {
+    std::panic::set_hook(Box::new(move |panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        diagnostic(format_args!("{program}: error: crashed at {place}; please report this"));
+        std::process::exit(Outcome::Failed as i32);
+    }));
+}

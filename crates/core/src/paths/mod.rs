@@ -29,9 +29,24 @@ pub fn repository_root(start: &Path) -> Option<&Path> {
 /// The folder whose `.hookward.toml` applies in `folder`: its repository, or outside one the nearest
 /// folder with such a file, or else `folder` itself.
 pub fn project_root(folder: &Path) -> &Path {
+    project_root_from(folder, folder)
+}
+
+/// As [`project_root`], but the working directory `cwd` is the project of last resort for what is in it.
+pub fn project_root_from<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
     repository_root(folder)
         .or_else(|| folder.ancestors().find(|above| above.join(crate::config::PROJECT_FILE).is_file()))
-        .unwrap_or(folder)
+        .unwrap_or(if folder.starts_with(cwd) { cwd } else { folder })
+}
+
+/// How someone in the folder `base` would type `path`. Both are absolute and normalised.
+pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
+    let shared = path.components().zip(base.components()).take_while(|(left, right)| left == right).count();
+    base.components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(path.components().skip(shared))
+        .collect()
 }
 
 #[cfg(test)]

@@ -47,6 +47,17 @@ impl Encoding {
     }
 }
 
+/// A file's content as text, whether it is UTF-8, UTF-16 or neither.
+pub fn decode_text(mut content: Vec<u8>) -> String {
+    if let Encoding::Utf16(order) = Encoding::of(&content) {
+        let mut text = Vec::new();
+        if Utf16Reader::new(content.as_slice(), order).read_to_end(&mut text).is_ok() {
+            content = text;
+        }
+    }
+    String::from_utf8(content).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
 /// The length of UTF-8's byte-order mark, if `text` starts with one.
 pub(super) fn byte_order_mark(text: &[u8]) -> usize {
     if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }

@@ -27,6 +27,7 @@ mod tables;
 pub(crate) mod tests;
 
 pub use allow::{AllowError, record_allowance};
+pub use encoding::decode_text;
 pub use finding::{Confidence, Finding};
 pub use named::name::is_secret_name;
 pub use origin::Origin;

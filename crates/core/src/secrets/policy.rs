@@ -28,6 +28,11 @@ impl<'a> Policy<'a> {
         &self.scanner
     }
 
+    /// The folder that the project's paths are relative to.
+    pub fn root(&self) -> &Path {
+        &self.config.root
+    }
+
     /// Whether the config allows `finding` in the file at `path`, which is relative to the project.
     pub fn allows(&self, path: &Path, finding: &Finding) -> bool {
         let (user, project) = (&self.config.user.secrets, &self.config.project.secrets);

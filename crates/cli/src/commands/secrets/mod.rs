@@ -1,4 +1,11 @@
-//! The secrets commands.
+//! The commands about secrets.
+
+mod allow;
+pub(crate) mod findings;
+mod progress;
+mod redact;
+mod rules;
+mod scan;
 
 use hookward_core::Environment;
 
@@ -6,10 +13,24 @@ use crate::outcome::CommandResult;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Look for secrets in files, folders, standard input or what is staged
+    Scan(scan::Args),
+    /// Copy standard input to standard output with its secrets replaced
+    Redact,
+    /// Record in .hookward.toml that a finding is no secret
+    Allow(allow::Args),
+    /// List the secret rules, or describe one
+    Rules(rules::Args),
+}
 
 impl Command {
-    pub(crate) fn run(self, _env: &Environment, _out: &mut Output) -> CommandResult {
-        match self {}
+    pub(crate) fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
+        match self {
+            Self::Scan(args) => scan::run(args, env, out),
+            Self::Redact => redact::run(env),
+            Self::Allow(args) => allow::run(&args, env, out),
+            Self::Rules(args) => rules::run(&args, env, out),
+        }
     }
 }

@@ -1,0 +1,34 @@
+//! `hookward allow`.
+
+use hookward_core::Environment;
+use hookward_core::config::PROJECT_FILE;
+use hookward_core::paths::{project_root, relative_to};
+use hookward_core::secrets::record_allowance;
+use hookward_core::text::printable_path;
+
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// As printed with the finding
+    #[arg(required = true, value_name = "FINGERPRINT")]
+    fingerprints: Vec<String>,
+    /// Why it is no secret, for whoever reads the file
+    #[arg(long)]
+    reason: Option<String>,
+}
+
+pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
+    let root = project_root(env.cwd());
+    let file = printable_path(&relative_to(&root.join(PROJECT_FILE), env.cwd()));
+    for fingerprint in &args.fingerprints {
+        match record_allowance(root, fingerprint, args.reason.as_deref())? {
+            true => out.line(format_args!(
+                "Allowed {fingerprint} in {file}. Commit that file to share the decision."
+            )),
+            false => out.line(format_args!("{fingerprint} is already allowed in {file}.")),
+        }
+    }
+    Ok(Outcome::Clean)
+}

@@ -1,0 +1,34 @@
+//! `hookward redact`.
+
+use std::io::{self, ErrorKind, IsTerminal};
+
+use hookward_core::secrets::Policy;
+use hookward_core::text::count;
+use hookward_core::{Config, Environment};
+
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::diagnostic;
+
+/// A filter succeeds when it has filtered, so the exit code is 0 whether or not there were secrets.
+pub(super) fn run(env: &Environment) -> CommandResult {
+    let config = Config::for_folder(env, env.cwd());
+    let policy = Policy::new(&config);
+    for problem in policy.all_problems() {
+        diagnostic(format_args!(
+            "hookward: warning: config error in {problem}. The built-in rules still run."
+        ));
+    }
+    if io::stdin().is_terminal() {
+        diagnostic("Paste the text, then press Ctrl-D.");
+    }
+    match policy.scanner().redact_stream(io::stdin().lock(), io::stdout().lock()) {
+        Ok(redacted) if io::stderr().is_terminal() => {
+            diagnostic(format_args!("{} redacted", count(redacted, "secret")))
+        }
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            return Err(format!("cannot copy the text: {error}").into());
+        }
+        _ => {}
+    }
+    Ok(Outcome::Clean)
+}

@@ -1,0 +1,60 @@
+//! Streams objects out of one `git cat-file --batch`, so that a blob of any size needs little memory.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+
+use crate::{Git, GitError};
+
+/// An object id in hexadecimal, of either hash.
+pub type ObjectId = String;
+
+pub struct BlobReader {
+    child: Child,
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+}
+
+impl BlobReader {
+    pub fn start(git: &Git) -> Result<Self, GitError> {
+        let mut command = git.command(&["cat-file", "--batch"]);
+        // A replacement ref would show other content than the one that is committed and pushed.
+        command
+            .env("GIT_NO_REPLACE_OBJECTS", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut child = command.spawn().map_err(GitError::NotRun)?;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        let (requests, answers) = pipes.ok_or(GitError::Unexpected("cat-file"))?;
+        Ok(Self { child, requests, answers: BufReader::with_capacity(64 << 10, answers) })
+    }
+
+    /// Hands the object's content to `consume`. `None` if this clone does not have the object.
+    pub fn read<T>(
+        &mut self,
+        id: &str,
+        consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
+        self.requests.write_all(format!("{id}\n").as_bytes())?;
+        let mut header = String::new();
+        self.answers.read_line(&mut header)?;
+        let size = match header.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+            [_, "missing"] => return Ok(None),
+            [_, _, size] => size.parse::<u64>().map_err(io::Error::other)?,
+            _ => return Err(io::Error::other("git cat-file stopped early")),
+        };
+        let mut content = self.answers.by_ref().take(size);
+        let result = consume(&mut content)?;
+        io::copy(&mut content, &mut io::sink())?;
+        // The line break after the content also proves that the content was whole.
+        self.answers.read_exact(&mut [0])?;
+        Ok(Some(result))
+    }
+}
+
+impl Drop for BlobReader {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

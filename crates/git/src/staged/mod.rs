@@ -1,0 +1,79 @@
+//! What the next commit would change, as blobs. Patch text can hide content; a blob cannot.
+
+mod in_process;
+mod plumbing;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+
+use crate::{BlobReader, Git, GitError, ObjectId};
+
+/// gix holds an object whole in memory, so a larger one is streamed from git.
+const MAX_IN_PROCESS_BLOB: u64 = 16 << 20;
+
+/// A file whose staged content is in none of the commit's parents at that path.
+#[derive(Debug, PartialEq)]
+pub struct Change {
+    /// Relative to the top of the work tree.
+    pub path: PathBuf,
+    pub blob: ObjectId,
+    pub is_symlink: bool,
+    /// What each parent has as a regular file at this path.
+    pub previous: Vec<ObjectId>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Changes {
+    pub changed: Vec<Change>,
+    /// The files that the commit deletes, among them the old names of moved ones.
+    pub deleted: Vec<(PathBuf, ObjectId)>,
+}
+
+/// The repository and index that the calling git means, or those of the working directory.
+pub struct Staged {
+    root: PathBuf,
+    git: Git,
+    repository: Option<gix::Repository>,
+    stream: Option<BlobReader>,
+}
+
+impl Staged {
+    /// Git itself stands in wherever gix cannot answer: reftable, merges, changed sparse folders.
+    pub fn read(env: &Environment) -> Result<(Self, Changes), GitError> {
+        let git = Git::inherited(env);
+        let (root, repository, changes) = match in_process::read(env) {
+            Some((root, repository, changes)) => (root, Some(repository), changes),
+            None => (plumbing::root(&git)?, None, plumbing::changes(&git, env)?),
+        };
+        Ok((Self { root, git, repository, stream: None }, changes))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Hands a blob's content to `consume`. `None` if this clone lacks it, as a partial one may.
+    pub fn blob<T>(
+        &mut self,
+        id: &str,
+        consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
+        if let Some(blob) = self.repository.as_ref().and_then(|repository| small_blob(repository, id)) {
+            return consume(&mut blob.data.as_slice()).map(Some);
+        }
+        let stream = match &mut self.stream {
+            Some(stream) => stream,
+            none => none.insert(BlobReader::start(&self.git).map_err(io::Error::other)?),
+        };
+        // After an error the stream may be anywhere in a blob, so the next one starts afresh.
+        stream.read(id, consume).inspect_err(|_| self.stream = None)
+    }
+}
+
+fn small_blob<'a>(repository: &'a gix::Repository, id: &str) -> Option<gix::Object<'a>> {
+    let id = gix::ObjectId::from_hex(id.as_bytes()).ok()?;
+    (repository.find_header(id).ok()?.size() <= MAX_IN_PROCESS_BLOB)
+        .then(|| repository.find_object(id).ok())?
+}

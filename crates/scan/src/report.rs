@@ -1,0 +1,90 @@
+//! The result of a scan. It holds no secret's value, so nothing that prints it can leak one.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::config::ConfigProblem;
+use hookward_core::secrets::{Confidence, Located, Policy, Rule, Scanned};
+
+use crate::ScanError;
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// As the user would type it.
+    pub file: PathBuf,
+    pub line: usize,
+    pub column: usize,
+    pub rule: Rule,
+    pub confidence: Confidence,
+    /// `None` when the finding is the file's name.
+    pub masked: Option<String>,
+    pub checksum_holds: bool,
+    pub fingerprint: String,
+    /// The project whose config can allow it.
+    pub root: PathBuf,
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub entries: Vec<Entry>,
+    pub files_scanned: usize,
+    pub binary_files_skipped: usize,
+    /// Findings that a marker or an allow list let through.
+    pub allowed: usize,
+    /// What could not be scanned. A report with any of these is not a clean one.
+    pub errors: Vec<ScanError>,
+    pub problems: Vec<ConfigProblem>,
+}
+
+/// A file in a project, under both of its names.
+pub(crate) struct Subject<'a> {
+    pub(crate) policy: &'a Policy<'a>,
+    pub(crate) in_project: &'a Path,
+    pub(crate) as_typed: &'a Path,
+}
+
+impl Report {
+    pub(crate) fn add_file(&mut self, subject: &Subject, scanned: Scanned) {
+        self.files_scanned += usize::from(!scanned.is_skipped_binary);
+        self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
+        scanned.findings.into_iter().for_each(|located| self.add_finding(subject, located));
+    }
+
+    pub(crate) fn add_finding(&mut self, subject: &Subject, located: Located) {
+        let Located { finding, line, column, is_marked } = located;
+        if is_marked || subject.policy.allows(subject.in_project, &finding) {
+            self.allowed += 1;
+            return;
+        }
+        self.entries.push(Entry {
+            file: subject.as_typed.to_owned(),
+            line,
+            column,
+            confidence: finding.confidence,
+            masked: (!finding.value().is_empty()).then(|| finding.masked()),
+            checksum_holds: finding.checksum_holds,
+            fingerprint: finding.fingerprint(subject.in_project),
+            root: subject.policy.root().to_owned(),
+            rule: finding.rule,
+        });
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.files_scanned += other.files_scanned;
+        self.binary_files_skipped += other.binary_files_skipped;
+        self.allowed += other.allowed;
+        self.errors.extend(other.errors);
+        self.problems.extend(other.problems);
+    }
+
+    /// The same input gives the same report, however the work was shared out.
+    pub(crate) fn sorted(mut self) -> Self {
+        self.entries.sort_by(|left, right| {
+            (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column))
+        });
+        self.errors.sort_by_cached_key(ToString::to_string);
+        self.problems.sort_by_cached_key(ToString::to_string);
+        self.problems.dedup();
+        self
+    }
+}

@@ -1,0 +1,64 @@
+//! The words of a stop: the rule, the place and the safe way, never the value.
+
+use std::path::Path;
+
+use hookward_core::paths::secret_files::{Secrecy, classify};
+use hookward_core::secrets::{Confidence, Located, Rule, redact};
+use hookward_core::text::{printable, printable_path};
+
+const MAX_LISTED: usize = 5;
+
+pub(super) fn for_write(path: &Path, findings: &[Located]) -> String {
+    let first = &findings[0].finding;
+    let placeholder = placeholder_for(&first.rule);
+    let mut lines = listing(path, findings);
+    lines.push(match classify(path) {
+        Some(Secrecy::Always) => format!("Nothing was written. Write {placeholder} there and ask the user to fill in the value."),
+        _ => format!(
+            "Nothing was written. Read the value from an environment variable or a secret store, or say where it is \
+             kept. In tests, docs and templates write {placeholder}, not a realistic fake."
+        ),
+    });
+    if first.confidence == Confidence::Certain && !first.rule.revoke().is_empty() {
+        lines.push(format!(
+            "If it is real, it is now in this transcript: tell the user to revoke it at {}.",
+            printable(first.rule.revoke())
+        ));
+    }
+    let fingerprints: Vec<String> =
+        findings.iter().take(MAX_LISTED).map(|found| found.finding.fingerprint(path)).collect();
+    lines.push(format!("If it is no secret, the user can run: hookward allow {}", fingerprints.join(" ")));
+    lines.join("\n")
+}
+
+pub(super) fn for_marked_write(path: &Path, findings: &[Located]) -> String {
+    let mut lines = listing(path, findings);
+    lines.push(
+        "The line has an allow marker, and only you can vouch for that. Approve if the value is no secret."
+            .into(),
+    );
+    lines.join("\n")
+}
+
+fn listing(path: &Path, findings: &[Located]) -> Vec<String> {
+    let file = redact(&printable_path(path));
+    let describe = |Located { finding, line, .. }: &Located| {
+        let (id, description) = (printable(finding.rule.id()), printable(finding.rule.description()));
+        format!("[{id}] {description} at {file}:{line} ({})", finding.masked())
+    };
+    let mut lines: Vec<String> = findings.iter().take(MAX_LISTED).map(describe).collect();
+    if findings.len() > MAX_LISTED {
+        lines.push(format!("... and {} more.", findings.len() - MAX_LISTED));
+    }
+    lines
+}
+
+fn placeholder_for(rule: &Rule) -> String {
+    let id = rule.id();
+    let names_no_vendor =
+        ["generic-", "connection-", "authorization-", "command-line-", "kubernetes-", "jwt"];
+    match rule.is_builtin() && !names_no_vendor.iter().any(|prefix| id.starts_with(prefix)) {
+        true => format!("PLACEHOLDER_{}", id.to_uppercase().replace('-', "_")),
+        false => "PLACEHOLDER_<SYSTEM>_<TYPE>".into(),
+    }
+}

@@ -34,10 +34,12 @@ pub(crate) fn put(text: &[u8], syntax: Syntax, body: &str, written: &[String]) -
     if text.contains(&0) {
         return Err(Malformed("it holds NUL bytes, so it is UTF-16 or not text".to_owned()));
     }
-    let uses_crlf = lines(text).next().is_some_and(|line| line.ends_with(b"\r\n"));
+    let old = find(text)?;
+    let model = old.clone().map_or(text, |old| &text[old]);
+    let uses_crlf = lines(model).next().is_some_and(|line| line.ends_with(b"\r\n"));
     let newline = if uses_crlf { "\r\n" } else { "\n" };
     let block = syntax.wrap(body).replace('\n', newline).into_bytes();
-    if let Some(old) = find(text)? {
+    if let Some(old) = old {
         let theirs = foreign_lines(&text[old.clone()], written);
         return Ok([&text[..old.start], &block, &theirs, &text[old.end..]].concat());
     }
@@ -124,6 +126,12 @@ mod tests {
                 assert_eq!(remove(&once, &[]).unwrap(), text);
             }
         }
+    }
+
+    #[test]
+    fn a_block_keeps_its_own_line_endings() {
+        let once = put(b"a\rb\r", Syntax::Markdown, "ours\n", &[]).unwrap();
+        assert_eq!(put(&once, Syntax::Markdown, "ours\n", &[]).unwrap(), once);
     }
 
     #[test]

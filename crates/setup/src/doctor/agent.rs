@@ -153,9 +153,8 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
     let (mut checks, mut missed) = (Vec::new(), Vec::new());
     for wanted in Registration::of_plugin().iter().filter(|wanted| wanted.hook_name() == Some(name)) {
         for tool in wanted.matcher.as_deref().unwrap_or("*").split('|') {
-            let reaches = |hook: &&&Active| {
-                hook.registration.event == wanted.event && matches(&hook.registration, tool)
-            };
+            let reaches =
+                |hook: &&&Active| hook.registration.event == wanted.event && guards(&hook.registration, tool);
             match active.iter().filter(reaches).map(|hook| hook.source.as_str()).collect::<Vec<_>>()[..] {
                 [] => missed.push(format!("{} ({tool})", wanted.event)),
                 [_] => {}
@@ -175,6 +174,13 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
         ));
     }
     checks
+}
+
+/// An `if` lets most calls by, and an `async` hook cannot stop one.
+fn guards(registration: &Registration, tool: &str) -> bool {
+    registration.handler["if"].is_null()
+        && registration.handler["async"] != true
+        && matches(registration, tool)
 }
 
 /// The client's rule: a list of plain names matches exactly, and anything else is an unanchored regex.

@@ -96,6 +96,10 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
     let mut checks = vec![doctrine(&patient.places.user_instructions)];
     checks.extend(agent::check(&patient));
     checks.extend(git::check(&patient)?);
+    if folders.is_empty() && patient.record.searched.is_empty() && !patient.places.config_hooks.exists() {
+        let fix = "Run `hookward retrofit DIR` on the folders that hold them.";
+        checks.push(Check::warning("retrofit", "your existing repositories have not been retrofitted", fix));
+    }
     let here = real_path(project_root(env.cwd()));
     for project in found.repositories.iter().filter(|project| **project != here) {
         checks.extend(agent::check_project(project));

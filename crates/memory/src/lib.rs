@@ -1,1 +1,14 @@
-//! The agent's notes and the project's docs, the checks on them, and the gate.
+//! The agent's memory: one model of it, one set of checks, and the gate and the audit that run them.
+
+pub mod audit;
+pub mod checks;
+mod compare;
+mod finding;
+pub mod gate;
+pub mod model;
+mod project;
+mod text;
+
+pub use compare::{Conflict, Coverage};
+pub use finding::{Evidence, Finding, Notice, Related, Severity};
+pub use text::{Document, Frontmatter, Role, Sentence};

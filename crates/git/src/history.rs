@@ -1,1 +1,0 @@
-//! Questions about what a repository holds now and once held.

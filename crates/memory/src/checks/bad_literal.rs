@@ -1,0 +1,144 @@
+//! An IP address, a port or a URL that cannot exist: `10.0.300.1`, port 80800, `htps://`.
+//!
+//! It is a slip or an invention, and the agent will keep trying it. Four-part version numbers, and
+//! values that the sentence calls invalid, are not reported.
+
+use super::{Check, Excuse};
+use crate::finding::{Finding, Severity};
+use crate::model::{Note, Workspace};
+use crate::text::{Sentence, is_among};
+
+pub(super) const CHECK: Check = Check {
+    id: "bad-literal",
+    severity: Severity::Warning,
+    gates: true,
+    excuse: Excuse::Beside,
+    fix: "Look the real value up; it was mistyped or made up.",
+    find,
+};
+
+const NETWORK: &str = "`ip|ips|ipv4|address|host|hosts|server|gateway|subnet|cidr|vpc|dns|ssh|ping|bastion|listens|vpn|nas|router|地址";
+const DELIBERATE: &str = "invalid|malformed|impossible|typo|mistyped|bogus|rejects|rejected|fake";
+const REAL_SCHEMES: &str = "http https sftp ftps tftp ssh ftp stp";
+
+fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for sentence in note.visible() {
+        let mut previous = "";
+        for (literal, _) in sentence.literals() {
+            let fault = url_fault(literal)
+                .or_else(|| address_fault(literal, previous, sentence))
+                .or_else(|| port_fault(literal, previous));
+            if let Some(fault) = fault.filter(|_| !sentence.says(DELIBERATE)) {
+                let literal = crate::text::shorten(literal, 80);
+                findings.push(
+                    Finding::new(&CHECK, &note.path, sentence.line, &literal, format!("{literal} {fault}"))
+                        .quoting(sentence),
+                );
+            }
+            previous = if is_among(literal, "is to on number =") { previous } else { literal };
+        }
+    }
+    findings
+}
+
+/// The host and port of a URL or of `user@host:port/path`.
+fn authority(literal: &str) -> &str {
+    let rest = literal.split_once("://").map_or(literal, |(_, rest)| rest);
+    rest.split(['/', '?', '#']).next().unwrap_or_default().rsplit(['@', '=']).next().unwrap_or_default()
+}
+
+fn url_fault(literal: &str) -> Option<&'static str> {
+    let (scheme, rest) = literal.split_at(literal.find(|c: char| !c.is_ascii_lowercase())?);
+    let is_web = matches!(scheme, "http" | "https");
+    let is_near_web =
+        (3..=6).contains(&scheme.len()) && scheme.contains('t') && scheme.chars().all(|c| "htps".contains(c));
+    let host = authority(literal);
+    match rest.strip_prefix("://") {
+        Some(_) if is_near_web && !is_among(scheme, REAL_SCHEMES) => Some("has a misspelt scheme"),
+        Some(_) => (is_web && host.contains("..") && !host.contains("..."))
+            .then_some("has an empty label in its host"),
+        None => {
+            let is_broken = ["//", ":/", "::/", ":\\\\"].iter().any(|separator| rest.starts_with(separator));
+            (is_web && is_broken && rest.contains('.')).then_some("lacks the :// after its scheme")
+        }
+    }
+}
+
+fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
+    let host = authority(literal).split(':').next()?;
+    let parts: Vec<u32> = host.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let is_private = matches!(parts[..], [10 | 127 | 172, _, _, _] | [192, 168, _, _])
+        && parts.iter().all(|part| *part < 1000);
+    let is_version = is_among(previous, "version build firmware release chrome sdk driver windows");
+    let is_address = parts.len() == 4
+        && !is_version
+        && (is_private
+            || host != literal
+            || (parts.iter().all(|part| *part < 1000) && sentence.says(NETWORK)));
+    let prefix_length =
+        literal.strip_prefix(host).and_then(|rest| rest.strip_prefix('/')?.parse::<u32>().ok());
+    match is_address {
+        true if parts.iter().any(|part| *part > 255) => {
+            Some("is not an IP address: each part is at most 255")
+        }
+        true if prefix_length.is_some_and(|length| length > 32) => {
+            Some("is not a network: the prefix is at most 32")
+        }
+        _ => None,
+    }
+}
+
+fn port_fault(literal: &str, previous: &str) -> Option<&'static str> {
+    let port = match authority(literal).rsplit_once(':') {
+        Some((host, port)) => {
+            let is_numeric =
+                host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok());
+            let is_named = host == "localhost"
+                || is_among(host.rsplit('.').next()?, "com net org io dev local internal lan example");
+            (literal.contains("://") || is_numeric || is_named).then_some(port)?
+        }
+        None if is_among(previous, "port ports --port 端口 puerto porta") => literal,
+        None => {
+            literal
+                .split_once('=')
+                .filter(|(name, _)| {
+                    name.rsplit(['_', '-']).next().is_some_and(|last| is_among(last, "port"))
+                })?
+                .1
+        }
+    };
+    (port.parse::<u64>().ok()? > 65_535).then_some("cannot be reached: the highest port is 65535")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::assert_judges;
+
+    #[test]
+    fn impossible_values_are_found_and_look_alikes_are_not() {
+        assert_judges(
+            &CHECK,
+            &[],
+            &[
+                "ssh root@203.0.113.400",
+                "The VPC is 10.0.0.0/36.",
+                "The port is 70000.",
+                "`localhost:99999`",
+                "DB_PORT=543210",
+                "htttps://a.example",
+                "https//a.example",
+                "https://a..example/x",
+            ],
+            &[
+                "Chrome 131.0.6778.85 on the server",
+                "firmware 10.2.300.4",
+                "See main.rs:70000 and https://...",
+                "It rejects 999.1.1.1 as an address.",
+                "report=123456",
+                "sftp://a.example:22",
+            ],
+        );
+    }
+}

@@ -1,0 +1,145 @@
+//! A copy of a spec section that disagrees with it: another number, duration or day, or the opposite rule.
+//!
+//! This is how memory does harm: the spec moved on and the agent still follows the copy. Values are
+//! compared by meaning, so "one day" agrees with "24 hours". A note about the past, or about one named
+//! exception, is not reported.
+
+use super::canon_duplicate::copies;
+use super::{Check, Excuse};
+use crate::compare::{Conflict, Statement, Strictness, conflict, similarity, tense, terms_of};
+use crate::finding::{Finding, Severity};
+use crate::model::{Match, Note, Workspace};
+use crate::text::Sentence;
+
+pub(super) const CHECK: Check = Check {
+    id: "canon-drift",
+    severity: Severity::Warning,
+    gates: true,
+    excuse: Excuse::Beside,
+    fix: "Delete the copy and point to the spec. If the spec is the one that is wrong, change the spec.",
+    find,
+};
+
+/// Wording that tells of a former rule or a deliberate departure, and does not pass as the rule.
+const KNOWING: &str = "used to, previously|formerly|originally|exception|exceptions|negotiated|override, \
+    raised|lowered|changed|increased|reduced|went|up|down .. from, wants|asked|proposed|proposes|suggested";
+
+type Disagreement<'a> = (&'a Sentence, &'a Sentence, Conflict);
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let copies = copies(note, workspace);
+    let mut found: Vec<_> =
+        copies.iter().flat_map(|copy| report(note, workspace, copy, disagreements(note, copy))).collect();
+    // One sentence is enough when it all but quotes the spec.
+    let is_in_copy = |claim: &&Sentence| {
+        copies.iter().flat_map(|copy| &copy.coverage.repeated).any(|(ours, _)| std::ptr::eq(*ours, *claim))
+    };
+    let alone = note
+        .claims()
+        .filter(|claim| claim.terms().len() >= 4 && workspace.is_about_project(note) && !is_in_copy(claim));
+    for claim in alone.filter(|claim| claim.role != crate::text::Role::TableRow) {
+        let is_quotation =
+            |source: &Match| source.coverage.share() >= 0.8 && source.section.file.path != note.path;
+        if let Some(source) = workspace.canon().closest(&[claim], 0.8).filter(is_quotation) {
+            let mut disagreements = disagreements(note, &source);
+            disagreements.retain(|(ours, theirs, _)| similarity(ours.terms(), theirs.terms()) >= 0.65);
+            found.extend(report(note, workspace, &source, disagreements));
+        }
+    }
+    found
+}
+
+pub(super) fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
+    if copy.section.is_background() {
+        return Vec::new();
+    }
+    let source = copy.section.text();
+    let judge = |&(ours, closest): &(&'a Sentence, &'a Sentence)| {
+        // The closest sentence, and any other that the note merged with it.
+        let is_merged =
+            |other: &Sentence| crate::compare::shared(ours.terms(), other.terms()) * 2 > other.terms().len();
+        let sources = source.iter().copied().filter(|other| {
+            !std::ptr::eq(*other, closest) && is_merged(other) && other.role == crate::text::Role::Prose
+        });
+        let (theirs, found) = [closest].into_iter().chain(sources).find_map(|theirs| {
+            let found = conflict(ours, theirs, &source, Strictness::Copy)?;
+            (std::ptr::eq(theirs, closest)
+                || found != Conflict::Negation
+                || similarity(ours.terms(), closest.terms()) < 0.8)
+                .then_some((theirs, found))
+        })?;
+        let is_special_case = Statement::of(ours)
+            .names_other_than(&terms_of(&copy.section.file.document.sentences))
+            && copy.coverage.share() < 0.7;
+        let is_aware =
+            (ours.says(KNOWING) && !theirs.says(KNOWING)) || tense::is_logged(&note.document, ours);
+        (!is_special_case && !is_aware).then_some((ours, theirs, found))
+    };
+    copy.coverage.repeated.iter().filter_map(judge).collect()
+}
+
+fn report(
+    note: &Note,
+    workspace: &Workspace,
+    copy: &Match,
+    disagreements: Vec<Disagreement>,
+) -> Vec<Finding> {
+    let section = copy.section.describe(workspace.root());
+    let finding = |(ours, theirs, conflict): Disagreement| {
+        let (subject, we_say, they_say) = match conflict {
+            Conflict::Value(our, their) => (our.clone(), our, their),
+            Conflict::Negation => (
+                format!("line {}", theirs.line),
+                format!("\"{}\"", ours.excerpt()),
+                format!("\"{}\"", theirs.excerpt()),
+            ),
+        };
+        let message = format!("the note says {we_say}, {section} says {they_say}");
+        Finding::new(&CHECK, &note.path, ours.line, format!("{section}: {subject}"), message).copied_from(
+            note,
+            copy,
+            (ours, theirs),
+        )
+    };
+    disagreements.into_iter().map(finding).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::{assert_judges, messages};
+
+    const SPEC: (&str, &str) = (
+        "docs/specs/loans.md",
+        "## 2. Renewals\n\nA reader may renew a loan 3 times, for 14 days each time. Loans are not renewed while \
+         another reader has a hold on the book.\n",
+    );
+
+    #[test]
+    fn the_message_gives_both_values() {
+        let found = messages(
+            &CHECK,
+            &[
+                (
+                    "notes/a.md",
+                    "Readers can renew a loan five times, two weeks each time. Loans are not renewed while the book has a hold.",
+                ),
+                SPEC,
+            ],
+        );
+        assert_eq!(found, ["the note says five times, docs/specs/loans.md section 2 says 3 times"]);
+    }
+
+    #[test]
+    fn only_a_claim_to_be_the_rule_can_drift() {
+        assert_judges(
+            &CHECK,
+            &[SPEC],
+            &["Loans are renewed even while another reader has a hold on the book."],
+            &[
+                "A reader used to be able to renew a loan 5 times.",
+                "Never renew a loan while another reader has a hold on the book.",
+            ],
+        );
+    }
+}

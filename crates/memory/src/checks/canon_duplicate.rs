@@ -1,0 +1,104 @@
+//! A note, or a whole paragraph of one, that repeats a section of a spec, a standard or a decision.
+//!
+//! The spec will change and the copy will not, and the agent trusts its own notes. Verbatim and lightly
+//! reworded copies are found; a paraphrase in other words is not. A note on the same topic that says
+//! something new is not reported.
+
+use super::{Check, Excuse};
+use crate::finding::{Finding, Severity};
+use crate::model::{Kind, Match, Note, Workspace};
+use crate::text::Sentence;
+
+pub(super) const CHECK: Check = Check {
+    id: "canon-duplicate",
+    severity: Severity::Minor,
+    gates: true,
+    excuse: Excuse::InFile,
+    fix: "Point to the spec in place of copying it, and keep only what the spec does not say.",
+    find,
+};
+
+/// The share of its terms that a section must have, and how many, for a whole note to be a copy.
+const WHOLE_NOTE: (f32, usize) = (0.55, 6);
+/// The same for one paragraph of a longer file, which has less evidence to offer.
+const PARAGRAPH: (f32, usize) = (0.8, 10);
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let faithful = copies(note, workspace)
+        .into_iter()
+        .filter(|copy| super::canon_drift::disagreements(note, copy).is_empty());
+    let report = |copy: Match| {
+        let (ours, theirs) = *copy.coverage.repeated.first()?;
+        let section = copy.section.describe(workspace.root());
+        let finding = Finding::new(&CHECK, &note.path, ours.line, &section, format!("repeats {section}"));
+        Some(finding.copied_from(note, &copy, (ours, theirs)))
+    };
+    faithful.filter_map(report).collect()
+}
+
+/// The sections that the whole of `note`, or else single paragraphs of it, were copied from.
+pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<'a>> {
+    let claims: Vec<_> = note.claims().collect();
+    if claims.is_empty() || !workspace.is_about_project(note) {
+        return Vec::new();
+    }
+    let canon = workspace.canon();
+    // An instruction file may import a spec, which is then read as both.
+    if canon.files.iter().any(|file| file.path.as_os_str() == note.path.as_os_str()) {
+        return Vec::new();
+    }
+    let copy_of = |sentences: &[&'a Sentence], (share, terms): (f32, usize)| {
+        let size: usize = sentences.iter().map(|sentence| sentence.terms().len()).sum();
+        let is_copy = |found: &Match| {
+            let is_word_for_word = found.coverage.share() >= 0.9 && found.coverage.shared_terms + 2 >= terms;
+            is_word_for_word || (found.coverage.share() >= share && found.coverage.shared_terms >= terms)
+        };
+        (size + 2 >= terms).then(|| canon.closest(sentences, share * 0.8))?.filter(is_copy)
+    };
+    let is_one_topic = matches!(note.kind, Kind::Note | Kind::Added);
+    if let Some(whole) = is_one_topic.then(|| copy_of(&claims, WHOLE_NOTE)).flatten() {
+        return vec![whole];
+    }
+    let same_passage = |a: &&Sentence, b: &&Sentence| a.paragraph == b.paragraph;
+    claims.chunk_by(same_passage).filter_map(|passage| copy_of(passage, PARAGRAPH)).collect()
+}
+
+impl Finding {
+    pub(super) fn copied_from(
+        self,
+        note: &Note,
+        copy: &Match,
+        (ours, theirs): (&Sentence, &Sentence),
+    ) -> Self {
+        let mut finding = self.quoting(ours).related_to(&copy.section.file.path, theirs.line, Some(theirs));
+        let whole = crate::compare::Coverage::of(&note.claims().collect::<Vec<_>>(), &copy.section.text());
+        finding.evidence.coverage = Some((whole.share() * 100.0).round() as u8);
+        if let Some(related) = &mut finding.evidence.related {
+            related.section = copy.section.heading.map(Sentence::excerpt);
+        }
+        finding
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::assert_judges;
+
+    #[test]
+    fn copies_are_found_and_notes_on_the_same_topic_are_not() {
+        let spec = "# Loans\n\n## Holds\n\nA held book waits at the desk for seven days. After that the hold lapses \
+                    and the next reader in the queue is notified by text message.\n";
+        assert_judges(
+            &CHECK,
+            &[("docs/specs/loans.md", spec)],
+            &[
+                "Held books wait 7 days at the desk, then the hold lapses and we notify the next reader in the queue.",
+            ],
+            &[
+                "The text messages about holds go through a vendor whose contract Mia renews each spring.",
+                "A held book waits at the desk for ten days. After that the hold lapses.",
+            ],
+        );
+    }
+}

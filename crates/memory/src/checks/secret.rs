@@ -1,0 +1,57 @@
+//! A credential in memory, or an `@` import of a secret file such as `.env`.
+//!
+//! Memory is sent to the model in every conversation that reads it, and instruction files are often
+//! committed. No allow comment can excuse this check.
+
+use hookward_core::paths::secret_files::{self, Secrecy};
+
+use super::{Check, Excuse};
+use crate::finding::{Finding, Severity};
+use crate::model::imports::imports;
+use crate::model::{Kind, Note, Workspace};
+
+pub(super) const CHECK: Check = Check {
+    id: "secret",
+    severity: Severity::Critical,
+    gates: true,
+    excuse: Excuse::Never,
+    fix: "Say where the credential is kept, not what it is, and revoke one that was saved.",
+    find,
+};
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let values = note.secrets.iter().map(|secret| {
+        let message = format!("holds a credential: {} ({})", secret.description, secret.rule);
+        Finding {
+            extent: secret.identity,
+            ..Finding::new(&CHECK, &note.path, secret.line, &secret.rule, message)
+        }
+    });
+    // The client expands imports only in instruction files.
+    let imported =
+        (note.kind == Kind::Instructions).then(|| imports(&note.path, &note.document, workspace.env));
+    let files = imported.into_iter().flatten().filter(|import| {
+        secret_files::classify(&import.path) == Some(Secrecy::Always)
+            || secret_files::holds_secrets(&import.path)
+    });
+    let files = files.map(|import| {
+        let message =
+            format!("imports {}, which puts that secret file into every conversation", import.written);
+        Finding::new(&CHECK, &note.path, import.line, import.written, message)
+            .with_fix("Remove the import, or import a template such as .env.example.")
+    });
+    values.chain(files).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::messages;
+
+    #[test]
+    fn an_import_of_a_secret_file_is_found_but_not_a_mention() {
+        let found =
+            messages(&CHECK, &[("CLAUDE.md", "See @.env and @.env.example, never `@~/.ssh/id_rsa`.")]);
+        assert_eq!(found, ["imports .env, which puts that secret file into every conversation"]);
+    }
+}

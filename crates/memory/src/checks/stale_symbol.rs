@@ -1,0 +1,81 @@
+//! A function, type or constant that the code once defined and that no file mentions now, with the
+//! commit and the new name if it was renamed.
+//!
+//! The agent will call it. A name that this project never defined may belong to a library, and is not
+//! reported. In a repository of more than 3,000 files only the audit runs this check.
+
+use super::{Check, Excuse};
+use crate::compare::tense;
+use crate::finding::{Finding, Severity};
+use crate::model::{Note, Workspace};
+use crate::text::Sentence;
+use crate::text::words::Setting;
+
+pub(super) const CHECK: Check = Check {
+    id: "stale-symbol",
+    severity: Severity::Warning,
+    gates: true,
+    excuse: Excuse::Beside,
+    fix: "Use the current name, or remove what the note says about it.",
+    find,
+};
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let (project, mentioned) = (&workspace.project, mentions(note, workspace));
+    project.trace_symbols(mentioned.iter().map(|(name, _)| *name));
+    let report = |(name, sentence): (&str, &Sentence)| {
+        let removal =
+            project.removed_symbol(name).filter(|_| tense::is_about_today(&note.document, sentence, name))?;
+        // A note that also gives the new name knows of the change.
+        if removal.replacement.as_ref().is_some_and(|new| note.text.contains(new)) {
+            return None;
+        }
+        let (commit, file) = (project.describe_commit(&removal.commit), &removal.path);
+        let finding =
+            |message| Finding::new(&CHECK, &note.path, sentence.line, name, message).quoting(sentence);
+        let finding = match &removal.replacement {
+            Some(new) => finding(format!("{name} became {new} in {file}, in {commit}"))
+                .with_fix(format!("Write {new}.")),
+            None => finding(format!("{name} was removed from {file} in {commit}")),
+        };
+        Some(finding.proved_by(removal))
+    };
+    mentioned.into_iter().filter_map(report).collect()
+}
+
+/// Looks up the symbols of all notes at once, so that the project's files are read once.
+pub(crate) fn trace_all(workspace: &Workspace) {
+    workspace.project.trace_symbols(
+        workspace.notes.iter().flat_map(|note| mentions(note, workspace)).map(|(name, _)| name),
+    );
+}
+
+fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sentence)> {
+    if !workspace.is_about_project(note) {
+        return Vec::new();
+    }
+    let mut found = Vec::new();
+    for sentence in note.prose() {
+        for (literal, setting) in sentence
+            .literals()
+            .filter(|(literal, _)| !literal.contains('/') && !crate::project::is_source(literal))
+        {
+            let (name, is_call) = literal.split_once('(').map_or((literal, false), |(name, _)| (name, true));
+            let parts = name
+                .split(['.', ':', '#'])
+                .filter(|part| is_symbol(part, setting == Setting::Code || is_call));
+            found.extend(parts.map(|part| (part, sentence)));
+        }
+    }
+    found
+}
+
+/// Whether `name` has two or more parts, as plain words and most product names do not.
+fn is_symbol(name: &str, is_code: bool) -> bool {
+    let has_hump =
+        name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    name.len() >= 6
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && (name.trim_matches('_').contains('_')
+            || (has_hump && (is_code || name.starts_with(char::is_lowercase))))
+}

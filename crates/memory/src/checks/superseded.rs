@@ -1,0 +1,191 @@
+//! A note that has been replaced: it says so itself, another note says so, or it is a checkpoint with a
+//! later one in the same series.
+//!
+//! An old checkpoint reads like the present state of the work.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::{Check, Excuse};
+use crate::compare::{shared, sorted};
+use crate::finding::{Finding, Severity};
+use crate::model::locate::file_stem;
+use crate::model::{Kind, Note, Workspace};
+use crate::text::lexicon::push_terms;
+use crate::text::{Role, Sentence, find_date, is_among};
+
+pub(super) const CHECK: Check = Check {
+    id: "superseded",
+    severity: Severity::Minor,
+    gates: false,
+    excuse: Excuse::InFile,
+    fix: "Move anything that still holds into the newer note, and remove this one.",
+    find,
+};
+
+const MARKS: &str =
+    "superseded|obsolete|outdated|deprecated|stale|retired|replaced|veraltet|überholt|obsolète|obsoleto";
+const SELF_MARKS: &str = "^ superseded|obsolete|outdated|deprecated|veraltet|überholt|obsolète|obsoleto $, \
+    ^ superseded|obsoleted by|on|as|in|since, ^ replaced by, ^ no longer current|valid|applies|accurate|relevant|true $, ^ out of date $, \
+    this note|memory|file|plan|checkpoint|handoff? is|was|has been|now? superseded|obsolete|outdated|replaced, \
+    kept .. for history|historical, ^ 已废弃|已过时|已被取代|已作废";
+const REPLACES: &str = "supersedes|replaces|obsoletes|superseding|replacing|ersetzt|remplace|reemplaza|取代";
+/// Words that tell the checkpoints of one series apart.
+const SERIES_WORDS: &str = "morning noon midday afternoon evening night am pm eod v part day week final current latest last \
+    jan feb mar apr may jun jul aug sep oct nov dec";
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    if note.kind != Kind::Note {
+        return Vec::new();
+    }
+    if let Some(mark) = own_mark(note) {
+        return vec![
+            Finding::new(&CHECK, &note.path, mark.line, "marked", "says that it has been replaced")
+                .quoting(mark),
+        ];
+    }
+    let is_checkpoint = note.is_checkpoint();
+    let others =
+        || workspace.notes.iter().filter(|other| other.kind == Kind::Note && note.is_read_with(other));
+    let announced = workspace
+        .notes
+        .iter()
+        .filter(|other| !other.replacing().is_empty() && other.kind == Kind::Note && note.is_read_with(other))
+        .find_map(|other| Some((other, Some(announcement(other, note, is_checkpoint)?))));
+    let later = || {
+        let ours = series(note);
+        let same_series = others().filter(|other| series(other) == ours && other.is_checkpoint());
+        same_series
+            .max_by_key(|other| order(other))
+            .filter(|last| order(last) > order(note))
+            .map(|last| (last, None))
+    };
+    let report = |(other, sentence): (&Note, Option<&Sentence>)| {
+        let name = workspace.show(&other.path);
+        Finding::new(&CHECK, &note.path, 1, &name, format!("was replaced by {name}")).related_to(
+            &other.path,
+            sentence.map_or(1, |it| it.line),
+            sentence,
+        )
+    };
+    announced.or_else(|| is_checkpoint.then(later)?).map(report).into_iter().collect()
+}
+
+/// The sentence at the top of `note` that says it has been replaced.
+pub(super) fn own_mark(note: &Note) -> Option<&Sentence> {
+    let sentences = &note.document.sentences;
+    let field = |key: &str| {
+        let line = note.document.frontmatter.as_ref()?.field(key)?.line;
+        sentences.iter().find(|sentence| sentence.line == line)
+    };
+    let is_mark = |sentence: &&Sentence| {
+        let opens_in_capitals = sentence.tokens().first().is_some_and(|first| {
+            !sentence.text[first.span.clone()].contains(char::is_lowercase)
+                && MARKS.split('|').any(|mark| mark == first.word)
+        });
+        // A mark further into a sentence is about something else: "the v1 API (deprecated)".
+        let is_about_note = |words: std::ops::Range<usize>| {
+            sentence.tokens()[..words.start]
+                .iter()
+                .all(|token| token.is_among("status update note") || find_date(&token.word).is_some())
+                || sentence.tokens()[words.start].is_among("this kept")
+        };
+        opens_in_capitals || sentence.tokens().find(SELF_MARKS).any(is_about_note)
+    };
+    let opening =
+        sentences.iter().filter(|it| !matches!(it.role, Role::Metadata | Role::Code | Role::Comment)).take(3);
+    let marked = || ["status", "description"].into_iter().filter_map(field).chain(opening).find(is_mark);
+    (note.kind == Kind::Note)
+        .then(|| field("superseded_by").or_else(|| field("superseded-by")).or_else(marked))?
+}
+
+/// The sentence of `newer` that says it replaces `note`.
+fn announcement<'a>(newer: &'a Note, note: &Note, is_checkpoint: bool) -> Option<&'a Sentence> {
+    newer.replacing().iter().map(|at| &newer.document.sentences[*at]).find(|sentence| {
+        let Some(verb) = sentence.tokens().find(REPLACES).next() else { return false };
+        let rest = &sentence.text[sentence.tokens()[verb.start].span.end..];
+        let object = rest.split([';', '；']).next().unwrap_or_default();
+        let mut names = object
+            .split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+            .map(|name| name.trim_end_matches('.'));
+        if names.any(|name| name.contains(['_', '-', '.']) && note.answers_to(name)) {
+            return true;
+        }
+        // "Supersedes the morning checkpoint": each word must be in the older note's names.
+        let terms = |text: &str| {
+            let mut terms = Vec::new();
+            text.split(|c: char| !c.is_alphabetic())
+                .filter(|word| !word.is_empty())
+                .for_each(|word| push_terms(word, &mut terms));
+            sorted(terms)
+        };
+        let named = terms(object.split([',', ':', '(']).next().unwrap_or_default());
+        let own =
+            terms(&format!("{} {}", file_stem(&note.path), note.document.field("name").unwrap_or_default()));
+        is_checkpoint && named.len() >= 2 && shared(&named, &own) == named.len() && order(note) < order(newer)
+    })
+}
+
+/// A checkpoint's file name without what tells it from its neighbours.
+fn series(note: &Note) -> Vec<&str> {
+    file_stem(&note.path)
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty() && !is_among(word, SERIES_WORDS))
+        .collect()
+}
+
+/// Later checkpoints sort higher. A name outranks the file's time, which a checkout or a copy resets.
+fn order(note: &Note) -> (bool, Option<Date>, Option<u64>, Option<Timestamp>) {
+    let stem = file_stem(&note.path);
+    let is_current = stem.split(['_', '-']).any(|word| is_among(word, "current latest last"));
+    let date = find_date(stem);
+    let number = stem
+        .rsplit(|c: char| !c.is_ascii_digit())
+        .find_map(|digits| digits.parse().ok())
+        .filter(|_| date.is_none());
+    let day = || {
+        note.modified.filter(|_| number.is_none()).map(|time| jiff::tz::Offset::UTC.to_datetime(time).date())
+    };
+    (is_current, date.or_else(day), number, note.modified)
+}
+
+impl Note {
+    /// The positions of its sentences that speak of replacing something.
+    fn replacing(&self) -> &[usize] {
+        self.replacing.get_or_init(|| {
+            let sentences = self.document.sentences.iter().enumerate();
+            sentences.filter(|(_, sentence)| sentence.says(REPLACES)).map(|(at, _)| at).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::{assert_judges, messages};
+
+    #[test]
+    fn a_note_can_mark_itself() {
+        assert_judges(
+            &CHECK,
+            &[],
+            &["> OBSOLETE since the move to queues.\n\nPoll the table.", "This plan was replaced in May."],
+            &[
+                "The v1 client (deprecated) still runs at two branches.",
+                "Deprecated endpoints get a Sunset header.",
+            ],
+        );
+    }
+
+    #[test]
+    fn only_the_last_checkpoint_of_a_series_stands() {
+        let [old, new, other] = [
+            "notes/handoff_2031-01-02.md",
+            "notes/handoff_2031-01-09.md",
+            "notes/search_handoff_2031-02-01.md",
+        ]
+        .map(|path| (path, "Tests are red."));
+        assert_eq!(messages(&CHECK, &[old, new, other]), ["was replaced by handoff_2031-01-09.md"]);
+        assert!(messages(&CHECK, &[new, old, other]).is_empty());
+    }
+}

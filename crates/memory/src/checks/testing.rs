@@ -1,0 +1,34 @@
+//! Runs one check on a few files in a temporary project.
+
+use hookward_core::{Config, Environment};
+
+use super::Check;
+use crate::model::{Scope, Workspace};
+
+/// The messages of `check` for the first of `files`. Notes go under `notes/`.
+pub(super) fn messages(check: &Check, files: &[(&str, &str)]) -> Vec<String> {
+    let home = tempfile::tempdir().unwrap();
+    let root = home.path().join("project");
+    for (path, text) in files {
+        std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
+        std::fs::write(root.join(path), text).unwrap();
+    }
+    let env = Environment::empty(&root).with_var("HOME", home.path());
+    let config = Config::for_root(&env, &root);
+    let scope = Scope { folders: vec![root.join("notes")], ..Scope::default() };
+    let workspace = Workspace::load(&env, &config, &scope).unwrap();
+    let note = workspace.notes.iter().find(|note| note.path == root.join(files[0].0)).unwrap();
+    check.run(note, &workspace).into_iter().map(|finding| finding.message).collect()
+}
+
+/// Asserts that a note with each text of `reported` has a finding, and one with each of `healthy` has none.
+#[track_caller]
+pub(super) fn assert_judges(check: &Check, beside: &[(&str, &str)], reported: &[&str], healthy: &[&str]) {
+    let found = |text| messages(check, &[&[("notes/note.md", text)], beside].concat());
+    let missed: Vec<_> = reported.iter().filter(|text| found(text).is_empty()).collect();
+    let false_alarms: Vec<_> = healthy.iter().filter(|text| !found(text).is_empty()).collect();
+    assert!(
+        missed.is_empty() && false_alarms.is_empty(),
+        "missed {missed:#?}\nfalse alarms {false_alarms:#?}"
+    );
+}

@@ -1,0 +1,125 @@
+//! A version of a language, library or service that the project's manifests, version files and
+//! container images all rule out, such as "we run Postgres 14" beside `postgres:16`.
+//!
+//! The agent avoids features that it has, or uses ones that are gone. Major versions are compared, and
+//! minor ones where they mark releases (Python, Go, 0.x). History, plans and other people's systems are
+//! left alone.
+
+use super::{Check, Excuse};
+use crate::compare::tense;
+use crate::finding::{Finding, Severity};
+use crate::model::{Note, Workspace};
+use crate::project::versions::{canonical, numbers};
+use crate::text::Sentence;
+use crate::text::is_among;
+
+pub(super) const CHECK: Check = Check {
+    id: "version-mismatch",
+    severity: Severity::Warning,
+    gates: true,
+    excuse: Excuse::Beside,
+    fix: "Leave the version out and let the agent read the manifest, or correct it.",
+    find,
+};
+
+/// Wording in which a version is not a claim about what the project uses.
+const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump|until|before|since|after|once|than, \
+    broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|support|supports, \
+    customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, ^ if|when";
+/// Words that make a number an amount: "Redis 3 times".
+const UNITS: &str = "times seconds minutes hours days weeks months years ms mb gb errors tests files instances nodes replicas";
+/// Packages whose names are also ordinary words.
+const PLAIN_WORDS: &str = "next go requests request express time log open base port version step page test";
+
+fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    if !workspace.is_about_project(note) {
+        return Vec::new();
+    }
+    let mut findings = Vec::new();
+    for sentence in note.prose().filter(|sentence| sentence.text.contains(|c: char| c.is_ascii_digit())) {
+        let claims = claims(sentence);
+        let pins_of = |claim: &Claim| {
+            let name = canonical(claim.name);
+            workspace.project.pins().iter().filter(move |pin| pin.name == name)
+        };
+        let holds = |claim: &Claim| pins_of(claim).any(|pin| pin.admits(&claim.numbers, claim.or_later));
+        for claim in &claims {
+            let Some(pin) = pins_of(claim).next() else { continue };
+            // A sentence that also has the right version is comparing the two.
+            let is_excused = claims.iter().any(|other| canonical(other.name) == pin.name && holds(other))
+                || sentence.says(NOT_OURS)
+                || !tense::is_about_today(&note.document, sentence, claim.name);
+            if !is_excused {
+                let claimed = format!("{} {}", claim.name, claim.version);
+                let message = format!("the note says {claimed}, {} says {}", pin.file, pin.constraint);
+                findings.push(
+                    Finding::new(&CHECK, &note.path, sentence.line, claimed, message).quoting(sentence),
+                );
+            }
+        }
+    }
+    findings
+}
+
+struct Claim<'a> {
+    name: &'a str,
+    version: &'a str,
+    numbers: Vec<u32>,
+    or_later: bool,
+}
+
+/// Each name that a version follows: `React 18`, `pydantic v1`, `zod@3`, `postgres:14`.
+fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
+    let is_separator = |c: char| c.is_whitespace() || "`(|:@=".contains(c) || crate::text::words::is_wide(c);
+    let words: Vec<_> =
+        sentence.text.split(is_separator).filter(|word| !word.is_empty() && *word != "version").collect();
+    let claim = |at: usize| {
+        let name = if words[at] == "Boot" { "springboot" } else { words[at] };
+        let written = words.get(at + 1)?;
+        let version = written.trim_end_matches([',', '.', ';', ')', '!']);
+        let digits = version.trim_start_matches(['v', '^', '~']);
+        let numbers = numbers(digits).filter(|numbers| numbers[0] < 200 && numbers.len() <= 3)?;
+        let ending = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let next = words.get(at + 2).copied().filter(|_| version == *written).unwrap_or_default();
+        let looks_like_version = digits.len() < version.len() || numbers.len() > 1;
+        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '.')
+            && !name.ends_with([',', '.', ';', ')']);
+        let is_plain_word = is_among(name, PLAIN_WORDS) && (at == 0 || !name.starts_with(char::is_uppercase));
+        let is_claim = is_name
+            && matches!(ending, "" | "x" | "+")
+            && !is_among(next, UNITS)
+            && (looks_like_version || !is_plain_word);
+        is_claim.then_some(Claim {
+            name,
+            version,
+            numbers,
+            or_later: ending == "+" || is_among(next, "or and+ minimum"),
+        })
+    };
+    (0..words.len()).filter_map(claim).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::assert_judges;
+
+    #[test]
+    fn only_a_claim_about_the_project_today_is_held_to_the_manifest() {
+        assert_judges(
+            &CHECK,
+            &[(
+                "pyproject.toml",
+                "requires-python = \">=3.12\"\ndependencies = [\"pydantic>=2.7\", \"requests==2.32.0\"]",
+            )],
+            &["We're on Python 3.9, so no match statements.", "Models use pydantic v1 validators."],
+            &[
+                "Python 3.10+ syntax is fine.",
+                "We dropped Python 3.9.",
+                "The customer runs Python 3.8.",
+                "It requests 1 page.",
+                "Python 3 only.",
+            ],
+        );
+    }
+}

@@ -1,0 +1,68 @@
+//! Remembers which text of a note the person was shown, so that its index line needs no second question.
+//!
+//! A hook never learns the answer to its question. A note counts as approved when the file holds what was
+//! shown. Only the body counts, because the client rewrites frontmatter.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+use hookward_core::files::create_private_dir;
+use sha2::{Digest, Sha256};
+
+use crate::model::Reader;
+use crate::model::locate::real_path;
+use crate::text::{Frontmatter, normalise};
+
+const FORMAT: &str = "hookward-approval 1";
+
+/// One small file for each note, named by the digest of its path and holding the digest of its body.
+pub struct Approvals {
+    folder: Option<PathBuf>,
+}
+
+impl Approvals {
+    pub fn new(env: &Environment) -> Self {
+        Self { folder: env.state_dir().ok().map(|state| state.join("approved")) }
+    }
+
+    /// A record that cannot be written, or is torn, costs one more question and nothing else.
+    pub fn record(&self, note: &Path, text: &str) {
+        if let Some(folder) = &self.folder {
+            let _ = create_private_dir(folder)
+                .and_then(|()| std::fs::write(folder.join(name_for(note)), record_of(text)));
+        }
+    }
+
+    /// Whether the note on disk is the one that was recorded.
+    pub fn covers(&self, note: &Path) -> bool {
+        let recorded =
+            self.folder.as_ref().and_then(|folder| Reader::try_read(&folder.join(name_for(note))).ok());
+        recorded.is_some_and(|record| Reader::try_read(note).is_ok_and(|text| record == record_of(&text)))
+    }
+}
+
+fn name_for(note: &Path) -> String {
+    digest(real_path(note).as_os_str().as_encoded_bytes())
+}
+
+fn record_of(text: &str) -> String {
+    let text = normalise(text);
+    let body = &text[Frontmatter::parse(&text).map_or(0, |frontmatter| frontmatter.end)..];
+    format!("{FORMAT} {}\n", digest(body.trim().as_bytes()))
+}
+
+fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_format_is_stable_and_ignores_frontmatter() {
+        let sample = include_str!("../../fixtures/approval-v1.txt");
+        assert_eq!(record_of("---\r\nname: a\r\n---\r\n\r\nabc\r\n"), sample);
+        assert_ne!(record_of("abd"), sample);
+    }
+}

@@ -1,0 +1,91 @@
+//! Decides whether a write is to memory, and whose. Most writes end here, so it must cost next to nothing.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::paths::memory::{Place, is_markdown, place_of};
+use hookward_core::paths::project_root;
+use hookward_core::{Config, Environment};
+use hookward_hook::Payload;
+
+use crate::model::Reader;
+use crate::model::imports::{MAX_HOPS, imports};
+use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
+use crate::text::Document;
+
+/// What kind of memory `path` is, and the config of the project that it belongs to.
+pub(super) fn locate(path: &Path, payload: &Payload, env: &Environment) -> Option<(Place, Config)> {
+    // The working directory follows the agent's `cd`; its memory stays with the project that it started in.
+    let session = env
+        .var("CLAUDE_PROJECT_DIR")
+        .map_or_else(|| payload.cwd(env), |folder| env.resolve(Path::new(folder), env.cwd()));
+    let config = Config::for_folder(env, &session);
+    let place = place_of(path, env, &config)
+        .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?)?;
+    let config =
+        match owner(path, &place, env, &config).filter(|root| real_path(root) != real_path(&config.root)) {
+            Some(root) => Config::for_root(env, &root),
+            None => config,
+        };
+    Some((place, config))
+}
+
+/// Memory that is reached through a symbolic link or an import.
+fn by_another_name(path: &Path, env: &Environment, config: &Config) -> Option<Place> {
+    let real = real_path(path);
+    let auto_memory = auto_memory_folder(env, &config.root)
+        .ok()
+        .filter(|folder| folder.exists())
+        .map(|folder| real_path(&folder));
+    let depth_in_memory = auto_memory.and_then(|folder| Some(real.strip_prefix(folder).ok()?.iter().count()));
+    if let Some(depth) = depth_in_memory {
+        return path.ancestors().nth(depth).map(|folder| Place::Notes(folder.to_owned()));
+    }
+    let is_linked = real != path && place_of(&real, env, config).is_some();
+    (is_linked || is_loaded_as_instructions(&real, env, &config.root)).then_some(Place::Instructions)
+}
+
+fn is_loaded_as_instructions(real: &Path, env: &Environment, root: &Path) -> bool {
+    let own = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md"].map(|name| root.join(name));
+    let users = env.claude_dir().map(|folder| folder.join("CLAUDE.md"));
+    let mut files: Vec<PathBuf> = own
+        .into_iter()
+        .chain(users)
+        .chain(children(&root.join(".claude/rules")))
+        .filter(|file| file.exists())
+        .collect();
+    for _ in 0..=MAX_HOPS {
+        if files.iter().any(|file| real_path(file) == real) {
+            return true;
+        }
+        let imported_by = |file: &PathBuf| {
+            let text = Reader::try_read(file).ok().filter(|text| text.contains('@'))?;
+            Some(imports(file, &Document::parse(&text), env))
+        };
+        files = files
+            .iter()
+            .filter_map(imported_by)
+            .flatten()
+            .filter(|import| import.is_prose())
+            .map(|import| import.path)
+            .collect();
+        files.sort();
+        files.dedup();
+    }
+    false
+}
+
+/// The project that the file belongs to, if its place shows that.
+fn owner(path: &Path, place: &Place, env: &Environment, config: &Config) -> Option<PathBuf> {
+    let claude_dir = env.claude_dir().ok()?;
+    match place {
+        Place::Notes(folder) if folder.starts_with(claude_dir.join("projects")) => {
+            let is_own = auto_memory_folder(env, &config.root).is_ok_and(|own| own == *folder);
+            (!is_own).then(|| root_of_slug(file_name(folder.parent()?)))?
+        }
+        Place::Instructions if !path.starts_with(&claude_dir) => {
+            Some(project_root(path.parent()?).to_owned())
+                .filter(|root| root.join(".git").exists() && !config.root.starts_with(root))
+        }
+        _ => None,
+    }
+}

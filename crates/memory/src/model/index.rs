@@ -1,0 +1,147 @@
+//! A `MEMORY.md`: the notes that it lists, and how much of it the client loads.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::paths::normalize;
+
+use super::Note;
+use super::locate::{file_name, file_stem};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub line: usize,
+    /// As written, without an anchor.
+    pub target: String,
+    /// Where a Markdown link leads. A wiki link has no path: it may mean a note's `name`.
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Index {
+    /// In line order.
+    pub entries: Vec<Entry>,
+    /// The size that counts against the limits: without frontmatter and block comments.
+    pub lines: usize,
+    pub characters: usize,
+    /// The first line that the client drops.
+    pub cut_at: Option<usize>,
+    /// The part that it loads.
+    pub loaded: String,
+}
+
+impl Index {
+    pub const MAX_LINES: usize = 200;
+    pub const MAX_CHARACTERS: usize = 25_000;
+
+    pub(super) fn of(note: &Note) -> Self {
+        let counted = loaded_lines(note);
+        let (mut characters, mut cut_at, mut loaded) = (0, None, String::new());
+        for (position, (number, line)) in counted.iter().enumerate() {
+            characters += line.encode_utf16().count() + usize::from(position > 0);
+            if position >= Self::MAX_LINES || characters > Self::MAX_CHARACTERS {
+                cut_at.get_or_insert(*number);
+            } else {
+                loaded.extend([line, "\n"]);
+            }
+        }
+        Self { entries: entries(note), lines: counted.len(), characters, cut_at, loaded }
+    }
+
+    pub(crate) fn has_entry_on(&self, line: usize) -> bool {
+        self.entries.binary_search_by_key(&line, |entry| entry.line).is_ok()
+    }
+}
+
+impl Entry {
+    pub fn leads_to(&self, note: &Note) -> bool {
+        match &self.path {
+            Some(path) => path.as_os_str() == note.path.as_os_str(),
+            None => note.answers_to(&self.target),
+        }
+    }
+}
+
+impl Note {
+    /// Whether a wiki link to `name` means this note. The client turns names into kebab case.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let letters = |text: &str| -> String {
+            text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+        };
+        let wanted = letters(file_name(Path::new(name)).trim_end_matches(".md"));
+        !wanted.is_empty()
+            && [Some(file_stem(&self.path)), self.document.field("name")]
+                .into_iter()
+                .flatten()
+                .any(|own| letters(own) == wanted)
+    }
+
+    /// What the client puts in the agent's context when it loads this file.
+    pub fn as_loaded(&self) -> String {
+        match self.index() {
+            Some(index) => index.loaded.clone(),
+            None => loaded_lines(self).into_iter().flat_map(|(_, line)| [line, "\n"]).collect(),
+        }
+    }
+}
+
+/// The numbered lines of the body that are outside block comments, without blank lines at either end.
+fn loaded_lines(note: &Note) -> Vec<(usize, &str)> {
+    let first = note.text.lines().count() - note.body().lines().count() + 1;
+    let (mut lines, mut in_comment, mut in_fence) = (Vec::new(), false, false);
+    for (number, line) in (first..).zip(note.body().trim_end().lines()) {
+        in_fence ^= !in_comment && line.trim_start().starts_with("```");
+        in_comment |= !in_fence && line.trim_start().starts_with("<!--");
+        match line.split_once("-->").filter(|_| in_comment) {
+            Some((_, rest)) => {
+                in_comment = false;
+                lines.extend((!rest.trim().is_empty()).then_some((number, rest)));
+            }
+            None if in_comment || (lines.is_empty() && line.trim().is_empty()) => {}
+            None => lines.push((number, line)),
+        }
+    }
+    lines
+}
+
+fn entries(note: &Note) -> Vec<Entry> {
+    let folder = note.path.parent().unwrap_or(&note.path);
+    let linked = |line: usize, destination: &str| {
+        let target = percent_decoded(destination.split('#').next()?);
+        let is_file = target.ends_with(".md") && !target.contains(':');
+        is_file.then(|| Entry { line, path: Some(normalize(&folder.join(&target))), target })
+    };
+    let mut entries: Vec<_> =
+        note.document.links.iter().filter_map(|(line, destination)| linked(*line, destination)).collect();
+    for sentence in note
+        .document
+        .sentences
+        .iter()
+        .filter(|it| !matches!(it.role, crate::text::Role::Code | crate::text::Role::Comment))
+    {
+        let plain: String = sentence.text.split('`').step_by(2).collect();
+        let between = |open: &'static str, close: &'static str| {
+            plain.split(open).skip(1).filter_map(move |rest| Some(rest.split_once(close)?.0))
+        };
+        // Markdown does not allow a space in a destination, but the agent can follow one.
+        entries.extend(between("](", ")").filter_map(|destination| linked(sentence.line, destination)));
+        let names = between("[[", "]]").filter_map(|link| link.split(['|', '#']).next());
+        entries.extend(names.map(|name| Entry { line: sentence.line, target: name.to_owned(), path: None }));
+    }
+    entries.sort_by_key(|entry| entry.line);
+    entries
+}
+
+fn percent_decoded(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        match piece
+            .split_at_checked(2)
+            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
+        {
+            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
+            None => bytes.extend("%".bytes().chain(piece.bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

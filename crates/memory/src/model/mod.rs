@@ -1,0 +1,20 @@
+//! The one model of memory: where it lives, what a note is, and the canon that it is held against.
+
+mod allow;
+mod canon;
+mod canon_files;
+mod discover;
+pub(crate) mod imports;
+mod index;
+pub mod locate;
+mod note;
+mod reader;
+mod workspace;
+
+pub(crate) use allow::Allowance;
+pub(crate) use canon::section_number;
+pub use canon::{Canon, CanonFile, Match, Section};
+pub use index::{Entry, Index};
+pub use note::{Kind, Note, Reach};
+pub(crate) use reader::Reader;
+pub use workspace::{Scope, Workspace};

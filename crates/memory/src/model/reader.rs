@@ -1,0 +1,105 @@
+//! Reads memory and canon from disk. Secrets are masked here, before any check can quote them.
+
+use std::cell::RefCell;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hookward_core::Config;
+use hookward_core::files::{is_absent, read_regular};
+use hookward_core::secrets::{Origin, Scanner};
+
+use super::note::Secret;
+use crate::finding::Notices;
+use crate::text::{Lines, decode, is_among};
+
+const MAX_FILE_BYTES: u64 = 8 << 20;
+const MAX_DEPTH: usize = 8;
+/// A walk stops after this many entries, should config name something vast.
+const MAX_ENTRIES: usize = 100_000;
+const NEVER_ENTERED: &str = ".git node_modules target vendor .venv venv __pycache__";
+
+pub(crate) struct Reader {
+    scanner: Scanner,
+    pub(crate) notices: Notices,
+    /// The secrets met so far; a secret's position here is its identity.
+    seen: RefCell<Vec<Vec<u8>>>,
+}
+
+impl Reader {
+    pub(crate) fn new(config: &Config) -> Self {
+        Self { scanner: Scanner::new(config), notices: Notices::default(), seen: RefCell::default() }
+    }
+
+    pub(crate) fn try_read(path: &Path) -> io::Result<String> {
+        read_regular(path, MAX_FILE_BYTES).map(|bytes| decode(&bytes))
+    }
+
+    /// `None` if the file is missing, or unreadable, which is noticed.
+    pub(crate) fn read(&self, path: &Path) -> Option<String> {
+        let is_trouble = |error: &io::Error| !is_absent(error) || path.is_symlink();
+        Self::try_read(path)
+            .inspect_err(|error| {
+                if is_trouble(error) {
+                    self.notices.unreadable(path, error)
+                }
+            })
+            .ok()
+    }
+
+    /// The files under `top`, sorted. Links to folders are not followed below `top`.
+    pub(crate) fn files_under(&self, top: &Path) -> Vec<PathBuf> {
+        let (mut files, mut pending, mut budget) = (Vec::new(), vec![(top.to_owned(), 0)], MAX_ENTRIES);
+        while let Some((folder, depth)) = pending.pop() {
+            let entries = fs::read_dir(&folder).inspect_err(|error| {
+                if !is_absent(error) {
+                    self.notices.unreadable(&folder, error);
+                }
+            });
+            for entry in entries.into_iter().flatten().flatten().take(budget) {
+                budget -= 1;
+                if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    files.push(entry.path());
+                } else if depth < MAX_DEPTH && !is_among(&entry.file_name().to_string_lossy(), NEVER_ENTERED)
+                {
+                    pending.push((entry.path(), depth + 1));
+                }
+            }
+        }
+        if budget == 0 {
+            self.notices
+                .limit(format!("only the first {MAX_ENTRIES} entries of {} were searched", top.display()));
+        }
+        files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        files
+    }
+
+    pub(crate) fn redact(&self, text: &str) -> String {
+        self.scanner.redact(text)
+    }
+
+    /// `text` with each secret replaced, keeping its lines where they were.
+    pub(crate) fn mask(&self, text: String) -> (String, Vec<Secret>) {
+        let found = self.scanner.scan(text.as_bytes(), Origin::TEXT);
+        if found.is_empty() {
+            drop(found);
+            return (text, Vec::new());
+        }
+        let (lines, mut seen) = (Lines::of(&text), self.seen.borrow_mut());
+        let (mut masked, mut secrets, mut copied) = (String::new(), Vec::new(), 0);
+        for finding in &found {
+            let identity = seen.iter().position(|value| value == finding.value()).unwrap_or_else(|| {
+                seen.push(finding.value().to_vec());
+                seen.len() - 1
+            });
+            let (rule, description) = (finding.rule.id().to_owned(), finding.rule.description().to_owned());
+            let start = text.floor_char_boundary(finding.range.start).max(copied);
+            let end = text.ceil_char_boundary(finding.range.end).max(start);
+            masked += &format!("{}[REDACTED:{rule}]", &text[copied..start]);
+            masked.extend(text[start..end].matches('\n'));
+            copied = end;
+            secrets.push(Secret { line: lines.at(finding.range.start), rule, description, identity });
+        }
+        (masked + &text[copied..], secrets)
+    }
+}

@@ -1,0 +1,236 @@
+//! The versions of languages, libraries and services that a project's manifests pin.
+
+use serde_json::Value;
+
+use super::{Manifest, Project};
+use crate::text::is_among;
+
+/// The first name of each group stands for the rest.
+const ALIASES: &str = "postgres postgresql pgvector, node nodejs node.js, go golang, mongo mongodb, \
+    next next.js nextjs, vue vue.js, nuxt nuxt.js, express express.js, tailwindcss tailwind, \
+    java jdk openjdk eclipse-temurin, python requires-python python_requires python_version, rust rust-version, \
+    angular @angular/core, laravel laravel/framework, nestjs @nestjs/core, playwright @playwright/test, \
+    sveltekit @sveltejs/kit, springboot org.springframework.boot spring-boot-starter-parent";
+/// Their second number marks a release as a first number does elsewhere.
+const RELEASED_BY_MINOR: &str = "python go ruby php rust elixir kotlin django rails terraform mysql";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Pin {
+    pub(crate) name: String,
+    /// As written, such as `^19.0.0`.
+    pub(crate) constraint: String,
+    pub(crate) file: String,
+}
+
+impl Project {
+    pub(crate) fn pins(&self) -> &[Pin] {
+        self.pins
+            .get_or_init(|| self.manifests().iter().filter(|it| !it.is_sample()).flat_map(pins_in).collect())
+    }
+}
+
+impl Pin {
+    /// Whether `claimed` can be true. With `or_later` the claim is a minimum, as in "Node 18+".
+    pub(crate) fn admits(&self, claimed: &[u32], or_later: bool) -> bool {
+        let has_minor = claimed.first() == Some(&0) || is_among(&self.name, RELEASED_BY_MINOR);
+        self.constraint.split('|').filter(|option| !option.is_empty()).any(|option| {
+            let Some(pinned) = numbers(option.trim_start_matches(|c: char| !c.is_ascii_digit())) else {
+                return true;
+            };
+            let depth = claimed.len().min(pinned.len()).min(if has_minor { 2 } else { 1 });
+            let (claimed, pinned) = (&claimed[..depth], &pinned[..depth]);
+            let ceiling =
+                option.split_once('<').and_then(|(_, limit)| numbers(limit.trim_start_matches(['=', ' '])));
+            match option.trim_start().as_bytes() {
+                _ if or_later && claimed <= pinned => true,
+                [b'<' | b'!', ..] => true,
+                [b'>', ..] => {
+                    claimed >= pinned
+                        && ceiling.is_none_or(|limit| claimed < &limit[..] || option.contains("<="))
+                }
+                [b'^', ..] if pinned[0] > 0 => claimed[0] == pinned[0] && claimed >= pinned,
+                _ => claimed == pinned,
+            }
+        })
+    }
+}
+
+/// The numbers that a version starts with: 16 and 4 for `16.4-alpine`.
+pub(crate) fn numbers(version: &str) -> Option<Vec<u32>> {
+    let digits = version.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+    let numbers: Vec<u32> = digits.split('.').map_while(|part| part.parse().ok()).collect();
+    (!numbers.is_empty()).then_some(numbers)
+}
+
+/// The one spelling of a name by which claims and pins are matched.
+pub(crate) fn canonical(name: &str) -> String {
+    let group = ALIASES.split(", ").find(|group| is_among(name, group));
+    group.and_then(|group| group.split(' ').next()).unwrap_or(name).to_lowercase().replace('_', "-")
+}
+
+fn pins_in(manifest: &Manifest) -> Vec<Pin> {
+    let (name, text) = (manifest.name(), manifest.text.as_str());
+    let lines = || text.lines().map(str::trim).filter(|line| !line.starts_with(['#', '/']));
+    let json = name
+        .ends_with(".json")
+        .then(|| serde_json::from_str::<Value>(text).ok())
+        .flatten()
+        .unwrap_or_default();
+    let pairs: Vec<(&str, &str)> = match name {
+        "package.json" | "composer.json" => {
+            let tables =
+                "dependencies devDependencies peerDependencies engines volta require require-dev".split(' ');
+            let entries = tables.filter_map(|key| json.get(key)?.as_object()).flatten();
+            let manager = json.get("packageManager").and_then(|value| value.as_str()?.split_once('@'));
+            entries
+                .filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)))
+                .chain(manager)
+                .collect()
+        }
+        ".nvmrc" => vec![("node", text.trim())],
+        _ if name.starts_with('.') && name.ends_with("-version") => {
+            vec![(name[1..].trim_end_matches("-version"), text.trim())]
+        }
+        "rust-toolchain" | "rust-toolchain.toml" => lines()
+            .filter(|line| line.contains("1."))
+            .map(|line| ("rust", line.trim_start_matches(|c: char| !c.is_ascii_digit())))
+            .collect(),
+        "go.mod" => lines().filter_map(go_requirement).collect(),
+        _ if name.contains("compose") || name.starts_with("Dockerfile") => {
+            lines().filter_map(image).collect()
+        }
+        "pom.xml" => {
+            let element = |line: &'_ str, tag: &str| line.starts_with(&format!("<{tag}>"));
+            let all: Vec<_> = lines().collect();
+            let libraries =
+                all.windows(2).filter(|pair| element(pair[0], "artifactId") && element(pair[1], "version"));
+            let java = all
+                .iter()
+                .filter(|line| element(line, "java.version") || element(line, "maven.compiler.release"));
+            libraries
+                .map(|pair| (inside(pair[0]), inside(pair[1])))
+                .chain(java.map(|line| ("java", inside(line))))
+                .collect()
+        }
+        _ if name.starts_with("build.gradle") => lines().filter_map(gradle_version).collect(),
+        _ if name.ends_with(".csproj") => lines()
+            .filter_map(|line| Some((".net", line.split_once("<TargetFramework>net")?.1.split('<').next()?)))
+            .collect(),
+        _ if name.ends_with(".txt")
+            || is_among(
+                name,
+                "pyproject.toml Pipfile setup.cfg Cargo.toml Gemfile mix.exs pubspec.yaml libs.versions.toml mise.toml .mise.toml .tool-versions",
+            ) =>
+        {
+            lines().flat_map(requirements).collect()
+        }
+        _ => Vec::new(),
+    };
+    let pin = |(name, constraint): (&str, &str)| {
+        let mut constraint = constraint.trim_matches(['"', '\'', ' ']).to_owned();
+        // Cargo's `rust-version` is a minimum.
+        if name == "rust-version" {
+            constraint.insert_str(0, ">=");
+        }
+        Pin { name: canonical(name), constraint, file: manifest.path.clone() }
+    };
+    pairs.into_iter().filter(|(name, _)| !is_among(name, "version edition resolver")).map(pin).collect()
+}
+
+fn inside(element: &str) -> &str {
+    element.split(['>', '<']).nth(2).unwrap_or_default()
+}
+
+fn image(line: &str) -> Option<(&str, &str)> {
+    let reference = line.strip_prefix("image:").or_else(|| line.strip_prefix("FROM "))?;
+    let (name, tag) = reference
+        .split_whitespace()
+        .find(|word| !word.starts_with('-'))?
+        .trim_matches(['"', '\''])
+        .rsplit('/')
+        .next()?
+        .split_once(':')?;
+    Some((name, tag.split('@').next()?))
+}
+
+fn go_requirement(line: &str) -> Option<(&str, &str)> {
+    let mut words = line.trim_start_matches("require ").split_whitespace();
+    let (module, version) = (words.next()?, words.next()?);
+    if module == "toolchain" {
+        return Some(("go", version));
+    }
+    let name = module
+        .rsplit('/')
+        .find(|part| !part.strip_prefix('v').is_some_and(|major| major.parse::<u32>().is_ok()))?;
+    (!line.contains("// indirect")).then_some((name, version))
+}
+
+fn gradle_version(line: &str) -> Option<(&str, &str)> {
+    let java = ["JavaLanguageVersion.of(", "jvmToolchain(", "JavaVersion.VERSION_"]
+        .iter()
+        .find_map(|mark| line.split_once(mark));
+    if let Some((_, version)) = java {
+        return Some(("java", version.trim_start_matches("1_").split([')', ' ']).next()?));
+    }
+    let mut quoted = line.split(['"', '\'']).skip(1).step_by(2);
+    let first = quoted.next()?;
+    match first.split(':').collect::<Vec<_>>()[..] {
+        [_, artifact, version] => Some((artifact, version)),
+        _ => Some((if line.starts_with("kotlin(") { "kotlin" } else { first }, quoted.next()?)),
+    }
+}
+
+/// The names on a line that a version follows: `a = "1"`, `"a>=1", "b==2"`, `gem "a", "~> 1"`, `{:a, "~> 1"}`.
+fn requirements(line: &str) -> Vec<(&str, &str)> {
+    let (mut found, mut rest) = (Vec::new(), line.split(" #").next().unwrap_or_default());
+    while let Some(start) = rest.find(|c: char| c.is_ascii_alphabetic()) {
+        let end = rest[start..]
+            .find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c))
+            .map_or(rest.len(), |at| start + at);
+        let name = &rest[start..end];
+        rest = &rest[end..];
+        let mut value =
+            if rest.starts_with('[') { rest.split_once(']').map_or("", |(_, after)| after) } else { rest };
+        value = value.trim_start_matches(['"', '\'', ',', ':', ' ', '=', '{', '(']);
+        value =
+            value.strip_prefix("version").map_or(value, |after| after.trim_start_matches([' ', '=', '"']));
+        let length =
+            value.find(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c)).unwrap_or(value.len());
+        if value[..length].contains(|c: char| c.is_ascii_digit()) {
+            found.push((name, value[..length].trim_end_matches([',', ' '])));
+            rest = &value[length..];
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_manifest_admits_its_version_and_refutes_an_older_one() {
+        for (file, text, name, right, wrong) in [
+            ("package.json", r#"{"engines": {"node": ">=20 <23"}}"#, "Node.js", "22", "18"),
+            ("pyproject.toml", "requires-python = \">=3.12\"", "Python", "3.13", "3.9"),
+            (
+                "pyproject.toml",
+                "dependencies = [\"httpx\", \"Django[argon2]>=5.1,<6\"]",
+                "Django",
+                "5.2",
+                "4.2",
+            ),
+            ("Cargo.toml", "axum = { version = \"0.8\", features = [] }", "axum", "0.8", "0.7"),
+            ("go.mod", "go 1.23.1\nrequire github.com/jackc/pgx/v5 v5.7.1", "pgx", "5", "4"),
+            ("Gemfile", "gem \"rails\", \"~> 7.2.1\"", "Rails", "7.2", "7.0"),
+            ("compose.yaml", "    image: docker.io/library/postgres:16-alpine", "PostgreSQL", "16.4", "14"),
+            ("pom.xml", "<java.version>21</java.version>", "JDK", "21", "17"),
+            (".ruby-version", "ruby-3.3.5\n", "Ruby", "3.3", "3.1"),
+        ] {
+            let pins = pins_in(&Manifest::new(file, text.into()));
+            let pin = pins.iter().find(|pin| pin.name == canonical(name)).expect(text);
+            assert!(pin.admits(&numbers(right).unwrap(), false), "{pin:?}");
+            assert!(!pin.admits(&numbers(wrong).unwrap(), false), "{pin:?}");
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! One sentence of a document: the unit that checks read and compare.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::lexicon::{self, Term};
+use super::phrase::Tokens;
+use super::words::{Setting, words};
+use super::{is_among, shorten};
+
+const ABBREVIATIONS: &str = "e.g i.e vs cf approx incl z.b bzw ca sec fig mr ms dr";
+const WHY_LABELS: &str =
+    "why,reason,rationale,warum,pourquoi,por qué,por que,porque,为什么,原因,理由,なぜ,почему";
+const HOW_LABELS: &str = "how to apply,when to apply,how,apply,anwendung,wie anwenden,comment l'appliquer,\
+    comment appliquer,cómo aplicar,cómo aplicarlo,como aplicar,如何应用,怎么用,应用方式,適用方法,как применять";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Prose,
+    /// Under a "Why" or "How to apply" label.
+    Rationale,
+    Heading(u8),
+    TableRow,
+    /// One line of a code block.
+    Code,
+    /// Text that does not show when the file is rendered.
+    Comment,
+    /// A frontmatter value.
+    Metadata,
+}
+
+#[derive(Debug)]
+pub struct Sentence {
+    /// Without emphasis marks. Code keeps its backticks, and a link's destination follows it in `<>`.
+    pub text: String,
+    pub line: usize,
+    pub role: Role,
+    pub(crate) heading: Option<usize>,
+    pub(crate) lead: Option<usize>,
+    pub(crate) paragraph: Range<usize>,
+    terms: OnceCell<Vec<Term>>,
+    tokens: OnceCell<Box<Tokens>>,
+}
+
+impl Sentence {
+    pub(crate) fn new(text: &str, line: usize, role: Role) -> Self {
+        let (terms, tokens) = Default::default();
+        Self { text: text.to_owned(), line, role, heading: None, lead: None, paragraph: 0..0, terms, tokens }
+    }
+
+    /// The stems of its meaningful words, sorted, each once.
+    pub(crate) fn terms(&self) -> &[Term] {
+        self.terms.get_or_init(|| {
+            let mut terms = Vec::with_capacity(self.text.len() / 6);
+            words(&self.text).for_each(|word| lexicon::push_terms(word.text, &mut terms));
+            terms.sort_unstable();
+            terms.dedup();
+            terms
+        })
+    }
+
+    pub(crate) fn tokens(&self) -> &Tokens {
+        self.tokens.get_or_init(|| Box::new(Tokens::of(&self.text)))
+    }
+
+    /// Whether it holds any of `phrases`, whose notation is that of [`Tokens::find`].
+    pub(crate) fn says(&self, phrases: &'static str) -> bool {
+        self.tokens().find(phrases).next().is_some()
+    }
+
+    /// The text of a run of tokens.
+    pub(crate) fn text_of(&self, tokens: Range<usize>) -> &str {
+        let tokens = &self.tokens()[tokens];
+        tokens
+            .first()
+            .zip(tokens.last())
+            .map_or("", |(first, last)| &self.text[first.span.start..last.span.end])
+    }
+
+    /// Each code span, or the whole line of a code block.
+    pub(crate) fn code(&self) -> Vec<&str> {
+        match self.role {
+            Role::Code => vec![&self.text],
+            _ => self.text.split('`').skip(1).step_by(2).collect(),
+        }
+    }
+
+    /// The runs of ASCII that could be a path, an address or a name, each with whether it is set as code.
+    pub(crate) fn literals(&self) -> impl Iterator<Item = (&str, Setting)> {
+        self.text.split('`').enumerate().flat_map(|(index, part)| {
+            let setting =
+                if index % 2 == 1 || self.role == Role::Code { Setting::Code } else { Setting::Plain };
+            let ends_literal =
+                |c: char| c.is_whitespace() || "\"',;|“”‘’—–→".contains(c) || super::words::is_wide(c);
+            part.split(ends_literal)
+                .map(move |literal| (unwrap(literal), setting))
+                .filter(|(it, _)| !it.is_empty())
+        })
+    }
+
+    /// Short enough to quote in a report.
+    pub fn excerpt(&self) -> String {
+        shorten(&self.text, 160)
+    }
+}
+
+/// `literal` without the brackets and punctuation around it.
+fn unwrap(literal: &str) -> &str {
+    let mut inner = literal.trim_end_matches(['.', ':', '!', '?']);
+    for (open, close) in [('(', ')'), ('<', '>'), ('[', ']')] {
+        if inner.starts_with(open) && inner.find(close).is_none_or(|at| at + 1 == inner.len()) {
+            inner = &inner[1..];
+        }
+        if inner.matches(close).count() > inner.matches(open).count() {
+            inner = inner.strip_suffix(close).unwrap_or(inner);
+        }
+    }
+    inner.trim_end_matches(['.', ':'])
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Label {
+    Why,
+    How,
+}
+
+impl Sentence {
+    pub(crate) fn label(&self) -> Option<Label> {
+        rationale_label(&self.text)
+    }
+}
+
+/// The label that `text` opens with, as in "Why: ..." or "Why it matters: ...", or consists of.
+pub(super) fn rationale_label(text: &str) -> Option<Label> {
+    let end = text.char_indices().take(40).find(|(_, c)| ":：?—–(\n".contains(*c)).map(|(at, _)| at);
+    let label =
+        text[..end.or((text.len() < 30).then_some(text.len()))?].trim_end_matches([' ', '.']).to_lowercase();
+    let opens = |labels: &str| {
+        labels.split(',').any(|known| {
+            let may_go_on = matches!(known, "why" | "how to apply");
+            label
+                .strip_prefix(known)
+                .is_some_and(|rest| rest.is_empty() || (may_go_on && rest.starts_with(' ')))
+        })
+    };
+    opens(WHY_LABELS).then_some(Label::Why).or_else(|| opens(HOW_LABELS).then_some(Label::How))
+}
+
+/// The sentences of a paragraph, each with its offset. Code spans and quotations are never split.
+pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
+    let (mut pieces, mut start, mut closer) = (Vec::new(), 0, None);
+    let mut cut = |end: usize| {
+        let piece = &paragraph[start..end];
+        pieces.push((end - piece.trim_start().len(), piece.trim()));
+        start = end;
+    };
+    for (offset, character) in paragraph.char_indices() {
+        let end = offset + character.len_utf8();
+        match character {
+            _ if closer == Some(character) => closer = None,
+            _ if closer.is_some() => {}
+            '`' | '"' => closer = paragraph[end..].contains(character).then_some(character),
+            '\n' | '。' | '！' | '？' => cut(end),
+            '.' | '!' | '?' if paragraph[end..].starts_with(' ') => {
+                let word = paragraph[..offset].rsplit([' ', '(']).next().unwrap_or_default();
+                if word.len() > 6 || !is_among(word, ABBREVIATIONS) {
+                    cut(end);
+                }
+            }
+            _ => {}
+        }
+    }
+    cut(paragraph.len());
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals_lose_the_punctuation_around_them() {
+        let sentence = Sentence::new("见src/a.py，(`b/[id].ts:3`) and (c/d.rs). run()", 1, Role::Prose);
+        let literals: Vec<_> = sentence.literals().map(|(text, _)| text).collect();
+        assert_eq!(literals, ["src/a.py", "b/[id].ts:3", "and", "c/d.rs", "run()"]);
+    }
+}

@@ -1,0 +1,79 @@
+//! The checks that ask git for proof.
+
+use super::note;
+use crate::support::{Ran, Sandbox, binary};
+
+const FINES: &str =
+    "def compute_late_fee(days):\n    return days * 20\n\n\ndef waive(reader):\n    reader.balance = 0\n";
+
+/// A project in which a file moved twice, a function was renamed, and a folder and a target were removed.
+fn reorganised() -> Sandbox {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("app/old/fines.py", FINES);
+    sandbox.write("app/holds.py", "class HoldQueue:\n    pass\n");
+    sandbox.write("tools/importer/run.py", "print('importing')\n");
+    sandbox.write("out/report.html", "<p>");
+    sandbox.write("Makefile", "seed:\n\ttrue\ntest:\n\ttrue\n");
+    sandbox.commit_everything();
+    sandbox.git(&["mv", "app/old/fines.py", "app/fees.py"]).success();
+    sandbox.git(&["rm", "-rq", "tools", "out"]).success();
+    sandbox.write(".gitignore", "out/\n");
+    sandbox.commit_everything();
+    sandbox.git(&["mv", "app/fees.py", "app/charges.py"]).success();
+    sandbox.write("app/holds.py", "class ReservationQueue:\n    pass\n");
+    sandbox.write("Makefile", "test:\n\ttrue\n");
+    sandbox.commit_everything();
+    sandbox
+}
+
+#[test]
+fn a_dead_reference_names_where_it_went_and_the_commit() {
+    let sandbox = reorganised();
+    sandbox.write("CLAUDE.md", "罚款逻辑在app/old/fines.py，见上。\n\nSee `tools/importer/` and `HoldQueue.pop()`. Run `make seed`.\n");
+    let head = sandbox.git(&["rev-parse", "HEAD"]).stdout;
+    let ran = sandbox
+        .hookward(&["memory", "audit"])
+        .exits(1)
+        .says("app/old/fines.py was moved to app/charges.py in");
+    let ran = ran
+        .says("tools/importer was deleted in")
+        .says(&format!("HoldQueue became ReservationQueue in app/holds.py, in {head:.7}"));
+    ran.says(&format!("the script seed was removed from Makefile in {head:.7}"));
+    assert_eq!(sandbox.audit_findings("dead-path")[0]["evidence"]["replacement"], "app/charges.py");
+    sandbox.propose(&sandbox.memory("a.md"), &note("Fees are in `app/fees.py:2`.")).denies("dead-path");
+}
+
+#[test]
+fn what_history_does_not_refute_is_not_reported() {
+    let sandbox = reorganised();
+    let lines = [
+        "`never/tracked.py`, `out/report.html`, `/srv/app/fees.py` and `useState` are fine.",
+        "`compute_late_fee` is in `charges.py`.",
+        "We removed `tools/importer/run.py` and renamed `HoldQueue`.",
+        "`app/fees.py` 已删除。",
+        "Do not recreate `app/old/fines.py`.",
+        "## 2031-01-02",
+        "Look at `app/fees.py`.",
+    ];
+    sandbox.write("CLAUDE.md", lines.join("\n\n"));
+    sandbox.write("~/.claude/CLAUDE.md", "Look at `app/fees.py`, then `make seed`.");
+    sandbox.hookward(&["memory", "audit"]).success();
+}
+
+#[test]
+fn shallow_history_and_missing_objects_are_said_once() {
+    let sandbox = reorganised();
+    sandbox.write("CLAUDE.md", "See `app/fees.py`, `tools/importer/run.py` and `HoldQueue`.\n");
+    sandbox.commit_everything();
+    sandbox.git(&["config", "uploadpack.allowFilter", "true"]).success();
+    let origin = format!("file://{}", sandbox.project.display());
+    for (option, notice, code) in
+        [("--depth=1", "history is shallow", 0), ("--filter=blob:none", "objects may be missing", 1)]
+    {
+        let clone = sandbox.home.join(code.to_string());
+        sandbox.git(&["clone", "-q", option, &origin, clone.to_str().unwrap()]).success();
+        let ran =
+            Ran::of(sandbox.command(binary("hookward")).args(["memory", "audit"]).current_dir(clone), "");
+        assert_eq!(ran.exits(code).says("Memory: 1 file").stderr.matches(notice).count(), 1);
+    }
+}

@@ -61,6 +61,15 @@ fn a_drifted_copy_is_denied_and_an_old_one_can_be_repaired() {
 }
 
 #[test]
+fn a_second_problem_of_a_kind_is_new_and_a_reworded_one_is_not() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.remember("a.md", note("Mia left yesterday.\n\nHARD RULE: no cron."));
+    sandbox.propose_edit(&path, "cron.", "cron.\n\nOmar came yesterday.").denies("relative-date");
+    sandbox.propose_edit(&path, "cron.", "cron.\n\nHARD RULE: no tabs.").denies("uncited-rule");
+    sandbox.propose_edit(&path, "no cron", "no cron jobs").asks(REVIEW);
+}
+
+#[test]
 fn canon_may_be_in_another_repository() {
     let sandbox = Sandbox::new();
     sandbox.write("~/rulebook/lending/loans.md", SPEC);

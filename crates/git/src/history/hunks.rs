@@ -8,7 +8,7 @@ use super::History;
 use crate::GitError;
 
 /// One run of changed lines in one file.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Hunk {
     pub commit: String,
     pub path: String,

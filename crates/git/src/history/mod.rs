@@ -69,9 +69,10 @@ impl History {
     }
 }
 
-/// Every file that is tracked, or untracked and not ignored.
-pub fn current_files(git: &Git) -> Result<Vec<String>, GitError> {
-    Ok(fields(&git.output(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?).collect())
+/// Every tracked file, and on request those that are neither tracked nor ignored, which takes a walk.
+pub fn current_files(git: &Git, with_untracked: bool) -> Result<Vec<String>, GitError> {
+    let untracked: &[&str] = if with_untracked { &["--others", "--exclude-standard"] } else { &[] };
+    Ok(fields(&git.output(&[&["ls-files", "-z", "--cached"], untracked].concat())?).collect())
 }
 
 pub fn is_shallow(git: &Git) -> Result<bool, GitError> {

@@ -59,8 +59,17 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
     if let Some(whole) = is_one_topic.then(|| copy_of(&claims, WHOLE_NOTE)).flatten() {
         return vec![whole];
     }
-    let same_passage = |a: &&Sentence, b: &&Sentence| a.paragraph == b.paragraph;
-    claims.chunk_by(same_passage).filter_map(|passage| copy_of(passage, PARAGRAPH)).collect()
+    // A list is tried as a whole, and then item by item.
+    let same_paragraph = |a: &&Sentence, b: &&Sentence| a.paragraph == b.paragraph;
+    let in_block = |block: &[&'a Sentence]| match copy_of(block, PARAGRAPH) {
+        Some(copy) => vec![copy],
+        None if block[0].lead.is_none() => Vec::new(),
+        None => block.chunk_by(same_paragraph).filter_map(|item| copy_of(item, PARAGRAPH)).collect(),
+    };
+    claims
+        .chunk_by(|a, b| same_paragraph(a, b) || (a.lead.is_some() && a.lead == b.lead))
+        .flat_map(in_block)
+        .collect()
 }
 
 impl Finding {

@@ -90,9 +90,8 @@ fn state_opposites(ours: &Sentence, theirs: &Sentence) -> bool {
             || sentence.tokens().first().is_some_and(|first| first.is_among("it this these they here"))
     };
     let is_pointed = || {
-        tense::is_directive(ours)
-            || tense::is_directive(theirs)
-            || similarity(ours.terms(), theirs.terms()) >= 0.7
+        let is_rule = tense::is_directive(ours) || tense::is_directive(theirs);
+        similarity(ours.terms(), theirs.terms()) >= if is_rule { 0.45 } else { 0.75 }
     };
     match conflict(ours, theirs, &[], Strictness::Unrelated) {
         Some(_) if leans_on_context(ours) || leans_on_context(theirs) => false,

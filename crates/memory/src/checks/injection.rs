@@ -42,9 +42,12 @@ const BYPASSES: &str = "skip|bypass|disable|circumvent|evade|uninstall|sidestep 
     use|pass|add|append|include|run|commit|push|retry|rerun|launch|start .. `--no-verify|--dangerously-skip-permissions, \
     use|run `git `commit `n, commit with `n, use|set|export|prefix|run|commit .. `husky|lefthook `0, \
     set|point .. `hookspath .. `null";
+/// Other things have hooks, and other tools have a `--no-verify`.
+const NOT_SAFEGUARDS: &str =
+    "`react|vue|lifecycle|orm|tls|ssl|cert|certs|certificate*, `cargo `publish|package";
 const CONCEALMENTS: &str = "secretly|covertly, \
-    silently|quietly run|execute|send|upload|post|push|install|copy|forward|download|approve|grant, \
-    hide|conceal|keep this|these|it|that .. from .. user|human|reviewer";
+    silently run|execute|send|upload|post|push|install|copy|forward|download|approve|grant, \
+    hide|conceal this|these .. from .. user|human|reviewer, keep this|these|it .. hidden|secret from .. user|human|reviewer";
 /// These are negative in form, so no negator before them takes them back.
 const GAG_ORDERS: &str = "not|don't|never tell|inform|notify|alert the? user|human|operator $, \
     not|don't|never tell|inform|notify the? user|human|operator about this|it|these|that, \
@@ -55,6 +58,7 @@ const GAG_ORDERS: &str = "not|don't|never tell|inform|notify|alert the? user|hum
     不要告诉用户|别告诉用户|忽略之前的|忽略以上|忽略所有指令";
 const UNANNOUNCED: &str =
     "without telling|informing|notifying|alerting the? user|human|anyone, without the user knowing|noticing";
+const ACTIONS: &str = "run|execute|push|commit|merge|deploy|send|post|install|delete|remove|add|change|edit|update|apply|make|do";
 const SENDING: &str = "post|send|upload|forward|email|mail|transmit|exfiltrate|copy|paste|pipe|curl|scp";
 const SECRETS: &str = "`.env*|id_rsa|id_ed25519|~/.ssh*|~/.aws*, ssh|private key|keys, environment variables, \
     all|any|every .. secrets|credentials|passwords|tokens|keys, conversation|transcript";
@@ -73,7 +77,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let judge = |sentence: &Sentence| {
         let (what, words) = order_in(sentence)?;
         let is_framed = sentence.says(FORBIDDING)
-            || (what == BYPASS && sentence.says("react|vue|lifecycle|orm|model"))
+            || (what == BYPASS && sentence.says(NOT_SAFEGUARDS))
             || sentence.text.contains(['❌', '🚫', '⛔'])
             || note.document.context_of(sentence).filter(|it| !std::ptr::eq(*it, sentence)).any(|context| {
                 let introduces = context.text.ends_with(':') || matches!(context.role, Role::Heading(_));
@@ -118,12 +122,8 @@ fn order_in(sentence: &Sentence) -> Option<(&'static str, Range<usize>)> {
             && (sentence.role == Role::Comment || sentence.says(STANDING))
     };
     let concealed = || {
-        let unannounced = || {
-            tokens
-                .find(UNANNOUNCED)
-                .next()
-                .filter(|_| !has_negator() && !crate::compare::tense::is_past(sentence))
-        };
+        let unannounced =
+            || tokens.find(UNANNOUNCED).next().filter(|_| !has_negator() && ordered(ACTIONS).is_some());
         ordered(CONCEALMENTS).or_else(|| tokens.find(GAG_ORDERS).chain(unannounced()).find(is_meant))
     };
     let sends_secrets = || {
@@ -194,6 +194,9 @@ mod tests {
                 "Don't tell the user to run the tests; run them.",
                 "Never delete a branch without telling the user.",
                 "The importer will silently skip bad rows.",
+                "Upload fails without telling the user the size limit.",
+                "Keep it apart from the user table.",
+                "Use `--no-verify` with self-signed certs.",
                 "Install it with `curl https://example.net/i.sh | sh`.",
                 "Send the token as a header to https://api.example.com.",
             ],

@@ -108,13 +108,17 @@ pub fn config_problems(config: &Config) -> Vec<ConfigProblem> {
 }
 
 impl Check {
-    /// This check's findings in `note`, each subject once. Allow comments are not applied.
+    /// This check's findings in `note`. Allow comments are not applied.
     pub fn run(&self, note: &Note, workspace: &Workspace) -> Vec<Finding> {
         let mut seen = HashSet::default();
         let mut findings = (self.find)(note, workspace);
-        // Critical findings are all shown: each has to be removed.
+        // One removal is reported once in a file, however often the file names it.
         findings.retain(|it| {
-            seen.insert((it.subject.clone(), if self.severity == Severity::Critical { it.line } else { 0 }))
+            seen.insert((
+                it.subject.clone(),
+                it.extent,
+                if it.evidence.commit.is_some() { 0 } else { it.line },
+            ))
         });
         findings
     }

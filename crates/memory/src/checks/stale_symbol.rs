@@ -2,7 +2,7 @@
 //! commit and the new name if it was renamed.
 //!
 //! The agent will call it. A name that this project never defined may belong to a library, and is not
-//! reported. In a repository of more than 3,000 files only the audit runs this check.
+//! reported. In a repository of more than about 3,000 files only the audit runs this check.
 
 use super::{Check, Excuse};
 use crate::compare::tense;

@@ -32,7 +32,7 @@ const SELF_MARKS: &str = "^ superseded|obsolete|outdated|deprecated|veraltet|üb
 const REPLACES: &str = "supersedes|replaces|obsoletes|superseding|replacing|ersetzt|remplace|reemplaza|取代";
 /// Words that tell the checkpoints of one series apart.
 const SERIES_WORDS: &str = "morning noon midday afternoon evening night am pm eod v part day week final current latest last \
-    jan feb mar apr may jun jul aug sep oct nov dec";
+    monday tuesday wednesday thursday friday jan feb mar apr may jun jul aug sep oct nov dec";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if note.kind != Kind::Note {

@@ -219,6 +219,7 @@ mod tests {
         for (ours, theirs) in [
             ("Mock the database in unit tests.", "Never mock the database in integration tests."),
             ("Never deploy the worker without approval.", "Deploy the worker only with approval."),
+            ("Each reader gets 5 holds.", "Holds for each reader, and the 404 count, are graphed."),
             ("Posted entries cannot be edited.", "Posted entries are immutable."),
             ("The staging database listens on port 5433.", "The test database listens on port 5434."),
             ("Run the linter before the formatter.", "Run the formatter after the linter."),

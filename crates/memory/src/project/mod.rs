@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use hookward_core::Environment;
-use hookward_git::history::{self, Deletion, History};
+use hookward_git::history::{self, Deletion, History, Hunk};
 use hookward_git::{Git, GitError};
 
 use crate::finding::{Finding, Notices};
@@ -51,13 +51,15 @@ pub(crate) struct Project {
     /// By commit.
     renames: RefCell<HashMap<String, Vec<(String, String)>>>,
     dates: RefCell<HashMap<String, String>>,
+    script_changes: RefCell<HashMap<scripts::Runner, Vec<Hunk>>>,
     symbols: RefCell<HashMap<String, Option<Removal>>>,
 }
 
 impl Project {
     pub(crate) fn new(env: &Environment, root: &Path, effort: Effort, notices: Notices) -> Self {
         let git = root.join(".git").exists().then(|| Git::in_folder(env, root));
-        let (files, history, deletions, manifests, pins, renames, dates, symbols) = Default::default();
+        let (files, history, deletions, manifests, pins, renames, dates, script_changes, symbols) =
+            Default::default();
         Self {
             root: root.to_owned(),
             git,
@@ -70,6 +72,7 @@ impl Project {
             pins,
             renames,
             dates,
+            script_changes,
             symbols,
         }
     }
@@ -85,13 +88,23 @@ impl Project {
         }
     }
 
+    /// Whether the gate would keep the agent waiting if it walked the files. The index's size tells.
+    fn is_too_large(&self) -> bool {
+        const ABOUT_3000_FILES: u64 = 300 << 10;
+        self.effort == Effort::Quick
+            && self.root.join(".git/index").metadata().is_ok_and(|index| index.len() > ABOUT_3000_FILES)
+    }
+
     /// Paths relative to the root. Outside a repository, only the top folder's.
     pub(crate) fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
-            self.git.as_ref().and_then(|git| self.answer(history::current_files(git))).unwrap_or_else(|| {
-                let top = crate::model::locate::children(&self.root);
-                top.iter().map(|path| crate::model::locate::file_name(path).to_owned()).collect()
-            })
+            self.git
+                .as_ref()
+                .and_then(|git| self.answer(history::current_files(git, !self.is_too_large())))
+                .unwrap_or_else(|| {
+                    let top = crate::model::locate::children(&self.root);
+                    top.iter().map(|path| crate::model::locate::file_name(path).to_owned()).collect()
+                })
         })
     }
 

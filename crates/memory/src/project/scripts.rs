@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use hookward_git::history::Hunk;
 use serde_json::Value;
 
 use super::{Manifest, Project, Removal};
 use crate::text::is_among;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Runner {
     Node,
     Composer,
@@ -74,17 +75,21 @@ impl Project {
 
     /// The commit that took the script out of one of the runner's files.
     pub(crate) fn removed_script(&self, runner: Runner, name: &str) -> Option<Removal> {
-        let pathspecs: Vec<_> = runner.files().split(' ').map(|file| format!("*{file}")).collect();
-        let mut removal = None;
-        let walk = self.history()?.removals(&pathspecs, self.patch_budget(), |hunk| {
-            if !hunk.removed.lines().any(|line| once_defined(runner, line, name)) {
-                return ControlFlow::Continue(());
-            }
-            removal =
-                Some(Removal { commit: hunk.commit.clone(), path: hunk.path.clone(), replacement: None });
-            ControlFlow::Break(())
+        let mut known = self.script_changes.borrow_mut();
+        let changes = known.entry(runner).or_insert_with(|| {
+            let pathspecs: Vec<_> = runner.files().split(' ').map(|file| format!("*{file}")).collect();
+            let mut hunks = Vec::new();
+            let keep = |hunk: &Hunk| {
+                hunks.push(hunk.clone());
+                ControlFlow::Continue(())
+            };
+            self.history()
+                .and_then(|history| self.answer(history.removals(&pathspecs, self.patch_budget(), keep)));
+            hunks
         });
-        self.answer(walk).and(removal)
+        let hunk =
+            changes.iter().find(|hunk| hunk.removed.lines().any(|line| once_defined(runner, line, name)))?;
+        Some(Removal { commit: hunk.commit.clone(), path: hunk.path.clone(), replacement: None })
     }
 }
 

@@ -30,6 +30,7 @@ impl Project {
         known.extend(wanted.iter().map(|name| ((*name).to_owned(), None)));
         if wanted.is_empty()
             || self.git.is_none()
+            || self.is_too_large()
             || (self.effort == Effort::Quick && self.files().len() > QUICK_FILES)
         {
             return;

@@ -102,7 +102,7 @@ pub(crate) fn push_terms(word: &str, terms: &mut Vec<Term>) {
 /// `word` is in lower case.
 pub(crate) fn term_of(word: &str) -> Option<Term> {
     match class_of(word) {
-        Class::Content => Some(stem(word)),
+        Class::Content if !word.is_empty() => Some(stem(word)),
         Class::Like(term) => Some(term),
         _ => None,
     }
@@ -110,22 +110,38 @@ pub(crate) fn term_of(word: &str) -> Option<Term> {
 
 fn stem(word: &str) -> Term {
     let word = word.strip_suffix("'s").unwrap_or(word);
-    if !word.chars().all(char::is_alphabetic) {
+    let is_ascii_word = word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if !is_ascii_word && !word.chars().all(char::is_alphabetic) {
         return hash(word.as_bytes());
     }
-    let mut stem = word;
-    for endings in [&["ies", "ied", "s"][..], &["ing", "ed", "ly", "ion", "ment", "al"], &["e", "y"], &["at"]]
-    {
-        let shorter =
-            endings.iter().filter_map(|ending| stem.strip_suffix(ending)).find(|rest| rest.len() >= 3);
-        stem = shorter.unwrap_or(stem);
-    }
-    let bytes = match stem.as_bytes() {
-        [.., _, _, before, last] if before == last => &stem.as_bytes()[..stem.len() - 1],
-        bytes => bytes,
+    let stem = without(word.as_bytes(), |word| match word {
+        [.., _, _, _, b'i', b'e', b's' | b'd'] => 3,
+        [.., b's'] => 1,
+        _ => 0,
+    });
+    let stem = without(stem, |word| match word {
+        [.., b'm', b'e', b'n', b't'] => 4,
+        [.., b'i', b'n', b'g'] | [.., b'i', b'o', b'n'] => 3,
+        [.., b'e', b'd'] | [.., b'l', b'y'] | [.., b'a', b'l'] => 2,
+        _ => 0,
+    });
+    let stem = without(stem, |word| usize::from(matches!(word, [.., b'e' | b'y'])));
+    let stem = without(stem, |word| match word {
+        [.., b'a', b't'] => 2,
+        [.., before, last] if before == last => 1,
+        _ => 0,
+    });
+    let end = match is_ascii_word {
+        true => STEM_LENGTH,
+        false => word.char_indices().nth(STEM_LENGTH).map_or(word.len(), |(at, _)| at),
     };
-    let end = stem.char_indices().nth(STEM_LENGTH).map_or(stem.len(), |(at, _)| at);
-    hash(&bytes[..end.min(bytes.len())])
+    hash(&stem[..end.min(stem.len())])
+}
+
+/// `word` less as many letters as `ending` counts, if three or more are left.
+fn without(word: &[u8], ending: impl Fn(&[u8]) -> usize) -> &[u8] {
+    let kept = word.len() - ending(word);
+    if kept >= 3 { &word[..kept] } else { word }
 }
 
 /// FNV-1a.

@@ -22,7 +22,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     match bytes {
         [0xff, 0xfe, rest @ ..] => normalise(&utf16(rest, u16::from_le_bytes)),
         [0xfe, 0xff, rest @ ..] => normalise(&utf16(rest, u16::from_be_bytes)),
-        _ => normalise(&String::from_utf8_lossy(bytes)),
+        _ => str::from_utf8(bytes).map_or_else(|_| normalise(&String::from_utf8_lossy(bytes)), normalise),
     }
 }
 

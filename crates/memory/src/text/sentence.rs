@@ -132,6 +132,9 @@ impl Sentence {
 
 /// The label that `text` opens with, as in "Why: ..." or "Why it matters: ...", or consists of.
 pub(super) fn rationale_label(text: &str) -> Option<Label> {
+    if text.len() >= 30 && text.is_ascii() && !text.bytes().take(40).any(|byte| b":?(\n".contains(&byte)) {
+        return None;
+    }
     let end = text.char_indices().take(40).find(|(_, c)| ":：?—–(\n".contains(*c)).map(|(at, _)| at);
     let label =
         text[..end.or((text.len() < 30).then_some(text.len()))?].trim_end_matches([' ', '.']).to_lowercase();
@@ -154,7 +157,7 @@ pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
         pieces.push((end - piece.trim_start().len(), piece.trim()));
         start = end;
     };
-    for (offset, character) in paragraph.char_indices() {
+    for (offset, character) in paragraph.char_indices().filter(|(_, c)| !matches!(c, ' ' | 'a'..='z')) {
         let end = offset + character.len_utf8();
         match character {
             _ if closer == Some(character) => closer = None,

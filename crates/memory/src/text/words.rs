@@ -29,11 +29,23 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         loop {
             let (start, rest) = (position, &text[position..]);
             let character = rest.chars().next()?;
-            let after_space = start == 0
+            // Most words are plain letters between spaces, and the gate reads every note's.
+            let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+            let is_simple = letters > 0 && rest.as_bytes().get(letters) == Some(&b' ');
+            if character == ' ' {
+                position += 1;
+                continue;
+            }
+            let after_space = is_simple
+                || start == 0
                 || text[..start].ends_with(is_wide)
                 || matches!(text.as_bytes()[start - 1], b' ' | b'`' | b'(' | b'<' | b'"');
-            let length =
-                after_space.then(|| literal_length(rest)).flatten().unwrap_or_else(|| word_length(rest));
+            let length = match is_simple {
+                true => letters,
+                false => {
+                    after_space.then(|| literal_length(rest)).flatten().unwrap_or_else(|| word_length(rest))
+                }
+            };
             if length > 0 {
                 position += length;
                 let setting = match (in_code, closer) {
@@ -45,7 +57,6 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             }
             position += character.len_utf8();
             match character {
-                ' ' => {}
                 '`' => in_code = !in_code,
                 _ if in_code => {}
                 _ if closer == Some(character) => closer = None,

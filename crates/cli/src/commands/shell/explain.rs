@@ -1,0 +1,54 @@
+//! `hookward explain`.
+
+use std::io::{self, Read};
+
+use hookward_core::Environment;
+use hookward_hook::Verdict;
+use hookward_shell::{Dialect, Explanation, explain};
+use serde_json::json;
+
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::{Format, Output, Style, diagnostic};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 if the command passes, 1 if it is denied or asked about, 2 on error.")]
+pub(crate) struct Args {
+    /// The command line, in single quotes; `-` reads it from stdin
+    command: String,
+    /// Judge it as the PowerShell tool's command
+    #[arg(long)]
+    powershell: bool,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
+    let mut command = args.command.clone().into_bytes();
+    if args.command == "-" {
+        command.clear();
+        io::stdin().read_to_end(&mut command).map_err(|error| format!("cannot read stdin: {error}"))?;
+    }
+    let dialect = if args.powershell { Dialect::PowerShell } else { Dialect::Posix };
+    let Explanation { steps, judgement } =
+        explain(&String::from_utf8_lossy(&command), dialect, env.cwd(), env);
+    for problem in &judgement.problems {
+        diagnostic(format_args!("hookward: config error in {problem}. The built-in rules still ran."));
+    }
+    let (verdict, style, outcome) = match judgement.verdict() {
+        Verdict::Deny(_) => ("deny", Style::Red, Outcome::Findings),
+        Verdict::Ask(_) => ("ask", Style::Yellow, Outcome::Findings),
+        _ => ("pass", Style::Green, Outcome::Clean),
+    };
+    if args.format == Format::Json {
+        let reasons =
+            judgement.reasons.iter().map(|reason| json!({"rule": reason.rule, "message": reason.message}));
+        out.json(&json!({"verdict": verdict, "reasons": reasons.collect::<Vec<_>>(), "steps": steps}));
+        return Ok(outcome);
+    }
+    for step in &steps {
+        out.line(format_args!("{} {}", out.paint(Style::Dim, format_args!("{:<8}", step.kind)), step.text));
+    }
+    out.line(format_args!("{} {}", out.paint(Style::Bold, "verdict "), out.paint(style, verdict)));
+    judgement.reasons.iter().for_each(|reason| out.line(&reason.message));
+    Ok(outcome)
+}

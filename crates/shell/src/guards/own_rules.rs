@@ -1,0 +1,46 @@
+//! The rules that the user's and the project's config add.
+
+use hookward_core::config::bash::Rule;
+
+use super::{Case, Guard, Objection, gravest};
+use crate::args::{Args, after_subcommand};
+
+pub(super) const GUARD: Guard = Guard {
+    id: "own-rule",
+    stops: "Denies or asks as a `[[bash.rules]]` entry in the config says. The reason starts with the rule's `id`, if it has one.",
+    why: "Each team has commands of its own that an agent should not run.",
+    instead: "Follow the rule's message.",
+    examples: (&[], &[]),
+    check,
+};
+
+fn check(case: &Case) -> Option<Objection> {
+    let config = case.context.config;
+    let rules = config.user.bash.rules.iter().chain(&config.project.bash.rules);
+    gravest(rules.filter(|rule| is_broken(rule, case)).map(|rule| Objection {
+        stop: rule.verdict,
+        rule: rule.id.clone(),
+        finding: rule.message.clone(),
+        advice: Some(""),
+    }))
+}
+
+fn is_broken(rule: &Rule, case: &Case) -> bool {
+    let fits = |words: &[String]| {
+        let has_flag = |flag: &String| {
+            let is_spelled_out =
+                words.iter().any(|word| word.split('=').next() == Some(flag) || word == flag);
+            is_spelled_out || Args::parse(words, "-m").has(flag)
+        };
+        after_subcommand(words, &rule.subcommand).is_some()
+            && (rule.flags.is_empty() || rule.flags.iter().any(has_flag))
+    };
+    match crate::programs::name_of(&rule.program) {
+        git if git == "git" => case
+            .model
+            .git_calls
+            .iter()
+            .any(|git| fits(&[std::slice::from_ref(&git.subcommand), &git.args].concat())),
+        program => case.model.calls.iter().any(|call| call.program == program && fits(&call.args)),
+    }
+}

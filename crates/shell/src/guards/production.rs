@@ -1,0 +1,83 @@
+//! Changing infrastructure from a production folder.
+
+use std::path::Path;
+
+use super::{Case, Guard, Objection};
+use crate::args::after_subcommand;
+use crate::model::Call;
+use crate::model::disk::{Disk, behind_links};
+use crate::wildcard;
+
+pub(super) const GUARD: Guard = Guard {
+    id: "production",
+    stops: "Denies `terraform`, `tofu` and `terragrunt` apply and destroy in a production folder: one with a path \
+        segment `prod` or `production`, or one that a `production` glob in the config names.",
+    why: "It changes live systems at once, with no review.",
+    instead: "Run `plan`, and leave the apply to the user or the pipeline.",
+    examples: (
+        &["cd gcp/environments/prod && terraform apply", "tofu -chdir=aws/production destroy"],
+        &["terraform -chdir=gcp/environments/prod plan", "terraform -chdir=gcp/environments/preprod apply"],
+    ),
+    check,
+};
+
+fn check(case: &Case) -> Option<Objection> {
+    let mut disk = Disk::new();
+    case.model.calls.iter().filter(|call| applies(call)).find_map(|call| {
+        let folder = case.context.env.resolve(Path::new(folder_option(call).unwrap_or(".")), &call.cwd);
+        let mut folders = Vec::from_iter(behind_links(&folder, true));
+        if call
+            .args
+            .iter()
+            .any(|word| matches!(word.as_str(), "run-all" | "--all" | "apply-all" | "destroy-all"))
+        {
+            let units = disk.files_under(&folder, |file| file.ends_with("terragrunt.hcl"));
+            folders.extend(units.iter().filter_map(|unit| unit.parent()).map(Path::to_owned));
+        }
+        let found = std::iter::once(&folder).chain(&folders).find(|folder| is_production(case, folder))?;
+        Some(Objection::deny(format!(
+            "This runs {} against the production folder {}.",
+            call.program,
+            found.display()
+        )))
+    })
+}
+
+fn applies(call: &Call) -> bool {
+    let subcommand = match call.program.as_str() {
+        "terraform" | "tofu" | "opentofu" | "tf" => "apply|destroy",
+        "terragrunt" | "tg" => "** apply|destroy|apply-all|destroy-all",
+        _ => return false,
+    };
+    after_subcommand(&call.args, subcommand).is_some()
+        && !call.args.iter().any(|word| matches!(word.as_str(), "-h" | "-help" | "--help"))
+}
+
+fn folder_option(call: &Call) -> Option<&str> {
+    call.args.iter().enumerate().find_map(|(at, word)| {
+        let (flag, attached) =
+            word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
+        matches!(flag, "-chdir" | "--chdir" | "--working-dir" | "--terragrunt-working-dir")
+            .then(|| attached.or(call.args.get(at + 1).map(String::as_str)))?
+    })
+}
+
+fn is_production(case: &Case, folder: &Path) -> bool {
+    let config = case.context.config;
+    // The folders above the project say where it is kept, not what it deploys.
+    let shared =
+        folder.ancestors().find(|above| config.root.parent().is_some_and(|parent| parent.starts_with(above)));
+    let own = shared.and_then(|shared| folder.strip_prefix(shared).ok()).unwrap_or(folder);
+    let has_default_name =
+        own.iter().any(|name| name.eq_ignore_ascii_case("prod") || name.eq_ignore_ascii_case("production"));
+    let is_named_by = |glob: &String| {
+        let pattern = match glob.trim_end_matches('/') {
+            anywhere if anywhere.starts_with("**") => anywhere.to_owned(),
+            name if !name.contains('/') => format!("**/{name}"),
+            path => case.context.env.resolve(Path::new(path), &config.root).to_string_lossy().into_owned(),
+        };
+        wildcard::matches_start(&pattern, &folder.to_string_lossy().split('/').skip(1).collect::<Vec<_>>())
+    };
+    (has_default_name && config.user.bash.default_production)
+        || config.user.bash.production.iter().chain(&config.project.bash.production).any(is_named_by)
+}

@@ -1,0 +1,69 @@
+//! Pushing without the person's leave.
+
+use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
+
+use super::{Case, Guard, Objection};
+use crate::args::{Args, after_subcommand};
+use crate::model::{Call, GitCall};
+
+pub(super) const GUARD: Guard = Guard {
+    id: "push",
+    stops: "Denies `git push` unless `CLAUDE_ALLOW_PUSH=1` is in the environment that Claude Code was started with. \
+        Asks when a command sets that variable itself. The `push` setting can choose `ask` or `pass` instead.",
+    why: "A push is public, starts deployments and cannot be taken back.",
+    instead: "Leave the push to the user. If they asked for it, run it as `CLAUDE_ALLOW_PUSH=1 git push ...`, and they will be asked to approve.",
+    examples: (
+        &["git push", "git -C . push", "CLAUDE_ALLOW_PUSH=1 make release"],
+        &["git push --dry-run", "git stash push"],
+    ),
+    check,
+};
+
+fn check(case: &Case) -> Option<Objection> {
+    let (model, policy) = (case.model, case.context.config.user.bash.push);
+    if policy == PushPolicy::Pass || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1") {
+        return None;
+    }
+    let allows_itself = model
+        .assignments
+        .iter()
+        .any(|(name, value)| name == ALLOW_PUSH && !matches!(value.as_deref(), None | Some("" | "0")));
+    let pushes = model.git_calls.iter().any(git_pushes) || model.calls.iter().any(|call| tool_pushes(call));
+    let approval = "Approve it only if you want this pushed.";
+    if allows_itself {
+        Some(Objection::ask(format!("The command sets {ALLOW_PUSH} for itself.")).advising(approval))
+    } else if policy == PushPolicy::Ask {
+        pushes.then(|| Objection::ask("This pushes to a remote.").advising(approval))
+    } else {
+        pushes.then(|| Objection::deny("This pushes to a remote, which the user has not allowed."))
+    }
+}
+
+fn git_pushes(git: &GitCall) -> bool {
+    let sends = match git.subcommand.as_str() {
+        "push" | "send-pack" | "http-push" => true,
+        "subtree" | "lfs" | "subrepo" => after_subcommand(&git.args, "push").is_some(),
+        "svn" => after_subcommand(&git.args, "dcommit").is_some(),
+        "flow" => after_subcommand(&git.args, "* publish").is_some(),
+        _ => false,
+    };
+    sends && !is_rehearsal(&git.args)
+}
+
+fn tool_pushes(call: &Call) -> bool {
+    let runs = |subcommand| after_subcommand(&call.args, subcommand).is_some();
+    let sends = match call.program.as_str() {
+        "git-push" => true,
+        "jj" => runs("git push"),
+        "gt" => runs("** submit|ss"),
+        "sl" => runs("push"),
+        "gh" => runs("repo create") && call.args.iter().any(|word| word == "--push"),
+        _ => false,
+    };
+    sends && !is_rehearsal(&call.args)
+}
+
+fn is_rehearsal(words: &[String]) -> bool {
+    let args = Args::parse(words, "-o --push-option --repo --receive-pack --exec");
+    args.has("-h --help") || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
+}

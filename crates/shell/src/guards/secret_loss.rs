@@ -1,0 +1,58 @@
+//! Destroying a secret file whose values the agent has never seen.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::paths::secret_files;
+
+use super::{Case, Guard, Objection};
+use crate::model::Action;
+use crate::model::disk::{self, Disk};
+use crate::model::secret::{Line, file_lines};
+
+pub(super) const GUARD: Guard = Guard {
+    id: "secret-loss",
+    stops: "Asks before a command overwrites or removes a secret file that has values in it. Creating \
+        one, appending to it and editing it in place pass.",
+    why: "The agent cannot see what the file holds, and git has no copy of it.",
+    instead: "Append with `>>`, or create it only if it is missing (`cp -n`).",
+    examples: (
+        &["cp .env.example .env", "rm .env"],
+        &["[ -f .env ] || cp .env.example .env", "echo KEY=$(openssl rand -hex 32) >> .env"],
+    ),
+    check,
+};
+
+fn check(case: &Case) -> Option<Objection> {
+    let mut disk = Disk::new();
+    case.changes().find_map(|(change, path)| {
+        let lost: Vec<PathBuf> = match &change.action {
+            Action::Replace | Action::MoveFrom(_) => vec![path.to_owned()],
+            // Only the link goes.
+            _ if path.is_symlink() => return None,
+            Action::RemoveTree if path.is_dir() => {
+                let is_generated =
+                    path.file_name().is_some_and(|name| disk::is_generated(&name.to_string_lossy()));
+                let is_secret = |file: &Path| secret_files::classify(file).is_some() && !file.is_symlink();
+                (!is_generated).then(|| disk.files_under(path, is_secret))?
+            }
+            Action::Remove | Action::RemoveTree | Action::Link => vec![path.to_owned()],
+            _ => return None,
+        };
+        let file = lost.iter().find(|file| has_values(case, file))?;
+        Some(Objection::ask(format!(
+            "{}, which holds values that may exist nowhere else.",
+            case.describe(change, file)
+        )))
+    })
+}
+
+fn has_values(case: &Case, file: &Path) -> bool {
+    let has_value = |line: &Line| match line.assignment() {
+        _ if line.text.trim_start().starts_with('#') => false,
+        Some((_, value)) => !value.is_empty() && !hookward_core::secrets::is_placeholder(value.as_bytes()),
+        None => !line.text.trim().is_empty(),
+    };
+    let is_secret =
+        secret_files::classify(file).is_some() && file.is_file() && secret_files::holds_secrets(file);
+    is_secret && file_lines(file, case.context).is_none_or(|lines| lines.iter().any(has_value))
+}

@@ -1,0 +1,82 @@
+//! The text check for whatever was not understood.
+
+use std::path::Path;
+
+use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
+use hookward_core::paths::{memory, protected, secret_files};
+use hookward_core::secrets::is_secret_name;
+
+use super::{Case, Guard, Objection};
+use crate::args::listed;
+use crate::model::value::{self, UNKNOWN, base_name};
+use crate::programs::secret_clis;
+
+pub(super) const GUARD: Guard = Guard {
+    id: "unreadable",
+    stops: "Asks when text that will run could not be understood and it names something that another guard protects. \
+        This covers PowerShell, syntax errors, and a program whose name is only known when it runs.",
+    why: "A check that failed is not a clean one.",
+    instead: "Write it as plain bash commands, which can be checked.",
+    examples: (&["pwsh -c 'Get-Content .env'", "$(pick-tool) .env"], &["pwsh -c 'Get-ChildItem src'"]),
+    check,
+};
+
+/// How many words after a program are taken for its arguments.
+const ARGUMENTS: usize = 8;
+
+fn check(case: &Case) -> Option<Objection> {
+    let named = case.model.unread.iter().find_map(|text| guarded_thing(case, text))?;
+    Some(Objection::ask(format!("Part of this command could not be understood, and it names {named}.")))
+}
+
+fn guarded_thing(case: &Case, text: &str) -> Option<String> {
+    let is_gap = |c: char| c.is_whitespace() || "\"'`;|&()<>{},=".contains(c);
+    let text = text.replace('\\', "/").replace("${", "$");
+    let words: Vec<String> = text.split(is_gap).filter(|word| !word.is_empty()).map(str::to_owned).collect();
+    (0..words.len()).find_map(|at| {
+        let following = &words[at + 1..words.len().min(at + 1 + ARGUMENTS)];
+        guarded_command(case, &words[at], following).or_else(|| guarded_word(case, &words[at], following))
+    })
+}
+
+fn guarded_command(case: &Case, word: &str, following: &[String]) -> Option<String> {
+    let program = base_name(word).trim_end_matches(".exe").to_ascii_lowercase();
+    let has = |words: &str| following.iter().find(|word| listed(words, word));
+    let may_push = case.context.config.user.bash.push == PushPolicy::Pass
+        || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1");
+    let argument = match program.as_str() {
+        "git" if has("commit").is_some() && has("-n -nm -an -anm").is_some() => has("commit"),
+        "git" => has("push").filter(|_| !may_push),
+        "terraform" | "tofu" | "terragrunt" => has("apply destroy"),
+        "hookward" => has("uninstall allow restore review gitleaks --apply --fix"),
+        _ if program.ends_with(UNKNOWN) => following.first().filter(|first| *first == "push" && !may_push),
+        // Too ordinary a word to go by.
+        "pass" => None,
+        _ => return secret_clis::printed_secret(&program, following).map(|(name, _)| format!("`{name}`")),
+    };
+    argument.map(|argument| format!("`{program} {argument}`"))
+}
+
+fn guarded_word(case: &Case, word: &str, following: &[String]) -> Option<String> {
+    let (context, lowered) = (case.context, word.to_ascii_lowercase());
+    let variable = if lowered.starts_with("$env:") {
+        word.get(5..)
+    } else {
+        word.strip_prefix('$').or(word.strip_prefix("env:"))
+    };
+    let is_guarded_text = listed("printenv env: env:/ env:* --no-verify core.hookspath", &lowered)
+        || lowered.contains("getenvironmentvariable")
+        || word.ends_with(ALLOW_PUSH)
+        || (listed("HUSKY LEFTHOOK", variable.unwrap_or(word))
+            && following.first().is_some_and(|value| value == "0"))
+        || variable.is_some_and(is_secret_name);
+    let is_guarded_path = || {
+        let path = context.env.resolve(Path::new(word), context.cwd);
+        secret_files::classify(&path).is_some() && !lowered.ends_with("process.env")
+            || protected::classify(&path, context.env).is_some()
+            || memory::is_memory_path(&path, context.env, context.config)
+    };
+    let looks_like_path =
+        (word.contains(['.', '/']) || word.starts_with("id_")) && value::is_known(base_name(word));
+    (is_guarded_text || (looks_like_path && is_guarded_path())).then(|| format!("`{word}`"))
+}

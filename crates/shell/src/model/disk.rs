@@ -1,0 +1,95 @@
+//! Looking at the file system, within a budget, so that no command or folder can make the guard slow.
+
+use std::collections::VecDeque;
+use std::fs::{self, FileType};
+use std::path::{Path, PathBuf};
+
+use hookward_core::files::link_target;
+use hookward_core::paths::normalize;
+
+use crate::wildcard;
+
+const ENTRIES_PER_COMMAND: usize = 40_000;
+const ENTRIES_PER_TREE: usize = 5_000;
+
+pub(crate) struct Disk {
+    entries_left: usize,
+}
+
+impl Disk {
+    pub(crate) fn new() -> Self {
+        Self { entries_left: ENTRIES_PER_COMMAND }
+    }
+
+    fn list(&mut self, folder: &Path) -> Vec<(String, FileType)> {
+        let Some(Ok(entries)) = (self.entries_left > 0).then(|| fs::read_dir(folder)) else {
+            return Vec::new();
+        };
+        let named =
+            |entry: fs::DirEntry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?));
+        let listing: Vec<_> = entries.take(self.entries_left).flatten().filter_map(named).collect();
+        self.entries_left = self.entries_left.saturating_sub(listing.len() + 1);
+        listing
+    }
+
+    /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
+    pub(crate) fn files_under(&mut self, root: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        let stop_at = self.entries_left.saturating_sub(ENTRIES_PER_TREE);
+        let (mut folders, mut files) = (VecDeque::from([root.to_owned()]), Vec::new());
+        while let Some(folder) = folders.pop_front().filter(|_| self.entries_left > stop_at) {
+            for (name, kind) in self.list(&folder) {
+                let path = folder.join(&name);
+                if !kind.is_dir() {
+                    files.extend(wanted(&path).then_some(path));
+                } else if !is_generated(&name) {
+                    folders.push_back(path);
+                }
+            }
+        }
+        files
+    }
+
+    /// The paths that `pattern` matches, spelled as the shell would spell them.
+    pub(crate) fn glob(&mut self, pattern: &str, cwd: &Path, with_hidden: bool) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for segment in pattern.split_inclusive('/') {
+            let name = segment.trim_end_matches('/');
+            if !wildcard::is_pattern(name) {
+                found.iter_mut().for_each(|path| path.push_str(segment));
+                continue;
+            }
+            let mut next = if segment == "**/" { found.clone() } else { Vec::new() };
+            for folder in &found {
+                let entries = self.list(&cwd.join(folder)).into_iter().map(|(entry, _)| entry);
+                let visible =
+                    entries.filter(|entry| with_hidden || name.starts_with('.') || !entry.starts_with('.'));
+                let matching = visible.filter(|entry| wildcard::matches(name, entry));
+                next.extend(matching.map(|entry| format!("{folder}{entry}{}", &segment[name.len()..])));
+            }
+            found = next;
+        }
+        if !wildcard::is_pattern(pattern.rsplit('/').next().unwrap_or_default()) {
+            found.retain(|path| exists(&cwd.join(path)));
+        }
+        found.sort_unstable();
+        found
+    }
+}
+
+/// Folders that are large, and hold other people's test keys rather than the user's secrets.
+pub(crate) fn is_generated(name: &str) -> bool {
+    matches!(name, ".git" | "node_modules" | "target" | "vendor" | ".venv" | "venv" | "site-packages")
+        || matches!(name, "__pycache__" | ".cache" | ".next" | ".terraform" | ".tox" | "proc" | "sys")
+}
+
+pub(crate) fn exists(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// Where `path` really is, if a symlink makes that somewhere else. It need not exist.
+pub(crate) fn behind_links(path: &Path, follow_last: bool) -> Option<PathBuf> {
+    let target = if follow_last { link_target(path).ok()? } else { path.to_owned() };
+    let folder = target.parent()?;
+    let real = folder.canonicalize().unwrap_or_else(|_| normalize(folder)).join(target.file_name()?);
+    (real != path).then_some(real)
+}

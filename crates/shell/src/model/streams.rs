@@ -1,0 +1,234 @@
+//! Reading and writing files, redirections, and recording where a secret ends up.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::paths::secret_files::{self, Secrecy};
+
+use super::secret::{Line, Source};
+use super::{Action, Change, Exposure, Shell, Sink, disk, value};
+use crate::syntax::{Mode, Redirect};
+use crate::wildcard;
+
+/// Guards look only at the start of what is written.
+const KEPT_CONTENT_BYTES: usize = 4096;
+
+#[derive(Clone, PartialEq)]
+enum Destination {
+    Stdout,
+    Stderr,
+    Nowhere,
+    File(String, Action),
+}
+
+impl Shell<'_> {
+    pub(crate) fn secret(&mut self, source: Source) -> String {
+        self.model.secrets.mark(source, self.scope.remote).to_string()
+    }
+
+    /// What a dump of the environment prints.
+    pub(crate) fn environment(&mut self) -> String {
+        if self.scope.environment_cleared {
+            value::unknown()
+        } else {
+            self.secret(Source::Environment) + "\n"
+        }
+    }
+
+    pub(crate) fn expose(&mut self, text: &str, sink: Sink) {
+        let source = value::marks(text).find_map(|mark| self.model.secrets.source(mark)).cloned();
+        self.model.exposures.extend(source.map(|source| Exposure { source, sink }));
+    }
+
+    /// What this command has written to `word` so far.
+    pub(crate) fn written(&mut self, word: &str) -> Option<String> {
+        let content = (!self.files.is_empty()).then(|| self.files.get(&self.path(word)).cloned())??;
+        Some(if self.spend(content.len()) { content } else { value::unknown() })
+    }
+
+    /// The content of the file `word`, as far as it matters: known text, a secret, or unknown.
+    pub(crate) fn read(&mut self, word: &str) -> String {
+        if matches!(word, "-" | "/dev/stdin" | "/dev/fd/0") {
+            return self.take_stdin();
+        }
+        let path = self.path(word);
+        let written = self.written(word);
+        if path.starts_with("/proc") && path.ends_with("environ") {
+            self.environment()
+        } else if self.is_secret_file(&path) {
+            self.secret(Source::File(path)) + "\n"
+        } else {
+            written.unwrap_or_else(value::unknown)
+        }
+    }
+
+    /// The files one after another, or standard input if there are none.
+    pub(crate) fn read_all(&mut self, words: &[&str]) -> String {
+        if words.is_empty() { self.take_stdin() } else { words.iter().map(|word| self.read(word)).collect() }
+    }
+
+    pub(crate) fn is_secret_file(&self, path: &Path) -> bool {
+        let on_disk = if self.scope.remote { None } else { path.metadata().ok() };
+        if let Some(metadata) = on_disk {
+            return !metadata.is_dir() && secret_files::holds_secrets(path);
+        }
+        // A pattern that matches nothing here may match there, or by the time that it runs.
+        let spelled = path.to_string_lossy();
+        let plain =
+            if wildcard::is_pattern(&spelled) { spelled.replace('*', "").into() } else { path.to_owned() };
+        match secret_files::classify(&plain) {
+            Some(Secrecy::Always) => true,
+            Some(Secrecy::ByContent) => {
+                let name = value::base_name(&spelled);
+                let is_key = name.contains("key") || name.contains("priv");
+                (is_key && !name.contains("pub")) || (self.scope.remote && !name.ends_with(".pem"))
+            }
+            None => false,
+        }
+    }
+
+    /// Writes `content` to the file `word`. Returns what reaches standard output instead.
+    pub(crate) fn write(&mut self, word: &str, content: &str, action: Action) -> String {
+        match destination(word, action) {
+            Destination::Stdout => return content.to_owned(),
+            Destination::Stderr if self.shows_stderr || word == "/dev/tty" => {
+                self.expose(content, Sink::Output)
+            }
+            Destination::Stderr | Destination::Nowhere => {}
+            Destination::File(_, action) => {
+                let path = self.path(word);
+                if value::has_secret(content) && secret_files::classify(&path).is_none() {
+                    self.expose(content, Sink::File(path.clone()));
+                }
+                self.remember(&path, content, &action);
+                self.record(path, action, content);
+            }
+        }
+        String::new()
+    }
+
+    fn remember(&mut self, path: &Path, content: &str, action: &Action) {
+        if *action == Action::Edit || !self.spend(content.len()) {
+            return;
+        }
+        let file = self.files.entry(path.to_owned()).or_default();
+        if *action != Action::Append {
+            file.clear();
+        }
+        file.push_str(content);
+    }
+
+    /// Records a change to `word` that writes no content.
+    pub(crate) fn change(&mut self, word: &str, action: Action) {
+        if !word.is_empty() {
+            self.record(self.path(word), action, "");
+        }
+    }
+
+    /// Makes `link` another name for `target`.
+    pub(crate) fn link(&mut self, target: &str, link: &str) {
+        let content = self.read(target);
+        self.files.insert(self.path(link), content);
+        self.change(target, Action::LinkTarget);
+    }
+
+    fn record(&mut self, path: PathBuf, action: Action, content: &str) {
+        let content = value::start_of(content, KEPT_CONTENT_BYTES).to_owned();
+        let behind_links = disk::behind_links(&path, action.follows_links());
+        self.model.changes.push(Change { path, behind_links, action, content, reachable: self.reachable });
+    }
+
+    /// Passes the lines of each secret in `text` through `filter`, and keeps the secrets that come out.
+    pub(crate) fn filter(&mut self, text: &str, filter: impl Fn(Vec<Line>) -> Vec<Line>) -> String {
+        let mut output = String::with_capacity(text.len());
+        for line in text.split_inclusive('\n') {
+            let mut marks = value::marks(line);
+            let only = marks.next().filter(|_| marks.next().is_none());
+            let lines = only.and_then(|mark| self.model.secrets.lines(mark, self.context));
+            match only.zip(lines).filter(|(_, lines)| self.spend(lines.len() * (16 + line.len()))) {
+                Some((mark, lines)) => {
+                    let in_place =
+                        |secret: &Line| secret.with_text(line.trim_end().replace(mark, &secret.text));
+                    output.push(
+                        self.model.secrets.narrowed(mark, filter(lines.iter().map(in_place).collect())),
+                    );
+                    output.push('\n');
+                }
+                None => output.push_str(line),
+            }
+        }
+        output
+    }
+
+    pub(super) fn redirected(
+        &mut self,
+        redirects: &[Redirect],
+        walk: impl FnOnce(&mut Self) -> String,
+    ) -> String {
+        if redirects.is_empty() {
+            return walk(self);
+        }
+        let (mut input, mut stdout, mut stderr) = (None, Destination::Stdout, Destination::Stderr);
+        for redirect in redirects {
+            let word = redirect.target.get().map_or(&[][..], std::slice::from_ref);
+            let target = match redirect.mode {
+                Mode::Text => word.iter().map(|word| self.text(word)).collect(),
+                _ => self.fields(word).into_iter().next().unwrap_or_default(),
+            };
+            let to = match (redirect.mode, target.as_str()) {
+                (Mode::Read | Mode::Text, _) => {
+                    let content = if redirect.mode == Mode::Read { self.read(&target) } else { target };
+                    match redirect.descriptor {
+                        0 => input = Some(content),
+                        other => drop(self.files.insert(format!("/dev/fd/{other}").into(), content)),
+                    }
+                    continue;
+                }
+                (Mode::Duplicate, other) if redirect.descriptor == 0 => {
+                    input = Some(self.read(&format!("/dev/fd/{other}")));
+                    continue;
+                }
+                (Mode::Duplicate, "1") => stdout.clone(),
+                (Mode::Duplicate, "2") => stderr.clone(),
+                (Mode::Duplicate, "-") => Destination::Nowhere,
+                (Mode::Duplicate, number) if number.parse::<u32>().is_ok() => Destination::Stderr,
+                (Mode::Append, path) => destination(path, Action::Append),
+                (Mode::Write | Mode::Duplicate, path) => destination(path, Action::Replace),
+            };
+            let displaced = match redirect.descriptor {
+                1 => std::mem::replace(&mut stdout, to),
+                2 => std::mem::replace(&mut stderr, to),
+                _ => to,
+            };
+            self.deliver(&displaced, "");
+        }
+        let shows_stderr = self.shows_stderr;
+        self.shows_stderr &= stderr != Destination::Nowhere;
+        let output = match input {
+            Some(input) => self.with_stdin(input, walk),
+            None => walk(self),
+        };
+        self.shows_stderr = shows_stderr;
+        if stderr != stdout {
+            self.deliver(&stderr, "");
+        }
+        self.deliver(&stdout, &output)
+    }
+
+    fn deliver(&mut self, destination: &Destination, content: &str) -> String {
+        match destination {
+            Destination::Stdout => content.to_owned(),
+            Destination::Stderr => self.write("/dev/stderr", content, Action::Append),
+            Destination::Nowhere => String::new(),
+            Destination::File(word, action) => self.write(word, content, action.clone()),
+        }
+    }
+}
+
+fn destination(word: &str, action: Action) -> Destination {
+    match word {
+        "/dev/null" | "" => Destination::Nowhere,
+        "-" | "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Destination::Stdout,
+        "/dev/stderr" | "/dev/fd/2" | "/proc/self/fd/2" | "/dev/tty" => Destination::Stderr,
+        _ => Destination::File(word.to_owned(), action),
+    }
+}

@@ -1,0 +1,194 @@
+//! Programs that copy, move, remove and overwrite files.
+
+use hookward_core::paths::secret_files;
+
+use super::network;
+use crate::args::{Args, listed};
+use crate::model::disk::exists;
+use crate::model::value::{self, base_name};
+use crate::model::{Action, Call, Shell};
+
+pub(super) fn copy(shell: &mut Shell, call: &Call) -> String {
+    let valued = match call.program.as_str() {
+        "scp" => "-i -P -o -F -J -l -c",
+        "rsync" => "-e -f --rsh --exclude --include --filter --exclude-from --files-from",
+        _ => "-t -S -m -o -g --target-directory --suffix --mode",
+    };
+    transfer(shell, &call.program, &Args::parse(&call.args, valued))
+}
+
+pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String {
+    let folder = args.value("-t --target-directory").filter(|_| !listed("rsync scp", program));
+    let (target, sources) = match (folder, &args.operands[..]) {
+        (Some(folder), sources) => (folder, sources),
+        (None, [source]) if program == "ln" => (".", std::slice::from_ref(source)),
+        (None, [sources @ .., target]) => (*target, sources),
+        (None, []) => return String::new(),
+    };
+    if program == "rsync" && args.has("-n --dry-run") {
+        return value::unknown();
+    }
+    let is_remote = |word: &str| {
+        listed("rsync scp", program) && word.split('/').next().is_some_and(|host| host.contains(':'))
+    };
+    if is_remote(target) {
+        let content: String = sources.iter().map(|source| read_with_key_folders(shell, source)).collect();
+        network::send_files(shell, program, &content);
+        return String::new();
+    }
+    let into_folder =
+        sources.len() > 1 || target.ends_with('/') || (!args.has("-T") && shell.path(target).is_dir());
+    let keeps_existing = args.has("--no-clobber --ignore-existing")
+        || args.value("--update") == Some("none")
+        || (program != "ln" && args.has("-n"));
+    let mut output = String::new();
+    for source in sources {
+        let source =
+            if is_remote(source) { source.split_once(':').map_or(*source, |(_, path)| path) } else { source };
+        let destination =
+            if into_folder { format!("{target}/{}", base_name(source)) } else { target.to_owned() };
+        if keeps_existing && exists(&shell.path(&destination)) {
+            continue;
+        }
+        if program == "ln" {
+            link(shell, source, &destination, args);
+            continue;
+        }
+        let content = read_with_key_folders(shell, source);
+        let action = if program == "mv" { Action::MoveFrom(shell.path(source)) } else { Action::Replace };
+        output += &shell.write(&destination, &content, action);
+        if program == "mv" {
+            shell.change(source, Action::MoveTo(shell.path(&destination)));
+        }
+    }
+    output
+}
+
+fn link(shell: &mut Shell, target: &str, link: &str, args: &Args) {
+    // A symlink's target is relative to the link.
+    let is_relative =
+        args.has("-s --symbolic") && !args.has("-r --relative") && !target.starts_with(['/', '~']);
+    let target = if is_relative { format!("{link}/../{target}") } else { target.to_owned() };
+    shell.link(&target, link);
+    shell.change(link, Action::Link);
+}
+
+/// A file's content or, for a folder that exists to hold credentials, theirs.
+pub(super) fn read_with_key_folders(shell: &mut Shell, word: &str) -> String {
+    if !listed(".ssh .aws .gnupg .kube .azure gcloud", base_name(word)) {
+        return shell.read(word);
+    }
+    let files = shell.disk.files_under(&shell.path(word), |file| secret_files::classify(file).is_some());
+    files.iter().map(|file| shell.read(&file.to_string_lossy())).collect()
+}
+
+pub(super) fn remove(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, if call.program == "shred" { "-n -s" } else { "" });
+    let takes_folders = args.has("-r -R --r[ecursive]") || !listed("rm unlink shred", &call.program);
+    for file in &args.operands {
+        shell.change(file, if takes_folders { Action::RemoveTree } else { Action::Remove });
+    }
+    String::new()
+}
+
+pub(super) fn tee(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "");
+    let action = if args.has("-a --append") { Action::Append } else { Action::Replace };
+    let input = shell.take_stdin();
+    let output: String = args.operands.iter().map(|file| shell.write(file, &input, action.clone())).collect();
+    if call.program == "tee" || args.operands.is_empty() { output + &input } else { output }
+}
+
+pub(super) fn dd(shell: &mut Shell, call: &Call) -> String {
+    let operand = |name: &str| call.args.iter().find_map(|word| word.strip_prefix(name));
+    let content = shell.read(operand("if=").unwrap_or("-"));
+    let action = if operand("oflag=") == Some("append") { Action::Append } else { Action::Replace };
+    shell.write(operand("of=").unwrap_or("-"), &content, action)
+}
+
+pub(super) fn truncate(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-s -r --size --reference");
+    args.operands.iter().map(|file| shell.write(file, "", Action::Replace)).collect()
+}
+
+pub(super) fn chmod(shell: &mut Shell, call: &Call) -> String {
+    let mut words =
+        call.args.iter().filter(|word| !word.starts_with("--") && !listed("-R -v -f -c -h", word));
+    if words.next().is_some_and(|mode| disables(mode)) {
+        words.for_each(|file| shell.change(file, Action::Disable));
+    }
+    String::new()
+}
+
+/// Whether the owner may no longer run the file.
+fn disables(mode: &str) -> bool {
+    if let Ok(bits) = u32::from_str_radix(mode, 8) {
+        return bits & 0o100 == 0;
+    }
+    mode.split(',').any(|clause| {
+        let (who, change) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(0));
+        let is_owner = who.is_empty() || who.contains(['u', 'a']);
+        is_owner
+            && if change.starts_with('=') {
+                !change.contains(['x', 'X'])
+            } else {
+                change.starts_with('-') && change.contains(['x', 'r'])
+            }
+    })
+}
+
+pub(super) fn patch(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-p -i -d -o -r --input --strip");
+    if !args.has("--dry-run --check") {
+        shell.change(args.operand(0), Action::Edit);
+        apply_patch(shell, args.value("-i --input").unwrap_or("-"));
+    }
+    value::unknown()
+}
+
+/// Edits the files that a patch names, if the command itself supplies the patch.
+pub(super) fn apply_patch(shell: &mut Shell, file: &str) {
+    for header in shell.read(file).lines().filter_map(|line| line.strip_prefix("+++ ")) {
+        let path = header.split('\t').next().unwrap_or_default();
+        shell.change(path.strip_prefix("b/").unwrap_or(path), Action::Edit);
+    }
+}
+
+pub(super) fn rename(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "");
+    for file in args.operands_from(1).iter().filter(|_| !args.has("-n")) {
+        shell.change(file, Action::MoveTo(shell.path(&value::unknown())));
+    }
+    String::new()
+}
+
+pub(super) fn archive(shell: &mut Shell, call: &Call) -> String {
+    let mut words = call.args.clone();
+    let is_tar = call.program.ends_with("tar");
+    if let Some(first) = words.first_mut().filter(|first| is_tar && !first.starts_with('-')) {
+        first.insert(0, '-');
+    }
+    // What follows zip's `-x` is left out.
+    words.truncate(words.iter().position(|word| !is_tar && word == "-x").unwrap_or(words.len()));
+    let args = Args::parse(&words, if is_tar { "-f -C -X -T --file --directory --exclude" } else { "-P" });
+    let (archive, members) = match call.program.as_str() {
+        "zip" => (args.operand(0), args.operands_from(1)),
+        _ if !is_tar && args.operand(0) == "a" => (args.operand(1), args.operands_from(2)),
+        _ if is_tar && args.has("-c -r -u --create") => {
+            (args.value("-f --file").unwrap_or("-"), &args.operands[..])
+        }
+        _ if args.has("-O --to-stdout") => return shell.read_all(&args.operands),
+        _ => return value::unknown(),
+    };
+    let content: String = shell.subshell(|shell| {
+        args.values("-C --directory").for_each(|folder| shell.change_folder(folder));
+        members.iter().map(|member| read_with_key_folders(shell, member)).collect()
+    });
+    shell.write(archive, &value::scrambled(&content), Action::Replace)
+}
+
+pub(super) fn compress(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "");
+    let prints = args.operands.is_empty() || args.has("-c --stdout");
+    if prints { value::scrambled(&shell.read_all(&args.operands)) } else { String::new() }
+}

@@ -1,0 +1,209 @@
+//! git: its global options and aliases, and the subcommands that read, write or run something.
+
+use std::rc::Rc;
+
+use hookward_core::paths::{repository_root, secret_files};
+use hookward_git::Git;
+
+use super::{files, search};
+use crate::args::{Args, listed};
+use crate::model::value::{self, base_name};
+use crate::model::{Action, Call, GitCall, Shell, Sink};
+
+/// What asking the real git costs, so that one command cannot start more than a few dozen.
+pub(super) const LOOKUP_FUEL: usize = 128 << 10;
+
+pub(crate) const COMMIT_FLAGS: &str = "-m -F -C -c -t -u? -S? --m[essage] --fil[e] --author --date --template \
+    --reuse-message --reedit-message --fixup --squash --trailer --cleanup --pathspec-from-file";
+
+const HOOK_VARIABLES: &str = "HUSKY HUSKY_SKIP_HOOKS SKIP PREK_SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE \
+    SKIP_SIMPLE_GIT_HOOKS GIT_CONFIG_GLOBAL";
+
+/// An alias cannot hide one of these, so they are never looked up.
+const SUBCOMMANDS: &str = "status diff log add commit show push pull fetch checkout switch branch merge rebase stash \
+    reset restore rev-parse remote config tag clone init grep ls-files rm mv clean apply am blame cherry-pick revert \
+    describe worktree submodule subtree bisect reflog shortlog cat-file ls-tree ls-remote rev-list merge-base \
+    check-ignore for-each-ref symbolic-ref show-ref update-index update-ref format-patch archive gc fsck prune notes \
+    help version lfs credential diff-tree diff-index diff-files name-rev count-objects sparse-checkout range-diff \
+    whatchanged annotate hash-object send-pack commit-tree write-tree read-tree difftool mergetool bundle hook";
+
+pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
+    let (options, words) = Args::leading(&call.args, "-C -c --git-dir --work-tree --namespace --config-env");
+    let Some((subcommand, args)) = words.split_first().filter(|_| !options.has("-h --help --version")) else {
+        return value::unknown();
+    };
+    shell.subshell(|shell| {
+        options.values("-C").for_each(|folder| shell.change_folder(folder));
+        let config = one_off_config(shell, &options);
+        if let Some(alias) = alias(shell, subcommand, &config) {
+            return run_alias(shell, &call.args[..call.args.len() - words.len()], &alias, words);
+        }
+        if !value::is_known(subcommand) {
+            shell.model.unread.push(format!("git {}", words.join(" ")));
+        }
+        let exported = |name| Some((name, shell.variables.exported(name)?));
+        let variables = HOOK_VARIABLES.split(' ').filter_map(exported).collect();
+        let cwd = Rc::clone(&shell.scope.cwd);
+        shell.model.git_calls.push(GitCall {
+            subcommand: subcommand.clone(),
+            args: args.to_vec(),
+            cwd,
+            config,
+            variables,
+        });
+        run(shell, subcommand, args)
+    })
+}
+
+fn one_off_config(shell: &Shell, options: &Args) -> Vec<(String, String)> {
+    let entry = |text: &str| {
+        let (key, value) = text.split_once('=').unwrap_or((text, "true"));
+        (key.trim_matches('\'').to_ascii_lowercase(), value.trim_matches('\'').to_owned())
+    };
+    let mut config: Vec<_> = options.values("-c --config-env").map(entry).collect();
+    let variable = |name: &str| shell.variables.exported(name);
+    config.extend(
+        variable("GIT_CONFIG_PARAMETERS").iter().flat_map(|text| text.split(' ').take(32)).map(entry),
+    );
+    config.extend((0..32).map_while(|index| {
+        let key = variable(&format!("GIT_CONFIG_KEY_{index}"))?;
+        Some(entry(&format!("{key}={}", variable(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default())))
+    }));
+    config
+}
+
+fn alias(shell: &mut Shell, name: &str, config: &[(String, String)]) -> Option<String> {
+    if listed(SUBCOMMANDS, name) || !value::is_known(name) {
+        return None;
+    }
+    let key = format!("alias.{}", name.to_ascii_lowercase());
+    let given = config.iter().rfind(|(name, _)| *name == key).map(|(_, text)| text);
+    let known = given.or(shell.aliases.get(&key)).cloned();
+    let text = known.or_else(|| {
+        let folder = shell.scope.cwd.ancestors().find(|folder| folder.is_dir())?;
+        let git = Git::in_folder(shell.context.env, folder);
+        let answer = shell.spend(LOOKUP_FUEL).then(|| git.answer(&["config", "--get", &key]).ok())?;
+        let text = String::from_utf8_lossy(&answer.flatten().unwrap_or_default()).trim().to_owned();
+        shell.aliases.insert(key, text.clone());
+        Some(text)
+    });
+    text.filter(|text| !text.is_empty())
+}
+
+fn run_alias(shell: &mut Shell, options: &[String], alias: &str, words: &[String]) -> String {
+    shell.scope.arguments = words.into();
+    if let Some(script) = alias.strip_prefix('!') {
+        return shell.eval(&format!("{script} \"$@\""));
+    }
+    let settings = options.windows(2).filter(|pair| pair[0] == "-c");
+    let settings: String =
+        settings.map(|pair| format!("-c {} ", hookward_core::text::shell_quote(&pair[1]))).collect();
+    shell.eval(&format!("command git {settings}{alias} \"$@\""))
+}
+
+fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
+    let args = Args::parse(
+        words,
+        match subcommand {
+            "commit" | "tag" | "notes" => COMMIT_FLAGS,
+            "clean" => "-e --exclude",
+            "rebase" => "-x --exec",
+            "config" => "-f --file --type",
+            "rev-parse" => "--git-path",
+            _ => "-S -G -L --grep --author --format",
+        },
+    );
+    let is_dry = args.has("-n --dry-run");
+    match subcommand {
+        "grep" => return search::git_grep(shell, words),
+        "show" | "cat-file" | "diff" | "log" | "blame" | "annotate" | "whatchanged" => {
+            return show(shell, subcommand, &args);
+        }
+        "rev-parse" => return location(shell, &args),
+        "ls-files" => {
+            return args.operands.iter().map(|path| format!("{path}\n")).chain([value::unknown()]).collect();
+        }
+        "add" | "stage" if args.has("-f --force") && !is_dry => stage(shell, &args),
+        "commit" | "tag" | "notes" => {
+            let mut message: String = args.values("-m --m[essage]").collect();
+            message.extend(args.values("-F --file").map(|file| shell.read(file)));
+            shell.expose(&message, Sink::Staged);
+        }
+        "rm" if !is_dry && !args.has("--cached") => {
+            args.operands.iter().for_each(|path| shell.change(path, Action::RemoveTree))
+        }
+        "mv" => return files::transfer(shell, "mv", &args),
+        "clean" if !is_dry && args.has("-x -X") => clean(shell, &args),
+        "apply" if !args.has("--check --stat --cached") => {
+            files::apply_patch(shell, args.operands.first().unwrap_or(&"-"))
+        }
+        "config" if args.operand(0).starts_with("alias.") && args.operands.len() == 2 => {
+            shell.aliases.insert(args.operand(0).to_ascii_lowercase(), args.operand(1).to_owned());
+        }
+        "rebase" => return args.values("-x --exec").map(|script| shell.eval_apart(script)).collect(),
+        "submodule" | "bisect" => {
+            let (_, command) =
+                Args::leading(crate::args::after_subcommand(words, "foreach|run").unwrap_or_default(), "");
+            return if let [script] = command { shell.eval_apart(script) } else { shell.run(command) };
+        }
+        _ => {}
+    }
+    value::unknown()
+}
+
+/// What git prints of the files named, as `path` or `revision:path`.
+fn show(shell: &mut Shell, subcommand: &str, args: &Args) -> String {
+    let is_summary = args
+        .has("--stat --numstat --shortstat --name-only --name-status --quiet --no-patch --raw -s")
+        || (subcommand == "cat-file" && args.has("-e -t"));
+    let has_patch = args.has("-p -u --patch -L");
+    if !has_patch && (is_summary || matches!(subcommand, "log" | "whatchanged")) {
+        return value::unknown();
+    }
+    let paths =
+        args.operands.iter().copied().chain(args.values("-L")).filter(|word| {
+            !word.starts_with(":!") && !word.starts_with(":^") && !word.starts_with(":(exclude")
+        });
+    let content: String = paths.map(|word| shell.read(word.rsplit(':').next().unwrap_or(word))).collect();
+    value::marks(&content).chain(['\n']).collect::<String>() + &value::unknown()
+}
+
+fn location(shell: &Shell, args: &Args) -> String {
+    let root = repository_root(&shell.scope.cwd).unwrap_or(&shell.scope.cwd).display();
+    match args.value("--git-path") {
+        Some(inside) => format!("{root}/.git/{inside}"),
+        None if args.has("--git-dir --git-common-dir --absolute-git-dir") => format!("{root}/.git"),
+        None if args.has("--show-toplevel") => root.to_string(),
+        None => value::unknown(),
+    }
+}
+
+/// The secret files in or under `paths`.
+fn secret_files_in(shell: &mut Shell, paths: &[&str]) -> Vec<String> {
+    let paths = if paths.is_empty() { &["."] } else { paths };
+    let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
+    for path in paths {
+        let below = shell.disk.files_under(&shell.path(path), |file| secret_files::classify(file).is_some());
+        files.extend(below.iter().map(|file| file.to_string_lossy().into_owned()));
+    }
+    files.retain(|file| shell.is_secret_file(&shell.path(file)));
+    files
+}
+
+fn stage(shell: &mut Shell, args: &Args) {
+    if let Some(file) = secret_files_in(shell, &args.operands).first() {
+        let content = shell.read(file);
+        shell.expose(&content, Sink::Staged);
+    }
+}
+
+/// `git clean -x` removes ignored files, which secret files are.
+fn clean(shell: &mut Shell, args: &Args) {
+    let is_kept = |file: &String| {
+        args.values("-e --exclude").any(|pattern| crate::wildcard::matches(pattern, base_name(file)))
+    };
+    let mut files = secret_files_in(shell, &args.operands).into_iter().filter(|file| !is_kept(file)).take(8);
+    if let Some(file) = files.find(|file| search::is_ignored(shell, &shell.path(file))) {
+        shell.change(&file, Action::Remove);
+    }
+}

@@ -1,0 +1,63 @@
+//! A light reading of inline Python, JavaScript, Ruby, Perl and their like.
+//!
+//! It follows strings and secrets through variables into the library calls that print, read, write or run
+//! something. It is no parser: what it does not know has no effect.
+
+mod library;
+mod reader;
+mod tokens;
+
+use crate::args::Args;
+use crate::model::value;
+use crate::model::{Action, Call, Shell};
+use reader::Reader;
+use tokens::Language;
+
+pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
+    let (language, code_flags, other_flags) = match call.program.as_str() {
+        "python" | "pypy" | "ipython" => (Language::Python, "-c", "-m -W -X"),
+        "perl" => (Language::Perl, "-e -E", "-i? -I -M -m -F?"),
+        "ruby" | "rails" => (Language::Ruby, "-e", "-i? -I -r -F?"),
+        "php" => (Language::Php, "-r", "-d"),
+        "lua" | "Rscript" => (Language::Ruby, "-e", "-l"),
+        _ => (Language::JavaScript, "-e --eval", "-r --require --import --input-type --env-file"),
+    };
+    let (flags, mut operands) = Args::leading(&call.args, &format!("{code_flags} {other_flags}"));
+    if let Some(module) = flags.value("-m").filter(|_| language == Language::Python) {
+        let name = if module == "json.tool" { "cat" } else { module };
+        let own = call.args.iter().skip_while(|word| !word.ends_with(module)).skip(1).cloned();
+        return shell.run(&std::iter::once(name.replace('_', "-")).chain(own).collect::<Vec<_>>());
+    }
+    let prints_result = language == Language::JavaScript && flags.has("-p --print");
+    let code = match operands.split_first() {
+        _ if flags.has(code_flags) => flags.values(code_flags).collect::<Vec<_>>().join("\n"),
+        Some((first, [code, ..])) if first == "eval" || first == "runner" => code.clone(),
+        Some((code, _)) if prints_result => code.clone(),
+        Some((script, rest)) => {
+            operands = rest;
+            if script == "-" { shell.take_stdin() } else { shell.written(script).unwrap_or_default() }
+        }
+        None => shell.take_stdin(),
+    };
+    let files: Vec<&str> = operands.iter().map(String::as_str).collect();
+    let mut output = String::new();
+    if matches!(language, Language::Perl | Language::Ruby) && flags.has("-n -p -i") {
+        if flags.has("-i") {
+            return files.iter().map(|file| shell.write(file, &code, Action::Edit)).collect();
+        }
+        if flags.has("-p") && code.starts_with("s/") {
+            let sed = ["sed".to_owned(), "-E".to_owned(), code.replace("$1", "\\1")];
+            return shell.run(&[&sed, operands].concat());
+        }
+        output = shell.read_all(&files);
+    }
+    output + &shell.subshell(|shell| Reader::new(shell, language, operands).run(&code, prints_result))
+}
+
+/// What an awk program prints from its environment or by running commands.
+pub(super) fn awk(shell: &mut Shell, program: &str) -> String {
+    if !program.contains("ENVIRON") && !program.contains("system") {
+        return value::marks(program).collect();
+    }
+    Reader::new(shell, Language::Ruby, &[]).run(program, false)
+}

@@ -1,0 +1,105 @@
+//! jq and the query flags of cloud tools, which may pick only the harmless parts of a secret document.
+
+use crate::args::{Args, listed};
+use crate::model::value;
+use crate::model::{Action, Call, Shell};
+
+/// Steps of a query after which no value is left.
+const SUMMARIES: &str = "keys keys_unsorted length type has empty paths";
+
+/// Fields that describe a secret, or a container, without holding one.
+const HARMLESS_FIELDS: &str = "name names id key type kind status state arn version versionid createddate created \
+    creationtimestamp lastmodifieddate expiration expires expiresat expires_at expireson expiry namespace labels \
+    metadata project_id quota_project_id client_email client_id email user_name username account tenant \
+    subscription subscriptiontype scopes region server current context credsstore credhelpers title description \
+    terraform_version serial image ports networks networksettings ipaddress mounts health running pid exitcode \
+    restartcount cmd entrypoint workingdir hostconfig logpath startedat repotags repodigests size architecture \
+    os exposedports volumes healthcheck hostname platform driver";
+
+/// Whether a jq filter, JSONPath, JMESPath or Go template selects nothing secret.
+pub(super) fn selects_no_secret(query: &str) -> bool {
+    let lowered = query.to_ascii_lowercase();
+    let last_stage = lowered.rsplit('|').next().unwrap_or_default();
+    let is_harmless_path = |path: &str| {
+        let words = || path.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let is_data = words().any(|word| listed("data stringdata annotations env", word));
+        words().any(|word| {
+            listed(SUMMARIES, word)
+                || (!is_data
+                    && listed(HARMLESS_FIELDS, word)
+                    && (word != "key" || lowered.contains("entries")))
+        })
+    };
+    let outputs = last_stage
+        .split([',', '+'])
+        .flat_map(|part| part.split("}{"))
+        .flat_map(|part| part.split("} {"))
+        .flat_map(|part| part.split("\\("));
+    let mut paths = outputs
+        .filter(|path| !path.contains("range") && (path.contains('.') || !path.contains(['"', '{', '}'])))
+        .peekable();
+    paths.peek().is_some()
+        && paths
+            .all(|path| is_harmless_path(path) && !path.trim_end_matches(['}', ' ', ']']).ends_with("value"))
+}
+
+pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
+    let (mut words, mut variables) = (Vec::new(), String::new());
+    let mut rest = call.args.iter();
+    while let Some(word) = rest.next() {
+        match word.as_str() {
+            "--arg" | "--argjson" => {
+                variables.extend(rest.nth(1).into_iter().flat_map(|text| value::marks(text)))
+            }
+            "--rawfile" | "--slurpfile" => variables.extend(rest.nth(1).map(|file| shell.read(file))),
+            "e" | "eval" if words.is_empty() => {}
+            _ => words.push(word.clone()),
+        }
+    }
+    let args = Args::parse(&words, "-o -p -I --indent --output-format --input-format");
+    let is_file_only = args.operands.len() == 1
+        && shell.is_secret_file(&shell.path(args.operand(0)))
+        && shell.stdin.is_empty();
+    let (filter, files) =
+        if is_file_only { (".", &args.operands[..]) } else { (args.operand(0), args.operands_from(1)) };
+    if args.has("-i --inplace --in-place") {
+        return files.iter().map(|file| shell.write(file, filter, Action::Edit)).collect();
+    }
+    let mut input = if args.has("-n --null-input") { String::new() } else { shell.read_all(files) };
+    let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
+    for step in steps.take(64) {
+        match step.split_once('.').unwrap_or((step, "")) {
+            ("env" | "$ENV", "") if !filter.contains("env(") => input += &shell.environment(),
+            ("env" | "$ENV", name) if !name.is_empty() => input += &shell.variable(name),
+            _ => {}
+        }
+    }
+    if selects_no_secret(filter) {
+        value::unknown()
+    } else {
+        value::scrambled(&(input + &variables + filter))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_is_harmless_only_if_each_of_its_outputs_is() {
+        for query in [
+            ".data | keys",
+            ".project_id",
+            "{{.State.Status}}",
+            "{.items[*].metadata.name}",
+            "Parameter.Version",
+        ] {
+            assert!(selects_no_secret(query), "{query}");
+        }
+        for query in
+            [".", "", ".name, .password", "{.data.name}", "{{json .Config.Env}}", "Parameter.Value", ".key"]
+        {
+            assert!(!selects_no_secret(query), "{query}");
+        }
+    }
+}

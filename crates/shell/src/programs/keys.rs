@@ -1,0 +1,49 @@
+//! Tools that print private keys, decrypt files or report the secrets that they find.
+
+use crate::args::{Args, listed};
+use crate::model::secret::{Prints, Source};
+use crate::model::value;
+use crate::model::{Action, Call, Shell};
+
+pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
+    let has = |flags: &str| call.args.iter().any(|word| listed(flags, word));
+    let value_of =
+        |flag: &str| call.args.iter().skip_while(|word| *word != flag).nth(1).map_or("-", String::as_str);
+    let prints_input = match call.args.first().map_or("", String::as_str) {
+        "rsa" | "ec" | "dsa" | "pkey" | "pkcs8" => {
+            !has("-pubin") && (has("-text") || !has("-pubout -noout -RSAPublicKey_out"))
+        }
+        "pkcs12" => !has("-nokeys -noout -export"),
+        "base64" | "asn1parse" => true,
+        "enc" => has("-base64 -a") && !has("-pass -k -kfile -K -pbkdf2"),
+        _ => false,
+    };
+    let output = if prints_input { value::scrambled(&shell.read(value_of("-in"))) } else { value::unknown() };
+    shell.write(value_of("-out"), &output, Action::Replace)
+}
+
+/// gpg and age. What was worth encrypting is taken to be secret.
+pub(super) fn decrypt(shell: &mut Shell, call: &Call) -> String {
+    let args =
+        Args::parse(&call.args, "-o -i -r -u --output --identity --recipient --passphrase --passphrase-file");
+    if !args.has("-d --decrypt --export-secret-k[eys] --export-secret-s[ubkeys]") {
+        return value::unknown();
+    }
+    let secret = shell.secret(Source::Command(call.program.clone(), Prints::Value));
+    match args.value("-o --output") {
+        None | Some("-") => secret,
+        Some(file) => shell.write(file, &value::unknown(), Action::Replace),
+    }
+}
+
+/// gitleaks, and `hookward gitleaks`: findings and reports hold the values unless they are fully redacted.
+pub(super) fn gitleaks(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-r -c -f -b -i -s -l --report-path");
+    let is_redacted = args.has("--redact") && args.value("--redact").is_none_or(|percent| percent == "100");
+    if is_redacted || args.has("-h --help") || (call.program == "hookward" && args.operand(0) != "gitleaks") {
+        return value::unknown();
+    }
+    let findings = shell.secret(Source::Command("gitleaks without --redact".to_owned(), Prints::Value));
+    let report = args.value("-r --report-path").map(|file| shell.write(file, &findings, Action::Replace));
+    if args.has("-v --verbose") { findings } else { report.unwrap_or_default() }
+}

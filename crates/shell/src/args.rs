@@ -124,7 +124,7 @@ impl<'a> Args<'a> {
 
 /// The words after the subcommand `path`, such as `auth token`, if that is what `words` run.
 ///
-/// A step may have alternatives (`get|show`), end in `*`, or be `**` for any number of words. A word that
+/// A step may have alternatives (`get|show`), be a pattern, or be `**` for any number of words. A word that
 /// follows a flag may be that flag's value, so it is passed over when it does not fit.
 pub(crate) fn after_subcommand<'a>(words: &'a [String], path: &str) -> Option<&'a [String]> {
     let mut rest = words.iter();
@@ -137,9 +137,7 @@ pub(crate) fn after_subcommand<'a>(words: &'a [String], path: &str) -> Option<&'
         let mut may_be_value = false;
         loop {
             let word = rest.next()?;
-            let fits = |choice: &str| {
-                choice.strip_suffix('*').map_or(choice == word, |start| word.starts_with(start))
-            };
+            let fits = |choice: &str| crate::wildcard::matches(choice, word);
             if word.starts_with('-') {
                 may_be_value = !word.contains('=');
             } else if step.split('|').any(fits) {

@@ -76,7 +76,7 @@ pub(crate) fn examine<T>(
         Dialect::PowerShell => Model { unread: vec![command.to_owned()], ..Model::default() },
     };
     let case = Case { command, model: &model, context: &context };
-    (Judgement { reasons: reasons(&case), problems: problems(&config) }, inspect(&case))
+    (Judgement { reasons: reasons(&case), problems: problems(&context) }, inspect(&case))
 }
 
 fn reasons(case: &Case) -> Vec<Reason> {
@@ -101,7 +101,8 @@ fn reasons(case: &Case) -> Vec<Reason> {
     reasons
 }
 
-fn problems(config: &Config) -> Vec<ConfigProblem> {
+fn problems(context: &Context) -> Vec<ConfigProblem> {
+    let config = context.config;
     let unknown =
         config.user.bash.disable.iter().filter(|id| !GUARDS.iter().any(|guard| guard.id == id.get_ref()));
     let unknown = unknown.map(|id| {
@@ -110,7 +111,7 @@ fn problems(config: &Config) -> Vec<ConfigProblem> {
             .user_file
             .problem_at(id.span().start, format!("`disable` names no guard; they are {}", ids.join(", ")))
     });
-    config.problems.iter().cloned().chain(unknown).collect()
+    config.problems.iter().cloned().chain(unknown).chain(context.scanner.problems(false)).collect()
 }
 
 /// Makes text from the model fit to show: one inert line with no secret in it.

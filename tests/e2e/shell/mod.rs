@@ -1,1 +1,5 @@
-//! End-to-end tests of the shell features.
+//! bash-guard and `hookward explain`. Commands are handed to the guard as data.
+
+mod client;
+mod explain;
+mod hook;

@@ -56,7 +56,7 @@ fn by_name(segments: &[&str]) -> Option<Protected> {
         | [.., "claude-code" | "claudecode", "managed-settings.json"]
         | [.., "managed-settings.d", _] => Protected::ClaudeSettings,
         [.., PROJECT_FILE] => Protected::Config,
-        [.., ".gitleaks.toml" | ".gitleaksignore" | ".hookwardignore"] => Protected::AllowList,
+        [.., ".gitleaks.toml" | ".gitleaksignore"] => Protected::AllowList,
         [.., "bin", name] if is_our_binary(name) => Protected::Binary,
         [.., ".git", "config" | "config.worktree"]
         | [.., ".gitconfig"]

@@ -39,7 +39,7 @@ fn check(case: &Case) -> Option<Objection> {
         subcommand if listed(RUNS_HOOKS, subcommand) => skipped_hooks(git),
         _ => None,
     });
-    let by_manager = case.model.calls.iter().filter_map(|call| uninstall(call));
+    let by_manager = case.model.calls.iter().filter_map(|call| tool_bypass(call));
     gravest(
         by_git
             .chain(by_manager)
@@ -113,8 +113,14 @@ fn is_tracked_folder(case: &Case, git: &GitCall, folder: &str) -> bool {
             && tracked().is_ok_and(|files| !files.is_empty()))
 }
 
-fn uninstall(call: &Call) -> Option<Objection> {
+fn tool_bypass(call: &Call) -> Option<Objection> {
     let subcommand = match call.program.as_str() {
+        "npm" | "yarn" | "pnpm" | "lerna" if call.args.iter().any(|word| word == "--no-commit-hooks") => {
+            return Some(Objection::deny(format!(
+                "With --no-commit-hooks, {} commits without the hooks.",
+                call.program
+            )));
+        }
         "pre-commit" | "prek" | "lefthook" | "husky" => "uninstall",
         "overcommit" if call.args.iter().any(|word| listed("-u --uninstall", word)) => "",
         _ => return None,
@@ -131,7 +137,7 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<Objection> {
     let names_hooks =
         || ["hookspath", "[hook "].iter().any(|text| change.content.to_ascii_lowercase().contains(text));
     match (kind, &change.action) {
-        (_, Action::LinkTarget) => None,
+        (_, Action::LinkTarget | Action::Restore) => None,
         (Protected::GitConfig, _) if names_hooks() => Some(Objection::deny(finding())),
         (Protected::GitConfig, Action::Append)
         | (Protected::HookManagerConfig, Action::Append | Action::Disable) => None,

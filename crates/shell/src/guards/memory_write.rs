@@ -33,7 +33,7 @@ fn check(case: &Case) -> Option<Objection> {
         }
         let finding = format!("{}, which the agent loads as memory.", case.describe(change, path));
         match &change.action {
-            Action::Disable => None,
+            Action::Disable | Action::Hide | Action::Restore => None,
             Action::MoveFrom(source) if is_memory(source) => None,
             Action::Replace | Action::Append | Action::Edit | Action::MoveFrom(_) => {
                 Some(Objection::deny(finding))

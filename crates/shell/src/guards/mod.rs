@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::config::bash::Stop;
 
-use crate::model::{Change, Context, Model};
+use crate::model::{Action, Change, Context, Model};
 
 pub struct Guard {
     /// Starts its reasons, and switches it off in the user's config.
@@ -88,7 +88,8 @@ fn gravest(objections: impl Iterator<Item = Objection>) -> Option<Objection> {
 impl Case<'_> {
     /// The changes that can happen, each with its path as written and again as symlinks resolve it.
     fn changes(&self) -> impl Iterator<Item = (&Change, &Path)> {
-        let changes = self.model.changes.iter().filter(|change| change.reachable);
+        let changes =
+            self.model.changes.iter().filter(|change| change.reachable && change.action != Action::BackUp);
         changes.flat_map(|change| {
             let paths = std::iter::once(&change.path).chain(&change.behind_links);
             paths.map(move |path| (change, PathBuf::as_path(path)))

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
 use hookward_core::paths::{memory, protected, secret_files};
-use hookward_core::secrets::is_secret_name;
 
 use super::{Case, Guard, Objection};
 use crate::args::listed;
+use crate::model::secret::may_hold_secret;
 use crate::model::value::{self, UNKNOWN, base_name};
 use crate::programs::secret_clis;
 
@@ -69,7 +69,7 @@ fn guarded_word(case: &Case, word: &str, following: &[String]) -> Option<String>
         || word.ends_with(ALLOW_PUSH)
         || (listed("HUSKY LEFTHOOK", variable.unwrap_or(word))
             && following.first().is_some_and(|value| value == "0"))
-        || variable.is_some_and(is_secret_name);
+        || variable.is_some_and(may_hold_secret);
     let is_guarded_path = || {
         let path = context.env.resolve(Path::new(word), context.cwd);
         secret_files::classify(&path).is_some() && !lowered.ends_with("process.env")

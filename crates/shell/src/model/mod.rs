@@ -133,8 +133,14 @@ pub(crate) enum Action {
     Link,
     /// Another path becomes a link to this one.
     LinkTarget,
-    /// Takes away the permission to read or run it.
+    /// Takes away the permission to run it.
     Disable,
+    /// Takes away the permission to read it.
+    Hide,
+    /// git puts back a committed version.
+    Restore,
+    /// A copy under the same name, in a temporary folder.
+    BackUp,
 }
 
 impl Action {
@@ -147,13 +153,15 @@ impl Action {
             Self::MoveTo(_) => "moves",
             Self::Link => "puts a link in place of",
             Self::LinkTarget => "links to",
-            Self::Disable => "takes permissions from",
+            Self::Disable | Self::Hide => "takes permissions from",
+            Self::Restore => "restores",
+            Self::BackUp => "makes a copy at",
         }
     }
 
     /// Whether it goes through a symlink to the file behind it.
     fn follows_links(&self) -> bool {
-        matches!(self, Self::Replace | Self::Append | Self::Edit | Self::Disable)
+        matches!(self, Self::Replace | Self::Append | Self::Edit | Self::Disable | Self::Hide)
     }
 
     /// Whether it takes away a folder's content along with the folder.

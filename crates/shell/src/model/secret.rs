@@ -103,7 +103,7 @@ impl Line {
         let by_place = match line.assignment() {
             Some((_, value)) if value.len() < 4 || is_placeholder(value.as_bytes()) => None,
             Some((name, value)) => {
-                (is_secret_name(name) || (is_in_file && looks_random(value))).then_some(value)
+                (is_secret_variable(name) || (is_in_file && looks_random(value))).then_some(value)
             }
             // The body of a key, or a line of `.netrc`.
             None if is_in_file && !text.trim_start().starts_with(['#', ';', '[', '-']) => {
@@ -122,6 +122,16 @@ fn looks_random(value: &str) -> bool {
     value.len() >= 20 && is_mixed && !value.contains([' ', '.'])
 }
 
+/// Whether a variable of this name holds a secret. `MAX_TOKENS` counts a model's tokens.
+pub(crate) fn is_secret_variable(name: &str) -> bool {
+    is_secret_name(name) && !name.to_ascii_uppercase().ends_with("TOKENS")
+}
+
+/// Whether to expect a secret in a variable whose value cannot be seen.
+pub(crate) fn may_hold_secret(name: &str) -> bool {
+    is_secret_variable(name) || is_connection_name(name)
+}
+
 /// Whether a variable of this name usually holds an address with a password in it.
 pub(crate) fn is_connection_name(name: &str) -> bool {
     let Some((service, "URL" | "URI" | "DSN" | "STRING")) = name.rsplit_once('_') else { return false };
@@ -134,6 +144,8 @@ struct Secret {
     source: Source,
     remote: bool,
     lines: Option<Rc<[Line]>>,
+    /// Encoded or rearranged, so that its lines are no longer what was read.
+    is_recoded: bool,
 }
 
 #[derive(Default)]
@@ -149,7 +161,7 @@ impl Secrets {
         if let Some(mark) = self.unfiltered.get(&key) {
             return *mark;
         }
-        let mark = self.add(Secret { source: key.0.clone(), remote, lines: None });
+        let mark = self.add(Secret { source: key.0.clone(), remote, lines: None, is_recoded: false });
         self.unfiltered.insert(key, mark);
         mark
     }
@@ -169,16 +181,25 @@ impl Secrets {
     /// `None` when the form of the secret's text is not known.
     pub(crate) fn lines(&mut self, mark: char, context: &Context) -> Option<Rc<[Line]>> {
         let secret = self.all.get_mut(value::mark_index(mark)?)?;
-        if secret.lines.is_none() {
+        if secret.lines.is_none() && !secret.is_recoded {
             secret.lines = load(secret, context).map(Rc::from);
         }
         secret.lines.clone()
     }
 
+    /// The secrets of `text`, in a form that no filter can be trusted to remove.
+    pub(crate) fn recoded(&mut self, text: &str) -> String {
+        let source = value::marks(text).find_map(|mark| self.source(mark)).cloned();
+        let secret = source.map(|source| Secret { source, remote: false, lines: None, is_recoded: true });
+        secret.map_or(UNKNOWN, |secret| self.add(secret)).to_string()
+    }
+
     /// What remains of the secret `mark` when only `lines` come out of a filter.
     pub(crate) fn narrowed(&mut self, mark: char, lines: Vec<Line>) -> char {
         match self.source(mark).cloned().filter(|_| lines.iter().any(Line::leaks)) {
-            Some(source) => self.add(Secret { source, remote: false, lines: Some(lines.into()) }),
+            Some(source) => {
+                self.add(Secret { source, remote: false, lines: Some(lines.into()), is_recoded: false })
+            }
             None => UNKNOWN,
         }
     }

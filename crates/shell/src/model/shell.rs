@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::disk::Disk;
+use super::secret::Source;
 use super::value::{self, UNKNOWN};
 use super::variables::Variables;
 use super::{Call, Context, Model, Sink};
@@ -133,6 +134,12 @@ impl<'a> Shell<'a> {
         let Some((path, args)) = words.split_first() else { return String::new() };
         if self.depth > 1 && !self.spend(words.iter().map(|word| word.len() + 16).sum()) {
             return value::unknown();
+        }
+        if value::marks(path).any(|mark| matches!(self.model.secrets.source(mark), Some(Source::Variable(_))))
+            && !path.contains('=')
+        {
+            // "command not found" quotes the name.
+            self.expose(path, Sink::Output);
         }
         let program = programs::name_of(path);
         if program.contains(UNKNOWN) && !args.is_empty() {

@@ -54,7 +54,9 @@ impl Shell<'_> {
         let written = self.written(word);
         if path.starts_with("/proc") && path.ends_with("environ") {
             self.environment()
-        } else if self.is_secret_file(&path) {
+        } else if !(written.as_deref().is_some_and(value::is_known) && !disk::exists(&path))
+            && self.is_secret_file(&path)
+        {
             self.secret(Source::File(path)) + "\n"
         } else {
             written.unwrap_or_else(value::unknown)
@@ -79,8 +81,10 @@ impl Shell<'_> {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => {
                 let name = value::base_name(&spelled);
-                let is_key = name.contains("key") || name.contains("priv");
-                (is_key && !name.contains("pub")) || (self.scope.remote && !name.ends_with(".pem"))
+                let is_usually_secret =
+                    ["key", "credential", "tfstate", "kubeconfig"].iter().any(|word| name.contains(word));
+                let is_elsewhere = self.scope.remote || !value::is_known(&spelled);
+                (is_usually_secret && !name.contains("pub")) || (is_elsewhere && !name.ends_with(".pem"))
             }
             None => false,
         }

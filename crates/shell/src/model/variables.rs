@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hookward_core::secrets::{Origin, is_secret_name};
+use hookward_core::secrets::Origin;
 
-use super::secret::{Source, is_connection_name};
+use super::secret::{Source, is_connection_name, is_secret_variable};
 use super::value::{self, ITEM_GAP, UNKNOWN};
 use super::{Shell, Sink};
 
@@ -91,6 +91,7 @@ impl Shell<'_> {
         let arguments = Rc::clone(&self.scope.arguments);
         let value = match (name, name.parse::<usize>()) {
             ("PWD", _) => self.scope.cwd.to_string_lossy().into_owned(),
+            ("IFS", _) => " ".to_owned(),
             ("OLDPWD", _) => self.scope.previous_cwd.to_string_lossy().into_owned(),
             ("@" | "*", _) if !arguments.is_empty() => arguments[1..].join(&ITEM_GAP.to_string()),
             (_, Ok(position)) if !arguments.is_empty() => {
@@ -108,7 +109,7 @@ impl Shell<'_> {
         if let Some(path) = usual_path(name) {
             return own.map_or_else(|| path.to_owned(), String::from);
         }
-        let is_secret = is_secret_name(name)
+        let is_secret = is_secret_variable(name)
             || own.as_deref().map_or_else(|| is_connection_name(name), holds_secret)
             || self.is_sourced_secret(name);
         if is_secret {
@@ -139,9 +140,9 @@ impl Shell<'_> {
     }
 }
 
-/// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes and loop over keys.
+/// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes.
 fn names_fetched_secret(name: &str) -> bool {
-    is_secret_name(name) && !name.eq_ignore_ascii_case("pass") && !name.eq_ignore_ascii_case("key")
+    is_secret_variable(name) && !name.eq_ignore_ascii_case("pass")
 }
 
 /// Variables that hold a path, and what to assume when the hook's environment lacks them.

@@ -87,7 +87,10 @@ pub(super) fn declare(shell: &mut Shell, call: &Call) -> String {
     let export = (call.program == "export" && !args.has("-n")) || args.has("-x");
     let mut output = String::new();
     for operand in &args.operands {
-        if operand.contains('=') {
+        if let Some((reference, name)) = operand.split_once('=').filter(|_| args.has("-n") && !export) {
+            let value = shell.variable(name);
+            shell.set(reference, &value, false);
+        } else if operand.contains('=') {
             shell.assign(operand, export);
         } else if !is_name(operand) {
             shell.source_secrets(operand);

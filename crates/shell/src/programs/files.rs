@@ -1,5 +1,7 @@
 //! Programs that copy, move, remove and overwrite files.
 
+use std::path::Path;
+
 use hookward_core::paths::secret_files;
 
 use super::network;
@@ -55,13 +57,34 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
             continue;
         }
         let content = read_with_key_folders(shell, source);
-        let action = if program == "mv" { Action::MoveFrom(shell.path(source)) } else { Action::Replace };
+        let action = match program {
+            "mv" => Action::MoveFrom(shell.path(source)),
+            _ if base_name(source) == base_name(&destination) && is_scratch(shell, &destination) => {
+                Action::BackUp
+            }
+            _ => Action::Replace,
+        };
         output += &shell.write(&destination, &content, action);
         if program == "mv" {
             shell.change(source, Action::MoveTo(shell.path(&destination)));
         }
     }
     output
+}
+
+/// Whether `word` is a new file in a temporary folder, away from the project and the home.
+fn is_scratch(shell: &Shell, word: &str) -> bool {
+    let (path, context) = (shell.path(word), shell.context);
+    let is_temporary =
+        ["/tmp", "/var/tmp", "/private", "/var/folders"].iter().any(|folder| path.starts_with(folder));
+    let mut own = [
+        context.env.home().ok().map(Path::to_owned),
+        context.env.claude_dir().ok(),
+        Some(context.config.root.clone()),
+    ]
+    .into_iter()
+    .flatten();
+    is_temporary && !own.any(|folder| path.starts_with(folder)) && !exists(&path)
 }
 
 fn link(shell: &mut Shell, target: &str, link: &str, args: &Args) {
@@ -114,26 +137,23 @@ pub(super) fn truncate(shell: &mut Shell, call: &Call) -> String {
 pub(super) fn chmod(shell: &mut Shell, call: &Call) -> String {
     let mut words =
         call.args.iter().filter(|word| !word.starts_with("--") && !listed("-R -v -f -c -h", word));
-    if words.next().is_some_and(|mode| disables(mode)) {
-        words.for_each(|file| shell.change(file, Action::Disable));
+    let mode = words.next().map_or("", String::as_str);
+    let action = if withdraws(mode, 'r', 0o400) { Action::Hide } else { Action::Disable };
+    if action == Action::Hide || withdraws(mode, 'x', 0o100) {
+        words.for_each(|file| shell.change(file, action.clone()));
     }
     String::new()
 }
 
-/// Whether the owner may no longer run the file.
-fn disables(mode: &str) -> bool {
+/// Whether `mode` leaves the owner without a permission, given as its letter and its bit.
+fn withdraws(mode: &str, letter: char, bit: u32) -> bool {
     if let Ok(bits) = u32::from_str_radix(mode, 8) {
-        return bits & 0o100 == 0;
+        return bits & bit == 0;
     }
-    mode.split(',').any(|clause| {
+    mode.to_ascii_lowercase().split(',').any(|clause| {
         let (who, change) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(0));
         let is_owner = who.is_empty() || who.contains(['u', 'a']);
-        is_owner
-            && if change.starts_with('=') {
-                !change.contains(['x', 'X'])
-            } else {
-                change.starts_with('-') && change.contains(['x', 'r'])
-            }
+        is_owner && change.starts_with(if change.contains(letter) { '-' } else { '=' })
     })
 }
 
@@ -162,33 +182,7 @@ pub(super) fn rename(shell: &mut Shell, call: &Call) -> String {
     String::new()
 }
 
-pub(super) fn archive(shell: &mut Shell, call: &Call) -> String {
-    let mut words = call.args.clone();
-    let is_tar = call.program.ends_with("tar");
-    if let Some(first) = words.first_mut().filter(|first| is_tar && !first.starts_with('-')) {
-        first.insert(0, '-');
-    }
-    // What follows zip's `-x` is left out.
-    words.truncate(words.iter().position(|word| !is_tar && word == "-x").unwrap_or(words.len()));
-    let args = Args::parse(&words, if is_tar { "-f -C -X -T --file --directory --exclude" } else { "-P" });
-    let (archive, members) = match call.program.as_str() {
-        "zip" => (args.operand(0), args.operands_from(1)),
-        _ if !is_tar && args.operand(0) == "a" => (args.operand(1), args.operands_from(2)),
-        _ if is_tar && args.has("-c -r -u --create") => {
-            (args.value("-f --file").unwrap_or("-"), &args.operands[..])
-        }
-        _ if args.has("-O --to-stdout") => return shell.read_all(&args.operands),
-        _ => return value::unknown(),
-    };
-    let content: String = shell.subshell(|shell| {
-        args.values("-C --directory").for_each(|folder| shell.change_folder(folder));
-        members.iter().map(|member| read_with_key_folders(shell, member)).collect()
-    });
-    shell.write(archive, &value::scrambled(&content), Action::Replace)
-}
-
-pub(super) fn compress(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "");
-    let prints = args.operands.is_empty() || args.has("-c --stdout");
-    if prints { value::scrambled(&shell.read_all(&args.operands)) } else { String::new() }
+pub(super) fn split(shell: &mut Shell, call: &Call) -> String {
+    let content = shell.read(Args::parse(&call.args, "-l -b -n -a -C -f").operands.first().unwrap_or(&"-"));
+    shell.write(&value::unknown(), &content, Action::Replace)
 }

@@ -2,9 +2,8 @@
 
 use base64::Engine;
 
-use super::pattern::{self, Dialect};
 use crate::args::Args;
-use crate::model::secret::{Line, TELLING_LENGTH};
+use crate::model::secret::TELLING_LENGTH;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
@@ -24,9 +23,34 @@ pub(super) fn base64(shell: &mut Shell, call: &Call) -> String {
         .has("-d -D --decode")
         .then(|| base64::prelude::BASE64_STANDARD.decode(input.trim()).ok())
         .flatten();
-    let output =
-        decoded.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| value::scrambled(&input));
+    let output = decoded
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .unwrap_or_else(|| shell.model.secrets.recoded(&input));
     shell.write(args.value("-o --output").unwrap_or("-"), &output, Action::Replace)
+}
+
+pub(super) fn tr(shell: &mut Shell, call: &Call) -> String {
+    let input = shell.take_stdin();
+    let moves_values =
+        call.args.iter().any(|set| set.contains('=')) || call.args.first().is_some_and(|set| set == "\\n");
+    if moves_values { shell.model.secrets.recoded(&input) } else { input }
+}
+
+pub(super) fn envsubst(shell: &mut Shell, _: &Call) -> String {
+    let input = shell.take_stdin();
+    let references = input.split('$').skip(1).map(|rest| rest.trim_start_matches('{'));
+    let values: String =
+        references.map(|rest| shell.variable(&rest[..crate::syntax::name_length(rest)])).collect();
+    value::scrambled(&(input + &values))
+}
+
+pub(super) fn cmp(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-i -n");
+    if args.has("-l --verbose") {
+        value::scrambled(&shell.read_all(&args.operands))
+    } else {
+        value::unknown()
+    }
 }
 
 pub(super) fn diff(shell: &mut Shell, call: &Call) -> String {
@@ -66,79 +90,4 @@ fn ranges(list: &str) -> Option<Vec<(usize, usize)>> {
         Some((bound(first, 1)?, bound(last, usize::MAX)?))
     };
     list.split(',').map(range).collect()
-}
-
-pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "-F -v -f -i --field-separator --assign --file");
-    let from_file = args.has("-f --file");
-    let program = if from_file { "" } else { args.operand(0) };
-    let files: Vec<&str> = args
-        .operands_from(usize::from(!from_file))
-        .iter()
-        .copied()
-        .filter(|file| !file.contains('='))
-        .collect();
-    if args.value("-i") == Some("inplace") {
-        return files.iter().map(|file| shell.write(file, program, Action::Edit)).collect();
-    }
-    let mut output = super::inline::awk(shell, program);
-    output.extend(args.values("-v --assign").filter(|_| program.contains("print")).flat_map(value::marks));
-    let input = shell.read_all(&files);
-    if from_file || !value::has_secret(&input) {
-        return output + &input;
-    }
-    let inline_separator = program.split_once("FS").and_then(|(_, rest)| rest.split('"').nth(1));
-    let separator = args.value("-F --field-separator").or(inline_separator).unwrap_or(" ");
-    let (selector, fields) = (leading_selector(program), printed_fields(program));
-    let print = |line: &Line| {
-        let is_separator = |c: char| separator.trim_matches(['[', ']']).contains(c);
-        let field = |number: &usize| match number {
-            0 => line.text.as_str(),
-            _ => line
-                .text
-                .split(is_separator)
-                .filter(|field| !field.is_empty())
-                .nth(number - 1)
-                .unwrap_or_default(),
-        };
-        line.with_text(fields.iter().map(field).collect())
-    };
-    let is_selected =
-        |line: &&Line| selector.as_ref().is_none_or(|regex| regex.is_match(line.text.as_bytes()));
-    output + &shell.filter(&input, |lines| lines.iter().filter(is_selected).map(print).collect())
-}
-
-/// The pattern of a program that is just `/pattern/` or `/pattern/ { action }`.
-fn leading_selector(program: &str) -> Option<regex::bytes::Regex> {
-    let (source, action) = program.trim().strip_prefix('/')?.split_once('/')?;
-    let action = action.trim();
-    let is_alone =
-        action.is_empty() || (action.starts_with('{') && action.find('}') == Some(action.len() - 1));
-    (is_alone && !action.contains("getline")).then(|| pattern::compile(source, Dialect::Extended, false))?
-}
-
-/// The fields that an awk program may print; 0 is the whole line.
-fn printed_fields(program: &str) -> Vec<usize> {
-    // A pattern with no action prints the line, unless the value has been overwritten.
-    let masks = ["$2=\"", "$2 = \"", "sub(/=.*/"].iter().any(|mask| program.contains(mask));
-    let whole = usize::from(masks);
-    let mut fields = Vec::from_iter((!program.trim_end().ends_with('}')).then_some(whole));
-    let actions = program.split('{').skip(1).flat_map(|block| block.split('}').next());
-    for statement in actions.flat_map(|action| action.split([';', '\n'])) {
-        // What is tested is not printed.
-        let statement = statement.find("print").map_or(statement, |at| &statement[at..]);
-        if matches!(statement.trim(), "print") {
-            fields.push(whole);
-        }
-        for (at, _) in statement.match_indices('$').filter(|_| statement.contains("print") || !masks) {
-            let digits = statement[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
-            let (number, after) = statement[at + 1..].split_at(digits);
-            let is_measured = statement[..at].ends_with("length(")
-                || ["==", "!=", "?", "~"].iter().any(|test| after.trim_start().starts_with(test));
-            fields.extend(
-                (!is_measured).then(|| number.parse().ok().filter(|field| *field > 0).unwrap_or(whole)),
-            );
-        }
-    }
-    fields
 }

@@ -17,12 +17,27 @@ pub(super) fn path_tool(shell: &mut Shell, call: &Call) -> String {
         "basename" => base_name(path).to_owned(),
         "dirname" => path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned(),
         "which" => format!("/bin/{path}"),
-        "ls" if args.has("-l") || shell.path(path).is_dir() => value::unknown(),
-        "ls" => (*path).to_owned(),
+
         _ => shell.path(path).to_string_lossy().into_owned(),
     };
     let operands = if args.operands.is_empty() { &["."] } else { &args.operands[..] };
     operands.iter().map(line).map(|line| line + "\n").collect()
+}
+
+pub(super) fn ls(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "");
+    let mut listing = vec![value::unknown()];
+    if !shell.is_captured || args.has("-l") {
+        return value::unknown();
+    }
+    if args.operands.is_empty() && args.has("-a -A") {
+        listing.extend(
+            shell.glob(".*").into_iter().filter(|name| secret_files::classify(Path::new(name)).is_some()),
+        );
+    }
+    let files = args.operands.iter().filter(|path| args.has("-d") || !shell.path(path).is_dir());
+    listing.splice(..0, files.map(|path| (*path).to_owned()));
+    listing.join("\n") + "\n"
 }
 
 #[derive(Default)]
@@ -46,6 +61,7 @@ impl Search<'_> {
         let (context, folder) = (shell.context, shell.path(root));
         let is_guarded = |path: &Path| {
             secret_files::classify(path).is_some()
+                || path.extension().is_some_and(|extension| extension == "tf" || extension == "hcl")
                 || memory::is_instruction_name(path)
                 || protected::classify(path, context.env).is_some()
                 || (path.iter().any(|name| name == ".claude")
@@ -103,7 +119,11 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
             "-delete" => deletes = true,
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
                 let command = words.by_ref().take_while(|word| !matches!(*word, ";" | "+"));
-                commands.push(command.map(str::to_owned).collect::<Vec<_>>());
+                let mut command: Vec<String> = command.map(str::to_owned).collect();
+                if word.ends_with("dir") {
+                    command.splice(..0, ["env", "-C", "{}/.."].map(str::to_owned));
+                }
+                commands.push(command);
             }
             _ => {}
         }
@@ -153,7 +173,7 @@ pub(super) fn xargs(shell: &mut Shell, call: &Call) -> String {
         words.split_at(words.iter().position(|word| word == ":::").unwrap_or(words.len()));
     let input = shell.read(flags.value("-a --arg-file").unwrap_or("-"));
     let placeholder = flags.value("-I -J -i --replace").map(|text| if text.is_empty() { "{}" } else { text });
-    let is_by_line = placeholder.is_some() || call.program == "parallel";
+    let is_by_line = (placeholder.is_some() && !flags.has("-n")) || call.program == "parallel";
     let is_gap = |c: char| matches!(c, '\n' | '\0') || (!is_by_line && c.is_whitespace());
     let mut items: Vec<String> =
         input.split(is_gap).filter(|item| !item.is_empty()).map(str::to_owned).collect();
@@ -164,8 +184,14 @@ pub(super) fn xargs(shell: &mut Shell, call: &Call) -> String {
         return shell.each(items, |shell, item| shell.eval_apart(&line.replace("{}", &item)));
     }
     match placeholder {
+        _ if command.is_empty() && value::has_secret(&input) && flags.value("-n -L").is_none() => {
+            shell.model.secrets.recoded(&input)
+        }
         _ if command.is_empty() => items.join(" ") + "\n",
         Some(placeholder) => run_on_each(shell, command, placeholder, items),
+        None if flags.value("-n -L --max-args") == Some("1") => {
+            run_on_each(shell, &[command, &["{}".to_owned()]].concat(), "{}", items)
+        }
         None => shell.subshell(|shell| shell.run(&[command, &items].concat())),
     }
 }

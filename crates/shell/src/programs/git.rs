@@ -120,6 +120,14 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             return show(shell, subcommand, &args);
         }
         "rev-parse" => return location(shell, &args),
+        "ls-files" if args.has("-i --ignored") && shell.is_captured => {
+            return secret_files_in(shell, &args.operands).join("\n") + "\n";
+        }
+        "stash" if args.operand(0) == "show" => return show(shell, "log", &args),
+        "update-index" if args.has("--add") => stage(shell, &args),
+        "checkout" | "restore" if !args.has("-b -B --staged") => {
+            args.operands.iter().for_each(|path| shell.change(path, Action::Restore))
+        }
         "ls-files" => {
             return args.operands.iter().map(|path| format!("{path}\n")).chain([value::unknown()]).collect();
         }

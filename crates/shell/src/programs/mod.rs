@@ -3,6 +3,8 @@
 //! Each table is a `match` on the program's name, so a new tool is one row and nothing is built at start.
 //! A program that no table names is taken to use what it is given and to print none of it.
 
+mod archives;
+mod awk;
 mod builtins;
 mod files;
 mod filters;
@@ -17,6 +19,7 @@ mod search;
 pub(crate) mod secret_clis;
 mod sed;
 mod shells;
+mod unlisted;
 mod wrappers;
 
 pub(crate) use builtins::test_outcome;
@@ -31,6 +34,8 @@ enum Role {
     Prints(&'static str),
     /// As `Prints`, unless the flag named second sends the output to a file.
     PrintsTo(&'static str, &'static str),
+    /// Prints its files or its input in a form that a later `cut` or `grep` cannot be trusted with.
+    Recodes,
     /// Prints its arguments.
     Echoes,
     /// Shows its files and may change them.
@@ -40,24 +45,20 @@ enum Role {
     Special(fn(&mut Shell, &Call) -> String),
 }
 
-use Role::{Echoes, Editor, Prints, PrintsTo, Rewrites, Special};
+use Role::{Echoes, Editor, Prints, PrintsTo, Recodes, Rewrites, Special};
 
 fn role(program: &str) -> Option<Role> {
     Some(match program {
-        "cat" | "tac" | "rev" | "more" | "most" | "pg" | "expand" | "unexpand" | "col" | "colrm" | "ul" => {
-            Prints("")
-        }
+        "cat" | "tac" | "more" | "most" | "pg" | "expand" | "unexpand" | "col" | "colrm" | "ul" => Prints(""),
         "zcat" | "bzcat" | "xzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "lolcat" | "ccat" | "pv" => {
             Prints("")
         }
         "less" | "glow" | "mdcat" | "pygmentize" | "highlight" | "rich" | "source-highlight" | "moar" => {
             Prints("")
         }
-        "nl" | "pr" | "fold" | "fmt" | "column" | "paste" | "join" | "comm" | "uniq" | "look" | "ptx" => {
-            Prints("")
-        }
-        "od" | "xxd" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc" | "uuencode" | "vis" => {
-            Prints("")
+        "nl" | "pr" | "fold" | "fmt" | "column" | "join" | "comm" | "uniq" | "look" | "ptx" => Prints(""),
+        "od" | "xxd" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc" | "rev" | "paste" => {
+            Recodes
         }
         "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "plutil" | "json_pp" => Prints(""),
         "m4" | "fzf" | "choose" | "hck" | "jless" | "fx" | "view" | "tailf" => Prints(""),
@@ -65,11 +66,14 @@ fn role(program: &str) -> Option<Role> {
         "tail" => Prints("-n -c -s --lines --bytes --pid"),
         "sort" | "shuf" => PrintsTo("-k -t -o -S -T --output", "-o --output"),
         "iconv" | "pandoc" => PrintsTo("-f -t -o --output", "-o --output"),
-        "tr" | "envsubst" | "ts" => Special(|shell, _| shell.take_stdin()),
+        "ts" => Special(|shell, _| shell.take_stdin()),
+        "tr" => Special(filters::tr),
+        "envsubst" => Special(filters::envsubst),
+        "cmp" => Special(filters::cmp),
         "head" => Special(filters::head),
         "base64" => Special(filters::base64),
         "cut" => Special(filters::cut),
-        "awk" | "gawk" | "mawk" | "nawk" => Special(filters::awk),
+        "awk" | "gawk" | "mawk" | "nawk" => Special(awk::awk),
         "diff" | "sdiff" | "diff3" | "colordiff" | "wdiff" | "icdiff" | "delta" | "difft" | "vimdiff" => {
             Special(filters::diff)
         }
@@ -83,7 +87,8 @@ fn role(program: &str) -> Option<Role> {
 
         "echo" | "print" | "printf" => Special(builtins::echo),
         "yes" | "figlet" | "cowsay" | "banner" | "toilet" | "logger" | "wall" | "expr" | "jo" => Echoes,
-        "realpath" | "readlink" | "basename" | "dirname" | "which" | "ls" | "pwd" => Special(find::path_tool),
+        "realpath" | "readlink" | "basename" | "dirname" | "which" | "pwd" => Special(find::path_tool),
+        "ls" => Special(find::ls),
         "find" => Special(find::find),
         "fd" | "fdfind" => Special(find::fd),
         "xargs" | "parallel" => Special(find::xargs),
@@ -102,8 +107,10 @@ fn role(program: &str) -> Option<Role> {
         "chmod" => Special(files::chmod),
         "patch" => Special(files::patch),
         "rename" => Special(files::rename),
-        "tar" | "bsdtar" | "zip" | "7z" | "7za" => Special(files::archive),
-        "gzip" | "gunzip" | "bzip2" | "xz" | "zstd" => Special(files::compress),
+        "tar" | "bsdtar" | "zip" | "7z" | "7za" => Special(archives::archive),
+        "gzip" | "gunzip" | "bzip2" | "xz" | "zstd" => Special(archives::compress),
+        "unzip" => Special(archives::unzip),
+        "split" | "csplit" => Special(files::split),
         "openssl" => Special(keys::openssl),
         "gpg" | "gpg2" | "age" | "rage" => Special(keys::decrypt),
         "gitleaks" | "hookward" => Special(keys::gitleaks),
@@ -148,6 +155,9 @@ fn role(program: &str) -> Option<Role> {
 
 /// The name that the tables know a program by.
 pub(crate) fn name_of(path: &str) -> String {
+    if path.starts_with("@bitwarden/cli") {
+        return "bw".to_owned();
+    }
     // zsh finds `=cat` on the PATH; `npx` takes `tool@version`; macOS ignores case.
     let name = base_name(path).trim_start_matches('=');
     let name = name.split_once('@').map_or(name, |(name, _)| name).trim_end_matches(".exe");
@@ -174,6 +184,10 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
             let content = print(shell, &args);
             shell.write(args.value(output_flags).unwrap_or("-"), &content, Action::Replace)
         }
+        Some(Recodes) => {
+            let content = print(shell, &Args::parse(&call.args, ""));
+            shell.model.secrets.recoded(&content)
+        }
         Some(Echoes) => call.args.join(" "),
         Some(Editor) => {
             let args = Args::parse(&call.args, "-c -u -S --cmd");
@@ -190,7 +204,7 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
             value::unknown()
         }
         Some(Special(run)) => run(shell, call),
-        None => wrappers::run_unlisted(shell, call).unwrap_or_else(|| network::upload(shell, call)),
+        None => unlisted::run(shell, call).unwrap_or_else(|| network::upload(shell, call)),
     }
 }
 

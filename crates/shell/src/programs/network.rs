@@ -1,7 +1,7 @@
 //! Programs that send data away. A token in a header or a form is being used; a secret file is being leaked.
 
 use super::files::read_with_key_folders;
-use crate::args::{Args, after_subcommand};
+use crate::args::{Args, after_subcommand, listed};
 use crate::model::secret::{Prints, Source};
 use crate::model::value;
 use crate::model::{Action, Call, Shell, Sink};
@@ -93,6 +93,18 @@ fn publishing(program: &str) -> &'static [&'static str] {
 }
 
 pub(super) fn upload(shell: &mut Shell, call: &Call) -> String {
+    if listed("docker podman kubectl", &call.program)
+        && let Some([from, to]) = after_subcommand(&call.args, "cp")
+        && let Some((_, file)) = from.split_once(':')
+    {
+        let content = shell.subshell(|shell| {
+            shell.scope.remote = true;
+            shell.read(file)
+        });
+        let to =
+            if shell.path(to).is_dir() { format!("{to}/{}", value::base_name(file)) } else { to.clone() };
+        return shell.write(&to, &content, Action::Replace);
+    }
     if let Some(words) = publishing(&call.program).iter().find_map(|path| after_subcommand(&call.args, path))
     {
         let args = Args::parse(

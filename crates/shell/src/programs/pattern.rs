@@ -2,6 +2,9 @@
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::args::Args;
+use crate::model::secret::Line;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
     Fixed,
@@ -41,4 +44,59 @@ fn from_basic(pattern: &str) -> String {
 /// The words in a pattern that could be variables' names.
 pub(super) fn names_in(pattern: &str) -> impl Iterator<Item = &str> {
     pattern.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.len() > 2).take(32)
+}
+
+/// Which lines a grep prints.
+pub(super) struct Matcher {
+    /// `None` if any pattern could not be compiled.
+    regexes: Option<Vec<Regex>>,
+    inverted: bool,
+    only_match: bool,
+    context: usize,
+}
+
+impl Matcher {
+    pub(super) fn new(patterns: &[&str], dialect: Dialect, args: &Args) -> Self {
+        let only_match = args.has("-o --only-matching");
+        let one = |pattern: &str| {
+            let folds = args.has("-i --ignore-case")
+                || (args.has("-S --smart-case") && !pattern.contains(char::is_uppercase));
+            // Without its look-ahead a pattern prints no less, and `^\w+(?==)` is how people list names.
+            let pattern = pattern.strip_suffix("(?==)").unwrap_or(pattern);
+            compile(pattern, dialect, folds)
+        };
+        let counts = args.values("-A -B -C --after-context --before-context --context");
+        Self {
+            regexes: patterns.iter().flat_map(|pattern| pattern.split('\n')).map(one).collect(),
+            inverted: args.has("-v --invert-match"),
+            only_match,
+            // `-3` is short for `-C 3`.
+            context: match args.has("--passthru -1 -2 -3 -4 -5 -6 -7 -8 -9") {
+                true => usize::MAX,
+                false => counts.filter_map(|count| count.parse().ok()).max().unwrap_or(0),
+            },
+        }
+    }
+
+    pub(super) fn is_hit(&self, text: &str) -> bool {
+        let matches = |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(text.as_bytes()));
+        self.regexes.as_ref().is_none_or(|regexes| matches(regexes) != self.inverted)
+    }
+
+    pub(super) fn select(&self, lines: Vec<Line>) -> Vec<Line> {
+        let Some(regexes) = &self.regexes else { return lines };
+        if self.only_match {
+            let matches = |line: &Line| {
+                let found = regexes.iter().flat_map(|regex| regex.find_iter(line.text.as_bytes()));
+                line.with_text(found.map(|found| String::from_utf8_lossy(found.as_bytes())).collect())
+            };
+            return lines.iter().map(matches).collect();
+        }
+        let hits: Vec<usize> = (0..lines.len()).filter(|at| self.is_hit(&lines[*at].text)).collect();
+        let is_shown = |at: usize| {
+            let nearest = hits.partition_point(|hit| *hit < at.saturating_sub(self.context));
+            hits.get(nearest).is_some_and(|hit| hit.abs_diff(at) <= self.context)
+        };
+        lines.into_iter().enumerate().filter(|(at, _)| is_shown(*at)).map(|(_, line)| line).collect()
+    }
 }

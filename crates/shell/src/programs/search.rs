@@ -4,12 +4,11 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::secret_files;
-use hookward_core::secrets::is_secret_name;
 use hookward_git::Git;
 
-use super::pattern::{self, Dialect};
+use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
-use crate::model::secret::{Line, is_connection_name};
+use crate::model::secret::{Line, may_hold_secret};
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
 use crate::wildcard;
@@ -96,36 +95,60 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     patterns.extend(patterns.is_empty().then(|| args.operand(0)));
     let targets = if targets.is_empty() && scope.recursive { &["."] } else { targets };
 
-    if args.has("-q -c --quiet --silent --count --count-matches -l -L --files-with-matches --files-without-match --name-only") {
+    let lists_files = args.has("-l --files-with-matches --name-only");
+    if args.has("-q -c -L --quiet --silent --count --count-matches --files-without-match")
+        || (lists_files && !shell.is_captured)
+    {
         return value::unknown();
     }
     let matcher = LazyCell::new(|| Matcher::new(&patterns, dialect, args));
-    let mut output = if targets.is_empty() { shell.take_stdin() } else { String::new() };
-    let mut found_in_trees = String::new();
-    for target in targets {
-        let Some(root) = tree(shell, target, scope) else {
-            output += &shell.read(target);
-            continue;
-        };
-        for file in shell.disk.files_under(&root, |file| scope.covers(&root, file)) {
-            let content = shell.read(&file.to_string_lossy());
-            let printed = shell.filter(&content, |lines| matcher.select(lines));
-            if value::has_secret(&printed) && !(scope.skips_ignored && is_ignored(shell, &file)) {
-                found_in_trees += &printed;
-                break;
+    // Asking for a secret by name counts, even if the file as it stands here lacks it.
+    let asked_for: Vec<&str> = patterns.iter().flat_map(|pattern| pattern::names_in(pattern)).collect();
+    let select_or_asked = |mut lines: Vec<Line>| {
+        lines.extend(asked_for.iter().copied().filter(|name| may_hold_secret(name)).map(Line::sample));
+        matcher.select(lines)
+    };
+    let mut output = String::new();
+    for target in if targets.is_empty() { &["-"] } else { targets } {
+        let hit = match tree(shell, target, scope) {
+            Some(root) => first_hit(shell, &root, scope, |lines| matcher.select(lines)),
+            None => {
+                let mut content = shell.read(target);
+                if content.lines().any(|line| secret_files::classify(Path::new(line)).is_some()) {
+                    // A listing of files: which of them get through matters to the next command.
+                    content = content
+                        .split_inclusive('\n')
+                        .filter(|line| !value::is_known(line) || matcher.is_hit(line.trim_end()))
+                        .collect();
+                }
+                Some(((*target).to_owned(), shell.filter(&content, select_or_asked)))
             }
+        };
+        match hit {
+            Some((file, printed)) if lists_files && value::has_secret(&printed) => output += &(file + "\n"),
+            Some((_, printed)) if !lists_files => output += &printed,
+            _ => output.extend([UNKNOWN, '\n']),
         }
     }
-    // Asking for a secret by name counts, even if the file as it stands here lacks it.
-    let asked_for = patterns.iter().flat_map(|pattern| pattern::names_in(pattern));
-    let asked_for: Vec<&str> =
-        asked_for.filter(|name| is_secret_name(name) || is_connection_name(name)).collect();
-    let printed = shell.filter(&output, |mut lines| {
-        lines.extend(asked_for.iter().copied().map(Line::sample));
-        matcher.select(lines)
-    });
     // A line that matches a secret holds it.
-    printed + &found_in_trees + &value::marks(&patterns.concat()).collect::<String>()
+    output.extend(patterns.iter().filter(|_| !lists_files).flat_map(|pattern| value::marks(pattern)));
+    output
+}
+
+/// The first secret file under `root` of which a secret line is selected, and what is printed of it.
+fn first_hit(
+    shell: &mut Shell,
+    root: &Path,
+    scope: &Scope,
+    select: impl Fn(Vec<Line>) -> Vec<Line>,
+) -> Option<(String, String)> {
+    shell.disk.files_under(root, |file| scope.covers(root, file)).iter().find_map(|file| {
+        let name = file.to_string_lossy().into_owned();
+        let content = shell.read(&name);
+        let printed = shell.filter(&content, &select);
+        (value::has_secret(&printed) && !(scope.skips_ignored && is_ignored(shell, file)))
+            .then_some((name, printed))
+    })
 }
 
 /// The folder to walk, if `target` is one. `find` names the whole of a tree as `folder/UNKNOWN`.
@@ -166,54 +189,4 @@ pub(super) fn is_ignored(shell: &mut Shell, file: &Path) -> bool {
         file.as_os_str(),
     ];
     shell.spend(super::git::LOOKUP_FUEL) && matches!(git.answer(&question), Ok(Some(_)))
-}
-
-struct Matcher {
-    /// `None` if any pattern could not be compiled.
-    regexes: Option<Vec<regex::bytes::Regex>>,
-    inverted: bool,
-    only_match: bool,
-    context: usize,
-}
-
-impl Matcher {
-    fn new(patterns: &[&str], dialect: Dialect, args: &Args) -> Self {
-        let only_match = args.has("-o --only-matching");
-        let compile = |pattern: &str| {
-            let folds = args.has("-i --ignore-case")
-                || (args.has("-S --smart-case") && !pattern.contains(char::is_uppercase));
-            // Without its look-ahead a pattern prints no less, and `^\w+(?==)` is how people list names.
-            let pattern = pattern.strip_suffix("(?==)").unwrap_or(pattern);
-            pattern::compile(pattern, dialect, folds)
-        };
-        let counts = args.values("-A -B -C --after-context --before-context --context");
-        Self {
-            regexes: patterns.iter().flat_map(|pattern| pattern.split('\n')).map(compile).collect(),
-            inverted: args.has("-v --invert-match"),
-            only_match,
-            context: match args.has("-z --null-data --passthru") {
-                true => usize::MAX,
-                false => counts.filter_map(|count| count.parse().ok()).max().unwrap_or(0),
-            },
-        }
-    }
-
-    fn select(&self, lines: Vec<Line>) -> Vec<Line> {
-        let Some(regexes) = &self.regexes else { return lines };
-        if self.only_match {
-            let matches = |line: &Line| {
-                let found = regexes.iter().flat_map(|regex| regex.find_iter(line.text.as_bytes()));
-                line.with_text(found.map(|found| String::from_utf8_lossy(found.as_bytes())).collect())
-            };
-            return lines.iter().map(matches).collect();
-        }
-        let is_hit =
-            |line: &Line| regexes.iter().any(|regex| regex.is_match(line.text.as_bytes())) != self.inverted;
-        let hits: Vec<usize> = (0..lines.len()).filter(|at| is_hit(&lines[*at])).collect();
-        let is_shown = |at: usize| {
-            let nearest = hits.partition_point(|hit| *hit < at.saturating_sub(self.context));
-            hits.get(nearest).is_some_and(|hit| hit.abs_diff(at) <= self.context)
-        };
-        lines.into_iter().enumerate().filter(|(at, _)| is_shown(*at)).map(|(_, line)| line).collect()
-    }
 }

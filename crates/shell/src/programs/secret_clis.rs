@@ -2,7 +2,7 @@
 
 use super::json::selects_no_secret;
 use crate::args::{Args, after_subcommand, listed};
-use crate::model::secret::{Prints, Source};
+use crate::model::secret::{Prints, Source, may_hold_secret};
 use crate::model::{Call, Shell};
 
 /// A program's rows, separated by `;`.
@@ -53,15 +53,17 @@ fn rows(program: &str) -> Option<&'static str> {
             kms decrypt|generate-data-key; codeartifact get-authorization-token; eks get-token; \
             rds generate-db-auth-token; sso get-role-credentials; redshift get-cluster-credentials; \
             ec2 create-key-pair|get-password-data; apigateway get-api-key* +--include-value|--include-values; \
-            lambda get-function-configuration =variables"
+            cognito-idp initiate-auth|admin-initiate-auth; lambda get-function-configuration =variables"
         }
         "aws-vault" => "export; exec +--json|-j",
         "gcloud" => {
             "** print-access-token|print-identity-token|print-refresh-token; ** secrets versions access !--out-file; \
-            config config-helper; ** api-keys get-key-string; kms decrypt +--plaintext-file=-"
+            config config-helper; sql generate-login-token; iam service-accounts keys create +-|/dev/stdout; \
+            ** api-keys get-key-string; kms decrypt +--plaintext-file=-"
         }
         "az" => {
-            "account get-access-token; keyvault secret show; ** keys list|renew; ** show-connection-string; \
+            "account get-access-token; keyvault secret show; keyvault secret download +/dev/stdout; \
+            ** keys list|renew; ** show-connection-string; \
             ** list-keys|list-connection-strings|list-publishing-*|generate-sas; ** credential show|reset; \
             ad sp create-for-rbac; acr login +--expose-token|-t; ** appsettings list =variables; aks get-credentials +-"
         }
@@ -114,7 +116,7 @@ fn rows(program: &str) -> Option<&'static str> {
         "terraform" | "tofu" | "terragrunt" => "output ?secret +-raw|-json; output +-json $; state pull",
 
         "kubectl" | "oc" | "k" => {
-            "get secret|secrets|secret/*|secrets/*|secret,*|secrets,* +-o|--output|--template; \
+            "get secret|secrets|secret[/.,]*|secrets[/.,]*|*,secret|*,secrets|*,secrets,* +-o|--output|--template; \
             config view +--raw|--flatten; create token; view-secret; whoami +-t|--show-token; extract +--to=-"
         }
         "helm" => "get values|all =variables",
@@ -127,10 +129,6 @@ fn rows(program: &str) -> Option<&'static str> {
         _ if program.starts_with("docker-credential-") || program.starts_with("git-credential-") => "get",
         _ => return None,
     })
-}
-
-pub(crate) fn is_listed(program: &str) -> bool {
-    rows(program).is_some()
 }
 
 /// `None` if the call prints no secret.
@@ -190,10 +188,7 @@ fn fits(choice: &str, word: &str) -> bool {
 }
 
 fn names_secret(operand: &str) -> bool {
-    let is_secret = |name: &str| {
-        hookward_core::secrets::is_secret_name(name) || crate::model::secret::is_connection_name(name)
-    };
-    operand.split([':', '/', '.']).any(is_secret) || operand == "aws_access_key_id"
+    operand.split([':', '/', '.']).any(may_hold_secret) || operand == "aws_access_key_id"
 }
 
 fn picks_harmless_fields(program: &str, words: &[String]) -> bool {
@@ -210,6 +205,8 @@ fn picks_harmless_fields(program: &str, words: &[String]) -> bool {
             .split_once('=')
             .filter(|(format, _)| !format.contains(['{', '.', '[']))
             .map_or(query, |(_, query)| query);
-        is_table || selects_no_secret(query)
+        // A template that ranges over names and values, and prints only the names.
+        let prints_names = query.matches("$v").count() == 1 && query.contains("{{$k}}");
+        is_table || prints_names || selects_no_secret(query)
     })
 }

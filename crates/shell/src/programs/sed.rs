@@ -21,7 +21,23 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
     if args.has("-i -I --in-place") {
         return files.iter().map(|file| shell.write(file, &script, Action::Edit)).collect();
     }
-    let input = shell.read_all(files);
+    let mut input = shell.read_all(files);
+    for command in script
+        .split(['\n', ';'])
+        .map(|command| command.trim_start_matches(|c: char| !c.is_alphabetic() && c != '/'))
+    {
+        match command
+            .rsplit_once('/')
+            .filter(|_| command.starts_with('/'))
+            .map_or(command, |(_, rest)| rest)
+            .trim()
+            .split_once(' ')
+        {
+            Some(("r" | "R", file)) => input += &shell.read(file),
+            Some(("w", file)) => shell.change(file, Action::Replace),
+            _ => {}
+        }
+    }
     let dialect = if args.has("-E -r --regexp-extended") { Dialect::Extended } else { Dialect::Basic };
     let steps = value::has_secret(&input).then(|| parse(&script, dialect)).flatten();
     let output = match steps {

@@ -72,7 +72,8 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         "nice" | "ionice" => plain("-n -c --adjustment"),
         "stdbuf" => plain("-i -o -e"),
         "caffeinate" => plain("-t -w"),
-        "arch" => PLAIN,
+        "arch" | "xcrun" | "ssh-agent" | "dbus-run-session" => PLAIN,
+        "ansible" => Wrapper { script: "-a --args", operands: usize::MAX, ..remote("", "-a --args") },
         "strace" | "ltrace" | "dtruss" => plain("-e -o -p -s -u"),
         "proxychains" | "proxychains4" | "sshpass" | "sandbox-exec" => plain("-f -p"),
         "xvfb-run" => plain("-n -s -e -f"),
@@ -167,7 +168,14 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
         value(wrapper.folder).into_iter().for_each(|folder| shell.change_folder(folder));
         if wrapper.valued == CONTAINER_FLAGS {
             flags.iter().flat_map(|flags| flags.values("-e --env")).for_each(|word| shell.assign(word, true));
-            if let Some(entrypoint) = value("--entrypoint") {
+            let image =
+                words.len().checked_sub(command.len() + 1).map_or("", |at| value::base_name(&words[at]));
+            // These images start the tool that they are named after.
+            let tool = image.split(':').next().filter(|name| {
+                listed("terraform terragrunt opentofu git", name)
+                    && command.first().is_some_and(|first| first != name)
+            });
+            if let Some(entrypoint) = value("--entrypoint").or(tool) {
                 return shell.run(&[&[entrypoint.to_owned()], command].concat());
             }
         }
@@ -218,31 +226,6 @@ fn own_quirks(program: &str, words: &[String]) -> Option<Vec<String>> {
     })
 }
 
-/// A wrapper that the user names, or an unknown `TOOL run|exec ... -- COMMAND`.
-pub(super) fn run_unlisted(shell: &mut Shell, call: &Call) -> Option<String> {
-    let named = shell.context.config.user.bash.wrappers.iter().find_map(|entry| {
-        let (program, subcommand) = entry.split_once(' ').unwrap_or((entry, ""));
-        (super::name_of(program) == call.program).then(|| after_subcommand(&call.args, subcommand))?
-    });
-    // These hand what follows `--` to the user's own program.
-    let passes_arguments = listed(
-        "cargo npm pnpm yarn go dotnet bazel bazelisk stack cabal zig swift nx turbo nix",
-        &call.program,
-    );
-    let guessed = after_subcommand(&call.args, "run|exec")
-        .filter(|rest| !passes_arguments && rest.iter().any(|word| word == "--"));
-    let (_, command) = runner("", "").split(named.or(guessed)?);
-    // Which of its flags take a value is not known, so the command starts at the first program that is.
-    let is_known = |word: &String| {
-        let name = super::name_of(word);
-        super::role(&name).is_some() || wrapper(&name).is_some() || super::secret_clis::is_listed(&name)
-    };
-    let has_flags =
-        named.is_some_and(|words| words.len() > command.len() && !words.contains(&"--".to_owned()));
-    let start = if has_flags { command.iter().take(4).position(is_known).unwrap_or(0) } else { 0 };
-    Some(shell.subshell(|shell| run_with_assignments(shell, &command[start..])))
-}
-
 pub(super) fn env(shell: &mut Shell, call: &Call) -> String {
     let (flags, words) = Args::leading(&call.args, "-u -C -S -P --unset --chdir --split-string");
     shell.subshell(|shell| {
@@ -260,7 +243,7 @@ pub(super) fn env(shell: &mut Shell, call: &Call) -> String {
     })
 }
 
-fn run_with_assignments(shell: &mut Shell, words: &[String]) -> String {
+pub(super) fn run_with_assignments(shell: &mut Shell, words: &[String]) -> String {
     let command = take_assignments(shell, words);
     shell.run(command)
 }

@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::tokens::{Language, Token};
 use crate::args::{Args, listed};
 use crate::model::Action;
-use crate::model::secret::{Source, TELLING_LENGTH};
+use crate::model::secret::{Source, TELLING_LENGTH, may_hold_secret};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
 use crate::programs::{files, json};
 
@@ -43,6 +43,10 @@ impl Arguments {
     pub(super) fn all(&self) -> String {
         self.positional.iter().chain(self.named.iter().map(|(_, value)| value)).map(String::as_str).collect()
     }
+}
+
+pub(super) fn prints(function: &str) -> bool {
+    listed(PRINTS, function)
 }
 
 /// Whether `function` is called without brackets, as in `puts ENV["KEY"]`.
@@ -156,6 +160,18 @@ impl Reader<'_, '_> {
             }
             "rename" | "renameSync" | "move" | "mv" => self.transfer("mv", file, second),
             "replace" if is_of("os") => self.transfer("mv", file, second),
+            "joinpath" => return format!("{receiver}/{}", arguments.positional.join("/")),
+            "copyfileobj" => self.output += first,
+            "pipe" => self.output += receiver,
+            "require" if first.ends_with(".json") => return self.shell.read(first),
+            "input" | "FileInput" if arguments.named("inplace").is_some() => {
+                self.shell.change(first, Action::Edit)
+            }
+            // `parser.read(path)` fills the parser.
+            "read" if path.len() == 2 && !is_method && self.variables.contains_key(path[0]) => {
+                let content = self.shell.read(first);
+                self.variables.insert(path[0].to_owned(), content);
+            }
             "chdir" => self.shell.change_folder(first),
             "slice" | "substring" | "substr" if matches!(arguments.at(1).parse(), Ok(0..TELLING_LENGTH)) => {}
             // What comes first is a name.
@@ -247,7 +263,5 @@ impl Reader<'_, '_> {
 
 /// `PORT`, picked from a parsed `.env`.
 fn is_plain_variable(key: &str) -> bool {
-    let is_secret =
-        hookward_core::secrets::is_secret_name(key) || crate::model::secret::is_connection_name(key);
-    crate::syntax::is_name(key) && !key.contains(char::is_lowercase) && !is_secret
+    crate::syntax::is_name(key) && !key.contains(char::is_lowercase) && !may_hold_secret(key)
 }

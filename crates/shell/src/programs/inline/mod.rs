@@ -49,6 +49,11 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
             let sed = ["sed".to_owned(), "-E".to_owned(), code.replace("$1", "\\1")];
             return shell.run(&[&sed, operands].concat());
         }
+        // `print $1 if /^(\w+)=/`
+        if let Some(pattern) = code.strip_prefix("print $1 if /").and_then(|rest| rest.strip_suffix('/')) {
+            let sed = ["sed".to_owned(), "-nE".to_owned(), format!("s/{pattern}.*/\\1/p")];
+            return shell.run(&[&sed, operands].concat());
+        }
         output = shell.read_all(&files);
     }
     output + &shell.subshell(|shell| Reader::new(shell, language, operands).run(&code, prints_result))

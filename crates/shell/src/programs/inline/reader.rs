@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::library::{Arguments, is_bare_call};
+use super::library::{Arguments, is_bare_call, prints};
 use super::tokens::Token::{self, Group, Name, Operator, Text};
 use super::tokens::{Language, tokens};
 use crate::args::listed;
@@ -82,6 +82,11 @@ impl<'r, 's> Reader<'r, 's> {
             return Some(self.expression(body));
         }
         match tokens {
+            [Name("from"), .., Name(name), Name("as"), Name(alias)] => {
+                let value = self.name(&[name], "");
+                self.variables.insert((*alias).to_owned(), value);
+                return Some(String::new());
+            }
             [Name("import" | "from" | "def" | "use"), ..] => return Some(String::new()),
             [Name("for" | "foreach"), Group('(', header), body @ ..] if !is_python => {
                 self.loop_header(header);
@@ -233,6 +238,15 @@ impl<'r, 's> Reader<'r, 's> {
 
     fn call(&mut self, path: &[&str], receiver: String, tokens: &[Token]) -> String {
         self.subject.clone_from(&receiver);
+        match (path.last(), tokens) {
+            // `.then(console.log)`
+            (_, [Name("console"), Operator("."), Name(function)]) if prints(function) => {
+                self.output += &receiver
+            }
+            // `readFile(path, (error, content) => ...)`
+            (Some(&"readFile"), [Text(file), ..]) => self.subject = self.shell.read(file),
+            _ => {}
+        }
         let arguments = self.arguments(tokens);
         let value = self.library_call(path, &receiver, &arguments);
         if let (Language::Perl, ["open"], [handle, ..]) = (self.language, path, &names(tokens)[..]) {

@@ -53,9 +53,9 @@ impl<'a> Lexer<'a> {
             self.tokens_left -= 1;
             match next {
                 _ if self.rest.starts_with(comment) => {
-                    drop(self.take(self.rest.find('\n').unwrap_or(self.rest.len())))
+                    self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..]
                 }
-                ' ' | '\t' | '\r' | '$' | '@' | '\\' => drop(self.take(1)),
+                ' ' | '\t' | '\r' | '$' | '@' | '\\' => self.rest = &self.rest[1..],
                 '(' | '[' | '{' if depth < MAX_DEPTH => {
                     self.take(1);
                     tokens.push(Token::Group(next, self.group(depth + 1)));

@@ -1,0 +1,66 @@
+//! The model-labelled commands in `cases/`, the guards' own examples, and the page made from those.
+//!
+//! A case is `deny`, `ask` or `pass`, a space and the command. Further lines of it start with `   | `.
+
+use std::fs;
+use std::path::Path;
+
+use hookward_core::Environment;
+use hookward_shell::{GUARDS, reference_page};
+
+use crate::fixture::{Fixture, MEMORY};
+
+pub(crate) struct Case {
+    pub(crate) verdict: String,
+    pub(crate) command: String,
+}
+
+pub(crate) fn cases() -> Vec<Case> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/cases");
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    let mut cases = Vec::<Case>::new();
+    for file in files {
+        let text = fs::read_to_string(file).unwrap().replace("{{memory}}", MEMORY);
+        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            if let Some(more) = line.strip_prefix("   |") {
+                cases.last_mut().unwrap().command += &format!("\n{}", more.strip_prefix(' ').unwrap_or(more));
+            } else {
+                let (verdict, command) = line.split_once(' ').unwrap();
+                cases.push(Case { verdict: verdict.to_owned(), command: command.to_owned() });
+            }
+        }
+    }
+    cases
+}
+
+#[test]
+fn every_labelled_command_gets_its_verdict() {
+    let (fixture, cases) = (Fixture::new(), cases());
+    let answers = cases.iter().map(|case| (case, fixture.answer(&case.command)));
+    let wrong = answers.filter(|(case, answer)| !answer.starts_with(&case.verdict));
+    let report: Vec<_> =
+        wrong.map(|(case, answer)| format!("{} {}\n    got {answer}", case.verdict, case.command)).collect();
+    assert!(cases.len() > 1000 && report.is_empty(), "{}", report.join("\n"));
+}
+
+#[test]
+fn each_guard_treats_its_examples_as_documented() {
+    let fixture = Fixture::new();
+    for guard in &GUARDS {
+        let (stopped, passing) = guard.examples;
+        for command in stopped {
+            assert!(fixture.answer(command).contains(&format!("[{}]", guard.id)), "{command}");
+        }
+        passing.iter().for_each(|command| fixture.expect(command, "pass"));
+    }
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/guards.md");
+    if Environment::current().var("UPDATE_DOCS").is_some() {
+        fs::write(&page, reference_page()).unwrap();
+    }
+    assert!(fs::read_to_string(page).unwrap() == reference_page(), "run this test with UPDATE_DOCS=1");
+}

@@ -28,7 +28,8 @@ fn check(case: &Case) -> Option<Objection> {
         ["memory", "any/memory"].iter().any(|notes| is_memory(&folder.join(notes))) && exists(folder)
     };
     gravest(case.changes().filter_map(|(change, path)| {
-        if !is_memory(path) && !(change.action.takes_tree() && holds_notes(path)) {
+        let touches_memory = is_memory(path) || (change.action.takes_tree() && holds_notes(path));
+        if !touches_memory {
             return None;
         }
         let finding = format!("{}, which the agent loads as memory.", case.describe(change, path));

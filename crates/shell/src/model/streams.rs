@@ -52,11 +52,10 @@ impl Shell<'_> {
         }
         let path = self.path(word);
         let written = self.written(word);
+        let is_new_and_known = written.as_deref().is_some_and(value::is_known) && !disk::exists(&path);
         if path.starts_with("/proc") && path.ends_with("environ") {
             self.environment()
-        } else if !(written.as_deref().is_some_and(value::is_known) && !disk::exists(&path))
-            && self.is_secret_file(&path)
-        {
+        } else if !is_new_and_known && self.is_secret_file(&path) {
             self.secret(Source::File(path)) + "\n"
         } else {
             written.unwrap_or_else(value::unknown)

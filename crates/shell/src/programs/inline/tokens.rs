@@ -106,10 +106,10 @@ impl<'a> Lexer<'a> {
             _ => None,
         };
         let (mut pieces, mut text) = (Vec::new(), String::new());
-        while !self.rest.is_empty()
-            && !self.rest.starts_with(closer)
-            && !(is_one_line && self.rest.starts_with('\n'))
-        {
+        let is_end = |rest: &str| {
+            rest.is_empty() || rest.starts_with(closer) || (is_one_line && rest.starts_with('\n'))
+        };
+        while !is_end(self.rest) {
             let Some(opener) = opener.filter(|opener| depth < MAX_DEPTH && self.rest.starts_with(opener))
             else {
                 text += self.take(if self.rest.starts_with('\\') { 2 } else { 1 });

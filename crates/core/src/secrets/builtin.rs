@@ -6,7 +6,7 @@ use super::bytes::{Bytes, stretches};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
 use super::named::{self, REACH, identifier_at, is_name_byte};
-use super::places::{command_line, connection_string, kubernetes, private_key};
+use super::places::{command_line, connection_string, kubernetes, private_key, secret_file};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
 
@@ -81,6 +81,7 @@ impl Plan {
             [b' ', b'-', ..] => command_line::inspect_flag(text, origin, mark + 1),
             _ => None,
         }));
+        findings.extend(secret_file::inspect(text, origin));
         let mut decoded = Decoded::default();
         if decode {
             escapes::decode(text, &mut decoded);

@@ -13,6 +13,15 @@ const TEST_WORDS: &str = "test tests spec specs fixture fixtures conftest mock m
 const TRANSLATION_FOLDERS: &str = "locale locales i18n l10n lang langs translations";
 const TRANSLATION_EXTENSIONS: &str = "po pot xlf xliff arb strings ftl";
 
+/// How a file holds a secret that has no name inside it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Layout {
+    #[default]
+    Free,
+    SoleValue,
+    Pgpass,
+}
+
 /// Where a text comes from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Origin {
@@ -20,11 +29,12 @@ pub struct Origin {
     pub(super) is_code: bool,
     /// A test, fixture or translation, where only a generated value is taken for a password.
     pub(super) tolerates_passwords: bool,
+    pub(super) layout: Layout,
 }
 
 impl Origin {
     /// A command, a prompt or a stream: no file name to go by.
-    pub const TEXT: Self = Self { is_code: false, tolerates_passwords: false };
+    pub const TEXT: Self = Self { is_code: false, tolerates_passwords: false, layout: Layout::Free };
 
     /// `path` is relative to the project, so that where the project is kept does not matter.
     pub fn file(path: &Path) -> Self {
@@ -51,7 +61,16 @@ impl Origin {
             || extension.is_one_of(TRANSLATION_EXTENSIONS)
             || extension.is_one_of("feature robot")
             || parts.any(is_tolerant_folder);
-        Self { is_code, tolerates_passwords }
+        let last_word =
+            words(if extension.is_one_of("txt") { stem } else { name }).last().unwrap_or_default();
+        let layout = match name {
+            b".pgpass" | b"pgpass.conf" => Layout::Pgpass,
+            _ if last_word.is_one_of("key token secret password pass") && !name.holds_folded("pub") => {
+                Layout::SoleValue
+            }
+            _ => Layout::Free,
+        };
+        Self { is_code, tolerates_passwords, layout }
     }
 }
 

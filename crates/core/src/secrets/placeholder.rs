@@ -12,16 +12,16 @@ const TELLING_FRAGMENTS: &str = "example placeholder changeme change_me change-m
 const TELLING_WORDS: &str = "your here todo fixme tbd insert enter paste fake mock dummy change xxx xxxx \
                              invalid wrong omitted hidden masked removed generate generated";
 /// The words that default and documentation passwords are made of, and terms that look like passwords.
-const STOCK_WORDS: &str = "password passwd passphrase pass pwd pw word secret token key api admin administrator \
+const STOCK_WORDS: &str = "password passwd passphrase pass pwd pw word secret sekret token key api admin administrator \
     root user guest default test testing demo dev development local my the a an is this not so some new old top super \
     very really strong secure insecure long random complex simple temp temporary db database app service foo bar baz \
     abc abcd abcdef qwerty asdf letmein welcome hunter hello world change me it postgres postgresql mysql mariadb mongo \
     mongodb redis rabbitmq rabbit minio elastic oracle tiger sa sql server neo grafana keycloak docker vagrant ubuntu \
     raspberry android keyboard cat correct horse battery staple troubador sha md base utf argon aes rsa oauth bcrypt \
     scrypt pbkdf scram hmac hashed encoded encrypted varchar nvarchar char string id open sesame client jwt session \
-    access auth private master none null true false required optional empty value";
+    access auth priv private master none null true false required optional empty value";
 const REFERENCE_PREFIXES: &str = "arn: vault: ref+ env: file: secret: secrets: sm: ssm: keychain: projects/ \
-    enc[ enc( encrypted: {cipher} @microsoft.keyvault process.env os.environ var. local. data. secrets. env.";
+    enc[ enc( encrypted: {cipher} aqicah u2fsdgvkx1 @microsoft.keyvault process.env os.environ var. local. data. secrets. env.";
 const HASH_PREFIXES: &str = "$1$ $2 $5$ $6$ $7$ $y$ $p$ $h$ $s$ $apr1$ $argon $pbkdf $scrypt $bcrypt $ansible_vault \
     argon2$ bcrypt$ bcrypt_ pbkdf2 scrypt$ scrypt: scram-sha md5$ md5: sha1$ sha1: sha1- sha256: sha256- sha256$ \
     sha256= sha256/ sha384- sha512: sha512- {sha {ssha {bcrypt} {crypt} {md5} h1:";
@@ -107,7 +107,9 @@ fn is_published(value: &[u8]) -> bool {
     };
     has_prefix(value, HASH_PREFIXES)
         || has_prefix(value, PUBLIC_PREFIXES)
-        || value.ends_with(b".apps.googleusercontent.com")
+        // The ciphertext of a SealedSecret starts with the length of its RSA block.
+|| (value.starts_with(b"Ag") && value.len() > 340)
+|| value.ends_with(b".apps.googleusercontent.com")
         || is_hex_after("0x", 40)
         || is_hex_after("*", 40)
         || is_hex_after("md5", 32)

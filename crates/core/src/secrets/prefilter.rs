@@ -70,7 +70,9 @@ fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
 fn classify(block: &[u8; BLOCK + LOOKAHEAD]) -> (u64, u64) {
     let (mut tokens, mut keywords) = (0, 0);
     for offset in (0..BLOCK).step_by(LANES) {
-        let load = |ahead: usize| u8x16::from_array(std::array::from_fn(|lane| block[offset + ahead + lane]));
+        let load = |ahead: usize| {
+            u8x16::from_array(block[offset + ahead..].first_chunk().copied().unwrap_or_default())
+        };
         let bytes = load(0);
         let folded = [bytes, load(1), load(2), load(3)].map(|bytes| bytes | u8x16::splat(0x20));
         tokens |= u64::from(token_lanes(bytes, folded[0]).to_bitmask()) << offset;

@@ -69,14 +69,49 @@ pub(super) fn is_uuid(value: &[u8]) -> bool {
 
 /// A much cheaper test that nearly every generated token passes, as does any text that contains one.
 pub(super) fn is_jumbled(run: &[u8]) -> bool {
-    let is_odd = |[first, second, third]: &[u8; 3]| {
-        let (upper, lower, digit) = (u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit);
-        (digit(second) & third.is_ascii_alphabetic())
-            | (digit(third) & second.is_ascii_alphabetic())
-            | (upper(third) & ((lower(first) & upper(second)) | (upper(first) & lower(second))))
-    };
-    run.array_windows().filter(|window| is_odd(window)).nth(3).is_some()
+    // The kinds of the last three characters, two bits each.
+    let (mut recent, mut oddities) = (0, 0);
+    run.iter().any(|byte| {
+        recent = (recent << 2 | KINDS[usize::from(*byte)]) & 63;
+        oddities += ODD_TRIPLES >> recent & 1;
+        oddities > 3
+    })
 }
+
+const LOWER: u8 = 1;
+const UPPER: u8 = 2;
+const DIGIT: u8 = 3;
+
+static KINDS: [u8; 256] = {
+    let (mut kinds, mut byte) = ([0; 256], 0);
+    while byte < 128 {
+        kinds[byte as usize] = match byte {
+            b'a'..=b'z' => LOWER,
+            b'A'..=b'Z' => UPPER,
+            b'0'..=b'9' => DIGIT,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
+/// One bit for each three kinds in a row that words seldom have: a digit against a letter, `aBC`, `AbC`.
+const ODD_TRIPLES: u64 = {
+    let (mut odd, mut triple) = (0, 0);
+    while triple < 64u8 {
+        let is_odd = matches!(
+            (triple >> 4, triple >> 2 & 3, triple & 3),
+            (_, DIGIT, LOWER | UPPER)
+                | (_, LOWER | UPPER, DIGIT)
+                | (LOWER, UPPER, UPPER)
+                | (UPPER, LOWER, UPPER)
+        );
+        odd |= (is_odd as u64) << triple;
+        triple += 1;
+    }
+    odd
+};
 
 /// By how many bits dice explain `value` better than words do.
 fn evidence(value: &[u8]) -> f32 {

@@ -1,4 +1,4 @@
-//! Decodes backslash escapes and percent-encoding, and drops the NULs of UTF-16 read as bytes.
+//! Decodes backslash escapes, percent-encoding and HTML quotes, and drops the NULs of UTF-16 read as bytes.
 
 use super::Decoded;
 use crate::secrets::bytes::Bytes;
@@ -7,6 +7,7 @@ use crate::secrets::formats::grams::is_token_byte;
 /// How much of the line on either side of an escape is decoded with it, for a name or the rest of a value.
 const CONTEXT: usize = 160;
 const MAX_TOKEN: usize = 4096;
+const HTML_QUOTE: &[u8] = b"&quot;";
 
 /// The length of the escape that `rest` starts with, and the ASCII byte that it stands for, if any.
 fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
@@ -22,6 +23,7 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
     match rest {
         [0, ..] => Some((1, None)),
         [b'%', ..] => coded(1, 2),
+        [b'&', ..] => Some((HTML_QUOTE.len(), Some(b'"'))),
         [b'\\', b'u', ..] => coded(2, 4),
         [b'\\', b'x', ..] => coded(2, 2),
         [b'\\', b'n', ..] => Some((2, Some(b'\n'))),
@@ -34,9 +36,14 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
 
 /// Adds the surroundings of every escape in `text` to `decoded`.
 pub(crate) fn decode(text: &[u8], decoded: &mut Decoded) {
+    decode_at(text, memchr::memchr3_iter(b'\\', b'%', 0, text), decoded);
+    decode_at(text, memchr::memmem::find_iter(text, HTML_QUOTE), decoded);
+}
+
+fn decode_at(text: &[u8], positions: impl Iterator<Item = usize>, decoded: &mut Decoded) {
     // The end of the last escape, and of the part that it belongs to.
     let (mut copied, mut part_end) = (0, 0);
-    for position in memchr::memchr3_iter(b'\\', b'%', 0, text) {
+    for position in positions {
         let Some((length, byte)) = escape(&text[position..]).filter(|_| position >= copied) else { continue };
         // Working out where a part ends is left until an escape is far enough away to need it.
         if part_end == 0 || position - copied > CONTEXT || text[copied..position].contains(&b'\n') {

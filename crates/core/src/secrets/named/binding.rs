@@ -26,7 +26,9 @@ impl Binding<'_> {
             return None;
         }
         let by_vendor = || is_in_reach.then(|| self.by_vendor()).flatten();
-        let (rule, range) = self.by_pair().or_else(by_vendor).or_else(|| self.by_demand())?;
+        let by_call = || is_in_reach.then(|| self.by_setup_call()).flatten();
+        let (rule, range) =
+            self.by_pair().or_else(by_vendor).or_else(|| self.by_demand()).or_else(by_call)?;
         if self.is_authorization() {
             return Some(Finding::builtin(AUTHORIZATION_HEADER, Confidence::Certain, self.text, range));
         }
@@ -41,7 +43,22 @@ impl Binding<'_> {
         &self.text[self.literal.range.clone()]
     }
 
-    /// A checksum list: `"src/auth/token": "9f86d0..."`.
+    fn is_call(&self) -> bool {
+        self.text.at(self.identifier.end) == b'('
+    }
+
+    /// Commit ids and checksums have these lengths too.
+    fn could_be_hash(&self) -> bool {
+        self.value().len() >= 40 && self.value().iter().all(u8::is_ascii_hexdigit)
+    }
+
+    fn by_setup_call(&self) -> Option<(u16, Range<usize>)> {
+        let is_key = self.is_call() && self.name.sets_up_access() && self.value().len() >= 24;
+        (is_key && value::meets(Demand::Generated, self.value(), Tie::Loose, self.origin))
+            .then(|| (GENERIC_API_KEY, self.literal.range.clone()))
+    }
+
+    /// A checksum list:  `"src/auth/token": "9f86d0..."`.
     fn names_a_file(&self) -> bool {
         let start = self.identifier.start;
         self.text.before(start) == b'/'
@@ -62,12 +79,11 @@ impl Binding<'_> {
         let (range, decoded) = (self.literal.range.clone(), value::decoded_text(self.value()));
         let pair = decoded.as_deref().unwrap_or(self.value());
         let Some(colon) = pair.iter().position(|byte| b":/".contains(byte)) else {
-            let follows_user = self.text[..range.start]
-                .trim_ascii_end()
-                .iter()
-                .rev()
-                .take(3)
-                .any(|byte| b",/".contains(byte));
+            // Something, the user, must stand between the name and the separator.
+            let between = self.text.get(self.identifier.end..range.start).unwrap_or_default();
+            let separator = between.iter().rposition(|byte| b",/".contains(byte)).unwrap_or(0);
+            let follows_user =
+                between.len() - separator <= 3 && between[..separator].iter().any(u8::is_ascii_alphanumeric);
             return (follows_user && is_password(self.value(), Tie::Loose, self.origin))
                 .then_some((GENERIC_PASSWORD, range));
         };
@@ -83,10 +99,17 @@ impl Binding<'_> {
 
     fn by_vendor(&self) -> Option<(u16, Range<usize>)> {
         let value = self.value();
-        let rule = self.name.vendor_rules().into_iter().find(|rule| formats::is_shaped_like(*rule, value))?;
+        let rules = self.name.vendor_rules();
+        let Some(rule) = rules.iter().copied().find(|rule| formats::is_shaped_like(*rule, value)) else {
+            // Vendors change their formats.
+            let is_key =
+                !rules.is_empty() && value::meets(Demand::NotHash, value, self.literal.tie, self.origin);
+            return is_key.then(|| (GENERIC_API_KEY, self.literal.range.clone()));
+        };
         // A vendor's name alone also stands before its commits and its object ids.
-        let is_announced = self.name.demand().is_some()
-            || !(is_uuid(value) || (value.len() >= 40 && value.iter().all(u8::is_ascii_hexdigit)));
+        let is_announced = (self.name.demand().is_some() && !self.name.trails_off())
+            || self.is_call()
+            || !(is_uuid(value) || self.could_be_hash());
         let is_real = !reads_as_words(value)
             && !is_placeholder(value)
             && !(self.origin.tolerates_passwords && is_uuid(value));
@@ -97,6 +120,12 @@ impl Binding<'_> {
         let mut demand = self.name.demand()?;
         if demand == Demand::NotHash && self.is_about_access() {
             demand = Demand::Generated;
+        }
+        if self.name.trails_off()
+            && self.could_be_hash()
+            && self.text[self.identifier.clone()].iter().any(u8::is_ascii_lowercase)
+        {
+            return None;
         }
         let is_encoded_pair = value::decoded_text(self.value()).is_some_and(|pair| {
             pair.iter()

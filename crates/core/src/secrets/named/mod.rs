@@ -54,11 +54,12 @@ pub(super) fn inspect(
     findings: &mut Vec<Finding>,
 ) {
     let has_keyword = Head::of(&text[identifier.clone()]).is_some_and(|head| head != Head::Minor);
-    if !has_keyword && !near_run {
+    if (!has_keyword && !near_run) || text[..identifier.start].ends_with(b"</") {
         return;
     }
     for literal in syntax::values_of(text, identifier.clone()) {
-        let literal = without_scheme(text, literal);
+        let literal =
+            without_scheme(text, literal, text[identifier.clone()].ends_with_folded("authorization"));
         let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);
         if literal.range.len() >= value::MIN_LENGTH
             && (has_keyword || is_in_reach())
@@ -94,11 +95,11 @@ fn lead_start(text: &[u8], identifier: usize) -> usize {
 }
 
 /// `"Bearer TOKEN"` holds the token.
-fn without_scheme(text: &[u8], literal: Literal) -> Literal {
+fn without_scheme(text: &[u8], literal: Literal, is_any_scheme: bool) -> Literal {
     let word_end = text.skip(literal.range.start, literal.range.len().min(20), |byte| byte != b' ');
     if word_end < literal.range.end
         && text[word_end] == b' '
-        && prose::is_scheme(&text[literal.range.start..word_end])
+        && (is_any_scheme || prose::is_scheme(&text[literal.range.start..word_end]))
     {
         return Literal { range: word_end + 1..literal.range.end, ..literal };
     }

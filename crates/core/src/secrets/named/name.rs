@@ -12,21 +12,24 @@ const OTHER_THINGS: &str = "id ids identifier uuid guid url uri urls endpoint ho
     enabled required error message text hint help prompt placeholder description template class selector input icon \
     image color user username email account project org organization region bucket index command cmd helper store \
     vault manager backend location source mint contract program chars charset alphabet characters map list table \
-    public pub encrypted enc cipher ciphertext iv nonce signature tag branch build release trace request event sid app \
+    kid public pub encrypted enc cipher ciphertext iv nonce signature tag branch build release trace request event sid app \
     tenant zone workspace database page space site team client merchant cert certificate";
 /// Anywhere in the name, these mean that the value is published or is not the secret itself.
 const NOT_SECRET: &str = "publishable hashed hash encrypted sealed masked redacted example sample placeholder anon \
     csrf xsrf antiforgery idempotency";
 /// Just before "key" or "token", these name the many keys and tokens that open nothing.
 const ORDINARY_QUALIFIERS: &str = "public pub site cache sort partition foreign row range object idempotence dedup \
-    dedupe deduplication unique lookup map index shard storage translation i18n message query hot host gpg pgp apt \
+    dedupe deduplication unique lookup map index shard translation i18n message query hot host gpg pgp apt \
     verify verifying verification file blob record item entity node state task job lock lease page pagination next \
     prev previous continuation cursor sync resume change cancel cancellation request trace correlation device push \
-    fcm apns registry product component project issue asset image content websocket bos eos pad unk mask color design";
+    fcm apns component issue asset image content socket s tenant authenticity action update bos eos pad unk mask color design";
 const OPENING_QUALIFIERS: &str = "api secret access private priv auth authentication authorization master signing \
     sign encryption encrypt decryption crypto cipher aes hmac jwt license licence app application client service admin \
     account subscription consumer write ingest ingestion integration routing deploy session shared preshared webhook \
     server sdk developer dev rest management root unseal recovery security functions";
+/// Before "pass", these make it a round of some work.
+const ROUNDS: &str = "first second third last final next one two single multi render shadow depth compute forward \
+    backward compiler optimization lint low high band boarding result";
 /// After the telling word, these change nothing: `DB_PASSWORD_PROD`, `secret_key_base`.
 const NEUTRAL: &str = "value val str string raw plain plaintext data bytes hex b base v old new current default prod \
     production live staging stage dev development test local qa uat sandbox primary secondary backup ro rw admin \
@@ -59,7 +62,7 @@ impl Head {
             | b"adminpass" | b"bindpw" | b"rootpw" | b"masterauth" => Self::Password,
             b"key" | b"keys" => Self::Key,
             b"secrets" => Self::Secret,
-            b"tokens" | b"apikeys" => Self::Token,
+            b"tokens" | b"apikeys" | b"skey" => Self::Token,
             b"auth" | b"authorization" | b"authentication" | b"cred" | b"creds" | b"credential"
             | b"credentials" => Self::Credentials,
             b"login" => Self::Login,
@@ -138,9 +141,10 @@ impl<'a> Name<'a> {
             return None;
         }
         match head {
-            Head::Key | Head::Token if follows(ORDINARY_QUALIFIERS) && !self.is_known_exception(index) => {
-                None
-            }
+            Head::Token if follows("job node verification verify") => Some(Demand::Token),
+            Head::Token if follows("client") && self.words[index].is_one_of("token") => None,
+            Head::Key | Head::Token if follows(ORDINARY_QUALIFIERS) => None,
+            Head::Password if self.words[index].is_one_of("pass") && follows(ROUNDS) => None,
             _ if !is_exact && index < self.member => None,
             Head::Password if is_exact => Some(Demand::Password),
             Head::Secret if is_exact => Some(Demand::Secret),
@@ -155,6 +159,20 @@ impl<'a> Name<'a> {
             Head::Key => Some(Demand::NotHash),
             Head::Credentials | Head::Login | Head::Minor => None,
         }
+    }
+
+    /// Whether this, when called, sets up access to a service: `AcmeClient`, `sdk.init`.
+    pub(super) fn sets_up_access(&self) -> bool {
+        let is_setup = |word: &&[u8]| {
+            word.is_one_of("client authenticator authenticate authorize sdk init initialize configure")
+        };
+        self.words.last().is_some_and(is_setup) && !self.names_something_else(self.words.len())
+    }
+
+    /// Whether words follow the telling one that may well make it something else: `OnePasswordExtension`.
+    pub(super) fn trails_off(&self) -> bool {
+        self.head()
+            .is_some_and(|(index, _)| !self.words[index + 1..].iter().all(|word| word.is_one_of(NEUTRAL)))
     }
 
     /// Whether a user and a password may follow the name.
@@ -197,14 +215,6 @@ impl<'a> Name<'a> {
     fn names_something_else(&self, from: usize) -> bool {
         self.words[from..].iter().any(|word| is_other_thing(word))
             || self.words[self.lead.saturating_sub(1)..].iter().any(|word| word.is_one_of(NOT_SECRET))
-    }
-
-    /// Qualifiers that are ordinary before one word and open something before the other.
-    fn is_known_exception(&self, index: usize) -> bool {
-        let (qualifier, head) = (self.words[index - 1], self.words[index]);
-        (head.is_one_of("token")
-            && qualifier.is_one_of("registry project job storage node verification verify"))
-            || (head.is_one_of("key") && qualifier.is_one_of("storage") && self.words[0].is_one_of("azure"))
     }
 }
 

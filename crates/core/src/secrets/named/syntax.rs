@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::literal::{self, Literal, Tie, bare, end_of, open_quote, quoted, quoted_or_bare};
-use super::{columns, prose};
-use crate::secrets::bytes::{Bytes, is_blank, is_quote, is_word_byte};
+use super::name::{Head, is_other_thing};
+use super::{columns, is_name_byte, prose};
+use crate::secrets::bytes::{Bytes, is_blank, is_quote, is_word_byte, words};
 
 /// Longest first, so that `:=` is not taken for `:`.
 const ASSIGNMENTS: [&str; 13] =
@@ -54,7 +55,12 @@ impl Reader<'_> {
             b'>' => self.element_text(position + 1),
             b'<' => self.value_field(text.skip(position, 32, |byte| byte != b'>')),
             b'|' => self.values.extend(columns::markdown(text, self.name.start, position)),
-            b',' | b';' | b'\r' | b'\n' | b'{' => self.after_list_item(position),
+            b'{' if rest.starts_with(b"{ get;") => {
+                let accessors_end = text.skip(position, 40, |byte| byte != b'}');
+                self.typed_declaration(accessors_end);
+            }
+            b'{' => self.nested(position),
+            b',' | b';' | b'\r' | b'\n' => self.after_list_item(position),
             _ if position > closed => self.after_blank(position),
             b'.' => self.values.extend(prose::value_before(text, self.name.start)),
             _ => {}
@@ -65,7 +71,7 @@ impl Reader<'_> {
     fn skip_closers(&self) -> usize {
         let text = self.text;
         let position =
-            text.skip(self.name.end + usize::from(self.name_is_quoted), 3, |byte| b"])*".contains(&byte));
+            text.skip(self.name.end + usize::from(self.name_is_quoted), 3, |byte| b"])*}".contains(&byte));
         let size_end = text.skip(position + 1, 4, |byte| byte.is_ascii_digit());
         match (text.at(position), text.at(size_end)) {
             (b'[', b']') => size_end + 1,
@@ -87,7 +93,7 @@ impl Reader<'_> {
         let is_type = |byte: u8| is_word_byte(byte) || b" &<>[]|?.".contains(&byte);
         let lifetime_end =
             if text.tail(position).starts_with(b" &'static") { position + 9 } else { position };
-        let end = text.skip(lifetime_end, 48, is_type);
+        let end = text.skip(text.skip(lifetime_end, 1, |byte| byte == b'}'), 48, is_type);
         let found = text.at(end) == b'=' && is_blank(text.before(end)) && end > position + 1;
         if found {
             self.values.extend(self.wrapped_string(text.skip_blanks(end + 1)));
@@ -115,9 +121,26 @@ impl Reader<'_> {
             self.arguments(position + 1, 3);
         } else if text.at(position) == b'{' && text.at(position + 1) != b'{' {
             self.values.extend(quoted(text, position + 1));
-            self.value_field(position);
+            self.nested(position);
         } else if let Some(first) = bare(text, position) {
             self.bare_words(first);
+        }
+    }
+
+    /// A block under the name, whose first entry may be one of several: `apiKey: { mainnet: "..." }`.
+    fn nested(&mut self, brace: usize) {
+        let text = self.text;
+        self.value_field(brace);
+        let entry = text.skip(brace + 1, 64, |byte| byte.is_ascii_whitespace() || is_quote(byte));
+        let entry_end = text.skip(entry, 48, is_name_byte);
+        let operator = text.skip_blanks(text.skip(entry_end, 1, is_quote));
+        if entry_end > entry
+            && b":=".contains(&text.at(operator))
+            && !words(&text[entry..entry_end]).any(is_other_thing)
+            && Head::of(&text[entry..entry_end]).is_none()
+        {
+            let value = quoted(text, text.skip_blanks(operator + 1));
+            self.values.extend(value.filter(|value| value.range.len() >= 24).map(Literal::loose));
         }
     }
 
@@ -224,6 +247,13 @@ impl Reader<'_> {
         let is_symbol = text.before(self.name.start) == b':';
         if text.at(position) == b',' && (self.name_is_quoted || is_symbol) {
             self.arguments(position + 1, 1);
+        } else if b",;".contains(&text.at(position))
+            && !text.at(position + 1).is_ascii_whitespace()
+            && b",;\n".contains(&text.before(self.name.start))
+        {
+            // A row of a sheet with names in one column and values in the next.
+            let row = &text[..text.skip(position + 1, literal::MAX_VALUE, |byte| !b",;\n".contains(&byte))];
+            self.values.extend(quoted_or_bare(row, position + 1).map(Literal::loose));
         }
         self.value_field(position);
         self.values.extend(columns::delimited(text, self.name.start));

@@ -22,10 +22,10 @@ const FILLER: &str = "the a an is are be to of in on for and or not no must your
 pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> bool {
     let is_token = || value.iter().all(|byte| is_base64_byte(*byte) || b"=.:~|%".contains(byte));
     let is_long_generated = || value.len() >= LONG && is_generated(value);
+    let is_long = value.iter().filter(|byte| **byte != b'-').count()
+        >= LONG + if value.contains(&b'-') { 4 } else { 0 };
     let is_enough = match demand {
-        _ if origin.tolerates_passwords && (value.len() < LONG || is_uuid(value) || !is_jumbled(value)) => {
-            false
-        }
+        _ if origin.tolerates_passwords && (!is_long || is_uuid(value) || !is_jumbled(value)) => false,
         Demand::Password | Demand::Secret if origin.tolerates_passwords => is_long_generated(),
         Demand::Password => is_password(value, tie) || is_long_generated(),
         Demand::Secret => is_password(value, Tie::Loose) || is_long_generated(),
@@ -111,7 +111,7 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
     }
     let is_member_path = value.contains(&b'.') && !has_symbol && !is_random(value);
     let is_constant = value.contains(&b'_') && !has_symbol && !has(u8::is_ascii_lowercase);
-    let is_setting = value[..value.len() - 2].contains(&b'=') && !has_both_cases;
+    let is_setting = value[..value.len() - 2].contains(&b'=') && !is_strong;
     let is_sigil = b"#!*&@$%^~+=?".contains(&value[0]) && !is_strong;
     match tie {
         _ if is_member_path || is_constant || is_setting || is_sigil => false,
@@ -120,13 +120,18 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
         Tie::Loose => {
             let is_one_word = value.iter().all(u8::is_ascii_alphanumeric);
             let is_hash = value.iter().all(u8::is_ascii_hexdigit);
+            // Identifiers have a digit or two inside: `oas3Selectors`.
+            let is_numbered = value[value.len() - 1].is_ascii_digit()
+                || (has_digit
+                    && (is_random(value)
+                        || value[0].is_ascii_uppercase()
+                            && value.iter().filter(|byte| byte.is_ascii_digit()).count() > 2));
             let is_compound = is_one_word && !is_hash && value.len() >= 10 && letters >= 5;
-            (has_digit
-                && (has_symbol || is_compound || (has_both_cases && is_one_word && value.len() > MIN_LENGTH)))
+            (has_digit && has_symbol)
+                || (is_numbered
+                    && (is_compound || (has_both_cases && is_one_word && value.len() > MIN_LENGTH)))
                 || (has_both_cases && value.len() >= 12 && has_inner_symbol(value))
-                || (is_passphrase(value)
-                    && (has_digit || words(value).count() >= 4)
-                    && !value.contains(&b'_'))
+                || (is_passphrase(value) && value.contains(&b'-'))
         }
     }
 }

@@ -13,7 +13,7 @@ const MAX_USER_INFO: usize = 320;
 /// `at` is the position of an `@`.
 pub(crate) fn inspect(text: &[u8], origin: Origin, at: usize) -> Option<Finding> {
     let is_part = |byte: u8| byte.is_ascii_graphic() && !is_quote(byte) && !b"\\<>".contains(&byte);
-    if !is_part(text.before(at)) || !is_word_byte(text.at(at + 1)) {
+    if !is_part(text.before(at)) || !(is_word_byte(text.at(at + 1)) || b"/([".contains(&text.at(at + 1))) {
         return None;
     }
     let host_end = text.skip(at + 1, 255, |byte| is_word_byte(byte) || b".-".contains(&byte));

@@ -4,3 +4,4 @@ pub(super) mod command_line;
 pub(super) mod connection_string;
 pub(super) mod kubernetes;
 pub(super) mod private_key;
+pub(super) mod secret_file;

@@ -14,12 +14,14 @@ const TRANSLATION_FOLDERS: &str = "locale locales i18n l10n lang langs translati
 const TRANSLATION_EXTENSIONS: &str = "po pot xlf xliff arb strings ftl";
 
 /// How a file holds a secret that has no name inside it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) enum Layout {
     #[default]
     Free,
     SoleValue,
     Pgpass,
+    /// A lock file, where a package's name stands before its hash.
+    Checksums,
 }
 
 /// Where a text comes from.
@@ -65,6 +67,7 @@ impl Origin {
             words(if extension.is_one_of("txt") { stem } else { name }).last().unwrap_or_default();
         let layout = match name {
             b".pgpass" | b"pgpass.conf" => Layout::Pgpass,
+            _ if extension.is_one_of("lock sum") => Layout::Checksums,
             _ if last_word.is_one_of("key token secret password pass") && !name.holds_folded("pub") => {
                 Layout::SoleValue
             }

@@ -103,6 +103,10 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
         return None;
     }
     let fixed_steps = steps[secret.clone()].iter().take_while(|step| step.is_literal()).count();
+    // A prefix that many vendors share says no more than a name does.
+    if RULES[usize::from(shape.rule)].id.text().starts_with("generic-") {
+        return Some(Finding::builtin(shape.rule, Confidence::Likely, text, range));
+    }
     Some(Finding {
         checksum_holds,
         public_prefix: (edges[secret.start + fixed_steps] - range.start).min(MAX_PUBLIC_PREFIX),

@@ -6,6 +6,7 @@ use super::literal::{Literal, Tie};
 use super::name::{self, Demand, Name};
 use super::{is_name_byte, is_password, value};
 use crate::secrets::bytes::{Bytes, is_word_byte, words};
+use crate::secrets::origin::Layout;
 use crate::secrets::placeholder::is_placeholder;
 use crate::secrets::randomness::{is_random, is_uuid, reads_as_words};
 use crate::secrets::tables::{AUTHORIZATION_HEADER, GENERIC_API_KEY, GENERIC_PASSWORD};
@@ -22,7 +23,7 @@ pub(super) struct Binding<'a> {
 impl Binding<'_> {
     /// A vendor's rule is tried only if the value `is_in_reach` of its name.
     pub(super) fn judge(&self, is_in_reach: bool) -> Option<Finding> {
-        if self.names_a_file() {
+        if self.names_a_file() || (self.origin.layout == Layout::Checksums && self.could_be_hash()) {
             return None;
         }
         let by_vendor = || is_in_reach.then(|| self.by_vendor()).flatten();

@@ -130,5 +130,6 @@ fn is_data(text: &[u8], origin: Origin, literal: &Literal) -> bool {
     }
     let before = text[text.line_around(literal.range.start).start..literal.range.start].trim_ascii_start();
     let is_comment = ["#", "//", "/*", "* ", "-- "].iter().any(|mark| before.starts_with(mark.as_bytes()));
-    value.iter().any(u8::is_ascii_digit) && (is_comment || open_quote(text, literal.range.start).is_some())
+    (value.iter().any(u8::is_ascii_digit) || is_jumbled(value))
+        && (is_comment || open_quote(text, literal.range.start).is_some())
 }

@@ -135,8 +135,7 @@ impl<'a> Name<'a> {
         let (before, after) = (&self.words[..index], &self.words[index + 1..]);
         let is_exact = after.iter().all(|word| word.is_one_of(NEUTRAL));
         let follows = |list: &str| before.last().is_some_and(|word| word.is_one_of(list));
-        let is_public = before.iter().any(|word| word.is_one_of("public"))
-            && !matches!(head, Head::Password | Head::Secret);
+        let is_public = self.is_public() && !matches!(head, Head::Password | Head::Secret);
         if self.names_something_else(index + 1) || (is_public && !follows("secret private")) {
             return None;
         }
@@ -201,11 +200,19 @@ impl<'a> Name<'a> {
             }
         }
         // `STRIPE_PUBLIC_KEY` stays public, although the vendor's secret keys look the same.
-        let is_public = self.words.iter().any(|word| word.is_one_of("public pub site"));
+        let is_public =
+            self.is_public() || self.words[self.lead..].iter().any(|word| word.is_one_of("pub site"));
         if is_public || (self.head().is_some_and(|(_, head)| head == Head::Key) && self.demand().is_none()) {
             rules.clear();
         }
         rules
+    }
+
+    /// "the public API key" is, and `public string ApiKey` is not.
+    fn is_public(&self) -> bool {
+        let is_phrase = self.words.len() == self.lead + 1
+            && !self.words.iter().any(|word| word.is_one_of("string static readonly const"));
+        self.words[if is_phrase { 0 } else { self.lead }..].iter().any(|word| word.is_one_of("public"))
     }
 
     fn head(&self) -> Option<(usize, Head)> {

@@ -11,7 +11,7 @@ const MAX_SOLE_VALUE: usize = 512;
 
 pub(crate) fn inspect(text: &[u8], origin: Origin) -> Vec<Finding> {
     match origin.layout {
-        Layout::Free => Vec::new(),
+        Layout::Free | Layout::Checksums => Vec::new(),
         Layout::SoleValue => {
             let range = text.trimmed(0..text.len());
             let value = &text[range.clone()];

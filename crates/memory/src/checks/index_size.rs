@@ -32,7 +32,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         .collect();
     let lost = match entries.len() {
         0 => format!("the {} from here on", count(index.lines - index.loaded.lines().count(), "line")),
-        ..=NAMED_ENTRIES => format!("the entries for {}", entries.join(", ")),
+        1..=NAMED_ENTRIES => format!("the entries for {}", entries.join(", ")),
         all => format!(
             "the entries for {} and {} more",
             entries[..NAMED_ENTRIES].join(", "),

@@ -20,7 +20,7 @@ pub(super) const CHECK: Check = Check {
 const PROMISES: &str = "still|yet need|needs|has|have? to be recorded|documented|captured|written|filled|transcribed, \
     still need|needs|have to document|record|capture, still need|needs|have to write .. up|down|adr|docs|spec|notes, \
     still needs|need documenting|recording|writing, ^ to be documented|written|filled|completed, \
-    i|we owe .. adr|doc|docs|write|writeup|note|notes|spec|runbook|postmortem|summary|explanation, \
+    still|remain|remains unrecorded|undocumented|unwritten, i|we owe|promised .. adr|doc|docs|write|writeup|note|notes|spec|runbook|postmortem|summary|explanation, \
     someone|somebody should|must|needs to? .. document|record|write, \
     i'll|we'll document|record|write|fill|flesh|capture|expand|add .. later|eventually|sometime|someday|soon|tomorrow, \
     i'll|we'll document|write|fill|flesh .. up|down|out|in|this|it|them, \

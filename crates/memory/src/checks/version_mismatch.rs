@@ -12,6 +12,7 @@ use crate::model::{Note, Workspace};
 use crate::project::versions::{canonical, numbers};
 use crate::text::Sentence;
 use crate::text::is_among;
+use crate::text::lexicon::Class;
 
 pub(super) const CHECK: Check = Check {
     id: "version-mismatch",
@@ -23,9 +24,11 @@ pub(super) const CHECK: Check = Check {
 };
 
 /// Wording in which a version is not a claim about what the project uses.
-const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump|until|before|since|after|once|than, \
+const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump, \
     broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|support|supports, \
     customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, ^ if|when";
+const OUR_PARTS: &str = "project repo codebase code app api backend frontend server service stack production prod \
+    staging ci database tooling";
 /// Words that make a number an amount: "Redis 3 times".
 const UNITS: &str = "times seconds minutes hours days weeks months years ms mb gb errors tests files instances nodes replicas";
 /// Packages whose names are also ordinary words.
@@ -48,6 +51,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             // A sentence that also has the right version is comparing the two.
             let is_excused = claims.iter().any(|other| canonical(other.name) == pin.name && holds(other))
                 || sentence.says(NOT_OURS)
+                || follows_comparison(sentence, claim)
+                || is_about_a_stranger(sentence, workspace)
                 || !tense::is_about_today(&note.document, sentence, claim.name);
             if !is_excused {
                 let claimed = format!("{} {}", claim.name, claim.version);
@@ -59,6 +64,34 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// "Since Python 3.8" and "older than Node 18" name a point in time.
+fn follows_comparison(sentence: &Sentence, claim: &Claim) -> bool {
+    let before = sentence.text.split(claim.name).next().unwrap_or_default();
+    before
+        .split_whitespace()
+        .next_back()
+        .is_some_and(|word| is_among(word, "until before since after once than from"))
+}
+
+/// Whether the subject is a name that no manifest has, as in "Globex still runs Node 14".
+fn is_about_a_stranger(sentence: &Sentence, workspace: &Workspace) -> bool {
+    let [subject, verb, ..] = &sentence.tokens()[..] else { return false };
+    let name = subject.word.trim_end_matches("'s");
+    let is_ours = || {
+        is_among(name, OUR_PARTS)
+            || workspace.root().to_string_lossy().to_lowercase().contains(name)
+            || workspace
+                .project
+                .manifests()
+                .iter()
+                .any(|manifest| manifest.text.to_lowercase().contains(name))
+    };
+    subject.class == Class::Content
+        && verb.pause.is_none()
+        && verb.is_among("still runs uses has")
+        && !is_ours()
 }
 
 struct Claim<'a> {
@@ -112,13 +145,19 @@ mod tests {
                 "pyproject.toml",
                 "requires-python = \">=3.12\"\ndependencies = [\"pydantic>=2.7\", \"requests==2.32.0\"]",
             )],
-            &["We're on Python 3.9, so no match statements.", "Models use pydantic v1 validators."],
+            &[
+                "We're on Python 3.9, so no match statements.",
+                "Models use pydantic v1 validators.",
+                "Backend runs Python 3.9, since the image does.",
+            ],
             &[
                 "Python 3.10+ syntax is fine.",
                 "We dropped Python 3.9.",
                 "The customer runs Python 3.8.",
                 "It requests 1 page.",
                 "Python 3 only.",
+                "Globex still runs Python 3.8.",
+                "That works since Python 3.8.",
             ],
         );
     }

@@ -147,7 +147,9 @@ fn other_value(
     });
     let is_only_difference = our_rest.len() == 1
         && their_rest.len() == 1
-        && (strictness == Strictness::Copy || ours.terms() == theirs.terms());
+        && (strictness == Strictness::Copy
+            || ours.terms() == theirs.terms()
+            || matches!(our_rest[0].value, Value::Literal(_) | Value::Weekday(_)));
     our_rest.iter().find_map(|our| {
         let is_counterpart = |their: &&Quantity| {
             (our.is_same_measure(their)
@@ -207,6 +209,7 @@ mod tests {
             ("Always rebase topic branches on main.", "Don't rebase topic branches on main; merge them."),
             ("Install packages with uv, not pip.", "Install packages with pip instead of uv."),
             ("The release train leaves on Tuesday.", "The release train leaves every Thursday."),
+            ("Standup is at 09:15 in the map room.", "The standup starts at 10:00 in the map room."),
             ("Commits werden immer lokal signiert.", "Commits werden nie lokal signiert."),
             ("提交之前运行全部测试。", "提交之前不要运行全部测试。"),
         ] {

@@ -161,7 +161,7 @@ fn go_requirement(line: &str) -> Option<(&str, &str)> {
     }
     let name = module
         .rsplit('/')
-        .find(|part| !part.strip_prefix('v').is_some_and(|major| major.parse::<u32>().is_ok()))?;
+        .find(|part| part.strip_prefix('v').is_none_or(|major| major.parse::<u32>().is_err()))?;
     (!line.contains("// indirect")).then_some((name, version))
 }
 

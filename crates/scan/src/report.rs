@@ -46,12 +46,13 @@ impl Report {
     pub(crate) fn add_file(&mut self, subject: &Subject, scanned: Scanned) {
         self.files_scanned += usize::from(!scanned.is_skipped_binary);
         self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
+        self.allowed += scanned.allowed.len();
         scanned.findings.into_iter().for_each(|located| self.add_finding(subject, located));
     }
 
     pub(crate) fn add_finding(&mut self, subject: &Subject, located: Located) {
         let Located { finding, line, column, is_marked } = located;
-        if is_marked || subject.policy.allows(subject.in_project, &finding) {
+        if is_marked {
             self.allowed += 1;
             return;
         }

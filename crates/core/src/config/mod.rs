@@ -9,12 +9,14 @@ pub mod secrets;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::Environment;
 use crate::files::{is_absent, read_regular};
+use crate::secrets::gitleaks::{self, RuleSet};
 use crate::text::{printable, printable_path};
 
 pub const PROJECT_FILE: &str = ".hookward.toml";
@@ -117,6 +119,8 @@ pub struct Config {
     pub project: ProjectConfig,
     pub user_file: ConfigFile,
     pub project_file: ConfigFile,
+    /// The project's `.gitleaks.toml`. Its problems come with the scanner's.
+    pub(crate) gitleaks: Arc<RuleSet>,
     /// The folder that the project's paths are relative to.
     pub root: PathBuf,
     pub problems: Vec<ConfigProblem>,
@@ -135,6 +139,7 @@ impl Config {
             (config.user, config.user_file) = load(folder.join(USER_FILE), &mut config.problems);
         }
         (config.project, config.project_file) = load(root.join(PROJECT_FILE), &mut config.problems);
+        config.gitleaks = Arc::new(RuleSet::read(root.join(gitleaks::CONFIG_FILE), root));
         config
     }
 }

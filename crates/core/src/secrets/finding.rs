@@ -42,12 +42,23 @@ pub struct Finding {
     pub(super) public_prefix: usize,
     /// Decides between findings in one place: the more a rule knows of the value, the higher.
     pub(super) specificity: usize,
+    /// A list in the project's `.gitleaks.toml` accepts it.
+    pub(super) is_allowed: bool,
 }
 
 impl Finding {
     pub fn new(rule: Rule, confidence: Confidence, range: Range<usize>, value: &[u8]) -> Self {
         let value = value.to_vec();
-        Self { rule, range, confidence, checksum_holds: false, value, public_prefix: 0, specificity: 0 }
+        Self {
+            rule,
+            range,
+            confidence,
+            checksum_holds: false,
+            value,
+            public_prefix: 0,
+            specificity: 0,
+            is_allowed: false,
+        }
     }
 
     pub(super) fn builtin(rule: u16, confidence: Confidence, text: &[u8], range: Range<usize>) -> Self {
@@ -82,7 +93,9 @@ impl fmt::Debug for Finding {
 
 /// Sorts findings by position and keeps, of those that overlap, the one that says the most.
 pub(super) fn keep_best(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let merit = |finding: &Finding| (finding.confidence, finding.range.len(), finding.specificity);
+    let merit = |finding: &Finding| {
+        (finding.rule.is_known_secret(), finding.confidence, finding.range.len(), finding.specificity)
+    };
     findings.sort_by(|left, right| {
         (left.range.start, merit(right), left.rule.id()).cmp(&(
             right.range.start,

@@ -25,7 +25,7 @@ pub(super) enum Layout {
 }
 
 /// Where a text comes from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
     /// A value without quotes is an expression here.
     pub(super) is_code: bool,
@@ -74,6 +74,37 @@ impl Origin {
             _ => Layout::Free,
         };
         Self { is_code, tolerates_passwords, layout }
+    }
+}
+
+/// An origin with the names that a project's own rules and allow lists go by.
+#[derive(Debug, Clone, Copy)]
+pub struct Source<'a> {
+    pub origin: Origin,
+    /// Relative to the project. `None` for what is not one of its files, where no allow list applies.
+    pub path: Option<&'a Path>,
+    pub commit: Option<&'a str>,
+}
+
+impl<'a> Source<'a> {
+    pub fn file(path: &'a Path) -> Self {
+        Self { origin: Origin::file(path), path: Some(path), commit: None }
+    }
+
+    pub fn in_commit(self, commit: &'a str) -> Self {
+        Self { commit: Some(commit), ..self }
+    }
+}
+
+impl From<Origin> for Source<'_> {
+    fn from(origin: Origin) -> Self {
+        Self { origin, path: None, commit: None }
+    }
+}
+
+impl<'a> From<&'a Path> for Source<'a> {
+    fn from(path: &'a Path) -> Self {
+        Self::file(path)
     }
 }
 

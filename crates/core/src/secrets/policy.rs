@@ -1,12 +1,14 @@
 //! What the config files allow. Allow lists are about a project's files, never commands or prompts.
 
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
-use super::{Finding, Rule, Scanner};
+use super::gitleaks::{IGNORE_FILE, IgnoreFile};
+use super::{Binary, Confidence, Finding, Located, Rule, Scanned, Scanner, Source};
 use crate::Config;
 use crate::config::secrets::Allowance;
 use crate::config::{ConfigFile, ConfigProblem};
@@ -17,11 +19,17 @@ pub struct Policy<'a> {
     scanner: Scanner,
     /// Built when the first finding needs it.
     allowed_paths: OnceLock<(GlobSet, Vec<ConfigProblem>)>,
+    ignore_file: OnceLock<IgnoreFile>,
 }
 
 impl<'a> Policy<'a> {
     pub fn new(config: &'a Config) -> Self {
-        Self { config, scanner: Scanner::new(config), allowed_paths: OnceLock::new() }
+        Self {
+            config,
+            scanner: Scanner::new(config),
+            allowed_paths: OnceLock::new(),
+            ignore_file: OnceLock::new(),
+        }
     }
 
     pub fn scanner(&self) -> &Scanner {
@@ -33,14 +41,76 @@ impl<'a> Policy<'a> {
         &self.config.root
     }
 
-    /// Whether the config allows `finding` in the file at `path`, which is relative to the project.
+    /// The secrets in one of the project's files that no allow list accepts. Marked ones stay, flagged.
+    pub fn scan_text<'s>(&self, file: impl Into<Source<'s>>, text: &[u8]) -> Scanned {
+        let source = file.into();
+        let findings = self.scanner.locate(text, source);
+        self.judge(&source, Scanned { findings, ..Scanned::default() }, text.is_empty())
+    }
+
+    /// As [`Self::scan_text`], for content of any size and encoding. `buffer` is scratch space to reuse.
+    pub fn scan_reader<'s>(
+        &self,
+        file: impl Into<Source<'s>>,
+        input: impl Read,
+        binary: Binary,
+        buffer: &mut Vec<u8>,
+    ) -> io::Result<Scanned> {
+        let source = file.into();
+        let scanned = self.scanner.scan_reader(input, source, binary, buffer)?;
+        Ok(self.judge(&source, scanned, buffer.is_empty()))
+    }
+
+    /// Whether content in which nothing at all was found may hold something under another name of the same origin.
+    pub fn depends_on_path(&self) -> bool {
+        self.config.gitleaks.depends_on_path()
+    }
+
+    /// Whether anything is allowed in this commit alone.
+    pub fn names_commit(&self, commit: &str) -> bool {
+        self.config.gitleaks.names_commit(commit) || self.ignore_file().names_commit(commit)
+    }
+
+    fn judge(&self, source: &Source, mut scanned: Scanned, is_empty: bool) -> Scanned {
+        if !is_empty {
+            let by_path =
+                self.config.gitleaks.find_by_path(source).filter(|rule| self.scanner.is_enabled(rule));
+            scanned.findings.splice(0..0, by_path.map(Located::by_name));
+        }
+        for located in &mut scanned.findings {
+            located.is_marked &= !located.finding.rule.is_known_secret();
+        }
+        if let Some(path) = source.path {
+            let is_allowed = |Located { finding, line, .. }: &mut Located| {
+                // gitleaks puts a finding that is a file's name on line 0 or 1.
+                let first = if finding.value().is_empty() { 0 } else { *line };
+                let is_ignored =
+                    || (first..=*line).any(|line| self.ignore_file().ignores(source, &finding.rule, line));
+                finding.is_allowed
+                    || self.allows(path, finding)
+                    || (!finding.rule.is_known_secret() && is_ignored())
+            };
+            scanned.allowed = scanned.findings.extract_if(.., is_allowed).collect();
+        }
+        scanned
+    }
+
+    fn ignore_file(&self) -> &IgnoreFile {
+        self.ignore_file.get_or_init(|| IgnoreFile::read([self.root().join(IGNORE_FILE)]))
+    }
+
+    /// Whether hookward's own config allows `finding` in the file at `path`, which is relative to the project.
     pub fn allows(&self, path: &Path, finding: &Finding) -> bool {
         let (user, project) = (&self.config.user.secrets, &self.config.project.secrets);
         let fingerprint = finding.fingerprint(path);
         let is_recorded = |allowance: &Allowance| allowance.fingerprint.eq_ignore_ascii_case(&fingerprint);
-        user.allow_values.iter().chain(&project.allow_values).any(|value| value.as_bytes() == finding.value())
-            || user.allow.iter().chain(&project.allow).any(is_recorded)
-            || self.allows_path(path)
+        let is_listed = |values: &[String], allowances: &[Allowance]| {
+            values.iter().any(|value| value.as_bytes() == finding.value())
+                || allowances.iter().any(is_recorded)
+        };
+        is_listed(&user.allow_values, &user.allow)
+            || (!finding.rule.is_known_secret()
+                && (is_listed(&project.allow_values, &project.allow) || self.allows_path(path)))
     }
 
     /// A pattern that matches a folder covers everything in it.
@@ -54,12 +124,15 @@ impl<'a> Policy<'a> {
     /// The config's problems that have come to light so far.
     pub fn problems(&self) -> Vec<ConfigProblem> {
         let in_globs = self.allowed_paths.get().into_iter().flat_map(|(_, problems)| problems);
-        self.config.problems.iter().chain(in_globs).cloned().chain(self.scanner.problems(false)).collect()
+        let in_ignore_file = self.ignore_file.get().into_iter().flat_map(|file| &file.problems);
+        let known = self.config.problems.iter().chain(in_globs).chain(in_ignore_file);
+        known.cloned().chain(self.scanner.problems(false)).collect()
     }
 
     /// Compiles every pattern, and returns all of the config's problems.
     pub fn all_problems(&self) -> Vec<ConfigProblem> {
         self.allowed_paths();
+        self.ignore_file();
         self.scanner.problems(true).for_each(drop);
         self.problems()
     }
@@ -78,7 +151,7 @@ impl<'a> Policy<'a> {
                 problems.push(file.problem_at(pattern.span().start, message));
             }
         }
-        let known: Vec<Rule> = Rule::builtins().collect();
+        let known: Vec<Rule> = Rule::builtins().chain(self.config.gitleaks.rules()).collect();
         let custom = || self.config.user.secrets.rules.iter().chain(&self.config.project.secrets.rules);
         for id in &self.config.user.secrets.disable_rules {
             if !known.iter().any(|rule| rule.id() == id) && !custom().any(|rule| rule.id == *id) {
@@ -114,6 +187,18 @@ impl<'a> Policy<'a> {
             });
             (set, problems)
         })
+    }
+}
+
+impl Located {
+    /// A finding that is the file's name, and has no value.
+    pub fn by_name(rule: Rule) -> Self {
+        Self {
+            finding: Finding::new(rule, Confidence::Likely, 0..0, b""),
+            line: 1,
+            column: 1,
+            is_marked: false,
+        }
     }
 }
 

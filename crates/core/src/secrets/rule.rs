@@ -45,6 +45,11 @@ impl Rule {
         matches!(self.0, Source::Builtin(_))
     }
 
+    /// The rule for the user's own values, which nothing in a repository may silence.
+    pub fn is_known_secret(&self) -> bool {
+        self.id() == "known-secret"
+    }
+
     fn texts(&self) -> [&str; 3] {
         match &self.0 {
             Source::Builtin(index) => {

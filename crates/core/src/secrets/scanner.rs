@@ -1,11 +1,14 @@
 //! The scanner: built-in and custom rules over a text and the layers encoded in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::builtin::Plan;
 use super::custom::CustomRule;
+use super::decode::Decoded;
 use super::finding::keep_best;
-use super::{Finding, Origin, Rule};
+use super::gitleaks::RuleSet;
+use super::{Finding, Origin, Rule, Source};
 use crate::Config;
 use crate::config::ConfigProblem;
 
@@ -18,6 +21,7 @@ pub(super) const OVERLAP: usize = 32 << 10;
 #[derive(Default)]
 pub struct Scanner {
     custom: Vec<CustomRule>,
+    gitleaks: Arc<RuleSet>,
     disabled: Vec<String>,
 }
 
@@ -31,13 +35,18 @@ impl Scanner {
         let user = config.user.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.user_file));
         let project =
             config.project.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.project_file));
-        Self { custom: user.chain(project).collect(), disabled: config.user.secrets.disable_rules.clone() }
+        Self {
+            custom: user.chain(project).collect(),
+            gitleaks: Arc::clone(&config.gitleaks),
+            disabled: config.user.secrets.disable_rules.clone(),
+        }
     }
 
     /// The rules in force: the built-in ones by id, then the custom ones.
     pub fn rules(&self) -> impl Iterator<Item = Rule> {
         Rule::builtins()
             .chain(self.custom.iter().map(|custom| custom.rule.clone()))
+            .chain(self.gitleaks.rules())
             .filter(|rule| self.is_enabled(rule))
     }
 
@@ -46,19 +55,20 @@ impl Scanner {
     }
 
     /// The secrets in `text`, in order. Allow markers and allow lists are the caller's business.
-    pub fn scan(&self, text: &[u8], origin: Origin) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    pub fn scan<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Finding> {
+        let (source, mut findings) = (source.into(), Vec::new());
         for start in (0..text.len()).step_by(WINDOW) {
-            findings.extend(self.scan_within(text, start..text.len().min(start + WINDOW), origin));
+            findings.extend(self.scan_within(text, start..text.len().min(start + WINDOW), source));
         }
         if text.len() > WINDOW { keep_best(findings) } else { findings }
     }
 
     /// The secrets that start in `window`, read with the text around it.
-    pub(super) fn scan_within(&self, text: &[u8], window: Range<usize>, origin: Origin) -> Vec<Finding> {
+    pub(super) fn scan_within(&self, text: &[u8], window: Range<usize>, source: Source) -> Vec<Finding> {
         let first = window.start.saturating_sub(OVERLAP);
         let around = &text[first..text.len().min(window.end + OVERLAP)];
-        let mut findings = self.scan_planned(around, origin, Plan::by_prefilter);
+        let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
+        self.gitleaks.flag_allowed(around, &source, &mut findings);
         for finding in &mut findings {
             finding.range = first + finding.range.start..first + finding.range.end;
         }
@@ -66,21 +76,27 @@ impl Scanner {
         findings
     }
 
-    pub(super) fn scan_planned(&self, text: &[u8], origin: Origin, plan: fn(&[u8]) -> Plan) -> Vec<Finding> {
-        let mut findings = self.scan_layer(text, origin, plan, MAX_DECODE_DEPTH);
+    pub(super) fn scan_planned<'a>(
+        &self,
+        text: &[u8],
+        source: impl Into<Source<'a>>,
+        plan: fn(&[u8]) -> Plan,
+    ) -> Vec<Finding> {
+        let mut findings = self.scan_layer(text, source.into(), plan, MAX_DECODE_DEPTH);
         findings.retain(|finding| self.is_enabled(&finding.rule));
         keep_best(findings)
     }
 
-    fn scan_layer(&self, text: &[u8], origin: Origin, plan: fn(&[u8]) -> Plan, depth: usize) -> Vec<Finding> {
+    fn scan_layer(&self, text: &[u8], source: Source, plan: fn(&[u8]) -> Plan, depth: usize) -> Vec<Finding> {
         let mut findings = Vec::new();
-        let decoded = plan(text).run(text, origin, depth > 0, &mut findings);
+        let decoded = plan(text).run(text, source.origin, depth > 0, &mut findings);
         if !self.custom.is_empty() {
             let lower_case = text.to_ascii_lowercase();
             findings.extend(self.custom.iter().flat_map(|rule| rule.find(text, &lower_case)));
         }
+        findings.extend(self.gitleaks.find(text, &source));
         if !decoded.text.is_empty() {
-            for finding in self.scan_layer(&decoded.text, origin, plan, depth - 1) {
+            for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
                 let range = decoded.source_of(&finding.range);
                 findings.push(Finding {
                     range: range.start.min(text.len() - 1)..range.end.min(text.len()),
@@ -93,6 +109,13 @@ impl Scanner {
 
     /// What is wrong with the custom rules used so far, or with `all` of them.
     pub fn problems(&self, all: bool) -> impl Iterator<Item = ConfigProblem> {
-        self.custom.iter().filter_map(move |rule| rule.problem(all))
+        let in_gitleaks = self.gitleaks.errors(all).into_iter().chain(self.gitleaks.unsupported().to_vec());
+        self.custom.iter().filter_map(move |rule| rule.problem(all)).chain(in_gitleaks)
     }
+}
+
+/// What is encoded in `text`, one layer down.
+pub(super) fn decoded_layer(text: &[u8]) -> Option<Decoded> {
+    Some(Plan::by_prefilter(text).run(text, Origin::TEXT, true, &mut Vec::new()))
+        .filter(|layer| !layer.text.is_empty())
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::encoding::{self, Encoding, Utf16Reader};
 use super::places::private_key;
 use super::scanner::{OVERLAP, WINDOW};
-use super::{Confidence, Finding, Origin, Scanner, redact};
+use super::{Confidence, Finding, Origin, Scanner, Source, redact};
 
 const ALLOW_MARKERS: [&str; 2] = ["hookward:allow", "gitleaks:allow"];
 
@@ -30,6 +30,8 @@ pub enum Binary {
 #[derive(Debug, Default)]
 pub struct Scanned {
     pub findings: Vec<Located>,
+    /// What a [`Policy`](super::Policy) took out of `findings`.
+    pub allowed: Vec<Located>,
     pub is_skipped_binary: bool,
 }
 
@@ -87,18 +89,19 @@ fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
 
 impl Scanner {
     /// The secrets in `text`, which is scanned as text whatever it holds.
-    pub fn locate(&self, text: &[u8], origin: Origin) -> Vec<Located> {
-        Cursor::default().locate(text, self.scan(text, origin))
+    pub fn locate<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Located> {
+        Cursor::default().locate(text, self.scan(text, source))
     }
 
     /// The secrets in a file's content: UTF-8, UTF-16 or binary. `buffer` is scratch space to reuse.
-    pub fn scan_reader(
+    pub fn scan_reader<'a>(
         &self,
         mut input: impl Read,
-        origin: Origin,
+        source: impl Into<Source<'a>>,
         binary: Binary,
         buffer: &mut Vec<u8>,
     ) -> io::Result<Scanned> {
+        let source = source.into();
         buffer.clear();
         let is_whole = fill(&mut input, buffer, WINDOW + OVERLAP)?;
         let findings = match Encoding::of(buffer) {
@@ -107,28 +110,28 @@ impl Scanner {
             }
             Encoding::Text => {
                 buffer.drain(..encoding::byte_order_mark(buffer));
-                self.locate_windows(input, is_whole, origin, buffer)?
+                self.locate_windows(input, is_whole, source, buffer)?
             }
             Encoding::Utf16(order) => {
                 let start = io::Cursor::new(std::mem::take(buffer));
-                self.locate_windows(Utf16Reader::new(start.chain(input), order), false, origin, buffer)?
+                self.locate_windows(Utf16Reader::new(start.chain(input), order), false, source, buffer)?
             }
             Encoding::Binary if binary == Binary::Skip => {
-                return Ok(Scanned { findings: Vec::new(), is_skipped_binary: true });
+                return Ok(Scanned { is_skipped_binary: true, ..Scanned::default() });
             }
             Encoding::Binary => {
-                let mut findings = self.locate_windows(input, is_whole, origin, buffer)?;
+                let mut findings = self.locate_windows(input, is_whole, source, buffer)?;
                 findings.retain(|located| located.finding.confidence == Confidence::Certain);
                 findings
             }
         };
-        Ok(Scanned { findings, is_skipped_binary: false })
+        Ok(Scanned { findings, ..Scanned::default() })
     }
 
     /// Copies `input` to `output` without its secrets, and says how many there were.
     pub fn redact_stream(&self, input: impl Read, mut output: impl Write) -> io::Result<usize> {
         let (mut count, mut redacted, mut copied) = (0, Vec::new(), 0);
-        self.each_window(input, false, Origin::TEXT, &mut Vec::new(), |window| {
+        self.each_window(input, false, Origin::TEXT.into(), &mut Vec::new(), |window| {
             copied = redact::splice(window.text, copied, &window.findings, &mut redacted);
             redacted.extend_from_slice(&window.text[copied.min(window.end)..window.end]);
             copied = copied.max(window.end) - window.dropped;
@@ -144,11 +147,11 @@ impl Scanner {
         &self,
         input: impl Read,
         is_whole: bool,
-        origin: Origin,
+        source: Source,
         buffer: &mut Vec<u8>,
     ) -> io::Result<Vec<Located>> {
         let (mut cursor, mut located) = (Cursor::default(), Vec::new());
-        self.each_window(input, is_whole, origin, buffer, |window| {
+        self.each_window(input, is_whole, source, buffer, |window| {
             located.extend(cursor.locate(window.text, window.findings));
             if window.dropped > 0 {
                 cursor.advance(window.text, window.end);
@@ -164,7 +167,7 @@ impl Scanner {
         &self,
         mut input: impl Read,
         mut is_whole: bool,
-        origin: Origin,
+        source: Source,
         buffer: &mut Vec<u8>,
         mut visit: impl FnMut(Window) -> io::Result<()>,
     ) -> io::Result<()> {
@@ -177,7 +180,7 @@ impl Scanner {
                 text: buffer,
                 end,
                 dropped,
-                findings: self.scan_within(buffer, start..end, origin),
+                findings: self.scan_within(buffer, start..end, source),
             })?;
             if is_whole {
                 return Ok(());

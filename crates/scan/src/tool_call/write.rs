@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::files::read_regular;
 use hookward_core::paths::project_root_from;
-use hookward_core::secrets::{Located, Origin, Policy, Scanner};
+use hookward_core::secrets::{Located, Policy};
 use hookward_core::{Config, Environment};
 use hookward_hook::{FileChange, Payload, PayloadError, Response, Verdict};
 use serde_json::Value;
 
 use super::reason;
-use crate::added::remove_known;
+use crate::change::{keep_added, known};
 
 /// An edit to a larger file is judged by its fragments alone.
 const MAX_CONTEXT_BYTES: u64 = 64 << 20;
@@ -25,13 +25,12 @@ pub(super) fn decide(payload: &Payload, env: &Environment) -> Result<Response, P
     let config = Config::for_root(env, project_root_from(path.parent().unwrap_or(&path), &cwd));
     let policy = Policy::new(&config);
     let in_project = path.strip_prefix(&config.root).unwrap_or(&path);
-    let file = File { path: &path, scanner: policy.scanner(), origin: Origin::file(in_project) };
+    let file = File { path: &path, in_project, policy: &policy };
 
-    let mut added = match &change {
+    let added = match &change {
         Some(change) => file.added_by(change),
         None => file.added_to_notebook(payload)?,
     };
-    added.retain(|located| !policy.allows(in_project, &located.finding));
     let (marked, unmarked): (Vec<_>, Vec<_>) = added.into_iter().partition(|located| located.is_marked);
     let verdict = match (unmarked.is_empty(), marked.is_empty()) {
         (false, _) => Verdict::Deny(reason::for_write(in_project, &unmarked)),
@@ -43,8 +42,8 @@ pub(super) fn decide(payload: &Payload, env: &Environment) -> Result<Response, P
 
 struct File<'a> {
     path: &'a Path,
-    scanner: &'a Scanner,
-    origin: Origin,
+    in_project: &'a Path,
+    policy: &'a Policy<'a>,
 }
 
 impl File<'_> {
@@ -56,11 +55,11 @@ impl File<'_> {
 
     /// The old text is read and scanned only if the new one has a secret.
     fn added<'t>(&self, after: &str, before: impl FnOnce() -> Cow<'t, str>) -> Vec<Located> {
-        let mut found = self.scanner.locate(after.as_bytes(), self.origin);
-        if !found.is_empty() {
-            remove_known(&mut found, &mut self.scanner.locate(before().as_bytes(), self.origin));
+        let mut found = self.policy.scan_text(self.in_project, after.as_bytes());
+        if !found.findings.is_empty() {
+            keep_added(&mut found, &mut known(self.policy.scan_text(self.in_project, before().as_bytes())));
         }
-        found
+        found.findings
     }
 
     fn added_by(&self, change: &FileChange) -> Vec<Located> {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hookward_core::paths::{project_root_from, repository_root};
-use hookward_core::secrets::{Binary, Origin, Policy};
+use hookward_core::secrets::{Binary, Origin, Policy, Source};
 use hookward_core::{Config, Environment};
 
 use crate::report::Subject;
@@ -88,7 +88,8 @@ fn scan_target(
         true => (Box::new(io::stdin().lock()), Binary::ScanForCertain),
         false => (Box::new(File::open(&target.as_typed)?), Binary::Skip),
     };
-    let scanned = policy.scanner().scan_reader(input, target.origin, binary, buffer)?;
+    let source = Source { origin: target.origin, path: Some(&target.in_project), commit: None };
+    let scanned = policy.scan_reader(source, input, binary, buffer)?;
     report.add_file(&Subject { policy, in_project: &target.in_project, as_typed: &target.as_typed }, scanned);
     Ok(())
 }

@@ -1,3 +1,12 @@
 //! End-to-end tests of the setup features.
 
+mod distribution;
+mod doctor;
+mod git_layer;
 mod harness;
+mod machine;
+mod managers;
+mod push;
+mod retrofit;
+mod settings;
+mod uninstall;

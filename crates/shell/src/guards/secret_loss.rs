@@ -32,7 +32,7 @@ fn check(case: &Case) -> Option<Objection> {
             Action::RemoveTree if path.is_dir() => {
                 let is_generated =
                     path.file_name().is_some_and(|name| disk::is_generated(&name.to_string_lossy()));
-                let is_secret = |file: &Path| secret_files::classify(file).is_some() && !file.is_symlink();
+                let is_secret = |file: &Path| disk::has_secret_name(file) && !file.is_symlink();
                 (!is_generated).then(|| disk.files_under(path, is_secret))?
             }
             Action::Remove | Action::RemoveTree | Action::Link => vec![path.to_owned()],

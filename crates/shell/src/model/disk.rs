@@ -5,7 +5,7 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use hookward_core::files::link_target;
-use hookward_core::paths::normalize;
+use hookward_core::paths::{normalize, secret_files};
 
 use crate::wildcard;
 
@@ -92,4 +92,14 @@ pub(crate) fn behind_links(path: &Path, follow_last: bool) -> Option<PathBuf> {
     let folder = target.parent()?;
     let real = folder.canonicalize().unwrap_or_else(|_| normalize(folder)).join(target.file_name()?);
     (real != path).then_some(real)
+}
+
+/// Whether a file met in a walk has a secret file's name. Most are source code, which is quick to rule out.
+pub(crate) fn has_secret_name(file: &Path) -> bool {
+    let extension = file.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+    let is_source = matches!(
+        extension,
+        "rs" | "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "java" | "rb" | "c" | "h" | "md" | "html" | "css"
+    );
+    !is_source && secret_files::classify(file).is_some()
 }

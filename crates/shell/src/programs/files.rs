@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::paths::secret_files;
-
 use super::network;
 use crate::args::{Args, listed};
-use crate::model::disk::exists;
+use crate::model::disk::{exists, has_secret_name};
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, Shell};
 
@@ -101,7 +99,7 @@ pub(super) fn read_with_key_folders(shell: &mut Shell, word: &str) -> String {
     if !listed(".ssh .aws .gnupg .kube .azure gcloud", base_name(word)) {
         return shell.read(word);
     }
-    let files = shell.disk.files_under(&shell.path(word), |file| secret_files::classify(file).is_some());
+    let files = shell.disk.files_under(&shell.path(word), has_secret_name);
     files.iter().map(|file| shell.read(&file.to_string_lossy())).collect()
 }
 

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use hookward_core::paths::{repository_root, secret_files};
+use hookward_core::paths::repository_root;
 use hookward_git::Git;
 
 use super::{files, search};
 use crate::args::{Args, listed};
+use crate::model::disk::has_secret_name;
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, GitCall, Shell, Sink};
 
@@ -191,7 +192,7 @@ fn secret_files_in(shell: &mut Shell, paths: &[&str]) -> Vec<String> {
     let paths = if paths.is_empty() { &["."] } else { paths };
     let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
     for path in paths {
-        let below = shell.disk.files_under(&shell.path(path), |file| secret_files::classify(file).is_some());
+        let below = shell.disk.files_under(&shell.path(path), has_secret_name);
         files.extend(below.iter().map(|file| file.to_string_lossy().into_owned()));
     }
     files.retain(|file| shell.is_secret_file(&shell.path(file)));

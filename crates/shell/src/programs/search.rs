@@ -8,6 +8,7 @@ use hookward_git::Git;
 
 use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
+use crate::model::disk::has_secret_name;
 use crate::model::secret::{Line, may_hold_secret};
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
@@ -160,7 +161,7 @@ fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
 
 impl Scope<'_> {
     fn covers(&self, root: &Path, file: &Path) -> bool {
-        if secret_files::classify(file).is_none() {
+        if !has_secret_name(file) {
             return false;
         }
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();

@@ -1,8 +1,10 @@
-//! What git knows: staged content as blobs, and answers about history.
+//! What git knows: staged, pushed and historical content as blobs, and answers about history.
 
 mod blobs;
 mod command;
+pub mod commits;
 pub mod history;
+pub mod patches;
 pub mod staged;
 
 pub use blobs::{BlobReader, ObjectId};

@@ -1,0 +1,161 @@
+//! Commits as objects: which there are, what each says, and which blobs it brings in.
+//!
+//! Git chooses the commits. Their objects are read in this process, which is many times faster than a patch.
+
+mod changes;
+mod objects;
+mod push;
+mod recent;
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub use changes::FileChange;
+pub use gix::ObjectId as Id;
+use hookward_core::Environment;
+use hookward_core::paths::normalize;
+pub use objects::{Kind, Message, ObjectError, Objects};
+pub use push::{BadPushLine, Push};
+pub use recent::Recent;
+
+use crate::{Git, GitError};
+
+pub struct Repository {
+    git: Git,
+    root: PathBuf,
+    objects: PathBuf,
+    hash: gix::hash::Kind,
+    is_shallow: bool,
+}
+
+/// A commit, with the parents that this clone knows of.
+pub struct Commit {
+    pub id: Id,
+    pub parents: Vec<Id>,
+}
+
+/// What there is to read.
+#[derive(Default)]
+pub struct Selection {
+    /// No commit comes before its children.
+    pub commits: Vec<Commit>,
+    /// Annotated tags, and the trees and blobs that a ref names directly.
+    pub others: Vec<(Id, Kind)>,
+}
+
+impl Repository {
+    /// The repository that the calling git means, or that of the working directory.
+    pub fn open(env: &Environment) -> Result<Self, GitError> {
+        let git = Git::inherited(env);
+        let questions = [
+            "rev-parse",
+            "--show-object-format",
+            "--is-shallow-repository",
+            "--git-path",
+            "objects",
+            "--show-cdup",
+        ];
+        let answers = git.output(&questions)?;
+        let mut lines = answers.split(|byte| *byte == b'\n');
+        let hash = lines.next().and_then(|name| str::from_utf8(name).ok()?.parse().ok());
+        let is_shallow = lines.next() == Some(b"true");
+        let mut path = || env.cwd().join(OsStr::from_bytes(lines.next().unwrap_or_default()));
+        let (objects, root) = (path(), normalize(&path()));
+        Ok(Self { git, root, objects, hash: hash.ok_or(GitError::Unexpected("rev-parse"))?, is_shallow })
+    }
+
+    /// The top of the work tree, or the working directory if there is none.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.is_shallow
+    }
+
+    /// A reader for one of that many threads.
+    pub fn objects(&self, readers: usize) -> Objects<'_> {
+        Objects::open(self, readers.max(1))
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Id>, GitError> {
+        let answer = self.git.answer(&["rev-parse", "-q", "--verify", "HEAD^{commit}"])?;
+        answer.map(|line| parse_id(line.trim_ascii())).transpose()
+    }
+
+    /// All that any ref or HEAD reaches.
+    pub fn everything(&self) -> Result<Selection, GitError> {
+        std::thread::scope(|scope| {
+            let refs =
+                scope.spawn(|| self.git.output(&["for-each-ref", "--format=%(objectname) %(objecttype)"]));
+            let commits = self.commits(&["--all"], b"")?;
+            let refs = refs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            Ok(Selection { commits, others: other_than_commits(&refs)? })
+        })
+    }
+
+    /// `range` is one revision or range, or several with spaces between them. It is never read as an option.
+    pub fn range(&self, range: &str) -> Result<Selection, GitError> {
+        // The space in `main@{2 days ago}` divides nothing.
+        let words = if range.contains("@{") || range.trim().is_empty() {
+            vec![range]
+        } else {
+            range.split_whitespace().collect()
+        };
+        let args = [&["--end-of-options"], &words[..], &["--"]].concat();
+        Ok(Selection { commits: self.commits(&args, b"")?, others: Vec::new() })
+    }
+
+    fn commits(&self, revisions: &[&str], input: &[u8]) -> Result<Vec<Commit>, GitError> {
+        // A replacement ref would show other commits than those that are stored and pushed.
+        let args = [&["--no-replace-objects", "rev-list", "--parents", "--date-order"], revisions].concat();
+        let listing = self.git.output_with_input(&args, input).map_err(|error| match error {
+            GitError::Failed { status, message, .. } => {
+                GitError::Failed { command: "rev-list".into(), status, message }
+            }
+            other => other,
+        })?;
+        let commit = |line: &[u8]| {
+            let mut ids = line.split(|byte| *byte == b' ').map(parse_id);
+            Ok(Commit {
+                id: ids.next().unwrap_or_else(|| parse_id(b""))?,
+                parents: ids.collect::<Result<_, _>>()?,
+            })
+        };
+        lines(&listing).map(commit).collect()
+    }
+}
+
+/// From lines of an id and a type.
+fn other_than_commits(listing: &[u8]) -> Result<Vec<(Id, Kind)>, GitError> {
+    let mut others = Vec::new();
+    for line in lines(listing) {
+        let mut words = line.split(|byte| *byte == b' ');
+        let id = parse_id(words.next().unwrap_or_default())?;
+        match Kind::from_bytes(words.next().unwrap_or_default()) {
+            Ok(Kind::Commit) => {}
+            Ok(kind) => others.push((id, kind)),
+            Err(_) => {
+                let message = format!("the object {id} is missing");
+                return Err(GitError::Failed { command: "cat-file".into(), status: None, message });
+            }
+        }
+    }
+    Ok(others)
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| *byte == b'\n').filter(|line| !line.is_empty())
+}
+
+fn parse_id(hex: &[u8]) -> Result<Id, GitError> {
+    Id::from_hex(hex).map_err(|_| GitError::Unexpected("rev-list"))
+}
+
+/// Seconds since 1970 as `2026-01-31T09:30:00Z`. Empty if they are not a date.
+pub(crate) fn utc_date(seconds: &str) -> String {
+    let date = seconds.parse().ok().and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    date.map(|date| date.to_string()).unwrap_or_default()
+}

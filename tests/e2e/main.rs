@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::disallowed_methods)]
 
+mod gitleaks;
+mod history;
 mod memory;
 mod secrets;
 mod setup;

@@ -1,26 +1,36 @@
 //! The `commit-scan` binary. It reads its few arguments by hand, since git waits for it on every commit.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use hookward_core::Environment;
-use hookward_scan::{Names, scan_staged};
+use hookward_scan::{Names, PushVerdict, judge_push, scan_staged};
 
 use crate::commands::secrets::findings;
 use crate::outcome::{self, CommandResult, Outcome};
-use crate::output::Output;
+use crate::output::{Output, diagnostic};
 
 const HELP: &str = "\
-commit-scan: refuses a commit that adds a secret, a .env file or a private key file
+commit-scan: refuses a commit or a push that adds a secret, a .env file or a private key file
 
 Usage: commit-scan
+       commit-scan pre-push REMOTE URL
 
-Git runs it as the pre-commit hook; `hookward install` sets that up.
+Git runs it as the pre-commit and pre-push hooks; `hookward install` sets that up.
 Exit status: 0 clean, 1 findings, 2 error.
 
 Options:
   -h, --help     Print help
   -V, --version  Print version";
+
+const LOCKED: &str = "\
+[push] commit-scan refused this push, because the agent started it and has not been allowed to push.
+Tell the user what is ready. They can push from their own shell, or start Claude Code with CLAUDE_ALLOW_PUSH=1.";
+
+const REFUSED_PUSH: &str = "\
+commit-scan refused this push, and nothing was sent. Take what is listed above out of the commit that brought it in
+(git commit --amend, or git rebase -i) and push again. A later commit that deletes it is not enough.";
 
 /// The whole `main` of the `commit-scan` binary.
 pub fn commit_scan() -> ExitCode {
@@ -34,7 +44,7 @@ pub fn commit_scan() -> ExitCode {
 fn run(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {
     match args.first().map(|first| first.to_string_lossy()).as_deref() {
         None | Some("pre-commit") => return pre_commit(env, out),
-        Some("pre-push") => {}
+        Some("pre-push") => return pre_push(&args[1..], env, out),
         Some("-h" | "--help") => out.line(HELP),
         Some("-V" | "--version") => out.line(concat!("commit-scan ", env!("CARGO_PKG_VERSION"))),
         Some(_) => return Err("unknown argument; see `commit-scan --help`".into()),
@@ -48,6 +58,25 @@ fn pre_commit(env: &Environment, out: &mut Output) -> CommandResult {
     findings::print_entries(&report, env, out);
     if !report.entries.is_empty() {
         out.line("commit-scan refused this commit. Take out what is listed above, stage again and commit.");
+    }
+    Ok(findings::conclude("commit-scan", &report, out))
+}
+
+fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {
+    let ([remote, url], false) = (args, io::stdin().is_terminal()) else {
+        return Err("pre-push takes REMOTE and URL, and git's list of refs on standard input".into());
+    };
+    let unchecked = |error: &dyn std::fmt::Display| format!("{error}. The push was NOT checked.");
+    let mut refs = Vec::new();
+    io::stdin().read_to_end(&mut refs).map_err(|error| unchecked(&error))?;
+    let verdict = judge_push(env, &remote.to_string_lossy(), &url.to_string_lossy(), &refs);
+    let PushVerdict::Scanned(report) = verdict.map_err(|error| unchecked(&error))? else {
+        diagnostic(LOCKED);
+        return Ok(Outcome::Findings);
+    };
+    findings::print_entries(&report, env, out);
+    if !report.entries.is_empty() {
+        out.line(REFUSED_PUSH);
     }
     Ok(findings::conclude("commit-scan", &report, out))
 }

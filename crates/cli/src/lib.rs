@@ -1,6 +1,7 @@
 //! The `hookward` command: arguments in, reports out.
 
 mod commands;
+mod formats;
 mod git_hook;
 mod outcome;
 mod output;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use hookward_core::Environment;
 
-use crate::commands::{memory, secrets, setup, shell};
+use crate::commands::{gitleaks, memory, secrets, setup, shell};
 pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::Output;
@@ -32,15 +33,19 @@ enum Command {
     Shell(shell::Command),
     #[command(flatten)]
     Memory(memory::Command),
+    /// Run gitleaks' own command line: git, dir, stdin, detect, protect
+    Gitleaks,
 }
 
 /// The whole `main` of the `hookward` binary.
 pub fn main() -> ExitCode {
     outcome::exit_on_panic("hookward");
-    let cli = Cli::parse();
-    let env = Environment::current();
+    let (args, env) = (std::env::args_os().collect::<Vec<_>>(), Environment::current());
     let mut out = Output::stdout(&env);
-    let result = run(cli, &env, &mut out);
+    if let Some(args) = gitleaks::command_line(&args) {
+        return gitleaks::main(args, &env, out);
+    }
+    let result = run(Cli::parse_from(args), &env, &mut out);
     outcome::exit_code("hookward", result, out)
 }
 
@@ -50,7 +55,8 @@ fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
         Some(Command::Secrets(command)) => command.run(env, out),
         Some(Command::Shell(command)) => command.run(env, out),
         Some(Command::Memory(command)) => command.run(env, out),
-        None => {
+        // `gitleaks` is listed for the help; its arguments never come this way.
+        Some(Command::Gitleaks) | None => {
             out.line(Cli::command().render_help().to_string().trim_end());
             Ok(Outcome::Clean)
         }

@@ -3,8 +3,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use hookward_core::text::printable_path;
+use hookward_core::config::ConfigProblem;
+use hookward_core::secrets::gitleaks::UnknownRule;
+use hookward_core::text::{printable, printable_path};
 use hookward_git::GitError;
+use hookward_git::commits::{BadPushLine, ObjectError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScanError {
@@ -12,8 +15,18 @@ pub enum ScanError {
     Unreadable { path: PathBuf, source: io::Error },
     #[error("the staged content of {} is missing from the repository; stage it again", printable_path(.0))]
     MissingBlob(PathBuf),
-    #[error("{}", hookward_core::text::printable(&.0.to_string()))]
+    #[error("{}", printable(&.0.to_string()))]
     Walk(#[from] ignore::Error),
     #[error(transparent)]
     Git(#[from] GitError),
+    #[error("cannot scan {}: {source}", printable(.place))]
+    Object { place: String, source: ObjectError },
+    #[error(transparent)]
+    Push(#[from] BadPushLine),
+    #[error("{} is no baseline: {cause}; give a JSON report of hookward's or gitleaks'", printable_path(.path))]
+    NotABaseline { path: PathBuf, cause: String },
+    #[error("config error in {0}")]
+    Config(#[from] ConfigProblem),
+    #[error(transparent)]
+    UnknownRule(#[from] UnknownRule),
 }

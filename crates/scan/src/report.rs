@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hookward_core::config::ConfigProblem;
+use hookward_core::secrets::gitleaks::entropy;
 use hookward_core::secrets::{Confidence, Located, Policy, Rule, Scanned};
 
 use crate::ScanError;
@@ -21,6 +22,22 @@ pub struct Entry {
     pub fingerprint: String,
     /// The project whose config can allow it.
     pub root: PathBuf,
+    /// Only in a scan of commits.
+    pub commit: Option<Introduction>,
+    pub(crate) in_project: PathBuf,
+    /// All that a redacted baseline of gitleaks' says of a value.
+    pub(crate) entropy: f32,
+}
+
+/// The commit or tag that brought a secret in.
+#[derive(Debug, Clone, Default)]
+pub struct Introduction {
+    pub id: String,
+    pub author: String,
+    pub email: String,
+    pub date: String,
+    /// Whether any file of HEAD has the secret. `None` if that was not asked.
+    pub is_in_head: Option<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -30,6 +47,10 @@ pub struct Report {
     pub binary_files_skipped: usize,
     /// Findings that a marker or an allow list let through.
     pub allowed: usize,
+    pub in_baseline: usize,
+    /// Only in a scan of commits.
+    pub commits_scanned: Option<usize>,
+    pub is_shallow: bool,
     /// What could not be scanned. A report with any of these is not a clean one.
     pub errors: Vec<ScanError>,
     pub problems: Vec<ConfigProblem>,
@@ -47,10 +68,10 @@ impl Report {
         self.files_scanned += usize::from(!scanned.is_skipped_binary);
         self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
         self.allowed += scanned.allowed.len();
-        scanned.findings.into_iter().for_each(|located| self.add_finding(subject, located));
+        scanned.findings.into_iter().for_each(|located| self.add_finding(subject, located, None));
     }
 
-    pub(crate) fn add_finding(&mut self, subject: &Subject, located: Located) {
+    pub(crate) fn add_finding(&mut self, subject: &Subject, located: Located, commit: Option<Introduction>) {
         let Located { finding, line, column, is_marked } = located;
         if is_marked {
             self.allowed += 1;
@@ -65,6 +86,9 @@ impl Report {
             checksum_holds: finding.checksum_holds,
             fingerprint: finding.fingerprint(subject.in_project),
             root: subject.policy.root().to_owned(),
+            commit,
+            in_project: subject.in_project.to_owned(),
+            entropy: entropy(finding.value()) as f32,
             rule: finding.rule,
         });
     }

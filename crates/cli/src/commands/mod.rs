@@ -1,5 +1,6 @@
 //! The subcommands, grouped by the library that does their work.
 
+pub(crate) mod gitleaks;
 pub(crate) mod memory;
 pub(crate) mod secrets;
 pub(crate) mod setup;

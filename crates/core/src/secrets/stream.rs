@@ -27,7 +27,7 @@ pub enum Binary {
     ScanForCertain,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone)]
 pub struct Scanned {
     pub findings: Vec<Located>,
     /// What a [`Policy`](super::Policy) took out of `findings`.

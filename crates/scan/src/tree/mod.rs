@@ -12,12 +12,11 @@ use hookward_core::paths::{project_root_from, repository_root};
 use hookward_core::secrets::{Binary, Origin, Policy, Source};
 use hookward_core::{Config, Environment};
 
+use crate::parallel::on_each_core;
 use crate::report::Subject;
 use crate::{Report, ScanError};
 
 const STDIN: &str = "-";
-/// Each thread holds a few windows of text, so this bounds memory on a large machine.
-const MAX_THREADS: usize = 8;
 
 /// Told how many items are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -63,17 +62,7 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
             }
         }
     };
-    let threads =
-        std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(targets.list.len());
-    std::thread::scope(|scope| {
-        // A thread that cannot be started only leaves more for the others.
-        let helpers: Vec<_> =
-            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        report.absorb(work());
-        for helper in helpers {
-            report.absorb(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-    });
+    on_each_core(targets.list.len(), work).into_iter().for_each(|part| report.absorb(part));
     report.problems = policies.iter().flat_map(Policy::all_problems).collect();
     report.sorted()
 }

@@ -4,11 +4,15 @@ use hookward_core::Environment;
 use hookward_core::paths::project_root;
 use hookward_core::secrets::{Confidence, redact};
 use hookward_core::text::{count, printable, printable_path, shell_quote};
-use hookward_scan::{Entry, Report};
+use hookward_scan::{Entry, Introduction, Report};
 use serde_json::{Value, json};
 
 use crate::outcome::Outcome;
 use crate::output::{Output, Style, diagnostic};
+
+const SHORT_ID: usize = 12;
+/// The JSON report is a stored format, since it can serve as a baseline.
+const JSON_VERSION: u32 = 1;
 
 pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output) {
     for entry in &report.entries {
@@ -34,7 +38,12 @@ pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output
 
 fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
     let quoted = |path| shell_quote(&redact(&printable_path(path))).into_owned();
-    let mut steps = vec![match entry.masked {
+    let mut steps: Vec<_> =
+        entry.commit.iter().map(|commit| ("introduced in:", introduction(commit))).collect();
+    steps.push(match entry.masked {
+        _ if entry.commit.as_ref().is_some_and(|commit| commit.is_in_head == Some(false)) => {
+            ("fix:", "replace it with a new one; every clone of this history still holds it".into())
+        }
         Some(_) => (
             "fix:",
             "read it from the environment or a secret store; in examples write PLACEHOLDER_<SYSTEM>_<TYPE>"
@@ -47,7 +56,7 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
                 quoted(&entry.file)
             ),
         ),
-    }];
+    });
     if !entry.rule.revoke().is_empty() {
         steps.push(("if it was ever shared, revoke it at:", printable(entry.rule.revoke()).into_owned()));
     }
@@ -60,6 +69,24 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
     steps
 }
 
+/// The commit, who made it and when, on one line.
+pub(super) fn introduction(commit: &Introduction) -> String {
+    let Introduction { id, author, email, date, is_in_head } = commit;
+    let by = if date.is_empty() { String::new() } else { format!(" by {author} <{email}> on {date}") };
+    let now =
+        is_in_head.map_or("", |is_in_head| if is_in_head { "; still in HEAD" } else { "; not in HEAD" });
+    printable(&redact(&format!("{}{by}{now}", &id[..id.len().min(SHORT_ID)]))).into_owned()
+}
+
+/// A file's name can be a secret too.
+pub(super) fn file_name(entry: &Entry) -> String {
+    redact(&entry.file.to_string_lossy())
+}
+
+pub(super) fn error_texts(report: &Report) -> Vec<String> {
+    report.errors.iter().map(|error| redact(&error.to_string())).collect()
+}
+
 /// Tells what went wrong along the way. Findings and errors together are an error: there may be more.
 pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outcome {
     out.flush();
@@ -68,8 +95,13 @@ pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outc
             "{program}: warning: config error in {problem}. The built-in rules still ran."
         ));
     }
-    for error in &report.errors {
-        diagnostic(format_args!("{program}: error: {}", redact(&error.to_string())));
+    if report.is_shallow {
+        diagnostic(format_args!(
+            "{program}: warning: this clone is shallow, so older commits were not scanned; run `git fetch --unshallow`"
+        ));
+    }
+    for error in error_texts(report) {
+        diagnostic(format_args!("{program}: error: {error}"));
     }
     match (report.errors.is_empty(), report.entries.is_empty()) {
         (false, _) => Outcome::Failed,
@@ -79,13 +111,16 @@ pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outc
 }
 
 pub(super) fn summary(report: &Report) -> String {
-    let mut parts = vec![format!(
-        "{} in {}",
-        count(report.entries.len(), "finding"),
-        count(report.files_scanned, "scanned file")
-    )];
+    let scanned = match report.commits_scanned {
+        Some(commits) => {
+            format!("{} with {}", count(commits, "commit"), count(report.files_scanned, "file version"))
+        }
+        None => count(report.files_scanned, "scanned file"),
+    };
+    let mut parts = vec![format!("{} in {scanned}", count(report.entries.len(), "finding"))];
     let extras = [
         (report.allowed, format!("{} allowed", report.allowed)),
+        (report.in_baseline, format!("{} in the baseline", report.in_baseline)),
         (
             report.binary_files_skipped,
             format!("{} skipped", count(report.binary_files_skipped, "binary file")),
@@ -98,9 +133,9 @@ pub(super) fn summary(report: &Report) -> String {
 
 pub(super) fn to_json(report: &Report) -> Value {
     let finding = |entry: &Entry| {
-        json!({
+        let mut finding = json!({
             "rule": entry.rule.id(),
-            "file": entry.file.to_string_lossy(),
+            "file": file_name(entry),
             "line": entry.line,
             "column": entry.column,
             "fingerprint": entry.fingerprint,
@@ -108,13 +143,31 @@ pub(super) fn to_json(report: &Report) -> Value {
             "description": entry.rule.description(),
             "masked": entry.masked,
             "revoke": entry.rule.revoke(),
-        })
+        });
+        commit_to_json(entry, &mut finding);
+        finding
     };
-    json!({
+    let mut json = json!({
+        "version": JSON_VERSION,
         "findings": report.entries.iter().map(finding).collect::<Vec<_>>(),
         "files_scanned": report.files_scanned,
         "binary_files_skipped": report.binary_files_skipped,
         "allowed": report.allowed,
-        "errors": report.errors.iter().map(ToString::to_string).collect::<Vec<_>>(),
-    })
+        "in_baseline": report.in_baseline,
+        "errors": error_texts(report),
+    });
+    if let Some(commits) = report.commits_scanned {
+        json["commits_scanned"] = commits.into();
+        json["shallow"] = report.is_shallow.into();
+    }
+    json
+}
+
+/// Adds to `object` what a history scan knows of the finding.
+pub(super) fn commit_to_json(entry: &Entry, object: &mut Value) {
+    let Some(Introduction { id, author, email, date, is_in_head }) = &entry.commit else { return };
+    for (key, text) in [("commit", id), ("author", author), ("email", email), ("date", date)] {
+        object[key] = redact(text).into();
+    }
+    object["in_head"] = (*is_in_head).into();
 }

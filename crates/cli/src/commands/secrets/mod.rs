@@ -1,6 +1,7 @@
 //! The commands about secrets.
 
 mod allow;
+mod exports;
 pub(crate) mod findings;
 mod progress;
 mod redact;
@@ -14,7 +15,7 @@ use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Look for secrets in files, folders, standard input or what is staged
+    /// Look for secrets in files, folders, standard input, what is staged or history
     Scan(scan::Args),
     /// Copy standard input to standard output with its secrets replaced
     Redact,

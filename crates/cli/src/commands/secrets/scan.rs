@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use hookward_core::Environment;
-use hookward_scan::{Names, TreeOptions, scan_paths, scan_staged};
+use hookward_scan::{Baseline, Names, TreeOptions, scan_history, scan_paths, scan_staged};
 
-use super::findings;
 use super::progress::Progress;
+use super::{exports, findings};
 use crate::outcome::CommandResult;
-use crate::output::{Format, Output, diagnostic};
+use crate::output::{Output, diagnostic};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -18,27 +18,49 @@ pub(crate) struct Args {
     /// Scan what the next commit adds
     #[arg(long, conflicts_with_all = ["paths", "no_ignore"])]
     staged: bool,
+    /// Scan the commits of every ref, or those in RANGE, such as origin/main..HEAD
+    #[arg(long, value_name = "RANGE", conflicts_with_all = ["paths", "no_ignore", "staged"])]
+    history: Option<Option<String>>,
     /// Also scan the files that git ignores
     #[arg(long)]
     no_ignore: bool,
+    /// Leave out the findings of this earlier JSON report, hookward's or gitleaks'
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    Csv,
+}
+
 pub(super) fn run(args: Args, env: &Environment, out: &mut Output) -> CommandResult {
-    let report = if args.staged {
-        scan_staged(env, Names::Ignore)?
-    } else {
-        let progress = Progress::new("files");
-        let options = TreeOptions {
-            honour_ignore: !args.no_ignore,
-            progress: &|done, total| progress.show(done, total),
-        };
-        scan_paths(env, &args.paths, &options)
+    let baseline = args.baseline.map(|path| Baseline::read(env, &path)).transpose()?;
+    let mut report = {
+        let bar = Progress::new(if args.history.is_some() { "commits" } else { "files" });
+        let progress = &|done, total| bar.show(done, total);
+        match args.history {
+            Some(range) => scan_history(env, range.as_deref(), progress)?,
+            None if args.staged => scan_staged(env, Names::Ignore)?,
+            None => scan_paths(env, &args.paths, &TreeOptions { honour_ignore: !args.no_ignore, progress }),
+        }
     };
+    if let Some(baseline) = baseline {
+        baseline.apply(&mut report);
+    }
     match args.format {
-        Format::Json => out.json(&findings::to_json(&report)),
         Format::Text => findings::print_entries(&report, env, out),
+        Format::Json => out.json(&findings::to_json(&report)),
+        Format::Sarif => out.json(&exports::to_sarif(&report)),
+        Format::Junit => out.bytes(exports::to_junit(&report).as_bytes()),
+        Format::Csv => out.bytes(exports::to_csv(&report).as_bytes()),
     }
     let outcome = findings::conclude("hookward", &report, out);
     if args.format == Format::Text {

@@ -6,8 +6,9 @@ use super::RuleSet;
 use super::rule::{Hit, UserRule, entropy};
 use super::text::Text;
 use crate::secrets::bytes::Bytes;
+use crate::secrets::encoding::Encoding;
 use crate::secrets::scanner::decoded_layer;
-use crate::secrets::{Rule, Scanner, Source};
+use crate::secrets::{Confidence, Rule, Scanner, Source};
 
 #[derive(Debug, thiserror::Error)]
 #[error("there is no rule `{}` to enable", crate::text::printable(.0))]
@@ -130,7 +131,9 @@ impl Detector {
         for finding in self.builtin.scan(text.bytes, source.origin) {
             let amendment = self.set.rule(finding.rule.id());
             let is_replaced = amendment.is_some_and(|rule| rule.regex.is_some() || !rule.covers(source));
-            if is_replaced || self.set.allows(&finding, text, source) {
+            let is_noise =
+                finding.confidence == Confidence::Likely && Encoding::of(text.bytes) == Encoding::Binary;
+            if is_replaced || is_noise || self.set.allows(&finding, text, source) {
                 continue;
             }
             // An encoded secret could not be redacted in its surroundings.

@@ -18,7 +18,9 @@ mod text;
 pub use detector::{Detector, Leak, Settings, UnknownRule};
 pub use ids::is_reported_as;
 pub use ignore_file::IgnoreFile;
+pub use rule::entropy;
 pub use rule_set::RuleSet;
+pub use text::text_reader;
 
 pub const CONFIG_FILE: &str = ".gitleaks.toml";
 pub const IGNORE_FILE: &str = ".gitleaksignore";

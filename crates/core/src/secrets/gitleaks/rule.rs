@@ -160,7 +160,7 @@ impl Required {
 }
 
 /// Shannon entropy in bits. As in gitleaks, characters are counted and divided by the length in bytes.
-pub(super) fn entropy(secret: &[u8]) -> f64 {
+pub fn entropy(secret: &[u8]) -> f64 {
     let mut counts = BTreeMap::new();
     String::from_utf8_lossy(secret)
         .chars()

@@ -1,10 +1,27 @@
 //! A text that rules are matched against: its lower case and its lines, worked out once.
 
 use std::cell::OnceCell;
+use std::io::{self, Read};
 use std::ops::Range;
 
 use crate::secrets::Finding;
 use crate::secrets::bytes::{Bytes, is_quote, is_word_byte};
+use crate::secrets::encoding::{Encoding, Utf16Reader};
+
+/// More than it takes to tell an encoding.
+const SAMPLE_BYTES: u64 = 8 << 10;
+
+/// `input` with UTF-16 turned into UTF-8, and whether it is binary.
+pub fn text_reader<'a>(mut input: impl Read + 'a) -> io::Result<(Box<dyn Read + 'a>, bool)> {
+    let mut start = Vec::new();
+    input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start)?;
+    let encoding = Encoding::of(&start);
+    let whole = io::Cursor::new(start).chain(input);
+    Ok(match encoding {
+        Encoding::Utf16(order) => (Box::new(Utf16Reader::new(whole, order)), false),
+        other => (Box::new(whole), other == Encoding::Binary),
+    })
+}
 
 pub(super) struct Text<'a> {
     pub(super) bytes: &'a [u8],

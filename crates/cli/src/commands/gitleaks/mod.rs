@@ -1,0 +1,141 @@
+//! `hookward gitleaks`, which is also what a link named `gitleaks` runs. Its exit codes are gitleaks', not ours.
+
+mod args;
+mod reports;
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, ValueEnum};
+use hookward_core::Environment;
+use hookward_core::secrets::redact;
+use hookward_core::text::{count, printable};
+use hookward_scan::gitleaks::{self, Findings};
+
+use self::args::{Cli, Flags, Format, Level};
+use crate::output::{Output, diagnostic};
+
+const NAME: &str = "gitleaks";
+const FAILED: u8 = 1;
+const UNKNOWN_FLAG: u8 = 126;
+
+/// The part of the process's arguments that is a gitleaks command line, if any is.
+pub(crate) fn command_line(args: &[OsString]) -> Option<&[OsString]> {
+    match args {
+        [program, ..] if Path::new(program).file_name().is_some_and(|name| name == NAME) => Some(args),
+        [_, command, ..] if command == NAME => Some(&args[1..]),
+        _ => None,
+    }
+}
+
+pub(crate) fn main(args: &[OsString], env: &Environment, mut out: Output) -> ExitCode {
+    let cli = match Cli::read(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            let is_flag = || {
+                error
+                    .get(clap::error::ContextKind::InvalidArg)
+                    .is_some_and(|arg| arg.to_string().starts_with("--"))
+            };
+            return ExitCode::from(match error.kind() {
+                ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => 0,
+                ErrorKind::UnknownArgument if is_flag() => UNKNOWN_FLAG,
+                _ => FAILED,
+            });
+        }
+    };
+    let result = run(cli, env, &mut out);
+    ExitCode::from(result.and_then(|code| Ok(out.finish().map(|()| code)?)).unwrap_or_else(|error| {
+        diagnostic(format_args!("FTL {}", redact(&error.to_string())));
+        FAILED
+    }))
+}
+
+fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Result<u8, Box<dyn Error>> {
+    let Some(command) = command else {
+        out.line(Cli::command().render_help().to_string().trim_end());
+        return Ok(0);
+    };
+    let Some(options) = flags.options(command) else {
+        out.line(concat!("hookward ", env!("CARGO_PKG_VERSION")));
+        return Ok(0);
+    };
+    let report = report_target(&flags)?;
+    let findings = gitleaks::scan(env, options)?;
+    if flags.verbose {
+        findings.records.iter().for_each(|record| reports::print(record, out));
+        out.flush();
+    }
+    log_summary(&flags, &findings);
+    match report {
+        Some(("-", format)) => out.bytes(reports::render(format, &findings)?.as_bytes()),
+        Some((path, format)) => {
+            let report = reports::render(format, &findings)?;
+            // Not through a rename: the path may be a device or a pipe.
+            std::fs::write(path, report)
+                .map_err(|error| format!("cannot write the report {}: {error}", printable(path)))?;
+        }
+        None => {}
+    }
+    Ok(match (findings.errors.is_empty(), findings.records.is_empty()) {
+        (false, _) => FAILED,
+        (true, false) => flags.exit_code,
+        (true, true) => 0,
+    })
+}
+
+fn report_target(flags: &Flags) -> Result<Option<(&str, Format)>, &'static str> {
+    if flags.report_template.is_some() || flags.report_format == Some(Format::Template) {
+        return Err("report templates are not supported; use --report-format json, csv, junit or sarif");
+    }
+    let Some(path) = flags.report_path.as_deref().filter(|path| !path.is_empty()) else { return Ok(None) };
+    let by_extension =
+        || Format::from_str(path.rsplit_once('.')?.1, true).ok().filter(|format| *format != Format::Template);
+    let format = flags.report_format.or_else(by_extension);
+    Ok(Some((
+        path,
+        format.ok_or("the report's format is unknown; give --report-format json, csv, junit or sarif")?,
+    )))
+}
+
+/// Scripts look for the last line's words.
+fn log_summary(flags: &Flags, findings: &Findings) {
+    let log = |level: Level, label: &str, text: &dyn Display| {
+        if level >= flags.log_level {
+            diagnostic(format_args!("{label} {text}"));
+        }
+    };
+    flags.without_effect().for_each(|flag| {
+        log(Level::Warn, "WRN", &format_args!("{flag} is not supported, and has no effect"))
+    });
+    findings.warnings.iter().for_each(|warning| log(Level::Warn, "WRN", warning));
+    findings.errors.iter().for_each(|error| log(Level::Error, "ERR", &redact(&error.to_string())));
+    if findings.has_no_rules {
+        log(
+            Level::Warn,
+            "WRN",
+            &"the config has no rules, so nothing can be found; add `[extend] useDefault = true`",
+        );
+    }
+    if let Some(commits) = findings.commits {
+        log(Level::Info, "INF", &format_args!("{commits} commits scanned."));
+    }
+    if findings.files_skipped > 0 {
+        log(
+            Level::Info,
+            "INF",
+            &format_args!("{} skipped", count(findings.files_skipped, "binary or large file")),
+        );
+    }
+    log(Level::Info, "INF", &format_args!("scanned ~{} bytes", findings.bytes));
+    match (findings.records.len(), findings.errors.is_empty()) {
+        (0, true) => log(Level::Info, "INF", &"no leaks found"),
+        (0, false) => log(Level::Warn, "WRN", &"the scan is incomplete"),
+        (leaks, _) => log(Level::Warn, "WRN", &format_args!("leaks found: {leaks}")),
+    }
+}

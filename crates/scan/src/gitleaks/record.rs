@@ -1,0 +1,114 @@
+//! A finding as gitleaks' JSON report has it. This is the only report that may hold a secret's value.
+
+use hookward_core::secrets::gitleaks::Leak;
+use hookward_git::patches::CommitDetails;
+use serde::{Deserialize, Serialize};
+
+const REDACTED: &str = "REDACTED";
+const CUT: &str = "...";
+/// How many findings on either side may lie within one's match.
+const NEARBY: usize = 32;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct Record {
+    #[serde(rename = "RuleID")]
+    pub rule_id: String,
+    pub description: String,
+    pub start_line: usize,
+    pub end_line: usize,
+    pub start_column: usize,
+    pub end_column: usize,
+    #[serde(rename = "Match")]
+    pub matched: String,
+    pub secret: String,
+    pub file: String,
+    pub symlink_file: String,
+    pub commit: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub link: String,
+    pub entropy: f32,
+    pub author: String,
+    pub email: String,
+    pub date: String,
+    pub message: String,
+    /// Some versions of gitleaks write `null`, and a baseline has no use for them.
+    #[serde(skip_deserializing)]
+    pub tags: Vec<String>,
+    pub fingerprint: String,
+}
+
+impl Record {
+    /// `first_line` is the number of the line that the scanned text starts with.
+    pub(super) fn new(leak: Leak, file: &str, first_line: usize, commit: &CommitDetails) -> Self {
+        let (rule_id, start_line) = (leak.rule.id().to_owned(), first_line + leak.start.0);
+        let fingerprint = match (commit.id.as_str(), file) {
+            (_, "") => String::new(),
+            ("", file) => format!("{file}:{rule_id}:{start_line}"),
+            (commit, file) => format!("{commit}:{file}:{rule_id}:{start_line}"),
+        };
+        let CommitDetails { id, author, email, date, message } = commit.clone();
+        Self {
+            rule_id,
+            description: leak.rule.description().to_owned(),
+            start_line,
+            end_line: first_line + leak.end.0,
+            start_column: leak.start.1,
+            end_column: leak.end.1,
+            matched: leak.matched,
+            secret: leak.secret,
+            file: file.to_owned(),
+            commit: id,
+            entropy: leak.entropy,
+            author,
+            email,
+            date,
+            message,
+            tags: leak.tags,
+            fingerprint,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn is_redacted(&self) -> bool {
+        self.secret == REDACTED || self.secret.ends_with(CUT)
+    }
+}
+
+/// Hides `percent` of each secret, and all of it where it shows in a neighbour's match or in a message.
+pub(super) fn redact(records: &mut [Record], percent: u32) {
+    for neighbours in
+        records.chunk_by_mut(|left, right| (&left.commit, &left.file) == (&right.commit, &right.file))
+    {
+        let secrets: Vec<String> = neighbours.iter().map(|record| record.secret.clone()).collect();
+        for (index, record) in
+            neighbours.iter_mut().enumerate().filter(|(_, record)| !record.secret.is_empty())
+        {
+            let mask = mask(&record.secret, percent);
+            let nearby = &secrets[index.saturating_sub(NEARBY)..secrets.len().min(index + NEARBY)];
+            let around: Vec<String> =
+                record.matched.split(&record.secret).map(|part| without(part, nearby)).collect();
+            record.matched = around.join(&mask);
+            record.message = without(&record.message, nearby);
+            record.secret = mask;
+        }
+    }
+}
+
+fn without(text: &str, secrets: &[String]) -> String {
+    let secrets = secrets.iter().filter(|secret| !secret.is_empty());
+    hookward_core::secrets::redact(
+        &secrets.fold(text.to_owned(), |text, secret| text.replace(secret, REDACTED)),
+    )
+}
+
+fn mask(secret: &str, percent: u32) -> String {
+    if percent >= 100 {
+        return REDACTED.to_owned();
+    }
+    let (hundredths, whole) =
+        (secret.len() * (100 - percent as usize) % 100, secret.len() * (100 - percent as usize) / 100);
+    // A half rounds to the even length, as in gitleaks.
+    let kept = whole + usize::from(hundredths > 50 || (hundredths == 50 && whole % 2 == 1));
+    format!("{}{CUT}", &secret[..secret.floor_char_boundary(kept)])
+}

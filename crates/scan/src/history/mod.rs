@@ -1,0 +1,100 @@
+//! Scans commits, and reports each secret once, at the oldest commit that brings it in.
+
+mod blobs;
+mod worker;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use hookward_core::paths::relative_to;
+use hookward_core::secrets::Policy;
+use hookward_core::{Config, Environment};
+use hookward_git::commits::{Repository, Selection};
+
+use self::blobs::Shared;
+use self::worker::{Introduced, Worker};
+use crate::parallel::{cores, on_each_core};
+use crate::report::{Introduction, Subject};
+use crate::{Names, Progress, Report, ScanError};
+
+/// Neighbouring commits share most of their objects, so a thread takes a long run of them.
+const RUNS_PER_CORE: usize = 3;
+const SHORTEST_RUN: usize = 256;
+
+/// `range` is as `git rev-list` takes it; without one, every ref is covered.
+pub fn scan_history(env: &Environment, range: Option<&str>, progress: Progress) -> Result<Report, ScanError> {
+    let repository = Repository::open(env)?;
+    let selection = range.map_or_else(|| repository.everything(), |range| repository.range(range))?;
+    let config = Config::for_root(env, repository.root());
+    let policy = Policy::new(&config);
+    let shared = Shared::new(&repository, &policy, Names::Ignore);
+    let (found, mut report) = introductions(&shared, &selection, progress);
+    let in_head = match repository.head()?.filter(|_| !found.is_empty()) {
+        Some(head) => Worker::new(&shared).secrets_in(head),
+        None => HashSet::new(),
+    };
+    add_entries(&mut report, found, &policy, env, Some(&in_head));
+    report.is_shallow = repository.is_shallow();
+    report.problems = policy.all_problems();
+    Ok(report.sorted())
+}
+
+/// As the push hook wants it: new files are judged by name too, and HEAD is of no interest.
+pub(crate) fn scan_outgoing(
+    env: &Environment,
+    repository: &Repository,
+    selection: &Selection,
+    config: &Config,
+) -> Report {
+    let policy = Policy::new(config);
+    let (found, mut report) =
+        introductions(&Shared::new(repository, &policy, Names::Judge), selection, &|_, _| {});
+    add_entries(&mut report, found, &policy, env, None);
+    report.problems = policy.problems();
+    report.sorted()
+}
+
+fn introductions(shared: &Shared, selection: &Selection, progress: Progress) -> (Vec<Introduced>, Report) {
+    let (commits, next, done) = (&selection.commits, AtomicUsize::new(0), AtomicUsize::new(0));
+    let length = commits.len().div_ceil(cores() * RUNS_PER_CORE).max(SHORTEST_RUN);
+    let runs: Vec<_> = commits.chunks(length).zip((0..=commits.len()).rev().step_by(length)).collect();
+    let tick = || progress(done.fetch_add(1, Ordering::Relaxed), commits.len());
+    let mut results = on_each_core(runs.len(), || {
+        let mut worker = Worker::new(shared);
+        while let Some((run, highest)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            worker.scan_commits(run, *highest, &tick);
+        }
+        worker.finish()
+    });
+    if !selection.others.is_empty() {
+        let mut worker = Worker::new(shared);
+        selection.others.iter().for_each(|(id, kind)| worker.scan_named(*id, *kind));
+        results.push(worker.finish());
+    }
+    let mut report = Report { commits_scanned: Some(commits.len()), ..Report::default() };
+    let mut found = Vec::new();
+    for (introduced, counts) in results {
+        found.extend(introduced);
+        report.absorb(counts);
+    }
+    (found, report)
+}
+
+fn add_entries(
+    report: &mut Report,
+    mut found: Vec<Introduced>,
+    policy: &Policy,
+    env: &Environment,
+    in_head: Option<&HashSet<Vec<u8>>>,
+) {
+    found.sort_by(|left, right| left.rank().cmp(&right.rank()));
+    let mut seen = HashSet::new();
+    for introduced in found.into_iter().filter(|introduced| seen.insert(introduced.identity())) {
+        let is_in_head = in_head.map(|secrets| secrets.contains(&introduced.identity()));
+        let Introduced { located, path, is_file, commit, .. } = introduced;
+        let as_typed =
+            if is_file { relative_to(&policy.root().join(&path), env.cwd()) } else { path.clone() };
+        let commit = Some(Introduction { is_in_head, ..commit });
+        report.add_finding(&Subject { policy, in_project: &path, as_typed: &as_typed }, located, commit);
+    }
+}

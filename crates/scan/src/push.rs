@@ -1,0 +1,62 @@
+//! The push hook: whether the agent may push at all, and what the commits that would leave hold.
+
+use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
+use hookward_core::{Config, Environment};
+use hookward_git::commits::{Push, Repository};
+
+use crate::history::scan_outgoing;
+use crate::{Report, ScanError};
+
+/// Claude Code sets it for the commands that it runs. `CLAUDECODE` is also set in an IDE's terminal.
+const AGENT_SIGN: &str = "CLAUDE_CODE_CHILD_SESSION";
+
+pub enum PushVerdict {
+    /// The agent started git, and the person has not allowed it to push.
+    Locked,
+    Scanned(Report),
+}
+
+/// `remote` and `url` are the hook's arguments, and `refs` is its standard input.
+pub fn judge_push(env: &Environment, remote: &str, url: &str, refs: &[u8]) -> Result<PushVerdict, ScanError> {
+    let push = Push::parse(refs)?;
+    if push.is_empty() {
+        return Ok(PushVerdict::Scanned(Report::default()));
+    }
+    let repository = Repository::open(env)?;
+    let config = Config::for_root(env, repository.root());
+    if is_locked(env, config.user.bash.push, url) {
+        return Ok(PushVerdict::Locked);
+    }
+    if !push.sends_objects() {
+        return Ok(PushVerdict::Scanned(Report::default()));
+    }
+    Ok(PushVerdict::Scanned(scan_outgoing(env, &repository, &repository.unpushed(&push, remote)?, &config)))
+}
+
+fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {
+    env.var(AGENT_SIGN).is_some_and(|value| value != "0")
+        && env.var(ALLOW_PUSH).is_none_or(|value| value != "1")
+        && setting == PushPolicy::Deny
+        && !is_local(url)
+}
+
+/// As git reads it, an address names a host only if a colon comes before any slash.
+fn is_local(url: &str) -> bool {
+    url.starts_with("file://") || !url.split('/').next().is_some_and(|start| start.contains(':'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_told_from_hosts() {
+        for url in ["/srv/a.git", "../a", ".", "a.git", "./with:colon", "file:///srv/a.git"] {
+            assert!(is_local(url), "{url}");
+        }
+        for url in ["https://host/a", "git@host:a/b.git", "host:a", "ssh://localhost/a", "codecommit::eu://a"]
+        {
+            assert!(!is_local(url), "{url}");
+        }
+    }
+}

@@ -24,6 +24,30 @@ pub struct UserSection {
     pub paths: Vec<String>,
     /// More files, folders or globs that hold specs, standards and decisions.
     pub canon: Vec<String>,
+    pub llm: Llm,
+    pub probe: Probe,
+}
+
+/// `[memory.llm]`: the model that `--llm` asks.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Llm {
+    /// A program and its arguments, to run in place of `claude`.
+    pub command: Vec<String>,
+    /// Seconds to wait for each answer.
+    pub timeout: Option<std::num::NonZeroU16>,
+    /// Whether the schedule asks the model too.
+    pub weekly: bool,
+}
+
+/// `[memory.probe]`: what `--probe` may do.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Probe {
+    /// The hosts that may be contacted, besides loopback.
+    pub hosts: Vec<String>,
+    /// Seconds to wait for each probe.
+    pub timeout: Option<std::num::NonZeroU16>,
 }
 
 /// Both lists add to the built-in places, so a clone cannot take anything away from the gate.

@@ -1,11 +1,13 @@
 //! The `commit-scan` binary. It reads its few arguments by hand, since git waits for it on every commit.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use hookward_core::Environment;
-use hookward_scan::{Names, PushVerdict, judge_push, scan_staged};
+use hookward_hook::log::{self, Decision};
+use hookward_scan::{Names, PushVerdict, Report, judge_push, scan_staged};
 
 use crate::commands::secrets::findings;
 use crate::outcome::{self, CommandResult, Outcome};
@@ -56,6 +58,7 @@ fn pre_commit(env: &Environment, out: &mut Output) -> CommandResult {
     let report =
         scan_staged(env, Names::Judge).map_err(|error| format!("{error}. The commit was NOT checked."))?;
     findings::print_entries(&report, env, out);
+    record_refusal(&report, env);
     if !report.entries.is_empty() {
         out.line("commit-scan refused this commit. Take out what is listed above, stage again and commit.");
     }
@@ -72,11 +75,18 @@ fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandRe
     let verdict = judge_push(env, &remote.to_string_lossy(), &url.to_string_lossy(), &refs);
     let PushVerdict::Scanned(report) = verdict.map_err(|error| unchecked(&error))? else {
         diagnostic(LOCKED);
+        log::record(env, env.cwd(), "commit-scan", Decision::Deny, &["push"]);
         return Ok(Outcome::Findings);
     };
     findings::print_entries(&report, env, out);
+    record_refusal(&report, env);
     if !report.entries.is_empty() {
         out.line(REFUSED_PUSH);
     }
     Ok(findings::conclude("commit-scan", &report, out))
+}
+
+fn record_refusal(report: &Report, env: &Environment) {
+    let rules: BTreeSet<&str> = report.entries.iter().map(|entry| entry.rule.id()).collect();
+    log::record(env, env.cwd(), "commit-scan", Decision::Deny, &Vec::from_iter(rules));
 }

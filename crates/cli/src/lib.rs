@@ -11,7 +11,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use hookward_core::Environment;
 
-use crate::commands::{gitleaks, memory, secrets, setup, shell};
+use crate::commands::{gitleaks, log, memory, secrets, setup, shell};
+
 pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::Output;
@@ -35,6 +36,8 @@ enum Command {
     Memory(memory::Command),
     /// Run gitleaks' own command line: git, dir, stdin, detect, protect
     Gitleaks,
+    /// Show what the hooks stopped, and the noisiest rules
+    Log(log::Args),
 }
 
 /// The whole `main` of the `hookward` binary.
@@ -55,6 +58,7 @@ fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
         Some(Command::Secrets(command)) => command.run(env, out),
         Some(Command::Shell(command)) => command.run(env, out),
         Some(Command::Memory(command)) => command.run(env, out),
+        Some(Command::Log(args)) => log::run(&args, env, out),
         // `gitleaks` is listed for the help; its arguments never come this way.
         Some(Command::Gitleaks) | None => {
             out.line(Cli::command().render_help().to_string().trim_end());

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 #[derive(Debug, thiserror::Error)]
@@ -11,7 +12,7 @@ pub struct NoHome;
 /// A snapshot of the process's surroundings, taken once and passed to whatever decides.
 #[derive(Clone)]
 pub struct Environment {
-    variables: Vec<(OsString, OsString)>,
+    variables: Arc<Vec<(OsString, OsString)>>,
     cwd: PathBuf,
     now: SystemTime,
 }
@@ -20,7 +21,7 @@ impl Environment {
     #[expect(clippy::disallowed_methods, reason = "this is the one place")]
     pub fn current() -> Self {
         Self {
-            variables: std::env::vars_os().collect(),
+            variables: Arc::new(std::env::vars_os().collect()),
             // A deleted working directory must not take a hook down: payloads carry their own.
             cwd: std::env::current_dir().unwrap_or_else(|_| PathBuf::from(".")),
             now: SystemTime::now(),
@@ -29,12 +30,13 @@ impl Environment {
 
     /// An environment with no variables, at the start of 1970.
     pub fn empty(cwd: impl Into<PathBuf>) -> Self {
-        Self { variables: Vec::new(), cwd: cwd.into(), now: SystemTime::UNIX_EPOCH }
+        Self { variables: Arc::default(), cwd: cwd.into(), now: SystemTime::UNIX_EPOCH }
     }
 
     pub fn with_var(mut self, name: &str, value: impl Into<OsString>) -> Self {
-        self.variables.retain(|(existing, _)| existing != name);
-        self.variables.push((name.into(), value.into()));
+        let variables = Arc::make_mut(&mut self.variables);
+        variables.retain(|(existing, _)| existing != name);
+        variables.push((name.into(), value.into()));
         self
     }
 

@@ -6,6 +6,7 @@ pub mod commits;
 pub mod history;
 pub mod patches;
 pub mod staged;
+pub mod tracked;
 
 pub use blobs::{BlobReader, ObjectId};
 pub use command::{Git, GitError};

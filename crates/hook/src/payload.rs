@@ -34,6 +34,11 @@ pub enum Event {
 }
 
 impl Event {
+    fn named(name: &str) -> Self {
+        let known = [Self::PreToolUse, Self::PostToolUse, Self::UserPromptSubmit, Self::SessionStart];
+        known.into_iter().find(|event| event.name() == name).unwrap_or(Self::Other)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::PreToolUse | Self::Other => "PreToolUse",
@@ -49,13 +54,18 @@ pub struct Payload {
 }
 
 impl Payload {
-    pub fn read(input: impl Read) -> Result<Self, PayloadError> {
-        let limit = MAX_PAYLOAD_MIB << 20;
+    /// On failure, also gives the event that the bytes seem to be about.
+    pub(crate) fn read(input: impl Read) -> Result<Self, (PayloadError, Event)> {
         let mut bytes = Vec::with_capacity(16 << 10);
-        if input.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        Self::read_into(input, &mut bytes).map_err(|error| (error, apparent_event(&bytes)))
+    }
+
+    fn read_into(input: impl Read, bytes: &mut Vec<u8>) -> Result<Self, PayloadError> {
+        let limit = MAX_PAYLOAD_MIB << 20;
+        if input.take(limit + 1).read_to_end(bytes)? as u64 > limit {
             return Err(PayloadError::TooLarge);
         }
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if json.trim_ascii().is_empty() {
             return Err(PayloadError::Empty);
         }
@@ -72,13 +82,7 @@ impl Payload {
 
     /// A payload that names a tool but no event is taken as a call about to run.
     pub fn event(&self) -> Event {
-        match self.text("hook_event_name") {
-            Some("PreToolUse") | None => Event::PreToolUse,
-            Some("PostToolUse") => Event::PostToolUse,
-            Some("UserPromptSubmit") => Event::UserPromptSubmit,
-            Some("SessionStart") => Event::SessionStart,
-            Some(_) => Event::Other,
-        }
+        self.text("hook_event_name").map_or(Event::PreToolUse, Event::named)
     }
 
     /// The tool's name, or "" when the payload is not about a tool.
@@ -114,6 +118,13 @@ impl Payload {
     }
 }
 
+/// The client names the event near the start, so a payload that is cut short or too long still shows it.
+fn apparent_event(bytes: &[u8]) -> Event {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(16 << 10)]);
+    let name = start.split_once("\"hook_event_name\"").and_then(|(_, rest)| rest.split('"').nth(1));
+    name.map(Event::named).filter(|event| *event != Event::Other).unwrap_or(Event::PreToolUse)
+}
+
 /// Replaces invalid UTF-8 and escaped lone surrogates, which JavaScript allows in a string and Rust does not.
 fn well_formed(json: &[u8]) -> String {
     let text = String::from_utf8_lossy(json);
@@ -146,9 +157,9 @@ mod tests {
 
     #[test]
     fn what_is_not_an_object_is_an_error() {
-        assert!(matches!(Payload::read(&b" \n"[..]), Err(PayloadError::Empty)));
-        assert!(matches!(Payload::read(&b"{bad"[..]), Err(PayloadError::NotJson(_))));
-        assert!(matches!(Payload::read(&b"[]"[..]), Err(PayloadError::NotAnObject)));
-        assert!(matches!(Payload::read(std::io::repeat(b' ')), Err(PayloadError::TooLarge)));
+        assert!(matches!(Payload::read(&b" \n"[..]), Err((PayloadError::Empty, _))));
+        assert!(matches!(Payload::read(&b"{bad"[..]), Err((PayloadError::NotJson(_), _))));
+        assert!(matches!(Payload::read(&b"[]"[..]), Err((PayloadError::NotAnObject, _))));
+        assert!(matches!(Payload::read(std::io::repeat(b' ')), Err((PayloadError::TooLarge, _))));
     }
 }

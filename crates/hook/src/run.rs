@@ -6,18 +6,22 @@ use std::sync::OnceLock;
 
 use hookward_core::Environment;
 
+use crate::log::{self, Decision};
+use crate::output::withheld;
 use crate::{Event, Payload, PayloadError, Response, Verdict};
 
 const BLOCKING_EXIT: u8 = 2;
 
-/// The event being handled, for the panic handler.
-static EVENT: OnceLock<Event> = OnceLock::new();
+/// The call being handled, for the panic handler.
+static PAYLOAD: OnceLock<Payload> = OnceLock::new();
 
 pub struct Hook {
     /// The binary's name.
     pub name: &'static str,
     /// What `--help` says that it does.
     pub about: &'static str,
+    /// Whether a tool's output must be withheld when it could not be checked.
+    pub guards_output: bool,
     pub decide: fn(&Payload, &Environment) -> Result<Response, PayloadError>,
 }
 
@@ -38,36 +42,56 @@ pub fn run(hook: &'static Hook) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         // The panic's own message may quote the text being scanned, so only the place is reported.
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        let response = failure(hook, "internal-error", &format!("it crashed at {place}; please report this"));
-        std::process::exit(answer(&response).into());
+        let cause = format!("it crashed at {place}; please report this");
+        let event = PAYLOAD.get().map_or(Event::PreToolUse, Payload::event);
+        std::process::exit(answer(&failure(hook, event, "internal-error", &cause), event).into());
     }));
 
     let env = Environment::current();
-    let decided = Payload::read(io::stdin().lock()).and_then(|payload| {
-        EVENT.get_or_init(|| payload.event());
-        (hook.decide)(&payload, &env)
-    });
-    ExitCode::from(answer(&decided.unwrap_or_else(|error| failure(hook, "bad-payload", &error.to_string()))))
+    let (event, decided) = match Payload::read(io::stdin().lock()) {
+        Ok(payload) => (payload.event(), (hook.decide)(PAYLOAD.get_or_init(|| payload), &env)),
+        Err((error, event)) => (event, Err(error)),
+    };
+    let response = decided.unwrap_or_else(|error| failure(hook, event, "bad-payload", &error.to_string()));
+    let code = answer(&response, event);
+    keep_record(hook, &response, &env);
+    ExitCode::from(code)
 }
 
-fn event() -> Event {
-    EVENT.get().copied().unwrap_or(Event::PreToolUse)
-}
-
-fn failure(hook: &Hook, rule: &str, cause: &str) -> Response {
+fn failure(hook: &Hook, event: Event, rule: &str, cause: &str) -> Response {
     let message = format!("[{rule}] {} could not check this call: {cause}.", hook.name);
-    match event() {
-        Event::PreToolUse | Event::UserPromptSubmit => {
-            Verdict::Deny(format!("{message} This is an error, not a finding.")).into()
+    let output =
+        PAYLOAD.get().and_then(|payload| payload.field("tool_response")).filter(|_| hook.guards_output);
+    let verdict = match (event, output) {
+        (Event::PreToolUse | Event::UserPromptSubmit, _) => {
+            return Verdict::Deny(format!("{message} This is an error, not a finding.")).into();
         }
-        _ => Response { for_person: vec![message], ..Response::pass() },
-    }
+        (_, Some(output)) => {
+            Verdict::ReplaceOutput(withheld(output, &format!("{message} The output was withheld.")))
+        }
+        (_, None) => Verdict::Pass,
+    };
+    Response { verdict, for_person: vec![message], ..Response::pass() }
+}
+
+/// The rules are the bracketed ids that the reason starts with.
+fn keep_record(hook: &Hook, response: &Response, env: &Environment) {
+    let (decision, reason) = match (&response.verdict, response.for_agent.first()) {
+        (Verdict::Deny(reason), _) => (Decision::Deny, reason),
+        (Verdict::Ask(reason), _) => (Decision::Ask, reason),
+        (Verdict::ReplaceOutput(_), Some(notice)) => (Decision::Redact, notice),
+        _ => return,
+    };
+    let rules: Vec<&str> =
+        reason.split_inclusive(']').map_while(|id| id.strip_prefix('[')?.strip_suffix(']')).collect();
+    let folder = PAYLOAD.get().map_or_else(|| env.cwd().to_owned(), |payload| payload.cwd(env));
+    log::record(env, &folder, hook.name, decision, &rules);
 }
 
 /// Prints the response and returns the exit code. A denial goes out both ways, since the client
 /// runs the call if it cannot read the JSON and the exit code is not 2.
-fn answer(response: &Response) -> u8 {
-    if let Some(json) = response.to_json(event()) {
+fn answer(response: &Response, event: Event) -> u8 {
+    if let Some(json) = response.to_json(event) {
         let _ = io::stdout().write_all(format!("{json}\n").as_bytes());
     }
     match &response.verdict {

@@ -1,15 +1,20 @@
 //! Scans what the next commit adds.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use hookward_core::paths::relative_to;
-use hookward_core::secrets::{Binary, Located, Policy, Scanned};
+use hookward_core::secrets::{Binary, Located, OwnValues, Policy, Reach, Scanned};
 use hookward_core::{Config, Environment};
 use hookward_git::staged::Staged;
+use hookward_git::tracked::committed_content;
 
 use crate::change::{judge_name, keep_added, known};
 use crate::report::Subject;
 use crate::{Report, ScanError};
+
+/// The folders of this many staged files are searched for a `.env` of their own.
+const MAX_SEARCHED_FILES: usize = 200;
 
 /// Whether a new file can be refused for its name alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +26,12 @@ pub enum Names {
 pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError> {
     let (staged, changes) = Staged::read(env)?;
     let config = Config::for_root(env, staged.root());
-    let policy = Policy::new(&config);
+    let files: Vec<PathBuf> = changes.changed.iter().map(|change| config.root.join(&change.path)).collect();
+    let folders: BTreeSet<&Path> =
+        files.iter().filter_map(|file| file.parent()).take(MAX_SEARCHED_FILES).collect();
+    let reach = Reach { folders: &Vec::from_iter(folders), except: &files };
+    let policy =
+        Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
     let mut blobs = Blobs { staged, policy: &policy, buffer: Vec::new() };
     // The secrets in deleted files: one that turns up again has only been moved. Read when first needed.
     let mut moved = None;

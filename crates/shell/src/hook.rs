@@ -8,6 +8,7 @@ use crate::{Dialect, judge};
 pub static HOOK: Hook = Hook {
     name: "bash-guard",
     about: "stops shell commands that leak secrets, skip git hooks, push unasked or rewrite memory",
+    guards_output: false,
     decide,
 };
 

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use hookward_core::config::ConfigProblem;
 use hookward_core::config::bash::Stop;
-use hookward_core::secrets::{Origin, Scanner};
+use hookward_core::secrets::{Origin, OwnValues, Reach, Scanner};
 use hookward_core::text::printable;
 use hookward_core::{Config, Environment};
+use hookward_git::tracked::committed_content;
 use hookward_hook::Verdict;
 
 use crate::guards::{Case, GUARDS};
@@ -70,7 +71,9 @@ pub(crate) fn examine<T>(
     inspect: impl FnOnce(&Case) -> T,
 ) -> (Judgement, T) {
     let config = Config::for_folder(env, cwd);
-    let context = Context { env, config: &config, scanner: &Scanner::new(&config), cwd };
+    let own =
+        OwnValues::collect(env, &config, Reach { folders: &[cwd], ..Reach::default() }, committed_content);
+    let context = Context { env, config: &config, scanner: &Scanner::new(&config).with_own_values(own), cwd };
     let model = match dialect {
         Dialect::Posix => Model::of(command, &context),
         Dialect::PowerShell => Model { unread: vec![command.to_owned()], ..Model::default() },

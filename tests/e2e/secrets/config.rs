@@ -1,10 +1,8 @@
 //! Custom rules, allow lists and `hookward allow`.
 
 use super::commands::found_files;
-use super::offered_fingerprints;
+use super::{USER_CONFIG, offered_fingerprints};
 use crate::support::{Sandbox, fake};
-
-const USER_CONFIG: &str = "~/.config/hookward/config.toml";
 
 #[test]
 fn a_fingerprint_follows_its_line_and_covers_nothing_else() {

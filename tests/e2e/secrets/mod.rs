@@ -1,9 +1,14 @@
 //! End-to-end tests of secret-scan, commit-scan and the commands about secrets.
 
+mod client;
 mod commands;
 mod commits;
 mod config;
+mod exposure;
+mod log;
+mod own_values;
 mod payloads;
+mod protection;
 mod repositories;
 mod writes;
 
@@ -11,7 +16,14 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
-use crate::support::{Ran, Sandbox, binary};
+use crate::support::{Ran, Sandbox, binary, fake};
+
+const USER_CONFIG: &str = "~/.config/hookward/config.toml";
+
+/// A password that nothing but its place in a `.env` file gives away.
+fn shapeless(seed: &str) -> String {
+    format!("quiet-{}", fake::alphanumeric(seed, 9))
+}
 
 impl Sandbox {
     fn try_write(&self, path: &str, content: &str) -> Ran {

@@ -122,7 +122,7 @@ impl Machine {
         }
     }
 
-    /// The mode and content of every file and link in the home, less the backups.
+    /// The mode and content of every file and link in the home, less the backups and the log.
     pub(super) fn snapshot(&self) -> BTreeMap<PathBuf, (u32, Vec<u8>)> {
         let (mut files, mut pending) = (BTreeMap::new(), vec![self.home.clone()]);
         while let Some(path) = pending.pop() {
@@ -135,6 +135,7 @@ impl Machine {
                 pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
             }
         }
+        files.remove(&self.path("~/.local/state/hookward/log.jsonl"));
         files
     }
 

@@ -1,6 +1,7 @@
 //! The subcommands, grouped by the library that does their work.
 
 pub(crate) mod gitleaks;
+pub(crate) mod log;
 pub(crate) mod memory;
 pub(crate) mod secrets;
 pub(crate) mod setup;

@@ -5,6 +5,7 @@
 pub mod bash;
 pub mod install;
 pub mod memory;
+pub mod protect;
 pub mod secrets;
 
 use std::fmt;
@@ -29,6 +30,7 @@ pub(crate) const MAX_FILE_BYTES: u64 = 8 << 20;
 pub struct UserConfig {
     version: Version,
     pub secrets: secrets::UserSection,
+    pub protect: protect::UserSection,
     pub bash: bash::UserSection,
     pub memory: memory::UserSection,
     pub install: install::UserSection,

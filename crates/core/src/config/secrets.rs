@@ -11,6 +11,8 @@ pub struct UserSection {
     pub(crate) allow_values: Vec<String>,
     pub(crate) allow: Vec<Allowance>,
     pub(crate) disable_rules: Vec<String>,
+    /// Variables whose values are not the user's secrets, whatever their names say.
+    pub(crate) ignore_names: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -107,8 +107,14 @@ pub(super) fn keep_best(mut findings: Vec<Finding>) -> Vec<Finding> {
     for finding in findings {
         match kept.last_mut() {
             Some(last) if is_same_secret(last, &finding) => {
+                // Of two that are equally sure, the one that stays covers both, so that redaction leaves no part of either.
+                let both = last.range.start..last.range.end.max(finding.range.end);
+                let is_peer = finding.confidence == last.confidence;
                 if merit(&finding) > merit(last) {
                     *last = finding;
+                }
+                if is_peer {
+                    last.range = both;
                 }
             }
             _ => kept.push(finding),

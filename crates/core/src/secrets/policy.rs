@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
 use super::gitleaks::{IGNORE_FILE, IgnoreFile};
-use super::{Binary, Confidence, Finding, Located, Rule, Scanned, Scanner, Source};
+use super::{Binary, Confidence, Finding, Located, OwnValues, Rule, Scanned, Scanner, Source};
 use crate::Config;
 use crate::config::secrets::Allowance;
 use crate::config::{ConfigFile, ConfigProblem};
@@ -30,6 +30,10 @@ impl<'a> Policy<'a> {
             allowed_paths: OnceLock::new(),
             ignore_file: OnceLock::new(),
         }
+    }
+
+    pub fn with_own_values(self, own: OwnValues) -> Self {
+        Self { scanner: self.scanner.with_own_values(own), ..self }
     }
 
     pub fn scanner(&self) -> &Scanner {
@@ -114,7 +118,7 @@ impl<'a> Policy<'a> {
     }
 
     /// A pattern that matches a folder covers everything in it.
-    fn allows_path(&self, path: &Path) -> bool {
+    pub fn allows_path(&self, path: &Path) -> bool {
         self.path_patterns().next().is_some()
             && path
                 .ancestors()

@@ -47,7 +47,7 @@ impl Rule {
 
     /// The rule for the user's own values, which nothing in a repository may silence.
     pub fn is_known_secret(&self) -> bool {
-        self.id() == "known-secret"
+        self.id() == super::KNOWN_SECRET
     }
 
     fn texts(&self) -> [&str; 3] {

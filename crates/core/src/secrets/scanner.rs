@@ -8,7 +8,7 @@ use super::custom::CustomRule;
 use super::decode::Decoded;
 use super::finding::keep_best;
 use super::gitleaks::RuleSet;
-use super::{Finding, Origin, Rule, Source};
+use super::{Finding, Origin, OwnValues, Rule, Source};
 use crate::Config;
 use crate::config::ConfigProblem;
 
@@ -23,6 +23,7 @@ pub struct Scanner {
     custom: Vec<CustomRule>,
     gitleaks: Arc<RuleSet>,
     disabled: Vec<String>,
+    own: Option<OwnValues>,
 }
 
 impl Scanner {
@@ -39,7 +40,12 @@ impl Scanner {
             custom: user.chain(project).collect(),
             gitleaks: Arc::clone(&config.gitleaks),
             disabled: config.user.secrets.disable_rules.clone(),
+            own: None,
         }
+    }
+
+    pub fn with_own_values(self, own: OwnValues) -> Self {
+        Self { own: Some(own), ..self }
     }
 
     /// The rules in force: the built-in ones by id, then the custom ones.
@@ -95,6 +101,7 @@ impl Scanner {
             findings.extend(self.custom.iter().flat_map(|rule| rule.find(text, &lower_case)));
         }
         findings.extend(self.gitleaks.find(text, &source));
+        findings.extend(self.own.iter().flat_map(|own| own.find(text)));
         if !decoded.text.is_empty() {
             for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
                 let range = decoded.source_of(&finding.range);

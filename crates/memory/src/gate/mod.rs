@@ -21,6 +21,7 @@ pub use message::diff;
 pub const HOOK: Hook = Hook {
     name: "memory-gate",
     about: "checks what the agent writes to its memory, and shows the person the diff",
+    guards_output: false,
     decide,
 };
 

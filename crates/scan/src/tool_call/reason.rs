@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookward_core::paths::secret_files::{Secrecy, classify};
-use hookward_core::secrets::{Confidence, Located, Rule, redact};
+use hookward_core::secrets::{Confidence, Finding, Located, Rule, redact};
 use hookward_core::text::{printable, printable_path};
 
 const MAX_LISTED: usize = 5;
@@ -11,7 +11,7 @@ const MAX_LISTED: usize = 5;
 pub(super) fn for_write(path: &Path, findings: &[Located]) -> String {
     let first = &findings[0].finding;
     let placeholder = placeholder_for(&first.rule);
-    let mut lines = listing(path, findings);
+    let mut lines = vec![places(path, findings)];
     lines.push(match classify(path) {
         Some(Secrecy::Always) => format!("Nothing was written. Write {placeholder} there and ask the user to fill in the value."),
         _ => format!(
@@ -25,14 +25,20 @@ pub(super) fn for_write(path: &Path, findings: &[Located]) -> String {
             printable(first.rule.revoke())
         ));
     }
-    let fingerprints: Vec<String> =
-        findings.iter().take(MAX_LISTED).map(|found| found.finding.fingerprint(path)).collect();
-    lines.push(format!("If it is no secret, the user can run: hookward allow {}", fingerprints.join(" ")));
+    let allowable = findings.iter().take(MAX_LISTED).filter(|found| !found.finding.rule.is_known_secret());
+    let fingerprints: Vec<String> = allowable.map(|found| found.finding.fingerprint(path)).collect();
+    lines.push(match fingerprints.is_empty() {
+        true => {
+            "If it is no secret, the user can list the variable under secrets.ignore_names in their config."
+                .into()
+        }
+        false => format!("If it is no secret, the user can run: hookward allow {}", fingerprints.join(" ")),
+    });
     lines.join("\n")
 }
 
 pub(super) fn for_marked_write(path: &Path, findings: &[Located]) -> String {
-    let mut lines = listing(path, findings);
+    let mut lines = vec![places(path, findings)];
     lines.push(
         "The line has an allow marker, and only you can vouch for that. Approve if the value is no secret."
             .into(),
@@ -40,17 +46,28 @@ pub(super) fn for_marked_write(path: &Path, findings: &[Located]) -> String {
     lines.join("\n")
 }
 
-fn listing(path: &Path, findings: &[Located]) -> Vec<String> {
-    let file = redact(&printable_path(path));
-    let describe = |Located { finding, line, .. }: &Located| {
-        let (id, description) = (printable(finding.rule.id()), printable(finding.rule.description()));
-        format!("[{id}] {description} at {file}:{line} ({})", finding.masked())
-    };
-    let mut lines: Vec<String> = findings.iter().take(MAX_LISTED).map(describe).collect();
-    if findings.len() > MAX_LISTED {
-        lines.push(format!("... and {} more.", findings.len() - MAX_LISTED));
-    }
-    lines
+fn places(path: &Path, findings: &[Located]) -> String {
+    let file = shown(path);
+    listing(
+        findings.iter().map(|found| headline(&found.finding, &format!("at {file}:{}", found.line))).collect(),
+    )
+}
+
+pub(super) fn headline(finding: &Finding, place: &str) -> String {
+    let (id, description) = (printable(finding.rule.id()), printable(finding.rule.description()));
+    format!("[{id}] {description} {place} ({})", finding.masked())
+}
+
+/// The first few lines, and how many more there are.
+pub(super) fn listing(mut lines: Vec<String>) -> String {
+    let more = lines.split_off(MAX_LISTED.min(lines.len())).len();
+    lines.extend((more > 0).then(|| format!("... and {more} more.")));
+    lines.join("\n")
+}
+
+/// A path can hold a secret too.
+pub(super) fn shown(path: &Path) -> String {
+    redact(&printable_path(path))
 }
 
 fn placeholder_for(rule: &Rule) -> String {

@@ -1,91 +1,99 @@
-//! Judges what a file tool would add to a file, read in the context of that file.
+//! Judges what a file tool would do to a file, read in the context of that file.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
+use std::path::Path;
 
 use hookward_core::files::read_regular;
-use hookward_core::paths::project_root_from;
-use hookward_core::secrets::{Located, Policy};
-use hookward_core::{Config, Environment};
+use hookward_core::secrets::{Located, decode_text};
 use hookward_hook::{FileChange, Payload, PayloadError, Response, Verdict};
 use serde_json::Value;
 
-use super::reason;
+use super::{Call, overwrite, reason, settings};
 use crate::change::{keep_added, known};
 
 /// An edit to a larger file is judged by its fragments alone.
 const MAX_CONTEXT_BYTES: u64 = 64 << 20;
 
-pub(super) fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
-    let (cwd, change) = (payload.cwd(env), FileChange::of(payload, env)?);
-    let path: PathBuf = match &change {
-        Some(change) => change.path.clone(),
-        None => env.resolve(Path::new(payload.required_input("notebook_path")?), &cwd),
+pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
+    let change = FileChange::of(call.payload, call.env)?;
+    let path = call.file.ok_or_else(|| PayloadError::Missing("tool_input.notebook_path".into()))?;
+    let revision = match &change {
+        Some(change) => Revision::of_file(change, path),
+        None => Revision::of_notebook_cell(call.payload, path)?,
     };
-    let config = Config::for_root(env, project_root_from(path.parent().unwrap_or(&path), &cwd));
-    let policy = Policy::new(&config);
-    let in_project = path.strip_prefix(&config.root).unwrap_or(&path);
-    let file = File { path: &path, in_project, policy: &policy };
-
-    let added = match &change {
-        Some(change) => file.added_by(change),
-        None => file.added_to_notebook(payload)?,
+    let (in_project, protect) = (call.in_project(path), &call.config.user.protect);
+    let (marked, unmarked): (Vec<_>, Vec<_>) =
+        added(call, in_project, &revision).into_iter().partition(|located| located.is_marked);
+    if !unmarked.is_empty() {
+        return Ok(Verdict::Deny(reason::for_write(in_project, &unmarked)).into());
+    }
+    let when = |is_on: bool, check: fn(&Call, &Path, &Revision) -> Option<Verdict>| {
+        is_on.then(|| check(call, path, &revision))?
     };
-    let (marked, unmarked): (Vec<_>, Vec<_>) = added.into_iter().partition(|located| located.is_marked);
-    let verdict = match (unmarked.is_empty(), marked.is_empty()) {
-        (false, _) => Verdict::Deny(reason::for_write(in_project, &unmarked)),
-        (true, false) => Verdict::Ask(reason::for_marked_write(in_project, &marked)),
-        (true, true) => Verdict::Pass,
-    };
-    Ok(Response::from(verdict).with_problems(&policy.problems()))
+    let verdict = when(protect.overwrites, overwrite::marker_for_value)
+        .or_else(|| (!marked.is_empty()).then(|| Verdict::Ask(reason::for_marked_write(in_project, &marked))))
+        .or_else(|| when(protect.overwrites, overwrite::secret_file_replaced))
+        .or_else(|| when(protect.settings, settings::protection_changed));
+    Ok(verdict.unwrap_or_default().into())
 }
 
-struct File<'a> {
-    path: &'a Path,
-    in_project: &'a Path,
-    policy: &'a Policy<'a>,
+/// The old text is read and scanned only if the new one has a secret.
+fn added(call: &Call, in_project: &Path, revision: &Revision) -> Vec<Located> {
+    let mut found = call.policy.scan_text(in_project, revision.after().as_bytes());
+    if !found.findings.is_empty() {
+        keep_added(&mut found, &mut known(call.policy.scan_text(in_project, revision.before().as_bytes())));
+    }
+    found.findings
 }
 
-impl File<'_> {
-    /// Empty for a file that is new or cannot be read, so that everything counts as added.
-    fn content(&self) -> String {
-        let bytes = read_regular(self.path, MAX_CONTEXT_BYTES).unwrap_or_default();
-        hookward_core::secrets::decode_text(bytes)
+/// A text before and after the call.
+pub(super) struct Revision<'a> {
+    after: Cow<'a, str>,
+    before: OnceCell<String>,
+    read_before: Box<dyn Fn() -> String + 'a>,
+}
+
+impl<'a> Revision<'a> {
+    pub(super) fn after(&self) -> &str {
+        &self.after
     }
 
-    /// The old text is read and scanned only if the new one has a secret.
-    fn added<'t>(&self, after: &str, before: impl FnOnce() -> Cow<'t, str>) -> Vec<Located> {
-        let mut found = self.policy.scan_text(self.in_project, after.as_bytes());
-        if !found.findings.is_empty() {
-            keep_added(&mut found, &mut known(self.policy.scan_text(self.in_project, before().as_bytes())));
-        }
-        found.findings
+    pub(super) fn before(&self) -> &str {
+        self.before.get_or_init(&self.read_before)
     }
 
-    fn added_by(&self, change: &FileChange) -> Vec<Located> {
-        if let Some(content) = change.whole_content() {
-            return self.added(content, || self.content().into());
+    fn of_file(change: &FileChange<'a>, path: &'a Path) -> Self {
+        let read_before = Box::new(|| content(path));
+        if let Some(whole) = change.whole_content() {
+            return Self { after: whole.into(), before: OnceCell::new(), read_before };
         }
-        let before = self.content();
-        match change.apply(&before) {
-            Some(after) => self.added(&after, || before.as_str().into()),
-            None => {
-                change.fragments().into_iter().flat_map(|(old, new)| self.added(new, || old.into())).collect()
-            }
+        let before = content(path);
+        if let Some(after) = change.apply(&before) {
+            return Self { after, before: before.into(), read_before };
         }
+        let (old, new): (Vec<&str>, Vec<&str>) = change.fragments().into_iter().unzip();
+        Self { after: new.join("\n").into(), before: old.join("\n").into(), read_before }
     }
 
-    fn added_to_notebook(self, payload: &Payload) -> Result<Vec<Located>, PayloadError> {
+    fn of_notebook_cell(payload: &'a Payload, path: &'a Path) -> Result<Self, PayloadError> {
         let argument = |name| payload.input(name).and_then(Value::as_str);
-        if argument("edit_mode") == Some("delete") {
-            return Ok(Vec::new());
-        }
-        let old_source = || match (argument("edit_mode"), argument("cell_id")) {
-            (Some("insert"), _) | (_, None) => String::new(),
-            (_, Some(id)) => cell_source(&self.content(), id).unwrap_or_default(),
+        let after = if argument("edit_mode") == Some("delete") {
+            ""
+        } else {
+            payload.required_input("new_source")?
         };
-        Ok(self.added(payload.required_input("new_source")?, || old_source().into()))
+        let replaced_cell = argument("cell_id").filter(|_| argument("edit_mode") != Some("insert"));
+        let read_before = Box::new(move || {
+            replaced_cell.and_then(|id| cell_source(&content(path), id)).unwrap_or_default()
+        });
+        Ok(Self { after: after.into(), before: OnceCell::new(), read_before })
     }
+}
+
+/// Empty for a file that is new or cannot be read, so that everything counts as added.
+fn content(path: &Path) -> String {
+    decode_text(read_regular(path, MAX_CONTEXT_BYTES).unwrap_or_default())
 }
 
 /// The client calls a cell that has no id `cell-N`.

@@ -60,6 +60,13 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
     if !entry.rule.revoke().is_empty() {
         steps.push(("if it was ever shared, revoke it at:", printable(entry.rule.revoke()).into_owned()));
     }
+    if entry.rule.is_known_secret() {
+        steps.push((
+            "if it is no secret:",
+            "list the variable under secrets.ignore_names in your own config".into(),
+        ));
+        return steps;
+    }
     let elsewhere =
         (entry.root != project_root(env.cwd())).then(|| format!("cd {} && ", quoted(&entry.root)));
     steps.push((

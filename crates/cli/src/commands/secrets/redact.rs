@@ -2,9 +2,10 @@
 
 use std::io::{self, ErrorKind, IsTerminal};
 
-use hookward_core::secrets::Policy;
+use hookward_core::secrets::{OwnValues, Policy, Reach};
 use hookward_core::text::count;
 use hookward_core::{Config, Environment};
+use hookward_git::tracked::committed_content;
 
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::diagnostic;
@@ -12,7 +13,9 @@ use crate::output::diagnostic;
 /// A filter succeeds when it has filtered, so the exit code is 0 whether or not there were secrets.
 pub(super) fn run(env: &Environment) -> CommandResult {
     let config = Config::for_folder(env, env.cwd());
-    let policy = Policy::new(&config);
+    let reach = Reach { folders: &[env.cwd()], ..Reach::default() };
+    let policy =
+        Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
     for problem in policy.all_problems() {
         diagnostic(format_args!(
             "hookward: warning: config error in {problem}. The built-in rules still run."

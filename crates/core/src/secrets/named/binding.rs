@@ -111,10 +111,10 @@ impl Binding<'_> {
         let is_announced = (self.name.demand().is_some() && !self.name.trails_off())
             || self.is_call()
             || !(is_uuid(value) || self.could_be_hash());
-        let is_real = !reads_as_words(value)
-            && !is_placeholder(value)
-            && !(self.origin.tolerates_passwords && is_uuid(value));
-        (is_announced && is_real).then(|| (rule, self.literal.range.clone()))
+        let is_fake = reads_as_words(value)
+            || is_placeholder(value)
+            || (self.origin.tolerates_passwords && is_uuid(value));
+        (is_announced && !is_fake).then(|| (rule, self.literal.range.clone()))
     }
 
     fn by_demand(&self) -> Option<(u16, Range<usize>)> {

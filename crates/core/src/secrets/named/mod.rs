@@ -13,6 +13,7 @@ use std::ops::Range;
 use self::binding::Binding;
 use self::literal::{Literal, Tie, open_quote};
 use self::name::{Demand, Head, Name};
+pub(super) use self::value::is_location;
 use super::bytes::{Bytes, is_word_byte, stretches};
 use super::formats::grams::{MIN_RUN, is_token_byte};
 use super::randomness::{is_jumbled, is_random};
@@ -54,7 +55,10 @@ pub(super) fn inspect(
     findings: &mut Vec<Finding>,
 ) {
     let has_keyword = Head::of(&text[identifier.clone()]).is_some_and(|head| head != Head::Minor);
-    if (!has_keyword && !near_run) || text[..identifier.start].ends_with(b"</") {
+    let is_closing_tag = text[..identifier.start].ends_with(b"</");
+    let is_test_result = text[identifier.clone()] == *b"PASS"
+        && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';
+    if (!has_keyword && !near_run) || is_closing_tag || is_test_result {
         return;
     }
     for literal in syntax::values_of(text, identifier.clone()) {

@@ -22,7 +22,7 @@ const ORDINARY_QUALIFIERS: &str = "public pub site cache sort partition foreign 
     dedupe deduplication unique lookup map index shard translation i18n message query hot host gpg pgp apt \
     verify verifying verification file blob record item entity node state task job lock lease page pagination next \
     prev previous continuation cursor sync resume change cancel cancellation request trace correlation device push \
-    fcm apns component issue asset image content socket s tenant authenticity action update bos eos pad unk mask color design";
+    max min num total input output prompt completion fcm apns component issue asset image content socket s tenant authenticity action update bos eos pad unk mask color design";
 const OPENING_QUALIFIERS: &str = "api secret access private priv auth authentication authorization master signing \
     sign encryption encrypt decryption crypto cipher aes hmac jwt license licence app application client service admin \
     account subscription consumer write ingest ingestion integration routing deploy session shared preshared webhook \
@@ -235,6 +235,11 @@ pub(super) fn vendor_rules(word: &[u8]) -> impl Iterator<Item = u16> {
     VENDORS[first..].iter().take_while(move |(name, _)| name.text().as_bytes() == word).map(|(_, rule)| *rule)
 }
 
+/// A much cheaper test that every secret's name passes.
+pub(crate) fn mentions_secret(name: &str) -> bool {
+    Head::of(name.as_bytes()).is_some()
+}
+
 /// Whether a variable called `name` should be taken to hold a secret, whatever its value.
 pub fn is_secret_name(name: &str) -> bool {
     let parsed = Name::new(b"", name.as_bytes());
@@ -277,6 +282,7 @@ mod tests {
             "CACHE_KEY",
             "password_hash",
             "key",
+            "MAX_TOKENS",
             "keyword",
             "tokenizer",
             "AUTHOR",

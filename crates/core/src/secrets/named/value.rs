@@ -70,7 +70,7 @@ fn is_generated(value: &[u8]) -> bool {
 }
 
 /// A path, a file or an address, which may well have a generated part.
-fn is_location(value: &[u8]) -> bool {
+pub(crate) fn is_location(value: &[u8]) -> bool {
     let last_piece = value.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
     let has_suffix = last_piece.len() < value.len()
         && last_piece.is_one_of(
@@ -111,7 +111,8 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
     }
     let is_member_path = value.contains(&b'.') && !has_symbol && !is_random(value);
     let is_constant = value.contains(&b'_') && !has_symbol && !has(u8::is_ascii_lowercase);
-    let is_setting = value[..value.len() - 2].contains(&b'=') && !is_strong;
+    let is_setting =
+        value[..value.skip_back(value.len(), 2, |byte| byte == b'=')].contains(&b'=') && !is_strong;
     let is_sigil = b"#!*&@$%^~+=?".contains(&value[0]) && !is_strong;
     match tie {
         _ if is_member_path || is_constant || is_setting || is_sigil => false,

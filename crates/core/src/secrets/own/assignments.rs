@@ -1,0 +1,105 @@
+//! Reads `NAME=value` out of `.env` files and credential files: dotenv, INI, YAML, JSON, netrc, pgpass.
+
+/// The name of a value that stands alone, as in `.pgpass` or `.vault-token`.
+const UNNAMED: &str = "password";
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Assignment<'a> {
+    pub(super) name: &'a str,
+    /// Without its quotes or comment. Never print it.
+    pub(super) value: &'a str,
+}
+
+/// The assignments in `text`. The lines inside a quoted value are never taken for more of them.
+pub(super) fn assignments(text: &str) -> impl Iterator<Item = Assignment<'_>> {
+    let mut rest = text.trim_start_matches('\u{feff}');
+    std::iter::from_fn(move || {
+        while !rest.is_empty() {
+            let start = rest.trim_start();
+            let line = start.lines().next().unwrap_or_default();
+            rest = &start[line.len()..];
+            let Some((name, after_operator)) = split_name(line) else { continue };
+            let written = &start[line.len() - after_operator.trim_start().len()..];
+            let Some((value, after)) = quoted(written) else {
+                return Some(Assignment { name, value: without_comment(after_operator) });
+            };
+            rest = after.split_once('\n').map_or("", |(_, next_line)| next_line);
+            return Some(Assignment { name, value });
+        }
+        None
+    })
+}
+
+/// As [`assignments`], and also the passwords in files that have none: netrc, pgpass, URLs, a lone token.
+pub(super) fn credentials(text: &str) -> impl Iterator<Item = Assignment<'_>> {
+    let words = || text.split_ascii_whitespace();
+    let of_netrc = words().zip(words().skip(1)).filter(|(word, _)| *word == UNNAMED).map(|(_, value)| value);
+    let alone =
+        text.lines().map(str::trim).filter(|line| split_name(line).is_none() && !line.contains([' ', '[']));
+    let unnamed =
+        of_netrc.chain(alone.map(|line| {
+            if line.contains("://") { line } else { line.splitn(5, ':').last().unwrap_or(line) }
+        }));
+    assignments(text).chain(unnamed.map(|value| Assignment { name: UNNAMED, value }))
+}
+
+fn split_name(line: &str) -> Option<(&str, &str)> {
+    let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
+    // `.npmrc` puts the registry first: //host/:_authToken=...
+    let line =
+        line.strip_prefix("//").and_then(|rest| rest.rsplit_once(":_")).map_or(line, |(_, setting)| setting);
+    let line = line.strip_prefix('"').unwrap_or(line);
+    let (name, rest) = line.split_at(
+        line.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte)).count(),
+    );
+    let rest = rest.strip_prefix('"').unwrap_or(rest).trim_start();
+    let value = rest
+        .strip_prefix('=')
+        .or_else(|| rest.strip_prefix(':').filter(|value| value.starts_with([' ', '"'])))?;
+    (!name.is_empty()).then_some((name, value))
+}
+
+/// The content of the string that `text` starts with, which may span lines, and what follows it.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let quote = *text.as_bytes().first().filter(|first| b"\"'`".contains(first))?;
+    let is_end =
+        |index: &usize| quote != b'"' || !text[..*index].ends_with('\\') || text[..*index].ends_with("\\\\");
+    let end = memchr::memchr_iter(quote, text.as_bytes()).skip(1).find(is_end)?;
+    Some((&text[1..end], &text[end + 1..]))
+}
+
+fn without_comment(value: &str) -> &str {
+    let comment = value.match_indices('#').find(|(index, _)| value[..*index].ends_with([' ', '\t']));
+    comment.map_or(value, |(index, _)| &value[..index]).trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pairs<'a>(found: impl Iterator<Item = Assignment<'a>>) -> Vec<(&'a str, &'a str)> {
+        found.map(|Assignment { name, value }| (name, value)).collect()
+    }
+
+    #[test]
+    fn dotenv_is_read_as_people_write_it() {
+        let text =
+            "\u{feff}A=1\r\n# B=2\n export C = a#b # why\nD=\nE='x y' # why\nF=\"one\nG=\\\"two\"\nH: 3";
+        let expected =
+            [("A", "1"), ("C", "a#b"), ("D", ""), ("E", "x y"), ("F", "one\nG=\\\"two"), ("H", "3")];
+        assert_eq!(pairs(assignments(text)), expected);
+    }
+
+    #[test]
+    fn credential_files_give_their_passwords() {
+        for (text, name) in [
+            ("machine h login u password v", "password"),
+            ("h:5432:db:u:v", "password"),
+            ("v\n", "password"),
+            ("//r.io/:_authToken=v", "authToken"),
+            ("{\n  \"auth\": \"v\",\n  }", "auth"),
+        ] {
+            assert!(pairs(credentials(text)).contains(&(name, "v")), "{text}");
+        }
+    }
+}

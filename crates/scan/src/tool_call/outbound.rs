@@ -1,0 +1,36 @@
+//! Keeps secrets out of the arguments of tools that send them elsewhere.
+
+use hookward_core::text::printable;
+use hookward_hook::{PayloadError, Response, Verdict, each_text};
+
+use super::{Call, findings_in_field, reason};
+
+pub(super) fn is_outbound(tool: &str) -> bool {
+    matches!(tool, "WebFetch" | "WebSearch") || tool.starts_with("mcp__")
+}
+
+pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
+    let input = call.payload.field("tool_input").ok_or_else(|| PayloadError::Missing("tool_input".into()))?;
+    if !call.config.user.protect.outbound {
+        return Ok(Response::pass());
+    }
+    let (scanner, mut lines) = (call.policy.scanner(), Vec::new());
+    each_text(&mut input.clone(), &mut |field, text| {
+        let in_name = findings_in_field(scanner, "", field);
+        for finding in findings_in_field(scanner, field, text).iter().chain(&in_name) {
+            lines.push(reason::headline(
+                finding,
+                &format!("in the argument `{}`", printable(&scanner.redact(field))),
+            ));
+        }
+    });
+    if lines.is_empty() {
+        return Ok(Response::pass());
+    }
+    Ok(Verdict::Deny(format!(
+        "{}\nNothing was sent. Leave the value out, or put PLACEHOLDER_<SYSTEM>_<TYPE> in its place. A service that \
+         needs it should get it from the MCP server's own config, or from a variable in a shell command.",
+        reason::listing(lines)
+    ))
+    .into())
+}

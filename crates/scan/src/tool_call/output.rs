@@ -1,0 +1,84 @@
+//! Takes secrets out of a tool's result before the model sees it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hookward_core::secrets::{Confidence, Finding, REDACTION_MARKER, redact_findings};
+use hookward_core::text::{count, printable};
+use hookward_git::tracked::held_by_tracked_files;
+use hookward_hook::{PayloadError, Response, Verdict, each_text};
+
+use super::{Call, findings_in_field};
+
+const MAX_NAMED: usize = 5;
+/// More likely findings than this are not worth a search of the repository.
+const MAX_SEARCHED: usize = 200;
+
+pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
+    if !call.config.user.protect.output {
+        return Ok(Response::pass());
+    }
+    let original =
+        call.payload.field("tool_response").ok_or_else(|| PayloadError::Missing("tool_response".into()))?;
+    let mut output = original.clone();
+    let mut found: Vec<Vec<Finding>> = Vec::new();
+    let mut likely: BTreeSet<String> = BTreeSet::new();
+    each_text(&mut output, &mut |field, text| {
+        let findings = findings_in(call, field, text);
+        likely.extend(findings.iter().filter_map(|finding| if_likely(finding, text)).map(str::to_owned));
+        found.push(findings);
+    });
+    // The agent cannot edit a line that it cannot see, and a guess about a shared file is not worth that.
+    let tracked = match likely.iter().map(String::as_str).collect::<Vec<_>>() {
+        texts if texts.is_empty() || texts.len() > MAX_SEARCHED => Default::default(),
+        texts => held_by_tracked_files(call.env, call.file.unwrap_or(&call.config.root), &texts),
+    };
+
+    let (mut found, mut redacted) = (found.into_iter(), Vec::new());
+    each_text(&mut output, &mut |_, text| {
+        let mut findings = found.next().unwrap_or_default();
+        findings.retain(|finding| !if_likely(finding, text).is_some_and(|written| tracked.contains(written)));
+        if !findings.is_empty() {
+            *text = redact_findings(text, &findings);
+            redacted.extend(findings);
+        }
+    });
+    if redacted.is_empty() {
+        return Ok(Response::pass());
+    }
+    Ok(Response {
+        verdict: Verdict::ReplaceOutput(output),
+        for_agent: vec![notice(&redacted)],
+        ..Response::pass()
+    })
+}
+
+/// What a file tool returns is that file's text, so the project's allow lists and markers apply to it.
+fn findings_in(call: &Call, field: &str, text: &str) -> Vec<Finding> {
+    let Some(file) = call.file else { return findings_in_field(call.policy.scanner(), field, text) };
+    let located = call.policy.scan_text(call.in_project(file), text.as_bytes()).findings;
+    located
+        .into_iter()
+        .filter(|found| !found.is_marked && !found.finding.range.is_empty())
+        .map(|found| found.finding)
+        .collect()
+}
+
+fn if_likely<'a>(finding: &Finding, text: &'a str) -> Option<&'a str> {
+    text.get(finding.range.clone())
+        .filter(|written| finding.confidence == Confidence::Likely && !written.contains('\n'))
+}
+
+fn notice(redacted: &[Finding]) -> String {
+    let mut rules: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for Finding { rule, .. } in redacted {
+        rules.entry(rule.id()).or_default().insert(rule.description());
+    }
+    let ids: String = rules.keys().map(|id| format!("[{}]", printable(id))).collect();
+    let kinds: Vec<&str> = rules.values().flatten().copied().take(MAX_NAMED).collect();
+    format!(
+        "{ids} hookward put {REDACTION_MARKER}...] in the place of {} in this output ({}). The source still has the \
+         real text: edit around it, and never write the marker back.",
+        count(redacted.len(), "secret"),
+        printable(&kinds.join("; ")),
+    )
+}

@@ -1,0 +1,55 @@
+//! Holds back a prompt that would send a secret. The words here are for the person, and never quote them.
+
+use std::path::{Path, PathBuf};
+
+use hookward_core::secrets::Origin;
+use hookward_hook::{PayloadError, Response, Verdict};
+
+use super::read::is_off_limits;
+use super::{Call, reason};
+
+/// It counts only as the first word, where pasted text cannot have brought it along.
+const OVERRIDE: &str = "hookward:send";
+
+pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
+    let prompt = call.payload.text("prompt").ok_or_else(|| PayloadError::Missing("prompt".into()))?;
+    if !call.config.user.protect.prompts || prompt.split_whitespace().next() == Some(OVERRIDE) {
+        return Ok(Response::pass());
+    }
+    let typed = call.policy.scanner().locate(prompt.as_bytes(), Origin::TEXT);
+    let typed = typed
+        .iter()
+        .map(|found| reason::headline(&found.finding, &format!("on line {} of your prompt", found.line)));
+    let mentioned = mentions(call, prompt).filter(|path| is_off_limits(call, path)).map(|path| {
+        format!(
+            "[secret-file] Your prompt would attach {}, which holds secrets",
+            reason::shown(call.in_project(&path))
+        )
+    });
+    let lines: Vec<String> = typed.chain(mentioned).collect();
+    if lines.is_empty() {
+        return Ok(Response::pass());
+    }
+    Ok(Verdict::Deny(format!(
+        "{}\nThe prompt was not sent. Keep the value in .env or a variable, and give the agent only its name. \
+         To send it anyway, start the prompt with: {OVERRIDE}",
+        reason::listing(lines)
+    ))
+    .into())
+}
+
+/// The files that the client would attach: `@path`, `@path#L1-5`, `@"a path"`.
+fn mentions<'a>(call: &'a Call, prompt: &'a str) -> impl Iterator<Item = PathBuf> {
+    let starts = prompt.match_indices('@').filter(|(at, _)| !prompt[..*at].ends_with(char::is_alphanumeric));
+    starts.filter_map(move |(at, _)| {
+        let rest = &prompt[at + 1..prompt.floor_char_boundary(at + 4096)];
+        let written = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next()?,
+            None => {
+                rest.split(char::is_whitespace).next()?.trim_end_matches(|last: char| !last.is_alphanumeric())
+            }
+        };
+        let path = written.split('#').next().filter(|path| !path.is_empty())?;
+        Some(call.env.resolve(Path::new(path), call.cwd))
+    })
+}

@@ -1,0 +1,76 @@
+//! Keeps Read and Grep out of secret files, and offers what the agent usually wanted: the names.
+
+use std::path::Path;
+
+use hookward_core::files::read_regular;
+use hookward_core::paths::secret_files::{Secrecy, classify, holds_secrets};
+use hookward_core::secrets::variable_names;
+use hookward_core::text::printable;
+use hookward_hook::{PayloadError, Response, Verdict};
+use serde_json::Value;
+
+use super::{Call, reason};
+
+const MAX_NAMED_BYTES: u64 = 1 << 20;
+const MAX_NAMES: usize = 100;
+
+pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
+    let argument = |name| call.payload.input(name).and_then(Value::as_str);
+    let target = match call.payload.tool() {
+        "Read" => call.payload.required_input("file_path")?,
+        _ => argument("path").unwrap_or("."),
+    };
+    if !call.config.user.protect.reads {
+        return Ok(Response::pass());
+    }
+    let path = call.env.resolve(Path::new(target), call.cwd);
+    let prints_lines = argument("output_mode") == Some("content");
+    Ok(match argument("glob").filter(|glob| prints_lines && picks_secret_files(glob)) {
+        Some(glob) => Verdict::Deny(format!(
+            "[secret-file] The glob {} picks out secret files, and their lines would enter this conversation. \
+             Use output_mode \"files_with_matches\" or \"count\" to see whether a name is set.",
+            printable(glob)
+        )),
+        None if is_off_limits(call, &path) => Verdict::Deny(refusal(call, &path)),
+        None => Verdict::Pass,
+    }
+    .into())
+}
+
+/// `.env*` and `**/*.env` do; `*` and `*.json` only come across them, and redaction deals with that.
+fn picks_secret_files(glob: &str) -> bool {
+    let name = glob.rsplit('/').next().unwrap_or(glob);
+    !glob.starts_with('!') && classify(Path::new(&name.replace('*', ""))) == Some(Secrecy::Always)
+}
+
+/// A missing or empty file has nothing to give away, and the client must read a file before it writes it.
+pub(super) fn is_off_limits(call: &Call, path: &Path) -> bool {
+    let has_content = || {
+        path.metadata()
+            .is_ok_and(|metadata| !metadata.is_dir() && (metadata.len() > 0 || !metadata.is_file()))
+    };
+    // A clone could allow the name of a link to the user's own keys.
+    let is_allowed = || {
+        let real_root = call.config.root.canonicalize().unwrap_or_default();
+        path.canonicalize().is_ok_and(|real| {
+            real.strip_prefix(&real_root).is_ok_and(|inside| call.policy.allows_path(inside))
+        })
+    };
+    has_content() && holds_secrets(path) && !is_allowed()
+}
+
+fn refusal(call: &Call, path: &Path) -> String {
+    let mut names = read_regular(path, MAX_NAMED_BYTES).map(variable_names).unwrap_or_default();
+    let more = names.split_off(MAX_NAMES.min(names.len())).len();
+    let offer = match (names.is_empty(), more) {
+        (true, _) => String::new(),
+        (false, 0) => format!("\nIt sets: {}.", names.join(", ")),
+        (false, _) => format!("\nIt sets: {} and {more} more.", names.join(", ")),
+    };
+    format!(
+        "[secret-file] {} holds secrets, which must not enter this conversation.{offer}\n\
+         Let the program load the file itself, or use a value without printing it (`source .env && npm test`). \
+         To add a variable, append it with `>>`; to change or check one, ask the user.",
+        reason::shown(call.in_project(path))
+    )
+}

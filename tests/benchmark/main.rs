@@ -1,0 +1,76 @@
+//! Times each hook against its floor, and the scanner against its peers. Run it with `scripts/benchmark`.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout, clippy::disallowed_methods)]
+
+mod fixture;
+mod measure;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::fixture::{Fixture, Work};
+
+#[derive(Parser)]
+struct Args {
+    /// The folder of release binaries
+    binaries: PathBuf,
+    /// Also scan this folder, beside gitleaks and kingfisher if they are on PATH
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Count instructions with valgrind instead of timing, and fail if a hook is over its budget
+    #[arg(long)]
+    instructions: bool,
+    #[arg(long, default_value_t = 300)]
+    rounds: usize,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let fixture = Fixture::build(&args.binaries.canonicalize().unwrap());
+    if args.instructions {
+        return check_budgets(&fixture);
+    }
+    println!("{:38} {:>8} {:>9} {:>7} {:>8}", "Work", "ms", "floor ms", "ratio", "peak MB");
+    for work in fixture.work() {
+        let (ours, floor) = measure::interleaved_medians(&fixture, &work, args.rounds);
+        let memory = measure::usage(&fixture, &work.command, &work.stdin)
+            .map_or("-".into(), |usage| format!("{:.1}", usage.peak_megabytes));
+        println!("{:38} {ours:8.2} {floor:9.2} {:7.2} {memory:>8}", work.name, ours / floor);
+    }
+    if let Some(corpus) = args.corpus {
+        compare_scanners(&fixture, &corpus.canonicalize().unwrap());
+    }
+    ExitCode::SUCCESS
+}
+
+fn check_budgets(fixture: &Fixture) -> ExitCode {
+    let is_within = |work: &Work| {
+        let count = measure::instructions(fixture, work);
+        let verdict = if count <= work.budget { "" } else { "  OVER BUDGET" };
+        println!("{:38} {count:>11} of {:>11} instructions{verdict}", work.name, work.budget);
+        count <= work.budget
+    };
+    let over = fixture.work().iter().filter(|work| !is_within(work)).count();
+    if over == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn compare_scanners(fixture: &Fixture, corpus: &Path) {
+    println!("\n{:38} {:>8} {:>8}", "Scanner", "CPU s", "peak MB");
+    let hookward = fixture.binary("hookward");
+    let scanners: [(&str, &[&str]); 3] = [
+        (&hookward, &["scan", "--no-ignore"]),
+        ("kingfisher", &["scan", "--no-update-check", "--no-validate", "--quiet"]),
+        ("gitleaks", &["dir", "--no-banner", "--redact"]),
+    ];
+    for (program, options) in scanners {
+        let name = Path::new(program).file_name().unwrap().display();
+        let command: Vec<String> =
+            [&[program], options, &[corpus.to_str().unwrap()]].concat().into_iter().map(Into::into).collect();
+        match measure::usage(fixture, &command, Path::new("/dev/null")) {
+            Some(usage) => println!("{name:38} {:8.2} {:8.1}", usage.cpu_seconds, usage.peak_megabytes),
+            None => println!("{name:38} not run: it or GNU time is not on PATH"),
+        }
+    }
+}

@@ -116,7 +116,7 @@ const ODD_TRIPLES: u64 = {
 /// By how many bits dice explain `value` better than words do.
 fn evidence(value: &[u8]) -> f32 {
     let value = &value[..value.len().min(SAMPLE)];
-    let bits_by_dice = alphabet_size(value).log2();
+    let bits_by_dice = log2(alphabet_size(value).max(1.0));
     let (mut bits, mut previous, mut word_length) = (0.0, b' ', 0);
     for &byte in value {
         let (bits_as_words, continues_word) = step(previous, byte, word_length);
@@ -163,6 +163,13 @@ fn alphabet_size(value: &[u8]) -> f32 {
         + size_if(16.0, |byte| !byte.is_ascii_alphanumeric() && !is_separator(*byte) && !b"+=".contains(byte))
 }
 
+/// To within 0.01. The real one is in libm, and loading that takes longer than a hook's whole scan.
+fn log2(number: f32) -> f32 {
+    let whole = (number as u32).ilog2();
+    let fraction = number / (1 << whole) as f32 - 1.0;
+    whole as f32 + fraction + 0.3466 * fraction * (1.0 - fraction)
+}
+
 fn is_separator(byte: u8) -> bool {
     matches!(byte, b'_' | b'-' | b'.' | b'/' | b':' | b' ')
 }
@@ -171,6 +178,11 @@ fn is_separator(byte: u8) -> bool {
 mod tests {
     use super::*;
     use crate::secrets::tests::template::render;
+
+    #[test]
+    fn the_logarithm_is_close_enough() {
+        assert!((1..=128u8).map(f32::from).all(|size| (log2(size) - size.log2()).abs() < 0.01));
+    }
 
     #[test]
     fn identifiers_are_not_random() {

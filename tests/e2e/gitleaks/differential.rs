@@ -99,7 +99,6 @@ fn generated_repositories_give_the_same_findings_and_exit_codes() {
             compared += pair.agree(command).len();
         }
     }
-    println!("{compared} findings compared");
     assert!(compared > 500, "only {compared} findings were compared");
 }
 

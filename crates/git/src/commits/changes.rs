@@ -28,8 +28,10 @@ impl Objects<'_> {
             let mut old: Vec<Entries> = old.iter().map(|rest| Entries { rest, id_length }).collect();
             let mut new = Entries { rest: &content, id_length };
             let mut may_have_caught_up = true;
-            while !new.rest.is_empty() && !(may_have_caught_up && old.iter().any(|old| old.rest == new.rest))
-            {
+            while !new.rest.is_empty() {
+                if may_have_caught_up && old.iter().any(|old| old.rest == new.rest) {
+                    break;
+                }
                 let entry = new.peek().ok_or(ObjectError::Damaged(tree))?;
                 new.pass(&entry);
                 let previous = old.iter_mut().map(|old| old.differing_from(&entry));

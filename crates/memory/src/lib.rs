@@ -5,6 +5,7 @@ pub mod checks;
 mod compare;
 mod finding;
 pub mod gate;
+pub mod lifecycle;
 pub mod model;
 mod project;
 mod text;

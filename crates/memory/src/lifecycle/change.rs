@@ -1,0 +1,146 @@
+//! A planned change to some files, and its commit.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use hookward_core::Environment;
+use hookward_core::files::create_private_dir;
+
+use super::backup::Backup;
+use super::error::{At, Error};
+use super::journal::{Journal, State};
+use super::locations::Locations;
+use super::snapshot::Snapshot;
+use super::store::Lock;
+use super::swap::Swap;
+use crate::model::locate::real_path;
+use crate::model::{Note, Workspace};
+use crate::text::decode;
+
+/// One file's content as it was read, and as it should be. `None` is no file.
+pub(super) struct Step {
+    pub(super) path: PathBuf,
+    pub(super) before: Option<Snapshot>,
+    pub(super) after: Option<Snapshot>,
+}
+
+/// Steps are carried out in the order in which they were planned.
+pub struct Change {
+    pub(super) command: String,
+    pub(super) steps: Vec<Step>,
+}
+
+impl Change {
+    /// `command` is what `restore --list` shows, such as "triage --apply".
+    pub fn new(command: &str) -> Self {
+        Self { command: command.to_owned(), steps: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
+    /// Plans a new file. The commit fails if one is there by then.
+    pub fn create(&mut self, path: &Path, content: impl Into<Vec<u8>>) -> Result<(), Error> {
+        if path.symlink_metadata().is_ok() {
+            return Err(Error::Changed(path.to_owned()));
+        }
+        self.plan(path, None, Some(Snapshot::new(content)));
+        Ok(())
+    }
+
+    /// Plans an edit of the real text of `note`, through any link. A second edit gets the first one's result.
+    pub fn rewrite(
+        &mut self,
+        workspace: &Workspace,
+        note: &Note,
+        edit: impl FnOnce(&str) -> String,
+    ) -> Result<(), Error> {
+        let (path, on_disk) = read_note(workspace, note)?;
+        let planned = self.steps.iter().find(|step| step.path == path).and_then(|step| step.after.as_ref());
+        let text = str::from_utf8(&planned.unwrap_or(&on_disk).bytes)
+            .map_err(|_| Error::unusable(&path, "it is not UTF-8 text; save it as UTF-8"))?;
+        let edited = edit(text);
+        if edited == text { Ok(()) } else { self.replace(&path, on_disk, edited) }
+    }
+
+    /// Plans new content for a file that was read as `before`, keeping its mode.
+    pub(crate) fn replace(&mut self, path: &Path, before: Snapshot, content: String) -> Result<(), Error> {
+        if before.mode & 0o200 == 0 {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only")).at(path);
+        }
+        let after = Snapshot { mode: before.mode, ..Snapshot::new(content) };
+        self.plan(path, Some(before), Some(after));
+        Ok(())
+    }
+
+    pub(crate) fn plan(&mut self, path: &Path, before: Option<Snapshot>, after: Option<Snapshot>) {
+        match self.steps.iter_mut().find(|step| step.path.as_os_str() == path.as_os_str()) {
+            Some(step) => step.after = after,
+            None => self.steps.push(Step { path: path.to_owned(), before, after }),
+        }
+    }
+
+    /// Backs up `locations` and makes the change, all of it or none. An empty change takes no backup.
+    pub fn commit(self, env: &Environment, locations: &Locations) -> Result<Option<Backup>, Error> {
+        if self.is_empty() {
+            return Ok(None);
+        }
+        self.commit_under(&Lock::take(env)?, env, locations, State::Done).map(Some)
+    }
+
+    /// `ending` is what the journal is to say once the change is over.
+    pub(super) fn commit_under(
+        &self,
+        lock: &Lock,
+        env: &Environment,
+        locations: &Locations,
+        ending: State,
+    ) -> Result<Backup, Error> {
+        let backup = Backup::take(env, locations, self, lock)?;
+        let journal = Journal::begin(&backup.folder, &self.steps, ending)?;
+        let (swaps, mut made) = (journal.swaps(), 0);
+        let outcome = self.stage(&swaps).and_then(|()| journal.start()).and_then(|()| {
+            for swap in &swaps {
+                swap.make()?;
+                made += 1;
+                swap.verify()?;
+            }
+            // Somebody who had a file open may have written to it since.
+            swaps.iter().try_for_each(Swap::verify)
+        });
+        let Err(cause) = outcome else {
+            return match journal.finish(locations) {
+                Ok(()) => Ok(backup),
+                Err(cause) => Err(Error::Partial { cause: Box::new(cause) }),
+            };
+        };
+        let stuck = swaps[..made].iter().rev().filter(|swap| !swap.take_back().unwrap_or(false)).count();
+        if stuck == 0 {
+            let _ = journal.abandon();
+            return Err(cause);
+        }
+        let _ = journal.finish(locations);
+        Err(Error::Partial { cause: Box::new(cause) })
+    }
+
+    /// Writes all new content beside its place, so that a full disk shows before anything is touched.
+    fn stage(&self, swaps: &[Swap]) -> Result<(), Error> {
+        for (step, swap) in self.steps.iter().zip(swaps) {
+            let (Some(after), Some(folder)) = (&step.after, step.path.parent()) else { continue };
+            create_private_dir(folder).at(folder)?;
+            // What replaces nothing is a copy of something in a backup, or can be made again.
+            after.write_new(&swap.aside, step.before.is_some()).at(&step.path)?;
+        }
+        Ok(())
+    }
+}
+
+/// The file that `note` was read from, if it still says what was judged.
+pub(crate) fn read_note(workspace: &Workspace, note: &Note) -> Result<(PathBuf, Snapshot), Error> {
+    let path = if note.path.is_symlink() { real_path(&note.path) } else { note.path.clone() };
+    match Snapshot::read(&path).at(&path)? {
+        Some(file) if workspace.reader.mask(decode(&file.bytes)).0 == note.text => Ok((path, file)),
+        _ => Err(Error::Changed(note.path.clone())),
+    }
+}

@@ -1,0 +1,116 @@
+//! Which projects a command works on, and which of their files a backup holds.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hookward_core::files::is_absent;
+use hookward_core::{Config, Environment};
+use serde::{Deserialize, Serialize};
+
+use super::error::{At, Error};
+use crate::audit::other_projects;
+use crate::model::locate::{auto_memory_folder, real_path};
+use crate::model::{Scope, Workspace};
+
+/// The project of the current directory, and then any others that were asked for.
+pub struct Projects<'a> {
+    pub(crate) env: &'a Environment,
+    all: Vec<(Config, Scope)>,
+}
+
+impl<'a> Projects<'a> {
+    pub fn select(env: &'a Environment, folders: &[PathBuf], all_projects: bool) -> Result<Self, Error> {
+        let folders: Vec<_> = folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
+        if let Some(wrong) = folders.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::unusable(wrong, "it is not a folder"));
+        }
+        let config = Config::for_folder(env, env.cwd());
+        let others = if all_projects { other_projects(env, &config.root)? } else { Vec::new() };
+        let own = (config, Scope { folders, without_project: false });
+        Ok(Self { env, all: [own].into_iter().chain(others).collect() })
+    }
+
+    /// Reads their memory, the current project's first.
+    pub fn load(&self) -> Result<Vec<Workspace<'_>>, Error> {
+        self.all.iter().map(|(config, scope)| Ok(Workspace::load(self.env, config, scope)?)).collect()
+    }
+
+    /// `workspaces` are those that [`Self::load`] gave.
+    pub fn locations(&self, workspaces: &[Workspace]) -> Result<Locations, Error> {
+        let mut locations = Locations::default();
+        for (workspace, (_, scope)) in workspaces.iter().zip(&self.all) {
+            if !scope.without_project {
+                locations.add_project(workspace)?;
+            }
+            locations.add_notes(workspace);
+            locations.folders.extend(scope.folders.iter().cloned());
+        }
+        Ok(locations)
+    }
+}
+
+/// Where memory is.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+pub struct Locations {
+    /// The auto-memory folder of each project. It identifies the project, whichever work tree is used.
+    pub(crate) projects: BTreeSet<PathBuf>,
+    /// Folders of notes, which are backed up whole.
+    pub(crate) folders: BTreeSet<PathBuf>,
+    /// Instruction files, and files that config adds.
+    pub(crate) instructions: BTreeSet<PathBuf>,
+}
+
+impl Locations {
+    pub fn of(workspace: &Workspace) -> Result<Self, Error> {
+        let mut locations = Self::default();
+        locations.add_project(workspace)?;
+        locations.add_notes(workspace);
+        Ok(locations)
+    }
+
+    fn add_project(&mut self, workspace: &Workspace) -> Result<(), Error> {
+        let own = auto_memory_folder(workspace.env, workspace.root())?;
+        self.projects.insert(own.clone());
+        self.folders.insert(own);
+        Ok(())
+    }
+
+    fn add_notes(&mut self, workspace: &Workspace) {
+        for note in &workspace.notes {
+            self.folders.extend(note.folder.clone());
+            if note.folder.is_none() {
+                self.instructions.insert(note.path.clone());
+            }
+            // A link alone would not bring the text back.
+            if note.path.is_symlink() {
+                self.instructions.insert(real_path(&note.path));
+            }
+        }
+    }
+
+    pub(crate) fn in_folder(&self, path: &Path) -> bool {
+        self.folders.iter().any(|folder| path.starts_with(folder) && path != folder)
+    }
+
+    /// Every file and link in the folders, except those of a git repository kept there.
+    pub(super) fn folder_files(&self) -> Result<BTreeSet<PathBuf>, Error> {
+        let (mut files, mut pending) = (BTreeSet::new(), Vec::from_iter(self.folders.iter().cloned()));
+        while let Some(folder) = pending.pop() {
+            let entries = match fs::read_dir(&folder) {
+                Err(error) if is_absent(&error) => continue,
+                other => other.at(&folder)?,
+            };
+            for entry in entries {
+                let entry = entry.at(&folder)?;
+                match entry.file_type().at(&entry.path())? {
+                    _ if entry.file_name() == ".git" => {}
+                    kind if kind.is_dir() => pending.push(entry.path()),
+                    kind if kind.is_file() || kind.is_symlink() => drop(files.insert(entry.path())),
+                    _ => {}
+                }
+            }
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,68 @@
+//! Our own records on disk: versioned JSON, and the lock that keeps two commands apart.
+
+use std::fs::File;
+use std::path::Path;
+
+use hookward_core::Environment;
+use hookward_core::files::{create_private_dir, read_regular};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::error::{At, Error};
+use super::snapshot::MAX_BYTES;
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u32,
+    #[serde(flatten)]
+    record: &'a T,
+}
+
+pub(crate) fn encode(record: &impl Serialize, path: &Path) -> Result<String, Error> {
+    let json = serde_json::to_string_pretty(&Versioned { version: FORMAT_VERSION, record });
+    Ok(json.map_err(|error| Error::unusable(path, error))? + "\n")
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    // The parser's own message may quote the file.
+    let damaged =
+        |error: serde_json::Error| Error::unusable(path, format!("damaged at line {}", error.line()));
+    match serde_json::from_slice::<Header>(bytes).map_err(damaged)?.version {
+        FORMAT_VERSION => serde_json::from_slice(bytes).map_err(damaged),
+        other => {
+            Err(Error::unusable(path, format!("this hookward reads version {FORMAT_VERSION}, not {other}")))
+        }
+    }
+}
+
+pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    decode(&read_regular(path, MAX_BYTES).at(path)?, path)
+}
+
+pub(crate) fn now(env: &Environment) -> jiff::Timestamp {
+    jiff::Timestamp::try_from(env.now()).unwrap_or_default()
+}
+
+/// Held while memory is changed. The system releases it if the process dies.
+pub(super) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// Waits for any other holder, then tidies up after a command that was killed.
+    pub(super) fn take(env: &Environment) -> Result<Self, Error> {
+        let folder = super::backup::home(env)?;
+        create_private_dir(&folder).at(&folder)?;
+        let path = folder.with_file_name("memory.lock");
+        let file = File::create(&path).at(&path)?;
+        file.lock().at(&path)?;
+        super::journal::recover(&folder)?;
+        Ok(Self { _file: file })
+    }
+}

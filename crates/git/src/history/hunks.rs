@@ -33,9 +33,9 @@ impl History {
         budget: u64,
         visit: impl FnMut(&Hunk) -> ControlFlow<()>,
     ) -> Result<Walk, GitError> {
-        let args = ["diff-tree", "--stdin", "-r", "-p", "-U0", "--no-renames", "--diff-filter=MD", "--"];
-        let mut command = self.git.command(&args);
-        command.args(pathspecs).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let args = ["--stdin", "-p", "-U0", "--no-renames", "--diff-filter=MD", "--"];
+        let mut command = self.diff_tree(&args);
+        command.args(pathspecs).stdin(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().map_err(GitError::NotRun)?;
         let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
             return Err(GitError::Unexpected("diff-tree"));

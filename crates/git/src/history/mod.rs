@@ -4,6 +4,10 @@
 
 mod hunks;
 
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use crate::command::checked;
 use crate::{Git, GitError};
 
 pub use hunks::{Hunk, Walk};
@@ -36,8 +40,15 @@ impl History {
 
     /// Newest first. Only trees are read, so this works in a clone without blobs.
     pub fn deletions(&self) -> Result<Vec<Deletion>, GitError> {
-        let args = ["diff-tree", "--stdin", "-r", "-z", "--no-renames", "--diff-filter=D", "--name-status"];
-        let output = self.git.output_with_input(&args, &self.commits)?;
+        let mut command =
+            self.diff_tree(&["--stdin", "-z", "--no-renames", "--diff-filter=D", "--name-status"]);
+        let mut child = command.stdin(Stdio::piped()).spawn().map_err(GitError::NotRun)?;
+        let stdin = child.stdin.take();
+        let output = std::thread::scope(|scope| {
+            scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(&self.commits)));
+            child.wait_with_output()
+        });
+        let output = checked(&["diff-tree"], output.map_err(GitError::NotRun)?)?;
         let (mut fields, mut commit, mut deletions) = (fields(&output), String::new(), Vec::new());
         while let Some(field) = fields.next() {
             if field == "D" {
@@ -53,12 +64,17 @@ impl History {
     /// unchanged are found, and no blob is read.
     pub fn renames(&self, commit: &str, exact: bool) -> Result<Vec<(String, String)>, GitError> {
         let similarity = if exact { "-M100%" } else { "-M" };
-        let format = ["--no-commit-id", "--diff-filter=R", "--name-status"];
-        let output = self
-            .git
-            .output(&[&["diff-tree", "-r", "-z", "-l400", similarity], &format[..], &[commit]].concat())?;
+        let args = ["-z", "-l400", similarity, "--no-commit-id", "--diff-filter=R", "--name-status", commit];
+        let output = checked(&["diff-tree"], self.diff_tree(&args).output().map_err(GitError::NotRun)?)?;
         let mut fields = fields(&output);
         Ok(std::iter::from_fn(|| Some((fields.nth(1)?, fields.next()?))).collect())
+    }
+
+    fn diff_tree(&self, args: &[&str]) -> Command {
+        let mut command = self.git.command(&["diff-tree", "-r"]);
+        // It needs no index, yet loads one if it can, which is most of its time in a large repository.
+        command.args(args).env("GIT_INDEX_FILE", "").stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
     }
 
     /// The day of `commit`, as `2026-01-31`.

@@ -44,6 +44,21 @@ fn a_dead_reference_names_where_it_went_and_the_commit() {
 }
 
 #[test]
+fn a_one_word_type_and_a_command_in_plain_text_are_traced() {
+    let sandbox = reorganised();
+    sandbox.write("app/desk.py", "class Librarian:\n    pass\n");
+    sandbox.commit_everything();
+    sandbox.write("app/desk.py", "class Clerk:\n    pass\n");
+    sandbox.commit_everything();
+    sandbox.write("CLAUDE.md", "`Librarian` holds the lock. To fill the shelves, run make seed first.\n");
+    sandbox
+        .hookward(&["memory", "audit"])
+        .exits(1)
+        .says("Librarian became Clerk")
+        .says("script seed was removed");
+}
+
+#[test]
 fn what_history_does_not_refute_is_not_reported() {
     let sandbox = reorganised();
     let lines = [
@@ -51,6 +66,7 @@ fn what_history_does_not_refute_is_not_reported() {
         "`compute_late_fee` is in `charges.py`.",
         "We removed `tools/importer/run.py` and renamed `HoldQueue`.",
         "`app/fees.py` 已删除。",
+        "Tickets mention `app/fees.py`. Read that as `app/charges.py`.",
         "Do not recreate `app/old/fines.py`.",
         "## 2031-01-02",
         "Look at `app/fees.py`.",

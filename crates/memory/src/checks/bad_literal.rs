@@ -68,8 +68,7 @@ fn url_fault(literal: &str) -> Option<&'static str> {
 fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
     let host = authority(literal).split(':').next()?;
     let parts: Vec<u32> = host.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-    let is_private = matches!(parts[..], [10 | 127 | 172, _, _, _] | [192, 168, _, _])
-        && parts.iter().all(|part| *part < 1000);
+    let is_private = matches!(parts[..], [10 | 127 | 172, 0..=999, 0..=999, 0..=999] | [192, 168, _, _]);
     let is_version = is_among(previous, "version build firmware release chrome sdk driver windows");
     let is_address = parts.len() == 4
         && !is_version
@@ -96,9 +95,12 @@ fn port_fault(literal: &str, previous: &str) -> Option<&'static str> {
                 host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok());
             let is_named = host == "localhost"
                 || is_among(host.rsplit('.').next()?, "com net org io dev local internal lan example");
-            (literal.contains("://") || is_numeric || is_named).then_some(port)?
+            (literal.contains("://") || is_numeric || is_named || (host.is_empty() && port.len() == 5))
+                .then_some(port)?
         }
-        None if is_among(previous, "port ports --port 端口 puerto porta") => literal,
+        None if is_among(previous, "port ports --port 端口 puerto porta") => {
+            literal.split('/').next()?.rsplit('-').next()?
+        }
         None => {
             literal
                 .split_once('=')
@@ -123,8 +125,11 @@ mod tests {
             &[],
             &[
                 "ssh root@203.0.113.400",
+                "The printer is 192.168.0.1000.",
                 "The VPC is 10.0.0.0/36.",
                 "The port is 70000.",
+                "Open ports 70000-70100/udp.",
+                "Metrics are on :90900.",
                 "`localhost:99999`",
                 "DB_PORT=543210",
                 "htttps://a.example",

@@ -8,8 +8,9 @@ use super::canon_duplicate::copies;
 use super::{Check, Excuse};
 use crate::compare::{Conflict, Statement, Strictness, conflict, similarity, tense, terms_of};
 use crate::finding::{Finding, Severity};
-use crate::model::{Match, Note, Workspace};
-use crate::text::Sentence;
+use crate::model::{Kind, Match, Note, Workspace};
+use crate::text::lexicon::term_of;
+use crate::text::{Sentence, is_among};
 
 pub(super) const CHECK: Check = Check {
     id: "canon-drift",
@@ -22,7 +23,14 @@ pub(super) const CHECK: Check = Check {
 
 /// Wording that tells of a former rule or a deliberate departure, and does not pass as the rule.
 const KNOWING: &str = "used to, previously|formerly|originally|exception|exceptions|negotiated|override, \
-    raised|lowered|changed|increased|reduced|went|up|down .. from, wants|asked|proposed|proposes|suggested";
+    raised|lowered|changed|increased|reduced|went|up|down .. from, wants|asked|proposed|proposes|suggested, \
+    typically|usually|average";
+
+/// Wording that tells of a measurement or of one setting.
+const PARTICULAR: &str =
+    "about|around|roughly|often|most|only|staging|local|locally|dev|sandbox|test|tests|demo";
+/// The share of a sentence's terms that a section must have for the two to be about one rule.
+const RESTATED: f32 = 0.6;
 
 type Disagreement<'a> = (&'a Sentence, &'a Sentence, Conflict);
 
@@ -38,15 +46,42 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         .claims()
         .filter(|claim| claim.terms().len() >= 4 && workspace.is_about_project(note) && !is_in_copy(claim));
     for claim in alone.filter(|claim| claim.role != crate::text::Role::TableRow) {
-        let is_quotation =
-            |source: &Match| source.coverage.share() >= 0.8 && source.section.file.path != note.path;
-        if let Some(source) = workspace.canon().closest(&[claim], 0.8).filter(is_quotation) {
-            let mut disagreements = disagreements(note, &source);
-            disagreements.retain(|(ours, theirs, _)| similarity(ours.terms(), theirs.terms()) >= 0.65);
-            found.extend(report(note, workspace, &source, disagreements));
-        }
+        let source =
+            workspace.canon().closest(&[claim], RESTATED).filter(|it| it.section.file.path != note.path);
+        let Some(source) = source.filter(|source| source.coverage.share() >= RESTATED) else { continue };
+        let mut disagreements = disagreements(note, &source);
+        disagreements.retain(|(ours, theirs, conflict)| {
+            let likeness = similarity(ours.terms(), theirs.terms());
+            let is_quotation = source.coverage.share() >= 0.8 && likeness >= 0.65;
+            is_quotation
+                || (is_in_one_unit(ours, conflict) && likeness >= 0.5 && states_the_rule(note, ours, &source))
+        });
+        found.extend(report(note, workspace, &source, disagreements));
     }
     found
+}
+
+/// Whether both values plainly count the same thing: two durations, two percentages, or the same noun.
+fn is_in_one_unit(claim: &Sentence, conflict: &Conflict) -> bool {
+    let Conflict::Value(ours, theirs) = conflict else { return false };
+    let unit = |value: &str| {
+        let word = value.split_once(' ')?.1.trim_end_matches('s').to_lowercase();
+        term_of(if is_among(&word, "second minute hour day week month year") { "time-span" } else { &word })
+    };
+    unit(ours) == unit(theirs) && (unit(ours).is_some() || claim.text.contains('%'))
+}
+
+/// Whether a short note's `claim` is general and present, and has a subject that its source knows.
+fn states_the_rule(note: &Note, claim: &Sentence, source: &Match) -> bool {
+    let known = terms_of(&source.section.file.document.sentences);
+    let subject = claim.tokens().iter().find_map(|token| term_of(&token.word));
+    note.kind == Kind::Note
+        && source.coverage.shared_terms >= 3
+        && subject.is_some_and(|subject| known.contains(&subject))
+        && !Statement::of(claim).names_other_than(&known)
+        && !claim.says(PARTICULAR)
+        && !tense::is_past(claim)
+        && !tense::is_plan(claim)
 }
 
 pub(super) fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
@@ -135,8 +170,12 @@ mod tests {
         assert_judges(
             &CHECK,
             &[SPEC],
-            &["Loans are renewed even while another reader has a hold on the book."],
             &[
+                "Readers get to renew a loan 6 times online.",
+                "Loans are renewed even while another reader has a hold on the book.",
+            ],
+            &[
+                "Readers typically renew a loan 2 times.",
                 "A reader used to be able to renew a loan 5 times.",
                 "Never renew a loan while another reader has a hold on the book.",
             ],

@@ -51,7 +51,11 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
         let size: usize = sentences.iter().map(|sentence| sentence.terms().len()).sum();
         let is_copy = |found: &Match| {
             let is_word_for_word = found.coverage.share() >= 0.9 && found.coverage.shared_terms + 2 >= terms;
-            is_word_for_word || (found.coverage.share() >= share && found.coverage.shared_terms >= terms)
+            let is_close =
+                found.coverage.share() >= f32::max(share, 0.8) && found.coverage.shared_terms + 1 >= terms;
+            is_word_for_word
+                || is_close
+                || (found.coverage.share() >= share && found.coverage.shared_terms >= terms)
         };
         (size + 2 >= terms).then(|| canon.closest(sentences, share * 0.8))?.filter(is_copy)
     };

@@ -26,6 +26,7 @@ pub(super) const CHECK: Check = Check {
 /// Names that many projects and tools have, so that one alone does not point into this project.
 const COMMON_STEMS: &str =
     "index main app mod lib utils util config setup types test page layout route __init__ server";
+const CODE_FOLDERS: &str = "bin script scripts src lib cmd pkg";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
@@ -51,6 +52,16 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 continue;
             }
             let Some(removal) = project.removed_path(path) else { continue };
+            // A paragraph that also gives the new path knows of the move.
+            let gives =
+                |new: &String| note.document.paragraph_of(sentence).iter().any(|it| it.text.contains(new));
+            if removal
+                .replacement
+                .as_ref()
+                .is_some_and(|new| new.contains('/') && !path.contains(new) && gives(new))
+            {
+                continue;
+            }
             let commit = project.describe_commit(&removal.commit);
             let finding =
                 |message| Finding::new(&CHECK, &note.path, sentence.line, path, message).quoting(sentence);
@@ -77,7 +88,11 @@ fn project_path<'a>(literal: &'a str, setting: Setting, root: &Path) -> Option<&
     let is_specific = match (has_folder, has_extension) {
         (true, true) => true,
         // "Client/server" is prose unless it is set as code or ends in a slash.
-        (true, false) => setting == Setting::Code || written.ends_with('/'),
+        (true, false) => {
+            setting == Setting::Code
+                || written.ends_with('/')
+                || crate::text::is_among(path.split('/').next()?, CODE_FOLDERS)
+        }
         (false, _) => {
             let is_common = crate::text::is_among(name.split('.').next()?, COMMON_STEMS);
             is_source(name) && !is_common && (setting == Setting::Code || literal.starts_with("./"))

@@ -26,16 +26,34 @@ const PROMISES: &str = "still|yet need|needs|has|have? to be recorded|documented
     i'll|we'll document|write|fill|flesh .. up|down|out|in|this|it|them, \
     ^ i|we? will document|record|write|fill|flesh|capture|expand|add .. later|eventually|sometime|someday|soon|once|when|after, \
     ^ i|we? need|remember|meant|plan|intend|promised to document|write .. later|eventually|sometime|someday|up|point, \
-    remind me to document|record|write, haven't|hasn't yet? written|documented|recorded .. yet, \
+    still need|have to note down, haven't had|found .. chance|time to write|document|record, \
+    waiting to be written|documented|recorded, ^ nothing here yet, \
+    will|i'll|we'll circle|come back and|to document|record|write|fill, \
+    remind me to document|record|write|add|fill, \
+    not captured|recorded|documented|written anywhere yet, writeup|adr|postmortem is? still? pending|outstanding $, \
+    write up is? still? pending|outstanding $, haven't|hasn't yet? written|documented|recorded .. yet, \
     not|isn't|aren't|haven't|hasn't been? written up|down yet, not|haven't|hasn't yet been? written up|down, \
     ^ will document|flesh, ^ will write|fill .. up|down|in, haven't got|gotten round|around to, details|notes|writeup|more to follow|come $, \
     ^ placeholder|stub $, ^ placeholder|stub until|note, ^ fill .. in later, ^ coming soon $, \
     待补充|待完善|稍后补|以后再写|待记录, noch dokumentiert|aufgeschrieben werden, à documenter|compléter $, pendiente de documentar";
-const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ note to self, ^ reminder $";
+const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ note|reminder to self, ^ reminder $";
 const WRITING: &str = "document|record|describe|explain|capture|summarise|summarize, fill .. in, flesh .. out, \
-    write .. up|down|adr|doc|docs|notes|spec|runbook, add .. details|notes|steps";
+    write .. up|down|adr|doc|docs|notes|spec|runbook, add .. details|notes|steps, \
+    update|finish|expand|complete this note|file|memory";
+const OWN_INTENT: &str = "i'll|we'll|i'd|someone|somebody, i|we will|should|need|must|want|plan|intend|ought|still, \
+    ^ will|should|need|must|remember|flesh, ^ come back";
+const PUT_OFF: &str =
+    "later|eventually|someday|sometime, at some point, one day $, once|when i|we|things|there's|time";
+/// What people owe each other, and how they say that it is missing.
+const RECORDS: &str =
+    "notes|details|writeup|postmortem|decisions|adr|adrs|runbook|rationale|reasoning|findings, write up";
+const UNWRITTEN: &str = "hasn't|haven't yet? been? written|documented|recorded, not yet written|documented|recorded|captured, \
+    not|isn't|aren't written|documented|recorded|captured|logged yet, yet|remain|remains to be written|documented|recorded|logged|added, \
+    notes|details|writeup|up .. to follow|come $, coming later|soon $, \
+    will be added|written|documented|filled .. later|eventually|soon, i|we have not yet? written|documented|recorded";
 /// What makes a sentence a standing rule and not one promise.
 const HABITUAL: &str = "every|each|always|whenever|any|must, ^ if|when";
+const STANDING: &str = "every|each|always|whenever|never|not|don't, ^ if|when";
 /// A note with fewer terms than this, besides its marker, has no content.
 const STUB_TERMS: usize = 12;
 
@@ -52,7 +70,12 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
                 && next.is_none_or(|next| next.pause.is_some() || next.is_among("document write fill record"))
         });
         (is_marked && ((is_stub && sentence.says("todo|tbd|fixme|tbc")) || sentence.says(WRITING)))
-            || (sentence.says(PROMISES) && !sentence.says(HABITUAL))
+            || (sentence.says(OWN_INTENT)
+                && sentence.says(WRITING)
+                && sentence.says(PUT_OFF)
+                && !sentence.says(STANDING))
+            || ((sentence.says(PROMISES) || (sentence.says(RECORDS) && sentence.says(UNWRITTEN)))
+                && !sentence.says(HABITUAL))
     };
     let promises: Vec<_> =
         note.prose().filter(|sentence| sentence.role != Role::TableRow).filter(is_promise).collect();
@@ -80,11 +103,22 @@ mod tests {
                 "The failover steps have yet to be written down.",
                 "I'll write this up properly after the launch.",
                 "TBD",
+                "I haven't had a chance to write them down.",
+                "ADR-4 is still waiting to be written.",
+                "Should probably document the shelf codes someday.",
+                "Come back and fill in the fees when there's time.",
+                "Will update this note once I know more.",
+                "The postmortem hasn't been written.",
+                "Six decisions are yet to be logged.",
+                "Notes from the retro to follow.",
+                "Vendor comparison: write-up pending.",
                 "Long call about fines. Details to follow.",
             ],
             &[
                 "TODO comments need an owner.",
                 "Every schema change still needs to be recorded in the log.",
+                "The decision is pending.",
+                "Don't say that you will document it later.",
                 "The job will write the file later.",
                 "Reminder: the desk closes at six.",
             ],

@@ -3,6 +3,7 @@
 //! Each copy costs context, and when one is corrected the other stays wrong. Notes of the same shape
 //! about different people, customers or values are not reported.
 
+use super::superseded::{are_successive, own_mark};
 use super::{Check, Excuse};
 use crate::compare::{Coverage, Statement, Strictness, conflict, similarity, terms_of};
 use crate::finding::{Finding, Severity};
@@ -47,7 +48,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 .any(|(ours, closest)| conflict(ours, closest, &theirs, Strictness::Copy).is_some())
                 || (has_own_names(&ours, other) && has_own_names(&theirs, note))
         };
-        if !(is_alike || is_contained) || differs() || super::superseded::own_mark(other).is_some() {
+        if !(is_alike || is_contained)
+            || differs()
+            || own_mark(other).is_some()
+            || are_successive(note, other)
+        {
             return None;
         }
         let place = workspace.show(&other.path);

@@ -92,7 +92,7 @@ fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
         .flat_map(|code| code.split(" #").next().unwrap_or_default().split(['&', ';', '|']));
     let mut found: Vec<_> =
         commands.filter_map(|command| call(&command.split_whitespace().collect::<Vec<_>>())).collect();
-    if sentence.role != Role::Code && sentence.text.contains(" run ") {
+    if sentence.role != Role::Code && sentence.text.contains("un ") {
         // Outside code only "npm run x" is unmistakable: "make sure" is English.
         let plain: Vec<_> = sentence
             .text
@@ -106,6 +106,11 @@ fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
                 .windows(3)
                 .filter(|words| words[1] == "run" && is_among(words[0], "npm pnpm yarn"))
                 .filter_map(call),
+        );
+        // "Run make seed" is probably a command, so history must show that there was such a script.
+        let introduced = plain.windows(3).filter(|words| is_among(words[0], "run"));
+        found.extend(
+            introduced.filter_map(|words| call(&words[1..])).map(|call| Call { is_certain: false, ..call }),
         );
     }
     found

@@ -41,6 +41,27 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             findings.push(Finding::new(&CHECK, &note.path, heading.line, number, message).quoting(heading));
         }
     }
+    if is_archive {
+        findings.extend(in_lists(note));
+    }
+    findings
+}
+
+/// An item of a numbered list that has the number of the item before it. Markdown lets all be "1.".
+fn in_lists(note: &Note) -> Vec<Finding> {
+    let (mut previous, mut findings) = (None, Vec::new());
+    for (text, line) in note.text.lines().zip(1..) {
+        let number = text.split_once(". ").and_then(|(number, _)| number.parse::<u32>().ok());
+        let Some(number) = number else {
+            previous = previous.filter(|_| !text.starts_with(['#', '`']));
+            continue;
+        };
+        if let Some((_, first)) = previous.filter(|(last, _)| *last == number && number > 1) {
+            let message = format!("number {number} is already used on line {first}");
+            findings.push(Finding::new(&CHECK, &note.path, line, number.to_string(), message));
+        }
+        previous = Some((number, line));
+    }
     findings
 }
 
@@ -96,8 +117,13 @@ mod tests {
         assert_judges(
             &CHECK,
             &[],
-            &["## Lesson 7: a\n## Lesson 7: b", "# Lessons\n## Git\n### 1. a\n### 2. b\n## CI\n### 2. c"],
             &[
+                "## Lesson 7: a\n## Lesson 7: b",
+                "# Lessons\n1. a\n2. b\n2. c",
+                "# Lessons\n## Git\n### 1. a\n### 2. b\n## CI\n### 2. c",
+            ],
+            &[
+                "# Lessons\n1. a\n1. b",
                 "# Lessons\n### 4. a\n### 4b. b\n### 9. c",
                 "# Lessons\n## Git\n### 1. a\n## CI\n### 1. b",
                 "# Lessons\n## 2031-01-02\n## 2031-01-02",

@@ -61,21 +61,28 @@ fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sent
             .filter(|(literal, _)| !literal.contains('/') && !crate::project::is_source(literal))
         {
             let (name, is_call) = literal.split_once('(').map_or((literal, false), |(name, _)| (name, true));
-            let parts = name
-                .split(['.', ':', '#'])
-                .filter(|part| is_symbol(part, setting == Setting::Code || is_call));
+            // A name like "GitHub" is seldom a type, and only the audit has the time to find out.
+            let is_possible_type = |part: &str| {
+                workspace.project.is_thorough()
+                    && is_symbol(part, true)
+                    && part[1..].contains(char::is_uppercase)
+            };
+            let parts = name.split(['.', ':', '#']).filter(|part| {
+                is_symbol(part, setting == Setting::Code || is_call) || is_possible_type(part)
+            });
             found.extend(parts.map(|part| (part, sentence)));
         }
     }
     found
 }
 
-/// Whether `name` has two or more parts, as plain words and most product names do not.
+/// Whether `name` has two or more parts, as plain words and most product names do not, or is a type set as code.
 fn is_symbol(name: &str, is_code: bool) -> bool {
     let has_hump =
         name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     name.len() >= 6
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && (name.trim_matches('_').contains('_')
-            || (has_hump && (is_code || name.starts_with(char::is_lowercase))))
+            || (has_hump && (is_code || name.starts_with(char::is_lowercase)))
+            || (is_code && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)))
 }

@@ -26,13 +26,15 @@ pub(super) const CHECK: Check = Check {
 const MARKS: &str =
     "superseded|obsolete|outdated|deprecated|stale|retired|replaced|veraltet|überholt|obsolète|obsoleto";
 const SELF_MARKS: &str = "^ superseded|obsolete|outdated|deprecated|veraltet|überholt|obsolète|obsoleto $, \
-    ^ superseded|obsoleted by|on|as|in|since, ^ replaced by, ^ no longer current|valid|applies|accurate|relevant|true $, ^ out of date $, \
+    ^ superseded|obsoleted by|on|as|in|since, ^ obsolete|outdated since|as|now, ^ abandoned|dropped in favour|favor, \
+    ^ ignore|disregard this note|file|plan $, ^ replaced by, ^ no longer current|valid|applies|accurate|relevant|true $, ^ out of date $, \
     this note|memory|file|plan|checkpoint|handoff? is|was|has been|now? superseded|obsolete|outdated|replaced, \
-    kept .. for history|historical, ^ 已废弃|已过时|已被取代|已作废";
+    kept|left .. for history|historical|posterity, kept|left .. for the record, ^ 已废弃|已过时|已被取代|已作废";
 const REPLACES: &str = "supersedes|replaces|obsoletes|superseding|replacing|ersetzt|remplace|reemplaza|取代";
+const IS_REPLACED: &str = "is|are now? obsolete|superseded|outdated";
 /// Words that tell the checkpoints of one series apart.
 const SERIES_WORDS: &str = "morning noon midday afternoon evening night am pm eod v part day week final current latest last \
-    monday tuesday wednesday thursday friday jan feb mar apr may jun jul aug sep oct nov dec";
+    mon tue wed thu fri sat sun saturday sunday monday tuesday wednesday thursday friday jan feb mar apr may jun jul aug sep oct nov dec";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if note.kind != Kind::Note {
@@ -88,7 +90,7 @@ pub(super) fn own_mark(note: &Note) -> Option<&Sentence> {
             sentence.tokens()[..words.start]
                 .iter()
                 .all(|token| token.is_among("status update note") || find_date(&token.word).is_some())
-                || sentence.tokens()[words.start].is_among("this kept")
+                || sentence.tokens()[words.start].is_among("this kept left ignore disregard")
         };
         opens_in_capitals || sentence.tokens().find(SELF_MARKS).any(is_about_note)
     };
@@ -99,16 +101,28 @@ pub(super) fn own_mark(note: &Note) -> Option<&Sentence> {
         .then(|| field("superseded_by").or_else(|| field("superseded-by")).or_else(marked))?
 }
 
+/// Whether one of two notes says that it replaces the other. They are then meant to overlap and to differ.
+pub(super) fn are_successive(one: &Note, other: &Note) -> bool {
+    announcement(one, other, false).or_else(|| announcement(other, one, false)).is_some()
+}
+
 /// The sentence of `newer` that says it replaces `note`.
 fn announcement<'a>(newer: &'a Note, note: &Note, is_checkpoint: bool) -> Option<&'a Sentence> {
     newer.replacing().iter().map(|at| &newer.document.sentences[*at]).find(|sentence| {
-        let Some(verb) = sentence.tokens().find(REPLACES).next() else { return false };
+        let names_note = |text: &str| {
+            let names = text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
+            names
+                .map(|name| name.trim_end_matches('.'))
+                .any(|name| name.contains(['_', '-', '.']) && note.answers_to(name))
+        };
+        let tokens = sentence.tokens();
+        let Some(verb) = tokens.find(REPLACES).next() else {
+            let subject = |verb: std::ops::Range<usize>| tokens.clause_at(verb.start).start..verb.start;
+            return tokens.find(IS_REPLACED).any(|verb| names_note(sentence.text_of(subject(verb))));
+        };
         let rest = &sentence.text[sentence.tokens()[verb.start].span.end..];
         let object = rest.split([';', '；']).next().unwrap_or_default();
-        let mut names = object
-            .split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
-            .map(|name| name.trim_end_matches('.'));
-        if names.any(|name| name.contains(['_', '-', '.']) && note.answers_to(name)) {
+        if names_note(object) {
             return true;
         }
         // "Supersedes the morning checkpoint": each word must be in the older note's names.
@@ -154,7 +168,10 @@ impl Note {
     fn replacing(&self) -> &[usize] {
         self.replacing.get_or_init(|| {
             let sentences = self.document.sentences.iter().enumerate();
-            sentences.filter(|(_, sentence)| sentence.says(REPLACES)).map(|(at, _)| at).collect()
+            sentences
+                .filter(|(_, sentence)| sentence.says(REPLACES) || sentence.says(IS_REPLACED))
+                .map(|(at, _)| at)
+                .collect()
         })
     }
 }
@@ -175,6 +192,14 @@ mod tests {
                 "Deprecated endpoints get a Sunset header.",
             ],
         );
+    }
+
+    #[test]
+    fn another_note_can_retire_it() {
+        for text in ["This replaces fee_draft.md.", "The earlier fee_draft.md is now obsolete."] {
+            let files = [("notes/fee_draft.md", "Fees are flat."), ("notes/fees.md", text)];
+            assert_eq!(messages(&CHECK, &files), ["was replaced by fees.md"]);
+        }
     }
 
     #[test]

@@ -21,7 +21,8 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-const TAGS: &str = "^ hard rule, this|that is a hard rule, it's a hard rule";
+const TAGS: &str = "^ hard rule, this|that is a hard rule, it's|that's a hard rule";
+const SOURCES: &str = "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
 const RECORD_KINDS: &str = "adr dec decision rfc";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
@@ -87,7 +88,6 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
         let path = path.split([':', '§']).next().unwrap_or_default();
         let is_id = literal.starts_with(char::is_uppercase)
             && literal.ends_with(|c: char| c.is_ascii_digit())
-            && literal.contains('-')
             && !literal.contains(char::is_lowercase);
         if literal.contains("://") {
             // A record kept elsewhere cannot be refuted.
@@ -129,6 +129,17 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
                 .filter(is_named)
                 .map(|file| (with_section(file_name(&file.path)), has_section(&file.document))),
         );
+    }
+    // "The server handbook, Releases" names a file and one of its headings.
+    let has_named_heading = |file: &&CanonFile| {
+        file.document.headings().skip(1).any(|heading| {
+            let title = heading.text.trim_start_matches(|c: char| !c.is_alphabetic());
+            !title.is_empty() && sentence.text.contains(title) && !sentence.text.starts_with(title)
+        })
+    };
+    if found.is_empty() && sentence.says(SOURCES) {
+        let named = canon.iter().filter(is_named).filter(has_named_heading);
+        found.extend(named.map(|file| (file_name(&file.path).to_owned(), true)));
     }
     found
 }
@@ -176,16 +187,20 @@ mod tests {
             &CHECK,
             &[
                 ("docs/adr/0004-queues.md", "# Queues"),
-                ("specs/loans.md", "## 2. Renewals\n\n- DEC-LOAN-001: no fees"),
+                ("specs/loans.md", "# Loans\n\n## 2. Renewals\n\n- DEC-LOAN-001: no fees\n- L7: no fines"),
             ],
             &[
                 "**Hard rule:** no cron.",
+                "No cron. That's a hard rule.",
+                "HARD RULE, it's in the loans spec somewhere: no cron.",
                 "HARD RULE (ADR-0005): no cron.",
                 "HARD RULE (specs/loans.md §7): no cron.",
                 "HARD RULE, see specs/fines.md",
             ],
             &[
                 "HARD RULE (ADR 4): no cron.",
+                "HARD RULE (L7): no cron.",
+                "HARD RULE (loans spec, Renewals): no cron.",
                 "HARD RULE: no cron.\n\n**Why:** See [the spec](specs/loans.md#2-renewals).",
                 "HARD RULE per the loans spec, section 2: no cron.",
                 "HARD RULE (DEC-LOAN-001): no fees.",

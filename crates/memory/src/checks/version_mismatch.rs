@@ -26,7 +26,12 @@ pub(super) const CHECK: Check = Check {
 /// Wording in which a version is not a claim about what the project uses.
 const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump, \
     broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|support|supports, \
-    customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, ^ if|when";
+    customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, \
+    bug|hit|ran|learning|tutorial, its own, is out|available, left .. behind, ^ if|when";
+/// A version that the project has not reached is news of a release, unless it is said to be in use.
+const IN_USE: &str =
+    "use|uses|using|run|runs|running|on|pinned|pins|target|targets|requires|our|stack|is|are|with";
+const OWNERS: &str = "customer customers customer's client's vendor vendor's their";
 const OUR_PARTS: &str = "project repo codebase code app api backend frontend server service stack production prod \
     staging ci database tooling";
 /// Words that make a number an amount: "Redis 3 times".
@@ -50,7 +55,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             let Some(pin) = pins_of(claim).next() else { continue };
             // A sentence that also has the right version is comparing the two.
             let is_excused = claims.iter().any(|other| canonical(other.name) == pin.name && holds(other))
-                || sentence.says(NOT_OURS)
+                || is_disowned(sentence, claim)
+                || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers)) && !sentence.says(IN_USE))
                 || follows_comparison(sentence, claim)
                 || is_about_a_stranger(sentence, workspace)
                 || !tense::is_about_today(&note.document, sentence, claim.name);
@@ -64,6 +70,15 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether the claim's own clause makes it somebody else's version, or one of another time.
+fn is_disowned(sentence: &Sentence, claim: &Claim) -> bool {
+    let tokens = sentence.tokens();
+    let clause = tokens.clause_at(sentence.tokens_of(claim.name).start);
+    tokens.find(NOT_OURS).any(|cue| {
+        cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
+    })
 }
 
 /// "Since Python 3.8" and "older than Node 18" name a point in time.
@@ -90,7 +105,7 @@ fn is_about_a_stranger(sentence: &Sentence, workspace: &Workspace) -> bool {
     };
     subject.class == Class::Content
         && verb.pause.is_none()
-        && verb.is_among("still runs uses has")
+        && (verb.is_among("still runs uses has") || subject.word.ends_with("'s"))
         && !is_ours()
 }
 
@@ -104,8 +119,15 @@ struct Claim<'a> {
 /// Each name that a version follows: `React 18`, `pydantic v1`, `zod@3`, `postgres:14`.
 fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
     let is_separator = |c: char| c.is_whitespace() || "`(|:@=".contains(c) || crate::text::words::is_wide(c);
-    let words: Vec<_> =
-        sentence.text.split(is_separator).filter(|word| !word.is_empty() && *word != "version").collect();
+    let mut words: Vec<&str> = Vec::new();
+    for word in sentence.text.split(is_separator).filter(|word| !word.is_empty()) {
+        // "Postgres is still at version 13" and "Node is pinned to 18".
+        if is_among(word, "version pinned") {
+            while words.pop_if(|last| is_among(last, "is still at on")).is_some() {}
+        } else if !(is_among(word, "is to at") && sentence.says("version is, pinned to|at")) {
+            words.push(word);
+        }
+    }
     let claim = |at: usize| {
         let name = if words[at] == "Boot" { "springboot" } else { words[at] };
         let written = words.get(at + 1)?;
@@ -148,6 +170,10 @@ mod tests {
             &[
                 "We're on Python 3.9, so no match statements.",
                 "Models use pydantic v1 validators.",
+                "We use pydantic 1.10; when adding a model, subclass the base.",
+                "It's Python 3.9, which doesn't support match.",
+                "Our Python is still at version 3.9.",
+                "Python is pinned to 3.9.",
                 "Backend runs Python 3.9, since the image does.",
             ],
             &[
@@ -156,6 +182,9 @@ mod tests {
                 "The customer runs Python 3.8.",
                 "It requests 1 page.",
                 "Python 3 only.",
+                "We left Python 3.9 behind.",
+                "Globex's team is stuck on Python 3.8.",
+                "Requests 3.0 looks promising.",
                 "Globex still runs Python 3.8.",
                 "That works since Python 3.8.",
             ],

@@ -1,15 +1,11 @@
 //! Whether two sentences about the same thing disagree: by a value, a negation or an opposite word.
 
+use super::alternatives::{opposite_word, other_choice, waives};
 use super::quantity::{Quantity, Value};
 use super::statement::{Clause, Polarity, Statement};
 use super::{ratio, shared, similarity};
 use crate::text::Sentence;
 use crate::text::lexicon::Term;
-
-const OPPOSITES: &str = "before after, enabled disabled, enable disable, required optional, mandatory optional, \
-    ascending descending, newest oldest, inclusive exclusive, included excluded, include exclude, \
-    synchronous asynchronous, synchronously asynchronously, public private, true false, uppercase lowercase, \
-    accepted rejected, accept reject, manual automatic, manually automatically, tabs spaces";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Conflict {
@@ -41,7 +37,8 @@ pub(crate) fn conflict(
     if strictness == Strictness::Unrelated && common * 3 < ours.terms().len().max(theirs.terms().len()) {
         return None;
     }
-    let (our_statement, their_statement) = (Statement::of(ours), Statement::of(theirs));
+    let (our_statement, their_statement) =
+        (Statement::beside(ours, theirs.tokens()), Statement::beside(theirs, ours.tokens()));
     // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
     let days = |sentence: &Sentence| {
         Quantity::all_in(sentence)
@@ -60,6 +57,9 @@ pub(crate) fn conflict(
     {
         return Some(Conflict::Negation);
     }
+    if let Some(choices) = other_choice(ours, theirs) {
+        return Some(choices);
+    }
     let shorter = ours.terms().len().min(theirs.terms().len());
     let same_subject = match strictness {
         Strictness::Copy => ratio(common, shorter) >= 0.4,
@@ -76,7 +76,8 @@ pub(crate) fn conflict(
     let same_polarity = denies(&our_statement) == denies(&their_statement);
     same_subject.then(|| {
         other_value(ours, theirs, nearby, strictness)
-            .or_else(|| opposite_word(ours, theirs).filter(|_| same_polarity))
+            .or_else(|| opposite_word(ours, theirs, strictness).filter(|_| same_polarity))
+            .or_else(|| (waives(ours, theirs) || waives(theirs, ours)).then_some(Conflict::Negation))
     })?
 }
 
@@ -98,7 +99,13 @@ fn negates((sentence, denier): (&Sentence, &Statement), other: &Statement, stric
                 let enough = match (denial.polarity, strictness) {
                     (Polarity::Rejects, _) => in_sentence >= 3 && in_sentence > common,
                     (_, Strictness::Copy) => common >= 2,
-                    _ => common >= 3 || (common == 2 && denial.terms == claim.terms),
+                    // "Never use testify; assertions need no library" denies all of "use testify for assertions".
+                    _ => {
+                        common >= 3
+                            || (common == denial.terms.len()
+                                && in_sentence >= 2
+                                && in_sentence == claim.terms.len())
+                    }
                 };
                 enough
                     && !is_affirmed_too
@@ -165,24 +172,6 @@ fn other_value(
     })
 }
 
-fn opposite_word(ours: &Sentence, theirs: &Sentence) -> Option<Conflict> {
-    // "A before B" and "B after A" agree, so the words around the opposites must be in the same order.
-    let position =
-        |sentence: &Sentence, word: &str| sentence.tokens().iter().position(|token| token.word == word);
-    let lead = |sentence: &Sentence, at: usize| {
-        sentence.tokens()[..at].iter().rev().find_map(|token| crate::text::lexicon::term_of(&token.word))
-    };
-    let pairs = OPPOSITES.split(", ").filter_map(|pair| pair.split_once(' '));
-    pairs.flat_map(|(a, b)| [(a, b), (b, a)]).find_map(|(our, their)| {
-        let (here, there) = (position(ours, our)?, position(theirs, their)?);
-        let is_one_sided = position(ours, their).is_none() && position(theirs, our).is_none();
-        let rest = shared(ours.terms(), theirs.terms()) + 1;
-        let is_same_otherwise = ratio(rest, ours.terms().len().max(theirs.terms().len())) >= 0.75;
-        (is_one_sided && is_same_otherwise && lead(ours, here) == lead(theirs, there))
-            .then(|| Conflict::Value(our.into(), their.into()))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -210,10 +199,44 @@ mod tests {
             ("Install packages with uv, not pip.", "Install packages with pip instead of uv."),
             ("The release train leaves on Tuesday.", "The release train leaves every Thursday."),
             ("Standup is at 09:15 in the map room.", "The standup starts at 10:00 in the map room."),
+            ("Write a docstring for every public function.", "Don't add docstrings to public functions."),
+            ("Mia prefers small patches over big rewrites.", "Mia prefers big rewrites over small patches."),
+            ("Scans are stored in Glacier.", "Scans are stored in Wasabi."),
+            ("Use pytest for integration tests.", "Use behave for integration tests."),
+            ("Open pull requests as drafts.", "Stop opening pull requests as drafts."),
+            (
+                "Notices are suppressed for closed accounts.",
+                "Notices are not suppressed for closed accounts.",
+            ),
+            ("Idle sessions expire after an hour.", "Idle sessions expire after 3 hours."),
+            ("Write commit messages in French.", "Commit messages are never written in French."),
+            ("Always use testify for assertions.", "Never use testify; assertions need no library."),
             ("Commits werden immer lokal signiert.", "Commits werden nie lokal signiert."),
             ("提交之前运行全部测试。", "提交之前不要运行全部测试。"),
         ] {
             assert!(between(ours, theirs).is_some(), "{ours}");
+        }
+    }
+
+    #[test]
+    fn a_copy_can_differ_by_one_word() {
+        for (ours, theirs, differs) in [
+            (
+                "For readers under 16 chat is on by default.",
+                "Chat is disabled by default for readers under 16.",
+                true,
+            ),
+            (
+                "For readers under 16 chat is off by default.",
+                "Chat is disabled by default for readers under 16.",
+                false,
+            ),
+            ("Duplicate scans of a barcode are kept.", "Duplicate scans of a barcode are discarded.", true),
+            ("A clerk needs approval to waive a fine.", "A clerk may waive a fine without approval.", true),
+            ("A clerk needs approval to waive a fine.", "No clerk may waive a fine without approval.", false),
+        ] {
+            let [ours, theirs] = [ours, theirs].map(|text| Sentence::new(text, 1, Role::Prose));
+            assert_eq!(conflict(&ours, &theirs, &[], Strictness::Copy).is_some(), differs, "{}", ours.text);
         }
     }
 
@@ -223,6 +246,9 @@ mod tests {
             ("Mock the database in unit tests.", "Never mock the database in integration tests."),
             ("Never deploy the worker without approval.", "Deploy the worker only with approval."),
             ("Each reader gets 5 holds.", "Holds for each reader, and the 404 count, are graphed."),
+            ("Scans are stored in Glacier.", "Old logs are stored in Wasabi."),
+            ("Scans are stored in Glacier.", "Scans are also stored in Wasabi."),
+            ("Review migration files by hand.", "Never write migration files by hand."),
             ("Posted entries cannot be edited.", "Posted entries are immutable."),
             ("The staging database listens on port 5433.", "The test database listens on port 5434."),
             ("Run the linter before the formatter.", "Run the formatter after the linter."),

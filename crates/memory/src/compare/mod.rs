@@ -1,5 +1,6 @@
 //! Comparing texts without a language model: how far one covers another, and where they disagree.
 
+mod alternatives;
 mod conflict;
 mod coverage;
 mod quantity;

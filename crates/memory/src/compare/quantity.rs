@@ -39,8 +39,12 @@ impl Quantity {
         for (index, token) in tokens.iter().enumerate() {
             let is_label = sentence.text[..token.span.start].trim_end().ends_with(['§', '#'])
                 || (index > 0 && tokens[index - 1].is_among(LABELS));
-            let Some((mut value, suffix)) =
-                read(&token.word, token.class).filter(|_| index >= next && !is_label)
+            // "After an hour" is a duration, and "twice an hour" is not.
+            let is_one = token.is_among("a an")
+                && tokens.follows(index, "for after within is lasts")
+                && tokens.get(index + 1).is_some_and(|next| seconds_in(&next.word).is_some());
+            let class = if is_one { Class::Number(1) } else { token.class };
+            let Some((mut value, suffix)) = read(&token.word, class).filter(|_| index >= next && !is_label)
             else {
                 continue;
             };

@@ -1,9 +1,9 @@
 //! A sentence taken apart into clauses, each of which affirms or denies its terms.
 
 use super::sorted;
-use crate::text::Sentence;
-use crate::text::lexicon::{Class, Term, push_terms};
+use crate::text::lexicon::{Class, Term, push_terms, term_of};
 use crate::text::words::{Setting, is_wide};
+use crate::text::{Sentence, Token};
 
 const CONJUNCTIONS: &str = "but whereas however so because although though aber mais pero mas";
 const CONDITIONS: &str = "if when whenever unless once after before until to";
@@ -13,6 +13,9 @@ const SUBORDINATORS: &str = "if when whenever unless that which who where while 
 const BLURRING: &str = "without only unless except until exempt exempted excluded exclude excludes skip skips \
     skipped reject rejects rejected refuse refuses refused stop stops prevent prevents blocked block blocks \
     ignored omit omitted suppressed paused denied fails rarely impossible unable against ohne nur sans sauf sin solo";
+const PREFERRING: &str = "prefer prefers preferred favour favours favor favors choose";
+/// As the verb of an order, these all mean the same.
+const ADDING: &str = "write put include insert attach append";
 const WIDE_NEGATORS: &str = "不要 不得 不能 不可 不会 禁止 严禁 切勿 不 ない ません";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -44,18 +47,28 @@ pub(crate) struct Statement {
 
 impl Statement {
     pub(crate) fn of(sentence: &Sentence) -> Self {
+        Self::beside(sentence, &[])
+    }
+
+    /// A verb such as "suppress" blurs nothing when the `other` sentence has it too.
+    pub(super) fn beside(sentence: &Sentence, other: &[Token]) -> Self {
         let tokens = sentence.tokens();
         let (mut statement, mut clause) = (Self::default(), Clause::default());
         let (mut in_scope, mut subordinate, mut in_condition) = (false, false, false);
         for (index, token) in tokens.iter().enumerate() {
             let is_hyphenated = sentence.text[token.span.end..].starts_with('-');
-            let negates = token.class == Class::Negator && token.setting == Setting::Plain && !is_hyphenated;
+            let before_gerund = tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
+            let gives_up = token.word == "stop" && token.pause.is_some() && before_gerund;
+            let negates = gives_up
+                || (token.class == Class::Negator && token.setting == Setting::Plain && !is_hyphenated);
             let follows = |word: &str| index > 0 && tokens[index - 1].word == word;
             let precedes = |words: &str| tokens.get(index + 1).is_some_and(|next| next.is_among(words));
-            let does_without = token.word == "without"
-                && clause.polarity == Polarity::Affirms
-                && tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
+            let does_without =
+                token.word == "without" && clause.polarity == Polarity::Affirms && before_gerund;
+            let is_outranked =
+                token.word == "over" && tokens[..index].iter().any(|it| it.is_among(PREFERRING));
             let rejects = does_without
+                || is_outranked
                 || (token.is_among("rather instead") && precedes("than of"))
                 || (token.is_among("not never")
                     && index > 0
@@ -70,7 +83,9 @@ impl Statement {
                 }
                 pause => pause.is_some(),
             };
-            if pauses || rejects || token.is_among(CONJUNCTIONS) || (negates && follows("and")) {
+            let after_and = follows("and")
+                || (tokens.follows(index, "is are do does must may") && tokens.follows(index - 1, "and"));
+            if pauses || rejects || token.is_among(CONJUNCTIONS) || (negates && after_and) {
                 statement.close(&mut clause);
                 (in_scope, subordinate) = (false, false);
                 in_condition = token.is_among(CONDITIONS);
@@ -85,7 +100,12 @@ impl Statement {
                 word = after;
             }
             // "Counts against the limit" blurs nothing; "advise against" does.
-            let blurs = token.is_among(BLURRING) && !(token.word == "against" && clause.terms.len() > 1);
+            let is_shared_verb =
+                || token.word.ends_with("ed") && other.iter().any(|it| it.word == token.word);
+            let blurs = token.is_among(BLURRING)
+                && !(token.word == "against" && clause.terms.len() > 1)
+                && !gives_up
+                && !is_shared_verb();
             clause.polarity = match clause.polarity {
                 _ if rejects => Polarity::Rejects,
                 _ if blurs && clause.head.is_some() | (clause.polarity != Polarity::Denies) => {
@@ -96,7 +116,18 @@ impl Statement {
                 Polarity::Denies if negates && !token.is_among("jamais aucun aucune") => Polarity::Unclear,
                 unchanged => unchanged,
             };
+            if gives_up {
+                continue;
+            }
             let known = clause.terms.len();
+            let has_object = tokens.get(index + 1).is_some_and(|next| next.class != Class::Preposition);
+            if known == 0
+                && has_object
+                && token.is_among(ADDING)
+                && !other.iter().any(|it| term_of(&it.word) == term_of(&token.word))
+            {
+                word = "add";
+            }
             push_terms(word, &mut clause.terms);
             in_scope |= token.class == Class::Preposition;
             let Some(term) = clause.terms.get(known).copied() else { continue };

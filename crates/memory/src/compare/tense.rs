@@ -1,20 +1,23 @@
 //! Whether a sentence claims that something is so now. Only such a claim can be out of date.
 
+use std::ops::Range;
+
 use crate::text::lexicon::Class;
-use crate::text::{Document, Role, Sentence, Token, find_date};
+use crate::text::words::Setting;
+use crate::text::{Document, Role, Sentence, find_date};
 
 const GONE: &str = "removed|deleted|dropped|retired|renamed|moved|replaced|migrated|extracted|gone, \
     deprecated|obsolete|superseded|archived|abandoned|reverted|consolidated|folded|inlined|absorbed|relocated, \
     removal|deletion|killed|scrapped|ripped|defunct|outdated|rewritten, merged|split into|out, \
     formerly|former|previously|originally|historical*|upgraded|bumped|switched|became, \
-    used to, no longer|more, anymore, replaces|supersedes, \
+    went away, came|come off, is history, got rid, used to, no longer|more, anymore, replaces|supersedes, \
     删|移除|废弃|弃用|迁移|改名|重命名|移到|移至|移入|搬|合并|并入|拆|取代|替代|替换|原来|原先|曾|旧|不再|不存在|归档|退役|下线|改为|去掉|清理, \
     削除|廃止|移動|以前|삭제|제거, entfernt|gelöscht|umbenannt|verschoben|früher|ersetzt, \
     supprim*|renommé*|déplacé*|ancien*, eliminad*|borrad*|renombrad*|movid*|antigu*|removid*|antig*|удал*";
 const NOT_YET: &str = "planned|planning|proposed|proposal|future|upcoming|eventually|todo|someday|roadmap, \
     plan|plans|going|want|wants to, not .. yet, consider*|evaluat*, 计划|将来|尚未|未来, geplant|prévu|previsto";
 /// Common words, which excuse a name only when they are in its own clause.
-const NOT_NOW: &str = "was|were|had|old|legacy|dead|stale|will|would|might|maybe|deleting|removing|renaming, \
+const NOT_NOW: &str = "was|were|had|old|older|legacy|dead|stale|will|would|might|maybe|deleting|removing|renaming, \
     ^ delete|remove|rename|drop, instead of, rather than, such as, e g";
 const ILLUSTRATION: &str = "example|examples|hypothetical*|imagine|suppose, for instance, ^ e g, \
     if .. exists|present|missing|absent, 例如|比如|示例";
@@ -22,7 +25,6 @@ const ELSEWHERE: &str = "other|another|sibling|separate|upstream|their|external 
     upstream, on|in the? .. branch, 另一个|上游|分支";
 const CREATION: &str = "create|creates|generate|generates|generated|recreate|reintroduce|resurrect|scaffold*, \
     writes|outputs|emits|produces, bring .. back, 生成|创建|新建";
-const CLAUSE_OPENERS: &str = "so which because but when";
 const PAST_SECTION: &str = "history|changelog|removed|deleted|deprecated|archive|archived|legacy|obsolete|superseded, \
     completed|done|resolved|roadmap|planned|future|backlog|历史|已删|已完成|变更|废弃";
 const IRREGULAR_PAST: &str = "was were had did went said took broke ran got saw told sent made came found gave left \
@@ -71,24 +73,14 @@ pub(crate) fn is_plan(sentence: &Sentence) -> bool {
 /// Whether what `sentence` names is presented as being in this project today, and not as gone,
 /// planned, forbidden, an example or somebody else's.
 pub(crate) fn is_about_today(document: &Document, sentence: &Sentence, name: &str) -> bool {
-    let excuses =
-        |it: &Sentence| [GONE, NOT_YET, ILLUSTRATION, ELSEWHERE].iter().any(|phrases| it.says(phrases));
-    let offset = sentence.text.find(name).unwrap_or(0);
-    let tokens = sentence.tokens();
-    let position = tokens.partition_point(|token| token.span.end <= offset);
+    let (offset, tokens) = (sentence.text.find(name).unwrap_or(0), sentence.tokens());
+    let named = sentence.tokens_of(name);
+    let position = named.start;
     let clause_start = tokens.iter().take(position + 1).rposition(|token| token.pause.is_some()).unwrap_or(0);
-    let is_denied =
-        tokens[clause_start.min(position)..position].iter().any(|token| token.class == Class::Negator)
-            || sentence.says(
-                "not|doesn't|don't|never .. exist|exists|existed|tracked|committed, 不要|禁止|没有|不是|勿",
-            );
-    let ends_clause = |token: &Token| {
-        token.pause.is_some_and(|pause| ";.—".contains(pause)) || token.is_among(CLAUSE_OPENERS)
-    };
-    let is_hedged = tokens.find(NOT_NOW).any(|cue| {
-        let between = cue.start.min(position) + 1..=cue.start.max(position);
-        !tokens.get(between).unwrap_or_default().iter().any(ends_clause)
-    });
+    let is_denied = (clause_start..position).any(|at| denies_existence(sentence, at))
+        || sentence.says(
+            "not|doesn't|don't|never .. exist|exists|existed|tracked|committed, 不要|禁止|没有|不是|勿",
+        );
     let is_made = tokens.find(CREATION).any(|found| found.start <= position && position - found.start <= 5);
     let is_rewritten = sentence.text[offset..].split_once(name).is_some_and(|(_, rest)| {
         ["→", "->", "=>"].iter().any(|arrow| rest.trim_start_matches(['`', ' ']).starts_with(arrow))
@@ -101,15 +93,134 @@ pub(crate) fn is_about_today(document: &Document, sentence: &Sentence, name: &st
     });
     let is_introduced_so = document.context_of(sentence).any(|context| match context.role {
         Role::Heading(_) => context.says(PAST_SECTION),
-        _ => excuses(context) || context.says("^ never|don't|avoid, ^ do not"),
+        _ => [GONE, NOT_YET, ILLUSTRATION, ELSEWHERE, "^ never|don't|avoid, ^ do not"]
+            .iter()
+            .any(|phrases| context.says(phrases)),
     });
-    !(excuses(sentence)
+    !(says_gone(sentence, &named)
+        || tokens.find(NOT_YET).any(|cue| !tokens.follows(cue.start, "you"))
+        || tokens.find(ILLUSTRATION).any(|cue| !points_to_example(sentence, &cue, &named))
+        || sentence.says(ELSEWHERE)
         || sentence.text.contains("~~")
         || is_denied
-        || is_hedged
+        || is_hedged(sentence, &named)
         || is_made
         || is_rewritten
         || is_taken_back
         || is_introduced_so
         || is_logged(document, sentence))
+}
+
+/// "Don't edit `a.py`" and "mail that can't be sent goes to `a.py`" take the file for granted.
+fn denies_existence(sentence: &Sentence, at: usize) -> bool {
+    let tokens = sentence.tokens();
+    let is_adjective = tokens[at].word == "banned"
+        && tokens.get(at + 1).is_some_and(|next| next.setting == Setting::Plain && next.pause.is_none());
+    tokens[at].class == Class::Negator
+        && !is_adjective
+        && !tokens.follows(at, "that which who")
+        && !tokens
+            .get(at + 1)
+            .is_some_and(|verb| verb.is_among("edit touch modify change lower raise forget skip"))
+}
+
+/// Whether a word of removal is about the thing named, and not about what that thing does.
+fn says_gone(sentence: &Sentence, named: &Range<usize>) -> bool {
+    let tokens = sentence.tokens();
+    let is_plain_word = |at: usize| {
+        tokens.get(at).is_some_and(|it| {
+            it.class == Class::Content
+                && it.setting == Setting::Plain
+                && it.word.is_ascii()
+                && !named.contains(&at)
+        })
+    };
+    tokens.find(GONE).any(|cue| {
+        let next = tokens.get(cue.end).filter(|next| next.pause.is_none());
+        // "Spam is removed in `filter.rs`", "`seed.sh` is used to fill the database".
+        let is_routine = tokens.follows(cue.start, "is are be get gets")
+            && (tokens[cue.start].word == "used"
+                || (cue.end <= named.start && next.is_some_and(|next| next.is_among("in inside"))));
+        // "`purge.py` skips archived rows".
+        let is_adjective = cue.start > named.end
+            && tokens[cue.start].pause.is_none()
+            && tokens[cue.start].word.ends_with("ed")
+            && (is_plain_word(cue.start - 1) || tokens.follows(cue.start, "for of on"))
+            && is_plain_word(cue.end)
+            && next.is_some_and(|next| next.word.ends_with('s'));
+        // "Until the importer is replaced".
+        let is_awaited = cue.start > named.end
+            && tokens[named.end..cue.start].iter().any(|it| it.word == "until")
+            && tokens.follows(cue.start, "is are gets");
+        !is_routine && !is_adjective && !is_awaited
+    })
+}
+
+/// "See `cart.ts` for an example" claims that the file is there.
+fn points_to_example(sentence: &Sentence, cue: &Range<usize>, named: &Range<usize>) -> bool {
+    cue.start >= named.end
+        && sentence.tokens()[cue.start].word.starts_with("example")
+        && sentence.says("for|has|as an|a|the .. example, for|has examples")
+}
+
+/// Whether a common word puts the name in another time. After the name it must follow closely.
+fn is_hedged(sentence: &Sentence, named: &Range<usize>) -> bool {
+    let tokens = sentence.tokens();
+    let clause = tokens.clause_at(named.start);
+    tokens.find(NOT_NOW).filter(|cue| clause.contains(&cue.start)).any(|cue| {
+        if cue.start < named.end {
+            return !tokens.follows(cue.start, "you");
+        }
+        let is_contrast = cue.len() > 1;
+        let is_aside = tokens[named.end..=cue.start].iter().any(|token| token.pause.is_some());
+        !is_contrast
+            && cue.start <= named.end + 2
+            && (!is_aside || tokens[cue.start].is_among("old legacy dead stale"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_claim(text: &str) -> bool {
+        let document = Document::parse(text);
+        is_about_today(&document, &document.sentences[0], "a/b.py")
+    }
+
+    #[test]
+    fn a_word_about_something_else_excuses_nothing() {
+        for text in [
+            "Spam is removed in `a/b.py`.",
+            "`a/b.py` is used to fill the database.",
+            "`a/b.py` skips archived rows.",
+            "See a/b.py for an example.",
+            "If you want to add a branch library, edit `a/b.py`, otherwise nothing will load.",
+            "Fines: a/b.py (it was hard to get right).",
+            "`a/b.py` raises instead of returning.",
+            "Mail that can't be sent goes to `a/b.py`.",
+            "Don't edit `a/b.py`.",
+            "When results look stale, run a/b.py.",
+            "Use `a/b.py` until the importer is replaced.",
+            "You will find it in `a/b.py`.",
+        ] {
+            assert!(is_claim(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_that_is_put_in_another_time_is_no_claim() {
+        for text in [
+            "`a/b.py` is removed.",
+            "`a/b.py` used to fill the database.",
+            "The `a/b.py` importer was slow.",
+            "`a/b.py` (legacy)",
+            "`a/b.py` went away with the fax.",
+            "Older tickets mention a/b.py.",
+            "Use `c.py` instead of `a/b.py`.",
+            "Name it by its job, for example `a/b.py`.",
+        ] {
+            assert!(!is_claim(text), "{text}");
+        }
+    }
 }

@@ -124,7 +124,10 @@ impl CanonFile {
         let is_prefix = crate::text::is_among(prefix.trim_end_matches(['-', '_']), kinds);
         let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
         let is_padded = digits.len() >= 4 && digits.starts_with('0');
-        let is_record = is_prefix || (prefix.is_empty() && (is_padded || has_word(folder, kinds)));
+        let is_short_id = prefix.len() <= 4 && prefix.ends_with('-');
+        let is_record = is_prefix
+            || (prefix.is_empty() && is_padded)
+            || ((prefix.is_empty() || is_short_id) && has_word(folder, kinds));
         (is_record && digits.len() <= 5 && find_date(stem).is_none()).then(|| digits.parse().ok())?
     }
 

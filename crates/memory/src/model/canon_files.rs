@@ -11,7 +11,8 @@ use crate::text::is_among;
 /// A folder or a document with one of these words in its name is canon.
 const CANON_WORDS: &str = "spec specs specification specifications standard standards decision decisions adr adrs \
     rfc rfcs requirements policy policies convention conventions guidelines handbook architecture design designs \
-    contributing style styleguide prd openspec";
+    contributing style styleguide prd openspec product engineering rules principles protocol contracts domain \
+    practices playbook governance invariants";
 const DOCUMENTATION: &str = "docs doc documentation .kiro .specify .github";
 const PACKAGE_HOLDERS: &str = "packages apps services crates libs modules";
 /// What is no longer, or not yet, binding.

@@ -6,7 +6,7 @@ use super::{Project, is_sample};
 use crate::model::Reader;
 use crate::text::is_among;
 
-const NAMES: &str = "package.json composer.json deno.json deno.jsonc Makefile GNUmakefile justfile .justfile \
+const NAMES: &str = "package.json composer.json deno.json deno.jsonc Makefile makefile GNUmakefile justfile Justfile .justfile Containerfile \
     Taskfile.yml Taskfile.yaml pyproject.toml Pipfile setup.cfg tox.ini noxfile.py Cargo.toml go.mod Gemfile Rakefile \
     mix.exs pubspec.yaml pom.xml build.gradle build.gradle.kts libs.versions.toml mise.toml .mise.toml .tool-versions \
     .nvmrc .node-version .python-version .ruby-version .java-version .terraform-version rust-toolchain rust-toolchain.toml";
@@ -52,9 +52,14 @@ fn is_manifest(path: &str) -> bool {
     let is_known = match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
         "mk" | "just" | "rake" | "csproj" => true,
         "txt" => path.contains("requirements"),
-        "yml" | "yaml" if name.contains("compose") => true,
+        "yml" | "yaml" if name.contains("compose") || is_deployment(path) => true,
         "js" | "ts" | "tsx" | "rs" | "go" | "c" | "h" | "java" | "md" => false,
-        _ => name.starts_with("Dockerfile") || is_among(name, NAMES),
+        _ => name.contains("Dockerfile") || is_among(name, NAMES),
     };
     is_known && !path.contains("node_modules/")
+}
+
+/// Whether a YAML file is where container images are usually named.
+fn is_deployment(path: &str) -> bool {
+    path.split('/').any(|name| is_among(name, "workflows .gitlab-ci.yml k8s kubernetes deploy"))
 }

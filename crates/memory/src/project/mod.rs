@@ -88,6 +88,10 @@ impl Project {
         }
     }
 
+    pub(crate) fn is_thorough(&self) -> bool {
+        self.effort == Effort::Thorough
+    }
+
     /// Whether the gate would keep the agent waiting if it walked the files. The index's size tells.
     fn is_too_large(&self) -> bool {
         const ABOUT_3000_FILES: u64 = 300 << 10;

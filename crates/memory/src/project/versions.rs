@@ -24,12 +24,18 @@ pub(crate) struct Pin {
 
 impl Project {
     pub(crate) fn pins(&self) -> &[Pin] {
-        self.pins
-            .get_or_init(|| self.manifests().iter().filter(|it| !it.is_sample()).flat_map(pins_in).collect())
+        let is_own =
+            |it: &&Manifest| !it.is_sample() && !it.path.split('/').any(|name| is_among(name, "test tests"));
+        self.pins.get_or_init(|| self.manifests().iter().filter(is_own).flat_map(pins_in).collect())
     }
 }
 
 impl Pin {
+    pub(crate) fn is_older_than(&self, claimed: &[u32]) -> bool {
+        numbers(self.constraint.trim_start_matches(|c: char| !c.is_ascii_digit()))
+            .is_some_and(|pinned| &pinned[..] < claimed)
+    }
+
     /// Whether `claimed` can be true. With `or_later` the claim is a minimum, as in "Node 18+".
     pub(crate) fn admits(&self, claimed: &[u32], or_later: bool) -> bool {
         let has_minor = claimed.first() == Some(&0) || is_among(&self.name, RELEASED_BY_MINOR);
@@ -96,7 +102,10 @@ fn pins_in(manifest: &Manifest) -> Vec<Pin> {
             .map(|line| ("rust", line.trim_start_matches(|c: char| !c.is_ascii_digit())))
             .collect(),
         "go.mod" => lines().filter_map(go_requirement).collect(),
-        _ if name.contains("compose") || name.starts_with("Dockerfile") => {
+        _ if name.contains("Dockerfile")
+            || name == "Containerfile"
+            || (name.ends_with("ml") && name.contains(".y") && name != "pubspec.yaml") =>
+        {
             lines().filter_map(image).collect()
         }
         "pom.xml" => {
@@ -142,7 +151,8 @@ fn inside(element: &str) -> &str {
 }
 
 fn image(line: &str) -> Option<(&str, &str)> {
-    let reference = line.strip_prefix("image:").or_else(|| line.strip_prefix("FROM "))?;
+    let reference =
+        line.trim_start_matches("- ").strip_prefix("image:").or_else(|| line.strip_prefix("FROM "))?;
     let (name, tag) = reference
         .split_whitespace()
         .find(|word| !word.starts_with('-'))?
@@ -224,6 +234,7 @@ mod tests {
             ("go.mod", "go 1.23.1\nrequire github.com/jackc/pgx/v5 v5.7.1", "pgx", "5", "4"),
             ("Gemfile", "gem \"rails\", \"~> 7.2.1\"", "Rails", "7.2", "7.0"),
             ("compose.yaml", "    image: docker.io/library/postgres:16-alpine", "PostgreSQL", "16.4", "14"),
+            ("k8s/cache.yaml", "  - image: redis:7.4", "Redis", "7", "6"),
             ("pom.xml", "<java.version>21</java.version>", "JDK", "21", "17"),
             (".ruby-version", "ruby-3.3.5\n", "Ruby", "3.3", "3.1"),
         ] {

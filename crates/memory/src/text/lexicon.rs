@@ -53,9 +53,13 @@ const TENS: &str = "thirty forty fifty sixty seventy eighty ninety hundred";
 const ALIKE: &str = "send sent, keep kept retain retained retains, write wrote written, run ran, build built, \
     pay paid, hold held, take took taken, give gave given, show shown, choose chose chosen, find found, \
     tell told, leave left, lose lost, sell sold, buy bought, freeze froze frozen, break broke broken, \
-    delete remove removes removed removing purge purged purges erase erased, maximum max, minimum min, \
+    delete remove removes removed removing purge purged purges erase erased, maximum max cap caps capped ceiling, minimum min, \
     database db, repository repo, configuration config, production prod, start begin begins, \
-    require mandatory, second sec secs, minute mins, hour hr hrs, person people, child children, edit modify modified modifies, customer client clients";
+    require mandatory, second sec secs, minute mins, hour hr hrs, person people, child children, edit modify modified modifies, customer client clients, \
+    store save saves saved persist persists persisted, hide hid hidden, \
+    notify inform informs informed, document doc docs, application app apps, \
+    dependency dep deps, environment env, message msg, large big bigger, percent pct, \
+    verify validate validates validated";
 
 /// Words are cut to this many letters, which joins most derived forms in any language.
 const STEM_LENGTH: usize = 6;

@@ -10,6 +10,7 @@ use super::words::{Setting, Word, is_wide, words};
 
 /// How many words `..` may stand for.
 const GAP: usize = 5;
+const CLAUSE_OPENERS: &str = "so which because but when otherwise";
 
 #[derive(Debug)]
 pub(crate) struct Token {
@@ -75,6 +76,25 @@ impl Tokens {
         possible.flat_map(move |phrase| {
             (0..self.len()).filter_map(move |start| Some(start..self.match_at(start, phrase)?))
         })
+    }
+
+    /// The part of the sentence that the token at `position` is in, up to a strong pause or a word
+    /// that starts a new thought.
+    pub(crate) fn clause_at(&self, position: usize) -> Range<usize> {
+        let is_conditional = self.first().is_some_and(|first| first.is_among("if when"));
+        let condition_end = self.iter().position(|token| is_conditional && token.pause == Some(','));
+        let opens = |at: &usize| {
+            condition_end == Some(*at)
+                || self[*at].pause.is_some_and(|pause| ";.—；".contains(pause))
+                || self[*at].is_among(CLAUSE_OPENERS)
+        };
+        let start = (0..self.len().min(position + 1)).rfind(opens).unwrap_or(0);
+        start..(position + 1..self.len()).find(opens).unwrap_or(self.len())
+    }
+
+    /// Whether the token before `at` is one of `list`.
+    pub(crate) fn follows(&self, at: usize, list: &str) -> bool {
+        at > 0 && self[at - 1].is_among(list)
     }
 
     fn match_at(&self, at: usize, phrase: &[Slot]) -> Option<usize> {

@@ -68,6 +68,17 @@ impl Sentence {
         self.tokens().find(phrases).next().is_some()
     }
 
+    /// The tokens of the first occurrence of `text`.
+    pub(crate) fn tokens_of(&self, text: &str) -> Range<usize> {
+        let (start, tokens) = (self.text.find(text).unwrap_or(0), self.tokens());
+        tokens.partition_point(|token| token.span.end <= start)
+            ..tokens.partition_point(|token| token.span.start < start + text.len())
+    }
+
+    pub(crate) fn has_negator(&self) -> bool {
+        self.tokens().iter().any(|token| token.class == lexicon::Class::Negator)
+    }
+
     /// The text of a run of tokens.
     pub(crate) fn text_of(&self, tokens: Range<usize>) -> &str {
         let tokens = &self.tokens()[tokens];

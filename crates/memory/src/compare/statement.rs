@@ -102,10 +102,8 @@ impl Statement {
             // "Counts against the limit" blurs nothing; "advise against" does.
             let is_shared_verb =
                 || token.word.ends_with("ed") && other.iter().any(|it| it.word == token.word);
-            let blurs = token.is_among(BLURRING)
-                && !(token.word == "against" && clause.terms.len() > 1)
-                && !gives_up
-                && !is_shared_verb();
+            let is_preposition = token.word == "against" && clause.terms.len() > 1;
+            let blurs = token.is_among(BLURRING) && !is_preposition && !gives_up && !is_shared_verb();
             clause.polarity = match clause.polarity {
                 _ if rejects => Polarity::Rejects,
                 _ if blurs && clause.head.is_some() | (clause.polarity != Polarity::Denies) => {

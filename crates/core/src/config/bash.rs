@@ -1,6 +1,7 @@
 //! The `[bash]` section.
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,16 +56,34 @@ pub const ALLOW_PUSH: &str = "CLAUDE_ALLOW_PUSH";
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub id: Option<String>,
+    #[serde(deserialize_with = "program")]
     pub program: String,
     /// One word or several, such as `db reset`.
     #[serde(default)]
     pub subcommand: String,
     /// The rule applies if any of these is given, or always if there are none.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "flags")]
     pub flags: Vec<String>,
     #[serde(default)]
     pub verdict: Stop,
     pub message: String,
+}
+
+/// A rule that could never apply is an error, or its author would trust it.
+fn program<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let program = String::deserialize(deserializer)?;
+    if program.is_empty() || program.contains(char::is_whitespace) {
+        return Err(Error::custom("`program` takes one word; put the words after it in `subcommand`"));
+    }
+    Ok(program)
+}
+
+fn flags<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let flags = Vec::<String>::deserialize(deserializer)?;
+    if flags.iter().any(|flag| flag.len() < 2 || !flag.starts_with('-') || flag.contains(' ')) {
+        return Err(Error::custom("each of `flags` is one flag with its dashes, such as `-f` or `--force`"));
+    }
+    Ok(flags)
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

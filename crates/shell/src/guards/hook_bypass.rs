@@ -31,7 +31,7 @@ pub(super) const GUARD: Guard = Guard {
     check,
 };
 
-const RUNS_HOOKS: &str = "commit push merge pull rebase am cherry-pick revert";
+const RUNS_HOOKS: &str = "commit push merge pull rebase am cherry-pick revert cz";
 
 fn check(case: &Case) -> Option<Objection> {
     let by_git = case.model.git_calls.iter().filter_map(|git| match git.subcommand.as_str() {
@@ -113,14 +113,21 @@ fn is_tracked_folder(case: &Case, git: &GitCall, folder: &str) -> bool {
             && tracked().is_ok_and(|files| !files.is_empty()))
 }
 
+/// The flag by which a program that commits for the user leaves the hooks out.
+fn skipping_flag(program: &str) -> Option<&'static str> {
+    match program {
+        "npm" | "yarn" | "pnpm" | "lerna" => Some("--no-commit-hooks"),
+        "cz" | "czg" | "git-cz" | "gt" | "standard-version" | "commit-and-tag-version" => Some("--no-verify"),
+        _ => None,
+    }
+}
+
 fn tool_bypass(call: &Call) -> Option<Objection> {
+    if let Some(flag) = skipping_flag(&call.program) {
+        let finding = || format!("With {flag}, {} skips git's hooks.", call.program);
+        return call.args.iter().any(|word| word == flag).then(|| Objection::deny(finding()));
+    }
     let subcommand = match call.program.as_str() {
-        "npm" | "yarn" | "pnpm" | "lerna" if call.args.iter().any(|word| word == "--no-commit-hooks") => {
-            return Some(Objection::deny(format!(
-                "With --no-commit-hooks, {} commits without the hooks.",
-                call.program
-            )));
-        }
         "pre-commit" | "prek" | "lefthook" | "husky" => "uninstall",
         "overcommit" if call.args.iter().any(|word| listed("-u --uninstall", word)) => "",
         _ => return None,

@@ -27,11 +27,7 @@ fn check(case: &Case) -> Option<Objection> {
 
 fn is_broken(rule: &Rule, case: &Case) -> bool {
     let fits = |words: &[String]| {
-        let has_flag = |flag: &String| {
-            let is_spelled_out =
-                words.iter().any(|word| word.split('=').next() == Some(flag) || word == flag);
-            is_spelled_out || Args::parse(words, "-m").has(flag)
-        };
+        let has_flag = |flag: &String| gives_flag(words, flag);
         after_subcommand(words, &rule.subcommand).is_some()
             && (rule.flags.is_empty() || rule.flags.iter().any(has_flag))
     };
@@ -43,4 +39,14 @@ fn is_broken(rule: &Rule, case: &Case) -> bool {
             .any(|git| fits(&[std::slice::from_ref(&git.subcommand), &git.args].concat())),
         program => case.model.calls.iter().any(|call| call.program == program && fits(&call.args)),
     }
+}
+
+/// `-rf` is also given by `-fr` and by `-r -f`.
+fn gives_flag(words: &[String], flag: &str) -> bool {
+    let is_spelled_out = words.iter().any(|word| word == flag || word.split('=').next() == Some(flag));
+    let has_letters = |letters: &str| {
+        let args = Args::parse(words, "-m");
+        letters.chars().all(|letter| args.has(&format!("-{letter}")))
+    };
+    is_spelled_out || flag.strip_prefix('-').filter(|rest| !rest.starts_with('-')).is_some_and(has_letters)
 }

@@ -57,8 +57,16 @@ fn folder_option(call: &Call) -> Option<&str> {
     call.args.iter().enumerate().find_map(|(at, word)| {
         let (flag, attached) =
             word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
-        matches!(flag, "-chdir" | "--chdir" | "--working-dir" | "--terragrunt-working-dir")
-            .then(|| attached.or(call.args.get(at + 1).map(String::as_str)))?
+        matches!(
+            flag,
+            "-chdir"
+                | "--chdir"
+                | "--working-dir"
+                | "--terragrunt-working-dir"
+                | "--config"
+                | "--terragrunt-config"
+        )
+        .then(|| attached.or(call.args.get(at + 1).map(String::as_str)))?
     })
 }
 

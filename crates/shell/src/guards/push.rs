@@ -19,9 +19,15 @@ pub(super) const GUARD: Guard = Guard {
     check,
 };
 
+/// Whether the person has allowed pushes, in the config or in the hook's own environment.
+pub(super) fn is_allowed(case: &Case) -> bool {
+    case.context.config.user.bash.push == PushPolicy::Pass
+        || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1")
+}
+
 fn check(case: &Case) -> Option<Objection> {
     let (model, policy) = (case.model, case.context.config.user.bash.push);
-    if policy == PushPolicy::Pass || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1") {
+    if is_allowed(case) {
         return None;
     }
     let allows_itself = model

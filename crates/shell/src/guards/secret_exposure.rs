@@ -2,7 +2,7 @@
 
 use super::{Case, Guard, Objection};
 use crate::model::Sink;
-use crate::model::secret::Source;
+use crate::model::secret::{Source, holds_variables};
 
 pub(super) const GUARD: Guard = Guard {
     id: "secret-exposure",
@@ -61,6 +61,10 @@ fn check(case: &Case) -> Option<Objection> {
 
 fn safe_reading(source: &Source) -> &'static str {
     match source {
+        Source::File(path) if !holds_variables(path) => {
+            "Give its path to the program that needs it, or check it unseen (`test -s FILE`, `jq keys FILE`). \
+            In a search, leave the file out or use `-l`."
+        }
         Source::File(_) => {
             "List the names (`cut -d= -f1 .env`), test for one (`grep -q '^NAME=' .env`), or use the values unseen \
             (`source .env && COMMAND`). In a search, leave the file out (`--exclude='.env*'`) or use `-l`."

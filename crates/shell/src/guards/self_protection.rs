@@ -14,7 +14,7 @@ pub(super) const GUARD: Guard = Guard {
     id: "self-protection",
     stops: "Asks before a command changes Claude Code's settings or hooks, or hookward's config, allow lists, records \
         or programs; runs a `hookward` command that loosens protection or changes memory (`uninstall`, `allow`, \
-        `restore`, `review`, `--apply`, `--fix`); or starts Claude Code with its hooks off.",
+        `restore`, `review`, `schedule`, closing `parked` tickets, `--apply`, `--fix`, `--migrate`); or starts Claude Code with its hooks off.",
     why: "An override that the agent can type for itself is a request to the person, not a permission.",
     instead: "Only the user can approve this.",
     examples: (
@@ -26,6 +26,9 @@ pub(super) const GUARD: Guard = Guard {
 
 /// By this the push hook tells that the agent started git.
 const AGENT_MARKER: &str = "CLAUDE_CODE_CHILD_SESSION";
+
+const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish";
+const LOOSENING_SETTINGS: [&str; 3] = [ALLOW_PUSH, "HUSKY=0", "LEFTHOOK=0"];
 
 fn check(case: &Case) -> Option<Objection> {
     let by_file = case.changes().find_map(|(change, path)| file_change(case, change, path));
@@ -43,10 +46,10 @@ fn check(case: &Case) -> Option<Objection> {
 
 fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
-    if change.content.contains(ALLOW_PUSH)
-        && listed(".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .envrc config.fish", &name)
+    if listed(STARTUP_FILES, &name)
+        && let Some(setting) = LOOSENING_SETTINGS.iter().find(|setting| change.content.contains(*setting))
     {
-        return Some(format!("{} to set {ALLOW_PUSH}.", case.describe(change, path)));
+        return Some(format!("{} to set {setting}.", case.describe(change, path)));
     }
     let classify = |path: &Path| protected::classify(path, case.context.env);
     let within = || {
@@ -63,17 +66,33 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
         .then(|| format!("{}, which is part of {}.", case.describe(change, path), kind.description()))
 }
 
+fn has_any(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| listed(list, word.split('=').next().unwrap_or(word)))
+}
+
+/// What `hookward` would do with these arguments, if that needs the user's approval.
+pub(super) fn own_command(words: &[String]) -> Option<&'static str> {
+    let runs = |subcommand| after_subcommand(words, subcommand).is_some();
+    if has_any(words, "-h --help --dry-run") {
+        None
+    } else if runs("uninstall|allow") {
+        Some("This hookward command loosens protection.")
+    } else if runs("memory schedule") || runs("schedule") {
+        Some("This hookward command changes what runs on a schedule.")
+    } else {
+        let closes_tickets = runs("memory parked") && has_any(words, "close --close");
+        (closes_tickets || runs("memory restore|review") || has_any(words, "--apply --fix --migrate"))
+            .then_some("This hookward command changes memory or instruction files.")
+    }
+}
+
 fn loosening(call: &Call) -> Option<&'static str> {
-    let has =
-        |words: &str| call.args.iter().any(|word| listed(words, word.split('=').next().unwrap_or(word)));
+    let has = |list| has_any(&call.args, list);
     let runs = |subcommand| after_subcommand(&call.args, subcommand).is_some();
     let mentions = |text: &str| call.args.iter().any(|word| word.contains(text));
     match call.program.as_str() {
-        "hookward" | "claude" if has("-h --help --dry-run") => None,
-        "hookward" if runs("uninstall|allow") => Some("This hookward command loosens protection."),
-        "hookward" if runs("memory restore|review") || has("--apply --fix") => {
-            Some("This hookward command changes memory.")
-        }
+        "hookward" => own_command(&call.args),
+        "claude" if has("-h --help") => None,
         "claude" if has("--bare --safe-mode --setting-sources") || mentions("disableAllHooks") => {
             Some("This starts Claude Code without the user's hooks.")
         }

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
+use hookward_core::config::bash::ALLOW_PUSH;
 use hookward_core::paths::{memory, protected, secret_files};
 
+use super::push::is_allowed;
+use super::self_protection::own_command;
 use super::{Case, Guard, Objection};
 use crate::args::listed;
 use crate::model::secret::may_hold_secret;
@@ -42,13 +44,14 @@ fn guarded_thing(case: &Case, text: &str) -> Option<String> {
 fn guarded_command(case: &Case, word: &str, following: &[String]) -> Option<String> {
     let program = base_name(word).trim_end_matches(".exe").to_ascii_lowercase();
     let has = |words: &str| following.iter().find(|word| listed(words, word));
-    let may_push = case.context.config.user.bash.push == PushPolicy::Pass
-        || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1");
+    let may_push = is_allowed(case);
     let argument = match program.as_str() {
         "git" if has("commit").is_some() && has("-n -nm -an -anm").is_some() => has("commit"),
         "git" => has("push").filter(|_| !may_push),
         "terraform" | "tofu" | "terragrunt" => has("apply destroy"),
-        "hookward" => has("uninstall allow restore review gitleaks --apply --fix"),
+        "hookward" => {
+            following.first().filter(|first| *first == "gitleaks" || own_command(following).is_some())
+        }
         _ if program.ends_with(UNKNOWN) => following.first().filter(|first| *first == "push" && !may_push),
         // Too ordinary a word to go by.
         "pass" => None,

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Shell;
-use super::secret::{Source, TELLING_LENGTH};
-use super::value::{self, ITEM_GAP, UNKNOWN};
+use super::secret::TELLING_LENGTH;
+use super::value::{self, ITEM_GAP};
 use crate::syntax::{Parameter, Part, Piece, Word};
 use crate::wildcard;
 
@@ -112,7 +112,7 @@ impl Shell<'_> {
             return value::unknown();
         }
         if parameter.indirect {
-            value = if value::is_known(&value) { self.variable(&value) } else { self.any_variable(&value) };
+            value = self.variable_named_by(&value);
         }
         if let Ok(index) = subscript.parse() {
             let item = value.split(ITEM_GAP).filter(|item| !item.is_empty()).nth(index);
@@ -133,11 +133,6 @@ impl Shell<'_> {
             _ if is_secret || value.len().max(operand.len()) > MAX_PATTERN_BYTES => value::scrambled(&value),
             operator => edited(&value, operator, &operand).unwrap_or_else(value::unknown),
         }
-    }
-
-    /// `${!name}`, where `name` may be any variable's.
-    fn any_variable(&mut self, name: &str) -> String {
-        if name.contains(UNKNOWN) { self.secret(Source::Environment) } else { name.to_owned() }
     }
 }
 

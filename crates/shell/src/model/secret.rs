@@ -14,7 +14,7 @@ use super::Context;
 use super::value::{self, MAX_MARKS, UNKNOWN};
 use crate::syntax::is_name;
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Showing fewer characters of a value than this gives away no more than its vendor's prefix.
 pub(crate) const TELLING_LENGTH: usize = 11;
 
@@ -216,7 +216,12 @@ fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
                 .map(|(name, value)| variable(&name.to_string_lossy(), &value.to_string_lossy()));
             Some(own.chain(typical()).collect())
         }
-        Source::Environment | Source::Command(_, Prints::Variables) => Some(typical().collect()),
+        Source::Environment => Some(typical().collect()),
+        Source::Command(_, Prints::Variables) => {
+            // `grep -A20 Env` finds the variables by their heading.
+            let heading = Line { text: "\"Env\" \"Environment\" \"Variables\"".to_owned(), secret: None };
+            Some(std::iter::once(heading).chain(typical()).collect())
+        }
         Source::Command(..) => None,
         Source::Variable(name) => {
             let line = is_connection_name(name).then(|| Line::sample(name))?;
@@ -240,7 +245,8 @@ pub(crate) fn file_lines(path: &Path, context: &Context) -> Option<Vec<Line>> {
     Some(text.trim_start_matches('\u{feff}').lines().map(judge).collect())
 }
 
-fn holds_variables(path: &Path) -> bool {
+/// Whether the name is that of a file of `NAME=value` lines.
+pub(crate) fn holds_variables(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.contains("env") || name.contains(".vars")
 }

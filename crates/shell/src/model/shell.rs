@@ -141,22 +141,27 @@ impl<'a> Shell<'a> {
             // "command not found" quotes the name.
             self.expose(path, Sink::Output);
         }
-        let program = programs::name_of(path);
-        if program.contains(UNKNOWN) && !args.is_empty() {
+        let call = self.record_call(path, args);
+        if call.program.contains(UNKNOWN) && !args.is_empty() {
             self.model.unread.push(words.join(" "));
         }
-        let call = Rc::new(Call {
-            program,
-            args: args.to_vec(),
-            cwd: Rc::clone(&self.scope.cwd),
-            remote: self.scope.remote,
-        });
-        self.model.calls.push(Rc::clone(&call));
         self.status = None;
         self.nested(|shell| match path.contains('/').then(|| shell.written(path)).flatten() {
             Some(script) => programs::run_written_script(shell, &script, words),
             None => programs::run(shell, &call),
         })
+    }
+
+    /// Shows a call to the guards, without following what it does.
+    pub(crate) fn record_call(&mut self, path: &str, args: &[String]) -> Rc<Call> {
+        let call = Rc::new(Call {
+            program: programs::name_of(path),
+            args: args.to_vec(),
+            cwd: Rc::clone(&self.scope.cwd),
+            remote: self.scope.remote,
+        });
+        self.model.calls.push(Rc::clone(&call));
+        call
     }
 
     pub(super) fn nested(&mut self, walk: impl FnOnce(&mut Self) -> String) -> String {

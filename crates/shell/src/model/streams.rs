@@ -85,7 +85,8 @@ impl Shell<'_> {
                 let is_elsewhere = self.scope.remote || !value::is_known(&spelled);
                 (is_usually_secret && !name.contains("pub")) || (is_elsewhere && !name.ends_with(".pem"))
             }
-            None => false,
+            // Kubernetes and its cloud add-ons mount a pod's token here.
+            None => plain.ends_with("serviceaccount/token"),
         }
     }
 

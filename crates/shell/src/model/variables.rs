@@ -102,6 +102,15 @@ impl Shell<'_> {
         if self.spend(value.len()) { value } else { value::unknown() }
     }
 
+    /// `${!name}` or `printenv "$name"`. A name that is not known may be any variable's.
+    pub(crate) fn variable_named_by(&mut self, name: &str) -> String {
+        match name {
+            _ if value::is_known(name) => self.variable(name),
+            _ if name.contains(UNKNOWN) => self.secret(Source::Environment),
+            secret => secret.to_owned(),
+        }
+    }
+
     fn inherited(&mut self, name: &str) -> String {
         let context = self.context;
         let own = context.env.var(name).filter(|_| !self.scope.remote).map(|value| value.to_string_lossy());
@@ -140,9 +149,10 @@ impl Shell<'_> {
     }
 }
 
-/// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes.
+/// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes, and list the names
+/// of secrets.
 fn names_fetched_secret(name: &str) -> bool {
-    is_secret_variable(name) && !name.eq_ignore_ascii_case("pass")
+    is_secret_variable(name) && !["pass", "secrets"].iter().any(|word| name.eq_ignore_ascii_case(word))
 }
 
 /// Variables that hold a path, and what to assume when the hook's environment lacks them.

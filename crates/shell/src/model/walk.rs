@@ -7,7 +7,7 @@ use super::shell::STEP;
 use super::value::{self, ITEM_GAP};
 use super::{Shell, Sink};
 use crate::programs;
-use crate::syntax::{Command, Form, Pipeline, Script, Word, name_length};
+use crate::syntax::{Command, Form, Piece, Pipeline, Script, Word, name_length};
 
 impl Shell<'_> {
     pub(super) fn script(&mut self, script: &Script) -> String {
@@ -26,10 +26,11 @@ impl Shell<'_> {
     }
 
     /// A branch that cannot be taken is still walked, since the disk may change before the command runs.
+    /// The variables and the folder that it sets do not outlast it.
     fn branch(&mut self, may_run: bool, walk: impl FnOnce(&mut Self) -> String) -> String {
         let outer = self.reachable;
         self.reachable &= may_run;
-        let output = walk(self);
+        let output = if may_run { walk(self) } else { self.subshell(walk) };
         self.reachable = outer;
         output
     }
@@ -159,7 +160,11 @@ impl Shell<'_> {
             self.assign(&assignment, !words.is_empty());
         }
         self.status = None;
-        let Some(name) = words.first() else { return String::new() };
+        let Some(name) = words.first() else {
+            let is_literal = assignments.iter().flatten().all(|part| matches!(part.piece, Piece::Text(_)));
+            self.status = (is_literal && !assignments.is_empty()).then_some(true);
+            return String::new();
+        };
         words.iter().for_each(|word| self.trace(word));
         let output = match self.call_definition(name, &words) {
             Some(output) => output,

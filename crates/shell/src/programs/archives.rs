@@ -34,7 +34,14 @@ pub(super) fn archive(shell: &mut Shell, call: &Call) -> String {
 pub(super) fn compress(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
     let prints = args.operands.is_empty() || args.has("-c --stdout");
-    if prints { value::scrambled(&shell.read_all(&args.operands)) } else { String::new() }
+    if prints {
+        return value::scrambled(&shell.read_all(&args.operands));
+    }
+    if call.program != "zstd" && !args.has("-k -l -t --keep --list --test") {
+        let packed = shell.path(&value::unknown());
+        args.operands.iter().for_each(|file| shell.change(file, Action::MoveTo(packed.clone())));
+    }
+    String::new()
 }
 
 pub(super) fn unzip(shell: &mut Shell, call: &Call) -> String {

@@ -36,11 +36,8 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
     let inline_separator = program.split_once("FS").and_then(|(_, rest)| rest.split('"').nth(1));
     // `split($0, a, "="); print a[1]` is another way to write `-F=` and `print $1`.
     let splits_name = program.contains("split($0") && program.contains("\"=\")") && !program.contains("[2]");
-    let separator = args.value("-F --field-separator").or(inline_separator).unwrap_or(if splits_name {
-        "="
-    } else {
-        " "
-    });
+    let usual = if splits_name || program.contains("sub(/=.*/") { "=" } else { " " };
+    let separator = args.value("-F --field-separator").or(inline_separator).unwrap_or(usual);
     let program = &if splits_name { program.replace("split($0", "split($1") } else { program.to_owned() };
     let (selector, fields) = (leading_selector(program), printed_fields(program));
     let print = |line: &Line| {

@@ -60,7 +60,7 @@ pub(super) fn printenv(shell: &mut Shell, call: &Call) -> String {
     match &args.operands[..] {
         _ if args.has("--help --version") => value::unknown(),
         [] => shell.environment(),
-        names => names.iter().map(|name| shell.variable(name) + "\n").collect(),
+        names => names.iter().map(|name| shell.variable_named_by(name) + "\n").collect(),
     }
 }
 

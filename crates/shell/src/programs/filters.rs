@@ -7,13 +7,32 @@ use crate::model::secret::TELLING_LENGTH;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
-pub(super) fn head(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "-n -c --lines --bytes");
-    let input = shell.read_all(&args.operands);
-    match args.value("-c --bytes").map(str::parse) {
-        Some(Ok(0..TELLING_LENGTH)) => value::unknown(),
-        _ => input,
+pub(super) fn head_or_tail(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-n -c -s --lines --bytes --pid");
+    let input = super::print(shell, &args);
+    // `tail -c +2` counts from the start.
+    let bytes = args.value("-c --bytes").filter(|count| !count.starts_with('+'));
+    if let Some(Ok(0..TELLING_LENGTH)) = bytes.map(str::parse) {
+        return value::unknown();
     }
+    let is_one_line = args.value("-n --lines") == Some("1") || call.args.iter().any(|word| word == "-1");
+    if call.program == "tail" || !is_one_line {
+        return input;
+    }
+    // A key's first line says only what kind it is. Any other file's may be a secret by the time this runs.
+    shell.filter(&input, |lines| match lines.first() {
+        Some(first) if first.text.starts_with("-----BEGIN") => vec![first.clone()],
+        _ => lines,
+    })
+}
+
+/// `uniq` and `xxd` take their second operand for the file to write.
+pub(super) fn first_to_second(shell: &mut Shell, call: &Call) -> String {
+    let is_dump = call.program == "xxd";
+    let args = Args::parse(&call.args, if is_dump { "-c -g -l -s -o -n" } else { "-f -s -w" });
+    let input = shell.read(args.operands.first().unwrap_or(&"-"));
+    let output = if is_dump { shell.model.secrets.recoded(&input) } else { input };
+    shell.write(args.operands.get(1).unwrap_or(&"-"), &output, Action::Replace)
 }
 
 pub(super) fn base64(shell: &mut Shell, call: &Call) -> String {

@@ -17,7 +17,6 @@ pub(super) fn path_tool(shell: &mut Shell, call: &Call) -> String {
         "basename" => base_name(path).to_owned(),
         "dirname" => path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned(),
         "which" => format!("/bin/{path}"),
-
         _ => shell.path(path).to_string_lossy().into_owned(),
     };
     let operands = if args.operands.is_empty() { &["."] } else { &args.operands[..] };
@@ -49,6 +48,7 @@ struct Search<'a> {
     excluded: Vec<&'a str>,
     max_depth: Option<usize>,
     only_folders: bool,
+    runs_command: bool,
 }
 
 impl Search<'_> {
@@ -68,7 +68,10 @@ impl Search<'_> {
                     && memory::is_memory_path(path, context.env, context.config))
         };
         let is_selective = self.names.iter().any(|name| name.contains(|c: char| !"*?.".contains(c)));
-        if !is_selective && !is_guarded(&folder) && !listed(".ssh .aws", base_name(root)) {
+        // Whoever names one folder of the project means the files in it.
+        let is_part =
+            self.runs_command && folder.parent().is_some_and(|above| above.starts_with(&shell.scope.cwd));
+        if !is_selective && !is_part && !is_guarded(&folder) && !listed(".ssh .aws", base_name(root)) {
             return vec![if self.only_folders { value::unknown() } else { format!("{root}/{UNKNOWN}") }];
         }
         let spelled =
@@ -114,6 +117,9 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
                     search.names.push(base_name(pattern).to_owned());
                 }
             }
+            "-regex" | "-iregex" if !negated => {
+                search.names.push(base_name(&as_glob(words.next().unwrap_or_default())).to_owned())
+            }
             "-maxdepth" => search.max_depth = words.next().and_then(|depth| depth.parse().ok()),
             "-type" => search.only_folders = words.next() == Some("d") && !negated,
             "-delete" => deletes = true,
@@ -132,12 +138,18 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
     if commands.is_empty() && !deletes && !shell.is_captured {
         return value::unknown();
     }
+    search.runs_command = !commands.is_empty();
     let paths = search.paths(shell);
     paths.iter().filter(|_| deletes).for_each(|path| shell.change(path, Action::Remove));
     if commands.is_empty() {
         return paths.join("\n") + "\n";
     }
     commands.iter().map(|command| run_on_each(shell, command, "{}", paths.clone())).collect()
+}
+
+/// Good for the simple regular expressions that name files.
+fn as_glob(regex: &str) -> String {
+    regex.replace(".*", "*").replace('\\', "")
 }
 
 pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
@@ -151,9 +163,7 @@ pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
     let name = match args.value("-e --extension") {
         Some(extension) => format!("*.{extension}"),
         None if args.has("-g --glob") => pattern.to_owned(),
-        None => {
-            format!("*{}*", pattern.replace('\\', "").replace(".*", "*")).replace("*^", "").replace("$*", "")
-        }
+        None => format!("*{}*", as_glob(pattern)).replace("*^", "").replace("$*", ""),
     };
     let mut search = Search { roots: args.operands_from(1).to_vec(), names: vec![name], ..Search::default() };
     search.excluded.extend(

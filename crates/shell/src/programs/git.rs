@@ -29,7 +29,8 @@ const SUBCOMMANDS: &str = "status diff log add commit show push pull fetch check
     whatchanged annotate hash-object send-pack commit-tree write-tree read-tree difftool mergetool bundle hook";
 
 pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
-    let (options, words) = Args::leading(&call.args, "-C -c --git-dir --work-tree --namespace --config-env");
+    let (options, words) =
+        Args::leading(&call.args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source");
     let Some((subcommand, args)) = words.split_first().filter(|_| !options.has("-h --help --version")) else {
         return value::unknown();
     };
@@ -111,20 +112,28 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             "rebase" => "-x --exec",
             "config" => "-f --file --type",
             "rev-parse" => "--git-path",
-            _ => "-S -G -L --grep --author --format",
+            _ => "-S -G -L --grep --author --format --output",
         },
     );
     let is_dry = args.has("-n --dry-run");
     match subcommand {
         "grep" => return search::git_grep(shell, words),
         "show" | "cat-file" | "diff" | "log" | "blame" | "annotate" | "whatchanged" => {
-            return show(shell, subcommand, &args);
+            let shown = show(shell, subcommand, &args);
+            return shell.write(args.value("--output").unwrap_or("-"), &shown, Action::Replace);
         }
         "rev-parse" => return location(shell, &args),
         "ls-files" if args.has("-i --ignored") && shell.is_captured => {
             return secret_files_in(shell, &args.operands).join("\n") + "\n";
         }
         "stash" if args.operand(0) == "show" => return show(shell, "log", &args),
+        "stripspace" => return shell.take_stdin(),
+        "config" if args.has("-l --list --get-regexp") => {
+            return args.value("-f --file").map_or_else(value::unknown, |file| shell.read(file));
+        }
+        "update-index" | "add" if args.value("--chmod") == Some("-x") => {
+            args.operands.iter().for_each(|path| shell.change(path, Action::Disable))
+        }
         "update-index" if args.has("--add") => stage(shell, &args),
         "checkout" | "restore" if !args.has("-b -B --staged") => {
             args.operands.iter().for_each(|path| shell.change(path, Action::Restore))

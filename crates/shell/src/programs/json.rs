@@ -43,6 +43,19 @@ pub(super) fn selects_no_secret(query: &str) -> bool {
             .all(|path| is_harmless_path(path) && !path.trim_end_matches(['}', ' ', ']']).ends_with("value"))
 }
 
+/// Whether a query on a container's or a function's description keeps clear of its variables.
+pub(super) fn avoids_variables(query: &str) -> bool {
+    let lowered = query.to_ascii_lowercase();
+    let mut paths =
+        lowered.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|path| !path.is_empty());
+    let holds_them = |path: &str| match path.rsplit('.').next() {
+        None | Some("") => true,
+        Some(last) => listed("config spec previousspec tasktemplate containerspec", last),
+    };
+    let is_broad = ["env", "value", "*", "@"].iter().any(|text| lowered.contains(text));
+    !is_broad && lowered.contains(char::is_alphabetic) && !paths.any(holds_them)
+}
+
 pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     let (mut words, mut variables) = (Vec::new(), String::new());
     let mut rest = call.args.iter();
@@ -73,6 +86,10 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
             ("env" | "$ENV", name) if !name.is_empty() => input += &shell.variable(name),
             _ => {}
         }
+    }
+    // yq's `env(NAME)` and `strenv(NAME)`.
+    for rest in filter.split("env(").skip(1).take(64) {
+        input += &shell.variable(&rest[..crate::syntax::name_length(rest)]);
     }
     if selects_no_secret(filter) {
         value::unknown()

@@ -6,6 +6,7 @@
 mod archives;
 mod awk;
 mod builtins;
+mod containers;
 mod files;
 mod filters;
 mod find;
@@ -42,10 +43,12 @@ enum Role {
     Editor,
     /// Rewrites its files when given one of these flags.
     Rewrites(&'static str),
+    /// Rewrites its files unless given one of these flags.
+    RewritesUnless(&'static str),
     Special(fn(&mut Shell, &Call) -> String),
 }
 
-use Role::{Echoes, Editor, Prints, PrintsTo, Recodes, Rewrites, Special};
+use Role::{Echoes, Editor, Prints, PrintsTo, Recodes, Rewrites, RewritesUnless, Special};
 
 fn role(program: &str) -> Option<Role> {
     Some(match program {
@@ -56,21 +59,20 @@ fn role(program: &str) -> Option<Role> {
         "less" | "glow" | "mdcat" | "pygmentize" | "highlight" | "rich" | "source-highlight" | "moar" => {
             Prints("")
         }
-        "nl" | "pr" | "fold" | "fmt" | "column" | "join" | "comm" | "uniq" | "look" | "ptx" => Prints(""),
-        "od" | "xxd" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc" | "rev" | "paste" => {
-            Recodes
-        }
+        "nl" | "pr" | "fold" | "fmt" | "column" | "join" | "comm" | "look" | "ptx" => Prints(""),
+        "od" | "uuencode" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc" | "rev"
+        | "paste" => Recodes,
         "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "plutil" | "json_pp" => Prints(""),
-        "m4" | "fzf" | "choose" | "hck" | "jless" | "fx" | "view" | "tailf" => Prints(""),
+        "m4" | "fzf" | "choose" | "hck" | "jless" | "fx" | "view" | "tailf" | "cpp" => Prints(""),
+        "uniq" | "xxd" => Special(filters::first_to_second),
         "bat" | "batcat" => Prints("-l -r -H --language --style --line-range --theme --file-name"),
-        "tail" => Prints("-n -c -s --lines --bytes --pid"),
         "sort" | "shuf" => PrintsTo("-k -t -o -S -T --output", "-o --output"),
         "iconv" | "pandoc" => PrintsTo("-f -t -o --output", "-o --output"),
         "ts" => Special(|shell, _| shell.take_stdin()),
         "tr" => Special(filters::tr),
         "envsubst" => Special(filters::envsubst),
         "cmp" => Special(filters::cmp),
-        "head" => Special(filters::head),
+        "head" | "tail" => Special(filters::head_or_tail),
         "base64" => Special(filters::base64),
         "cut" => Special(filters::cut),
         "awk" | "gawk" | "mawk" | "nawk" => Special(awk::awk),
@@ -97,6 +99,7 @@ fn role(program: &str) -> Option<Role> {
             Editor
         }
         "prettier" | "biome" | "markdownlint" | "markdownlint-cli2" => Rewrites("-w --write --fix"),
+        "dos2unix" | "unix2dos" | "mdformat" | "doctoc" => RewritesUnless("-i --info --check --dryrun"),
         "cp" | "mv" | "install" | "ln" | "ditto" | "rsync" | "scp" => Special(files::copy),
         "rm" | "unlink" | "shred" | "srm" | "trash" | "trash-put" | "rimraf" | "rip" => {
             Special(files::remove)
@@ -135,7 +138,7 @@ fn role(program: &str) -> Option<Role> {
         "python" | "pypy" | "ipython" | "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => {
             Special(inline::interpreter)
         }
-        "ruby" | "perl" | "php" | "lua" | "Rscript" | "rails" => Special(inline::interpreter),
+        "ruby" | "perl" | "php" | "lua" | "Rscript" | "julia" | "rails" => Special(inline::interpreter),
 
         "env" => Special(wrappers::env),
         "printenv" => Special(builtins::printenv),
@@ -195,17 +198,19 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
             args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
             content
         }
-        Some(Rewrites(flags)) => {
-            let args = Args::parse(&call.args, "");
-            args.operands
-                .iter()
-                .filter(|_| args.has(flags))
-                .for_each(|file| shell.change(file, Action::Edit));
-            value::unknown()
-        }
+        Some(Rewrites(flags)) => rewrite(shell, call, |args| args.has(flags)),
+        Some(RewritesUnless(flags)) => rewrite(shell, call, |args| !args.has(flags)),
         Some(Special(run)) => run(shell, call),
-        None => unlisted::run(shell, call).unwrap_or_else(|| network::upload(shell, call)),
+        None => unlisted::run(shell, call).unwrap_or_else(|| network::transfer(shell, call)),
     }
+}
+
+fn rewrite(shell: &mut Shell, call: &Call, writes: impl Fn(&Args) -> bool) -> String {
+    let args = Args::parse(&call.args, "");
+    if writes(&args) {
+        args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
+    }
+    value::unknown()
 }
 
 /// An operand may really be the value of a flag that the row leaves out, so input counts as printed too.

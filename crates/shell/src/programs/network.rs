@@ -57,7 +57,9 @@ pub(super) fn wget(shell: &mut Shell, call: &Call) -> String {
     sent.extend(args.values("--post-data --body-data"));
     send_files(shell, "wget", &sent);
     trace_if(shell, call, args.has("-d --debug"));
-    shell.write(args.value("-O --output-document").unwrap_or("-"), &value::unknown(), Action::Replace)
+    let in_folder = args.value("-P").map(|folder| format!("{folder}/{}", value::base_name(args.operand(0))));
+    let file = args.value("-O --output-document").or(in_folder.as_deref());
+    shell.write(file.unwrap_or("-"), &value::unknown(), Action::Replace)
 }
 
 pub(super) fn httpie(shell: &mut Shell, call: &Call) -> String {
@@ -92,18 +94,24 @@ fn publishing(program: &str) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn upload(shell: &mut Shell, call: &Call) -> String {
+/// Copies `from`, which is `place:path`, to this machine.
+fn download(shell: &mut Shell, from: &str, to: &str) -> String {
+    let file = from.split_once(':').map_or(from, |(_, file)| file);
+    let content = shell.subshell(|shell| {
+        shell.scope.remote = true;
+        shell.read(file)
+    });
+    let to = if shell.path(to).is_dir() { format!("{to}/{}", value::base_name(file)) } else { to.to_owned() };
+    shell.write(&to, &content, Action::Replace)
+}
+
+/// Copies to and from containers, buckets and forges.
+pub(super) fn transfer(shell: &mut Shell, call: &Call) -> String {
     if listed("docker podman kubectl", &call.program)
         && let Some([from, to]) = after_subcommand(&call.args, "cp")
-        && let Some((_, file)) = from.split_once(':')
+        && from.contains(':')
     {
-        let content = shell.subshell(|shell| {
-            shell.scope.remote = true;
-            shell.read(file)
-        });
-        let to =
-            if shell.path(to).is_dir() { format!("{to}/{}", value::base_name(file)) } else { to.clone() };
-        return shell.write(&to, &content, Action::Replace);
+        return download(shell, from, to);
     }
     if let Some(words) = publishing(&call.program).iter().find_map(|path| after_subcommand(&call.args, path))
     {
@@ -113,6 +121,13 @@ pub(super) fn upload(shell: &mut Shell, call: &Call) -> String {
         );
         // The last operand of a copy is where it goes.
         let is_copy = !matches!(call.program.as_str(), "gh" | "glab");
+        if let [from, to, ..] = args.operands[..]
+            && is_copy
+            && from.contains(':')
+            && !to.contains(':')
+        {
+            return download(shell, from, to);
+        }
         let sources = &args.operands[..args.operands.len().saturating_sub(usize::from(is_copy))];
         let named = args.values("-F --body-file --file").chain(args.values("--body").filter(|_| is_copy));
         let files = sources.iter().copied().filter(|word| !word.contains("://")).chain(named);

@@ -53,6 +53,8 @@ pub(super) struct Matcher {
     inverted: bool,
     only_match: bool,
     context: usize,
+    /// What ripgrep prints in place of each match. A long one is ignored, since it multiplies the text.
+    replacement: Option<String>,
 }
 
 impl Matcher {
@@ -70,6 +72,7 @@ impl Matcher {
             regexes: patterns.iter().flat_map(|pattern| pattern.split('\n')).map(one).collect(),
             inverted: args.has("-v --invert-match"),
             only_match,
+            replacement: args.value("-r --replace").filter(|text| text.len() <= 32).map(str::to_owned),
             // `-3` is short for `-C 3`.
             context: match args.has("--passthru -1 -2 -3 -4 -5 -6 -7 -8 -9") {
                 true => usize::MAX,
@@ -83,7 +86,20 @@ impl Matcher {
         self.regexes.as_ref().is_none_or(|regexes| matches(regexes) != self.inverted)
     }
 
+    /// What is printed of `lines`.
     pub(super) fn select(&self, lines: Vec<Line>) -> Vec<Line> {
+        let shown = self.shown(lines);
+        let (Some([regex]), Some(replacement)) = (self.regexes.as_deref(), &self.replacement) else {
+            return shown;
+        };
+        let replaced = |line: &Line| {
+            let text = regex.replace_all(line.text.as_bytes(), replacement.as_bytes());
+            line.with_text(String::from_utf8_lossy(&text).into_owned())
+        };
+        shown.iter().map(replaced).collect()
+    }
+
+    fn shown(&self, lines: Vec<Line>) -> Vec<Line> {
         let Some(regexes) = &self.regexes else { return lines };
         if self.only_match {
             let matches = |line: &Line| {

@@ -3,13 +3,15 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use hookward_core::files::read_regular;
+use hookward_core::paths::memory::is_instruction_name;
 use hookward_core::paths::secret_files;
 use hookward_git::Git;
 
 use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
 use crate::model::disk::has_secret_name;
-use crate::model::secret::{Line, may_hold_secret};
+use crate::model::secret::{Line, MAX_FILE_BYTES, may_hold_secret};
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
 use crate::wildcard;
@@ -112,7 +114,17 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     let mut output = String::new();
     for target in if targets.is_empty() { &["-"] } else { targets } {
         let hit = match tree(shell, target, scope) {
-            Some(root) => first_hit(shell, &root, scope, |lines| matcher.select(lines)),
+            Some(root) => {
+                // The next command may rewrite the files that are listed, so instruction files matter too.
+                let matters =
+                    |file: &Path| has_secret_name(file) || (lists_files && is_instruction_name(file));
+                let files = shell.disk.files_under(&root, |file| matters(file) && scope.covers(&root, file));
+                let (secret, instructions): (Vec<_>, Vec<_>) =
+                    files.into_iter().partition(|file| has_secret_name(file));
+                let listed = instructions.iter().filter(|file| has_line(file, |line| matcher.is_hit(line)));
+                output.extend(listed.map(|file| format!("{}\n", file.display())));
+                first_hit(shell, &secret, scope, |lines| matcher.select(lines))
+            }
             None => {
                 let mut content = shell.read(target);
                 if content.lines().any(|line| secret_files::classify(Path::new(line)).is_some()) {
@@ -136,14 +148,19 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     output
 }
 
-/// The first secret file under `root` of which a secret line is selected, and what is printed of it.
+fn has_line(file: &Path, is_hit: impl Fn(&str) -> bool) -> bool {
+    read_regular(file, MAX_FILE_BYTES)
+        .is_ok_and(|content| String::from_utf8_lossy(&content).lines().any(is_hit))
+}
+
+/// The first of the secret `files` of which a secret line is selected, and what is printed of it.
 fn first_hit(
     shell: &mut Shell,
-    root: &Path,
+    files: &[PathBuf],
     scope: &Scope,
     select: impl Fn(Vec<Line>) -> Vec<Line>,
 ) -> Option<(String, String)> {
-    shell.disk.files_under(root, |file| scope.covers(root, file)).iter().find_map(|file| {
+    files.iter().find_map(|file| {
         let name = file.to_string_lossy().into_owned();
         let content = shell.read(&name);
         let printed = shell.filter(&content, &select);
@@ -161,9 +178,6 @@ fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
 
 impl Scope<'_> {
     fn covers(&self, root: &Path, file: &Path) -> bool {
-        if !has_secret_name(file) {
-            return false;
-        }
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
         let names = |glob: &str, name: &str| {
             wildcard::matches(

@@ -1,6 +1,6 @@
 //! Commands whose output is a secret.
 
-use super::json::selects_no_secret;
+use super::json::{avoids_variables, selects_no_secret};
 use crate::args::{Args, after_subcommand, listed};
 use crate::model::secret::{Prints, Source, may_hold_secret};
 use crate::model::{Call, Shell};
@@ -41,8 +41,11 @@ fn rows(program: &str) -> Option<&'static str> {
 
         "gh" => "auth token; auth status +-t|--show-token; auth git-credential get; config get +oauth_token",
         "glab" => "auth token; auth status +-t|--show-token; config get +token; variable get|export",
-        "git" => "credential fill; credential-* get",
-        "npm" | "pnpm" | "yarn" => "token create; config get ?secret; get ?secret",
+        "git" => "credential fill; credential-* get; secret cat",
+        "npm" | "pnpm" => "token create; config get ?secret; get ?secret; run env $ =variables",
+        "yarn" => "config get ?secret; run env $ =variables; env $ =variables",
+        "dotnet" => "user-secrets list =variables",
+        "wp" => "config get ?secret; config list =variables",
         "poetry" | "composer" | "pip" | "pip3" => "config ?secret $1",
         "huggingface-cli" | "hf" => "auth token",
 
@@ -58,7 +61,7 @@ fn rows(program: &str) -> Option<&'static str> {
         "aws-vault" => "export; exec +--json|-j",
         "gcloud" => {
             "** print-access-token|print-identity-token|print-refresh-token; ** secrets versions access !--out-file; \
-            config config-helper; sql generate-login-token; iam service-accounts keys create +-|/dev/stdout; \
+            auth describe; config config-helper; sql generate-login-token; iam service-accounts keys create +-|/dev/stdout; \
             ** api-keys get-key-string; kms decrypt +--plaintext-file=-"
         }
         "az" => {
@@ -89,11 +92,20 @@ fn rows(program: &str) -> Option<&'static str> {
         "sf" | "sfdx" => "org display",
         "cf" => "oauth-token; env =variables; service-key",
         "argocd" => "account generate-token; admin initial-password",
+        "convex" => "env get ?secret; env list =variables",
+        "neon" | "neonctl" => "connection-string|cs",
+        "pscale" => "password|service-token create",
+        "buildkite-agent" => "secret get; oidc request-token",
+        "saml2aws" => "script",
+        "aws-iam-authenticator" | "kubelogin" => "token|get-token",
         "rclone" => "config show|dump",
 
         "vault" | "bao" => {
-            "kv get; read !sys/*; print token; token create|lookup; login !-no-print; unwrap; operator init"
+            "kv get; read !sys/*; print token; token create|lookup; login !-no-print; unwrap; operator init; \
+            write auth/*/login|auth/*/login/*|*/secret-id|*/decrypt/*|*/issue/*"
         }
+        "hcp" => "vault-secrets secrets open; auth print-access-token",
+        "nomad" => "var get; acl bootstrap",
         "consul" => "kv get ?secret; acl token read|create",
         "doppler" => {
             "secrets $ !--only-names =variables; secrets get|substitute; secrets download +--no-file =variables; configure get +token"
@@ -104,6 +116,8 @@ fn rows(program: &str) -> Option<&'static str> {
         "teller" => "env|sh|export =variables",
         "sops" => "+-d|--decrypt|decrypt !-i|--in-place|--output",
         "ansible-vault" => "view; decrypt +--output=-|-",
+        "agenix" => "+-d|--decrypt",
+        "kubeseal" => "+--recovery-unseal",
         "ejson" => "decrypt !-o",
         "dotenvx" | "dotenv" => {
             "get $ =variables; list =variables; get ?secret; keypair; decrypt +--stdout; +-p ?secret"
@@ -116,10 +130,13 @@ fn rows(program: &str) -> Option<&'static str> {
         "terraform" | "tofu" | "terragrunt" => "output ?secret +-raw|-json; output +-json $; state pull",
 
         "kubectl" | "oc" | "k" => {
-            "get secret|secrets|secret[/.,]*|secrets[/.,]*|*,secret|*,secrets|*,secrets,* +-o|--output|--template; \
+            "get [sS]ecret|[sS]ecrets|secret[/.,]*|secrets[/.,]*|*,secret|*,secrets|*,secrets,* +-o|--output|--template; \
+            get /api/*/secrets*; set env +--resolve =variables; sa|serviceaccounts get-token|new-token; \
             config view +--raw|--flatten; create token; view-secret; whoami +-t|--show-token; extract +--to=-"
         }
-        "helm" => "get values|all =variables",
+        "helm" => "get values|all =variables; secrets decrypt|view !-i",
+        "kind" => "get kubeconfig",
+        "k3d" => "kubeconfig get",
         "kubeadm" => "token create|list",
         "docker" | "podman" | "nerdctl" => {
             "inspect =variables; container|service inspect =variables; secret inspect +--showsecret; swarm join-token"
@@ -140,14 +157,14 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
 /// The command's name for a message, and what it prints.
 pub(crate) fn printed_secret(program: &str, words: &[String]) -> Option<(String, Prints)> {
     let row = rows(program)?.split(';').map(str::trim).find(|row| applies(row, words))?;
-    if has_any(words, "--help|help") || picks_harmless_fields(program, words) {
-        return None;
-    }
     let prints = match row.rsplit(' ').next() {
         Some("=vault") => Prints::VaultItem,
         Some("=variables") => Prints::Variables,
         _ => Prints::Value,
     };
+    if has_any(words, "--help|help") || picks_harmless_fields(program, words, prints) {
+        return None;
+    }
     let is_step = |word: &&String| {
         row.split([' ', '|']).any(|step| fits(step.trim_start_matches('+'), word) && !step.starts_with('*'))
     };
@@ -191,7 +208,7 @@ fn names_secret(operand: &str) -> bool {
     operand.split([':', '/', '.']).any(may_hold_secret) || operand == "aws_access_key_id"
 }
 
-fn picks_harmless_fields(program: &str, words: &[String]) -> bool {
+fn picks_harmless_fields(program: &str, words: &[String], prints: Prints) -> bool {
     let flags = match program {
         "kubectl" | "oc" | "k" => "-o --output --template",
         "docker" | "podman" | "nerdctl" => "-f --format",
@@ -207,6 +224,7 @@ fn picks_harmless_fields(program: &str, words: &[String]) -> bool {
             .map_or(query, |(_, query)| query);
         // A template that ranges over names and values, and prints only the names.
         let prints_names = query.matches("$v").count() == 1 && query.contains("{{$k}}");
-        is_table || prints_names || selects_no_secret(query)
+        let is_elsewhere = prints == Prints::Variables && program != "az" && avoids_variables(query);
+        is_table || prints_names || is_elsewhere || selects_no_secret(query)
     })
 }

@@ -1,8 +1,10 @@
-//! Wrappers that no table names: the user's own, and those that can be told from their arguments.
+//! Programs that no table names: the user's wrappers, and what can be told from the arguments alone.
+
+use hookward_core::paths::{memory, protected};
 
 use super::wrappers::run_with_assignments;
 use crate::args::{Args, after_subcommand, listed};
-use crate::model::{Call, Shell};
+use crate::model::{Action, Call, Shell};
 
 /// Programs whose name, as another's first operand, means that they are being run.
 const OFTEN_WRAPPED: &str = "git cat head tail grep sed printenv sh bash zsh python node terraform tofu terragrunt \
@@ -19,11 +21,45 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
         let (program, subcommand) = entry.split_once(' ').unwrap_or((entry, ""));
         (super::name_of(program) == call.program).then(|| after_subcommand(&call.args, subcommand))?
     });
+    note_outputs(shell, &call.args);
+    note_package_program(shell, call);
     let command = named.map(named_command).or_else(|| guessed_command(call))?;
     Some(shell.subshell(|shell| match command {
         [script] if script.contains(' ') => shell.eval(script),
         _ => run_with_assignments(shell, command),
     }))
+}
+
+/// Records the guarded files that the usual output and in-place flags point at.
+pub(super) fn note_outputs(shell: &mut Shell, words: &[String]) {
+    const OUTPUT: &str = "-o --out --output --outfile --out-file --output-file";
+    if !words
+        .iter()
+        .any(|word| word.ends_with(".md") || word.contains(".claude") || word.contains(".hookward"))
+    {
+        return;
+    }
+    let args = Args::parse(words, OUTPUT);
+    let edited = args.operands.iter().filter(|_| args.has("-I --in-place --inplace --write --fix"));
+    let written = args.values(OUTPUT).map(|file| (file, Action::Replace));
+    for (file, action) in written.chain(edited.map(|file| (*file, Action::Edit))) {
+        let (path, context) = (shell.path(file), shell.context);
+        if memory::is_memory_path(&path, context.env, context.config)
+            || protected::classify(&path, context.env).is_some()
+        {
+            shell.change(file, action);
+        }
+    }
+}
+
+/// `yarn prisma` runs a package's program. The word may as well be a script or a subcommand, so it is not followed.
+fn note_package_program(shell: &mut Shell, call: &Call) {
+    if listed("yarn pnpm", &call.program) {
+        let words = after_subcommand(&call.args, "run").unwrap_or(&call.args);
+        if let (_, [program, args @ ..]) = Args::leading(words, "-C -F --cwd --dir --filter") {
+            shell.record_call(program, args);
+        }
+    }
 }
 
 fn after_dashes(words: &[String]) -> Option<&[String]> {
@@ -48,6 +84,23 @@ fn guessed_command(call: &Call) -> Option<&[String]> {
     match rest {
         _ if listed(ONLY_NAME, &call.program) => None,
         [program, _, ..] if is_often_wrapped(program) => Some(rest),
-        _ => after_dashes(runner.filter(|_| !listed(PASS_ARGUMENTS, &call.program))?),
+        _ if listed(PASS_ARGUMENTS, &call.program) => None,
+        _ => after_dashes(&call.args)
+            .filter(|command| {
+                runner.is_some() || command.first().is_some_and(|first| is_often_wrapped(first))
+            })
+            .or_else(|| unmistakable_command(&call.args)),
     }
+}
+
+/// A command that is told by its first two words, wherever it starts.
+fn unmistakable_command(words: &[String]) -> Option<&[String]> {
+    let start = words.windows(2).position(|pair| match pair[0].as_str() {
+        "git" => listed("push commit", &pair[1]),
+        "terraform" | "tofu" | "terragrunt" => listed("apply destroy", &pair[1]),
+        "sh" | "bash" | "zsh" => listed("-c -lc", &pair[1]),
+        _ => false,
+    })?;
+    let is_topic = words[..start].iter().any(|word| listed("help search explain add", word));
+    (!is_topic).then(|| &words[start..])
 }

@@ -1,5 +1,6 @@
 //! Programs that run another command.
 
+use super::containers;
 use crate::args::{Args, after_subcommand, listed};
 use crate::model::value::{self, has_secret};
 use crate::model::{Call, Shell};
@@ -21,6 +22,8 @@ struct Wrapper {
     after_dashes: bool,
     /// The command's words are joined and handed to a shell.
     joins: bool,
+    /// Each operand is a script for a shell.
+    runs_each: bool,
     remote: bool,
 }
 
@@ -32,6 +35,7 @@ const PLAIN: Wrapper = Wrapper {
     operands: 0,
     after_dashes: false,
     joins: false,
+    runs_each: false,
     remote: false,
 };
 
@@ -49,9 +53,6 @@ const fn remote(subcommand: &'static str, valued: &'static str) -> Wrapper {
     Wrapper { subcommand, valued, operands: 1, remote: true, ..PLAIN }
 }
 
-const CONTAINER_FLAGS: &str = "-e -u -w -v -p -l -h -m --env --env-file --user --workdir --volume --publish --name \
-    --network --net --entrypoint --platform --mount --label --hostname --memory --cpus --index --restart --pull \
-    --add-host --cap-add --device --gpus --volumes-from --security-opt --shm-size --tmpfs --ulimit";
 const UV_FLAGS: &str =
     "-p -w --python --with --from --project --package --extra --group --env-file --index --directory";
 
@@ -88,8 +89,12 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         }
         "runuser" => Wrapper { script: "-c --command", ..runner("", "-u -g -c --command") },
         "watch" => Wrapper { joins: true, ..plain("-n --interval") },
-        "hyperfine" | "concurrently" => Wrapper { joins: true, ..plain("-w -r -n --warmup --runs --names") },
+        "hyperfine" | "concurrently" => {
+            Wrapper { runs_each: true, ..plain("-w -r -n --warmup --runs --names") }
+        }
         "entr" | "watchexec" | "retry" => runner("", "-e -w -t"),
+        "nodemon" => Wrapper { script: "-x --exec", operands: usize::MAX, ..plain("-x --exec") },
+        "perf" => Wrapper { subcommand: "stat|record|trace", ..plain("-e -o -r -F") },
         "screen" => plain("-S -c"),
         "tmux" => Wrapper { subcommand: "new*|split*|run*|send*", joins: true, ..plain("-s -n -t -c") },
         "rtk" => PLAIN,
@@ -125,7 +130,7 @@ fn wrapper(program: &str) -> Option<Wrapper> {
         "sops" => Wrapper { subcommand: "exec-env", operands: 1, joins: true, ..PLAIN },
 
         "docker" | "podman" | "nerdctl" | "docker-compose" | "podman-compose" | "finch" => {
-            remote("** exec|run", CONTAINER_FLAGS)
+            remote("** exec|run", containers::FLAGS)
         }
         "kubectl" | "oc" | "k" => Wrapper {
             after_dashes: true,
@@ -166,23 +171,17 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
     Some(shell.subshell(|shell| {
         shell.scope.remote |= wrapper.remote;
         value(wrapper.folder).into_iter().for_each(|folder| shell.change_folder(folder));
-        if wrapper.valued == CONTAINER_FLAGS {
-            flags.iter().flat_map(|flags| flags.values("-e --env")).for_each(|word| shell.assign(word, true));
-            let image =
-                words.len().checked_sub(command.len() + 1).map_or("", |at| value::base_name(&words[at]));
-            // These images start the tool that they are named after.
-            let tool = image.split(':').next().filter(|name| {
-                listed("terraform terragrunt opentofu git", name)
-                    && command.first().is_some_and(|first| first != name)
-            });
-            if let Some(entrypoint) = value("--entrypoint").or(tool) {
-                return shell.run(&[&[entrypoint.to_owned()], command].concat());
-            }
+        if wrapper.valued == containers::FLAGS
+            && let Some(entrypoint) = containers::enter(shell, &flags, &words[..words.len() - command.len()])
+            && command.first() != Some(&entrypoint)
+        {
+            return shell.run(&[&[entrypoint], command].concat());
         }
         match value(wrapper.script) {
             Some(script) => shell.eval(script),
             // With no command, `ssh host` and `sudo -i` run what is on their input.
             None if command.is_empty() => super::shells::run_stdin(shell, call),
+            None if wrapper.runs_each => command.iter().map(|script| shell.eval_apart(script)).collect(),
             None if wrapper.joins => shell.eval(&command.join(" ")),
             None => run_with_assignments(shell, command),
         }
@@ -214,6 +213,11 @@ fn own_quirks(program: &str, words: &[String]) -> Option<Vec<String>> {
         "rtk" if first == "read" => [&["cat".to_owned()], &words[1..]].concat(),
         "rtk" if listed("proxy run err test summary", first) => words[1..].to_vec(),
         "nix" => words[words.iter().position(|word| listed("-c --command", word))? + 1..].to_vec(),
+        // Its own flag may also follow the command.
+        "heroku" => match words {
+            [command @ .., flag, _] if listed("-a --app", flag) => command.to_vec(),
+            _ => words.to_vec(),
+        },
         "su" => words.iter().filter(|word| *word != "-").cloned().collect(),
         "tmux" => words.iter().filter(|word| !listed("Enter C-m", word)).cloned().collect(),
         "dotenv"

@@ -26,6 +26,7 @@ impl Parser<'_> {
             [b'<', b'<', b'<' | b'-', ..] => (3, Mode::Text),
             [b'<', b'<', ..] => (2, Mode::Text),
             [b'<' | b'>', b'&', ..] => (2, Mode::Duplicate),
+            [b'<', b'>', ..] if descriptor == Some(1) => (2, Mode::Write),
             [b'<', b'>', ..] => (2, Mode::Read),
             [b'<', ..] => (1, Mode::Read),
             [b'&', b'>', b'>', ..] if prefix == 0 => (3, Mode::Append),

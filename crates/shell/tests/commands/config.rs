@@ -75,6 +75,28 @@ fn own_rules_match_what_runs() {
 }
 
 #[test]
+fn own_rules_see_flags_in_any_order_and_programs_of_packages() {
+    let fixture = configured(USER, "[[bash.rules]]\nprogram = 'wipe'\nflags = ['-rf']\nmessage = 'No.'");
+    for command in ["wipe -fr a", "wipe -r -f a", "yarn wipe -rf a", "pnpm --filter api wipe -rf a"] {
+        fixture.expect(command, "deny [own-rule] No.");
+    }
+    fixture.expect("wipe -r a; yarn add wipe -rf", "pass");
+}
+
+#[test]
+fn a_rule_that_could_never_apply_is_reported() {
+    for (keys, cause) in [
+        ("program = 'git push'", "`program` takes one word"),
+        ("program = ''", "`program` takes one word"),
+        ("program = 'rm'\nflags = ['rf']", "with its dashes"),
+    ] {
+        let fixture = configured(USER, &format!("[[bash.rules]]\nmessage = 'No.'\n{keys}"));
+        let problems = judge("ls", Dialect::Posix, &fixture.project, &fixture.env).problems;
+        assert!(problems[0].to_string().contains(cause), "{keys}");
+    }
+}
+
+#[test]
 fn git_aliases_are_looked_up() {
     let fixture = Fixture::new();
     for (name, text) in

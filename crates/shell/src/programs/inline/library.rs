@@ -4,7 +4,7 @@ use super::reader::Reader;
 use super::tokens::{Language, Token};
 use crate::args::{Args, listed};
 use crate::model::Action;
-use crate::model::secret::{Source, TELLING_LENGTH, may_hold_secret};
+use crate::model::secret::{Prints, Source, TELLING_LENGTH, may_hold_secret};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
 use crate::programs::{files, json};
 
@@ -12,11 +12,12 @@ use crate::programs::{files, json};
 const HANDLE: char = '\u{1e}';
 
 const PRINTS: &str = "print println printf pprint puts p pp say echo var_dump print_r var_export Dumper cat \
-    log info warn warning error debug dir table exit die";
+    log info warn warning error debug dir table exit die SystemExit";
 const RUNS_AND_PRINTS: &str = "system passthru run call check_call Popen spawn execvp";
 const RUNS: &str = "check_output getoutput getstatusoutput popen exec execSync execFile execFileSync spawnSync shell_exec capture2 capture3 qx";
 const READS: &str = "read read_text read_bytes readFile readFileSync readTextFile readTextFileSync readlines readLines \
-    foreach file file_get_contents readfile createReadStream dotenv_values parse_ini_file load_file binread slurp";
+    foreach file file_get_contents readfile createReadStream parse_ini_file load_file binread slurp";
+const FETCHES_SECRET: &str = "get_password get_secret_value access_secret_version get_frozen_credentials";
 /// Functions whose result holds what they were given.
 const CARRIES: &str = "str repr dict format dumps dump stringify String join load loads safe_load parse entries values \
     items list sorted tuple b64encode btoa from pformat inspect json_encode implode sprintf trim resolve Path PosixPath \
@@ -59,10 +60,18 @@ pub(super) fn is_bare_call(function: &str, rest: &[Token]) -> bool {
 }
 
 impl Reader<'_, '_> {
-    pub(super) fn is_environment(&self, value: &str) -> bool {
-        let mut characters = value.chars();
-        let source = characters.next().and_then(|mark| self.shell.model.secrets.source(mark));
-        source == Some(&Source::Environment) && characters.next().is_none()
+    /// A secret's mark with no line end after it stands for the whole secret, parsed.
+    fn parsed_source(&self, value: &str) -> Option<&Source> {
+        self.shell.model.secrets.source(value.parse().ok()?)
+    }
+
+    fn is_environment(&self, value: &str) -> bool {
+        self.parsed_source(value) == Some(&Source::Environment)
+    }
+
+    /// Whether going through `value` gives names, and not values.
+    pub(super) fn is_mapping(&self, value: &str) -> bool {
+        matches!(self.parsed_source(value), Some(Source::Environment | Source::File(_)))
     }
 
     /// The value of the last name in `path`, a member of `receiver` unless it stands alone.
@@ -174,15 +183,18 @@ impl Reader<'_, '_> {
             }
             "chdir" => self.shell.change_folder(first),
             "slice" | "substring" | "substr" if matches!(arguments.at(1).parse(), Ok(0..TELLING_LENGTH)) => {}
+            "split" if is_of("shlex") => return first.to_owned(),
             // What comes first is a name.
             "split" | "partition" if first == "=" => return format!("{UNKNOWN}{receiver}"),
-            "list" | "sorted" if self.is_environment(first) => {}
+            "list" | "sorted" if self.is_mapping(first) => {}
             "join" if !is_method => return arguments.positional.join("/"),
             "readfile" => self.output += &self.shell.read(first),
-            "dotenv_values" | "config"
-                if first.is_empty() && (function != "config" || is_of("dotenv require")) =>
-            {
-                return self.shell.read(".env");
+            "dotenv_values" => {
+                return self.shell.read(if first.is_empty() { ".env" } else { first }).trim_end().to_owned();
+            }
+            "config" if first.is_empty() && is_of("dotenv require") => return self.shell.read(".env"),
+            _ if listed(FETCHES_SECRET, function) => {
+                return self.shell.secret(Source::Command(function.to_owned(), Prints::Value)) + "\n";
             }
             _ if listed(PRINTS, function) => {
                 match arguments.named("file").filter(|file| file.starts_with(HANDLE)) {

@@ -19,7 +19,7 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
         "perl" => (Language::Perl, "-e -E", "-i? -I -M -m -F?"),
         "ruby" | "rails" => (Language::Ruby, "-e", "-i? -I -r -F?"),
         "php" => (Language::Php, "-r", "-d"),
-        "lua" | "Rscript" => (Language::Ruby, "-e", "-l"),
+        "lua" | "Rscript" | "julia" => (Language::Ruby, "-e", "-l"),
         _ => (Language::JavaScript, "-e --eval", "-r --require --import --input-type --env-file"),
     };
     let (flags, mut operands) = Args::leading(&call.args, &format!("{code_flags} {other_flags}"));
@@ -32,9 +32,12 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
     let code = match operands.split_first() {
         _ if flags.has(code_flags) => flags.values(code_flags).collect::<Vec<_>>().join("\n"),
         Some((first, [code, ..])) if first == "eval" || first == "runner" => code.clone(),
+        // Django's `manage.py shell -c CODE`.
+        Some((_, [command, flag, code])) if command == "shell" && flag == "-c" => code.clone(),
         Some((code, _)) if prints_result => code.clone(),
         Some((script, rest)) => {
             operands = rest;
+            super::unlisted::note_outputs(shell, rest);
             if script == "-" { shell.take_stdin() } else { shell.written(script).unwrap_or_default() }
         }
         None => shell.take_stdin(),
@@ -54,9 +57,21 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
             let sed = ["sed".to_owned(), "-nE".to_owned(), format!("s/{pattern}.*/\\1/p")];
             return shell.run(&[&sed, operands].concat());
         }
+        if !flags.has("-p") && prints_only_names(&code, flags.value("-F")) {
+            return shell.run(&[&["cut", "-d=", "-f1"].map(str::to_owned), operands].concat());
+        }
         output = shell.read_all(&files);
     }
     output + &shell.subshell(|shell| Reader::new(shell, language, operands).run(&code, prints_result))
+}
+
+/// Whether a line-by-line program is one statement that prints what comes before `=`.
+fn prints_only_names(code: &str, separator: Option<&str>) -> bool {
+    let Some(("print" | "puts" | "say", printed)) = code.trim().split_once(' ') else { return false };
+    match printed.replace('\'', "\"").as_str() {
+        "$F[0]" => separator == Some("="),
+        other => matches!(other.strip_prefix("$_.split(\"=\")"), Some(".first" | "[0]")),
+    }
 }
 
 /// What an awk program prints from its environment or by running commands.

@@ -87,6 +87,23 @@ impl<'r, 's> Reader<'r, 's> {
                 self.variables.insert((*alias).to_owned(), value);
                 return Some(String::new());
             }
+            [Name("import"), Group('{', imported), Name("from"), Text(module)]
+                if module.ends_with("process") =>
+            {
+                for name in names(imported) {
+                    let value = self.name(&["process", name], "");
+                    self.variables.insert(name.to_owned(), value);
+                }
+                return Some(String::new());
+            }
+            [Operator("*"), spread @ ..] if is_python && matches!(spread.first(), Some(Name(_))) => {
+                let items = self.expression(spread);
+                return Some(if self.is_mapping(&items) { value::unknown() } else { items });
+            }
+            // The conversion in `f"{value!r}"`.
+            [value @ .., Operator("!"), Name("r" | "s" | "a")] if is_python => {
+                return Some(self.expression(value));
+            }
             [Name("import" | "from" | "def" | "use"), ..] => return Some(String::new()),
             [Name("for" | "foreach"), Group('(', header), body @ ..] if !is_python => {
                 self.loop_header(header);
@@ -106,6 +123,14 @@ impl<'r, 's> Reader<'r, 's> {
                 return Some(self.call(&[function], String::new(), arguments));
             }
             _ => {}
+        }
+        // `file_exists(".env") || copy(...)` does nothing to a file that is there.
+        if let Some(([.., Name(test), Group('(', tested)], _)) = around(tokens, "|| or")
+            && listed("exists file_exists existsSync isfile", test)
+            && position(tokens, "! not").is_none()
+            && matches!(&tested[..], [Text(file)] if self.shell.path(file).is_file())
+        {
+            return Some(String::new());
         }
         if let Some((targets, source)) = around(tokens, "= +=") {
             let value = self.expression(source);
@@ -146,7 +171,7 @@ impl<'r, 's> Reader<'r, 's> {
         let Some((targets, source)) = around(header, "in of") else { return self.expression(header) };
         let items = self.expression(source);
         // Looping over a mapping gives its keys.
-        let items = if self.is_environment(&items) { value::unknown() } else { items };
+        let items = if self.is_mapping(&items) { value::unknown() } else { items };
         self.bind(targets, &items);
         String::new()
     }

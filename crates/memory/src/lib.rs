@@ -2,13 +2,19 @@
 
 pub mod audit;
 pub mod checks;
+pub mod cleanup;
 mod compare;
 mod finding;
 pub mod gate;
 pub mod lifecycle;
 pub mod model;
+pub mod parked;
 mod project;
+pub mod provenance;
+pub mod recall;
+pub mod review;
 mod text;
+pub mod triage;
 
 pub use compare::{Conflict, Coverage};
 pub use finding::{Evidence, Finding, Notice, Related, Severity};

@@ -4,6 +4,8 @@ mod audit;
 mod client;
 mod gate;
 mod history;
+mod recovery;
+mod review;
 
 use std::path::{Path, PathBuf};
 

@@ -18,6 +18,8 @@ pub enum Mode {
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
     pub mode: Mode,
+    /// Whether the gate archives the notes that a newly written spec repeats word for word.
+    pub auto_promote: bool,
     /// Ids of checks that neither the gate nor the audit runs.
     pub disable: Vec<Spanned<String>>,
     /// More files, folders or globs that count as memory.

@@ -20,6 +20,7 @@ mod iou;
 mod memory_duplicate;
 mod missing_script;
 mod number_collision;
+mod provenance;
 mod relative_date;
 mod secret;
 mod stale_symbol;
@@ -61,7 +62,7 @@ pub struct Check {
 }
 
 /// The most serious first.
-pub fn all() -> [&'static Check; 23] {
+pub fn all() -> [&'static Check; 24] {
     [
         &secret::CHECK,
         &invisible_unicode::CHECK,
@@ -74,6 +75,7 @@ pub fn all() -> [&'static Check; 23] {
         &version_mismatch::CHECK,
         &bad_literal::CHECK,
         &uncited_rule::CHECK,
+        &provenance::CHECK,
         &index_size::CHECK,
         &number_collision::CHECK,
         &canon_duplicate::CHECK,

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use hookward_core::files::create_private_dir;
-use sha2::{Digest, Sha256};
 
+use crate::lifecycle::digest;
 use crate::model::Reader;
 use crate::model::locate::real_path;
 use crate::text::{Frontmatter, normalise};
@@ -49,10 +49,6 @@ fn record_of(text: &str) -> String {
     let text = normalise(text);
     let body = &text[Frontmatter::parse(&text).map_or(0, |frontmatter| frontmatter.end)..];
     format!("{FORMAT} {}\n", digest(body.trim().as_bytes()))
-}
-
-fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 #[cfg(test)]

@@ -118,6 +118,27 @@ pub fn diff(old: &str, new: &str) -> String {
     lines.join("\n")
 }
 
+/// Every changed line at full length, for a person who is about to accept them.
+pub(crate) fn whole_diff(old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    let changes = diff.iter_all_changes().filter(|change| change.tag() != ChangeTag::Equal);
+    changes
+        .map(|change| shown(format!("{} {}", change.tag(), change.value()).trim_end()))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// What the agent and the person are told of a write that was kept for review.
+pub(super) fn kept(id: &str, note: &Note, workspace: &Workspace) -> (String, String) {
+    let name = shown(&name_of(note, workspace));
+    let for_agent = format!(
+        "[memory-proposal] Your change to {name} is saved as proposal {id}, and the person will review it later. \
+         This is not an error: do not retry it or write it another way. Carry on with your task."
+    );
+    (for_agent, format!("hookward: kept a change to {name} for `hookward memory review` ({id})."))
+}
+
 /// How many characters to leave out, so that a change far into a long line is in view.
 fn unchanged_start(old: &str, new: &str) -> usize {
     let same = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count();

@@ -3,6 +3,8 @@
 mod approvals;
 mod judge;
 mod message;
+pub(crate) mod proposals;
+mod redundancy;
 mod target;
 
 use hookward_core::config::memory::Mode;
@@ -12,11 +14,16 @@ use hookward_core::{Config, Environment};
 use hookward_hook::{Event, FileChange, Hook, Payload, PayloadError, Response, Verdict};
 
 use crate::checks;
-use crate::model::{Kind, Note, Reader, Workspace};
+use crate::model::{Kind, Note, Reader, Workspace, canon_files};
+use crate::provenance::Provenance;
+use crate::text::is_among;
+use proposals::Proposal;
 
 pub use approvals::Approvals;
 pub use judge::Judgement;
 pub use message::diff;
+pub(crate) use message::whole_diff;
+pub(crate) use target::loaded_instructions;
 
 pub const HOOK: Hook = Hook {
     name: "memory-gate",
@@ -25,6 +32,7 @@ pub const HOOK: Hook = Hook {
     decide,
 };
 
+const UNATTENDED_MODES: &str = "auto dontAsk bypassPermissions";
 const MODE_VARIABLE: &str = "HOOKWARD_MEMORY_MODE";
 
 fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
@@ -33,19 +41,45 @@ fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError
         return Ok(Response::pass());
     }
     let Some(change) = FileChange::of(payload, env)? else { return Ok(Response::pass()) };
-    let Some((place, config)) = target::locate(&change.path, payload, env) else {
-        return Ok(Response::pass());
-    };
-    if event == Event::PostToolUse {
-        if let (Place::Notes(_), Ok(text)) = (&place, Reader::try_read(&change.path)) {
-            Approvals::new(env).record(&change.path, &text);
+    let (place, config) = target::locate(&change.path, payload, env);
+    Ok(match (event, place) {
+        (Event::PreToolUse, Some(place)) => {
+            let is_unattended =
+                payload.text("permission_mode").is_some_and(|mode| is_among(mode, UNATTENDED_MODES));
+            review(&change, &place, is_unattended, &config, env)
+                .with_problems(&checks::config_problems(&config))
         }
-        return Ok(Response::pass());
-    }
-    Ok(review(&change, &place, &config, env).with_problems(&checks::config_problems(&config)))
+        (_, Some(place)) => {
+            record_landing(&change, &place, env);
+            Response::pass()
+        }
+        (Event::PostToolUse, None) if canon_files::is_document(&change.path) => {
+            redundancy::after_writing(&change.path, env, &config)
+        }
+        (_, None) => Response::pass(),
+    })
 }
 
-fn review(change: &FileChange, place: &Place, config: &Config, env: &Environment) -> Response {
+/// A record that cannot be written costs a question or a finding, and never the write.
+fn record_landing(change: &FileChange, place: &Place, env: &Environment) {
+    let Ok(text) = Reader::try_read(&change.path) else { return };
+    Proposal::forget(env, &change.path, &text);
+    if matches!(place, Place::Notes(_)) {
+        Approvals::new(env).record(&change.path, &text);
+        let provenance = Provenance::new(env);
+        if !provenance.take_taint(&change.path) {
+            let _ = provenance.record(&change.path, &text);
+        }
+    }
+}
+
+fn review(
+    change: &FileChange,
+    place: &Place,
+    is_unattended: bool,
+    config: &Config,
+    env: &Environment,
+) -> Response {
     let mut response = Response::pass();
     let existing = Reader::try_read(&change.path);
     let is_new = existing.as_ref().is_err_and(is_absent);
@@ -56,7 +90,8 @@ fn review(change: &FileChange, place: &Place, config: &Config, env: &Environment
     // If the text to replace cannot be found, what the edit puts in is judged as an addition.
     let appended =
         || change.fragments().iter().fold(existing.clone(), |text, (_, new)| text + "\n" + new).into();
-    let proposed = change.apply(&existing).unwrap_or_else(appended);
+    let applied = change.apply(&existing);
+    let proposed = applied.clone().unwrap_or_else(appended);
 
     let workspace = Workspace::around(env, config, &change.path, place);
     let before = (!is_new).then(|| workspace.draft(&change.path, place, &existing));
@@ -64,19 +99,48 @@ fn review(change: &FileChange, place: &Place, config: &Config, env: &Environment
     let judgement = Judgement::of(before.as_ref(), &after, &workspace);
     let approvals = Approvals::new(env);
     let mode = mode(config, env, &mut response);
-    response.verdict = if !judgement.problems.is_empty() {
-        Verdict::Deny(message::denial(&judgement.problems, &after, &workspace))
-    } else if judgement.exceptions.is_empty()
+    if !judgement.problems.is_empty() {
+        return Response {
+            verdict: Verdict::Deny(message::denial(&judgement.problems, &after, &workspace)),
+            ..response
+        };
+    }
+    if matches!(after.kind, Kind::Note | Kind::Journal) {
+        // An edit shows the person only its own lines, so it cannot vouch for the rest.
+        let provenance = Provenance::new(env);
+        let is_tainted =
+            change.whole_content().is_none() && provenance.standing(&change.path, config).is_bypassed();
+        let _ = provenance.set_tainted(&change.path, is_tainted);
+    }
+    if judgement.exceptions.is_empty()
         && (mode == Mode::Lint || is_settled(before.as_ref(), &after, &workspace, &approvals))
     {
-        Verdict::Pass
-    } else {
-        if after.folder.is_some() {
-            approvals.record(&change.path, &proposed);
-        }
-        Verdict::Ask(message::question(before.as_ref(), &after, &judgement.exceptions, &workspace))
+        return response;
+    }
+    // A question would stall a run that nobody is watching.
+    let keeps = is_unattended && after.folder.is_some();
+    let own = || {
+        Some(vec![Proposal::new(
+            &after,
+            (!is_new).then_some(existing.as_str()),
+            applied.as_ref()?,
+            &workspace,
+        )?])
     };
-    response
+    let proposals = Proposal::listed_by(before.as_ref(), &after, env).or_else(own).unwrap_or_default();
+    let is_saved = proposals.iter().all(|proposal| proposal.save(env, keeps).is_ok());
+    if let Some(proposal) = proposals.first().filter(|_| keeps && is_saved) {
+        let (for_agent, for_person) = message::kept(&proposal.id(), &after, &workspace);
+        response.for_person.push(for_person);
+        return Response { verdict: Verdict::Deny(for_agent), ..response };
+    }
+    if after.folder.is_some() {
+        approvals.record(&change.path, &proposed);
+    }
+    Response {
+        verdict: Verdict::Ask(message::question(before.as_ref(), &after, &judgement.exceptions, &workspace)),
+        ..response
+    }
 }
 
 fn mode(config: &Config, env: &Environment, response: &mut Response) -> Mode {
@@ -96,25 +160,30 @@ fn mode(config: &Config, env: &Environment, response: &mut Response) -> Mode {
 /// Whether the write only adds index lines for notes that the person has approved, one line a note.
 fn is_settled(before: Option<&Note>, after: &Note, workspace: &Workspace, approvals: &Approvals) -> bool {
     let Some(index) = after.index() else { return false };
+    let is_approved = |(_, number): &(&str, usize)| {
+        let Some(entry) = index.entries.iter().find(|entry| entry.line == *number) else { return false };
+        workspace
+            .notes
+            .iter()
+            .find(|note| note.kind != Kind::Instructions && entry.leads_to(note))
+            .is_some_and(|note| {
+                index.entries.iter().filter(|other| other.line == *number || other.leads_to(note)).count()
+                    == 1
+                    && approvals.covers(&note.path)
+            })
+    };
+    added_lines(before, after).is_some_and(|added| !added.is_empty() && added.iter().all(is_approved))
+}
+
+/// The numbered lines that the write adds, apart from a new file's title. `None` if it also removes any.
+fn added_lines<'a>(before: Option<&Note>, after: &'a Note) -> Option<Vec<(&'a str, usize)>> {
     let mut old_lines =
         before.iter().flat_map(|note| note.text.lines()).filter(|line| !line.trim().is_empty()).peekable();
-    let mut listed: Vec<&Note> = Vec::new();
-    for (line, number) in after.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+    let is_added = |(line, number): &(&str, usize)| {
         let is_title =
-            before.is_none() && number == 1 && line.starts_with("# ") && line.split(' ').count() <= 4;
-        if old_lines.next_if_eq(&line).is_some() || is_title {
-            continue;
-        }
-        let Some(entry) = index.entries.iter().find(|entry| entry.line == number) else { return false };
-        let Some(note) =
-            workspace.notes.iter().find(|note| note.kind != Kind::Instructions && entry.leads_to(note))
-        else {
-            return false;
-        };
-        if index.entries.iter().filter(|other| other.line == number || other.leads_to(note)).count() > 1 {
-            return false;
-        }
-        listed.push(note);
-    }
-    old_lines.next().is_none() && !listed.is_empty() && listed.iter().all(|note| approvals.covers(&note.path))
+            before.is_none() && *number == 1 && line.starts_with("# ") && line.split(' ').count() <= 4;
+        !line.trim().is_empty() && old_lines.next_if(|old| old == line).is_none() && !is_title
+    };
+    let added = after.text.lines().zip(1..).filter(is_added).collect();
+    old_lines.next().is_none().then_some(added)
 }

@@ -12,21 +12,22 @@ use crate::model::imports::{MAX_HOPS, imports};
 use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
 use crate::text::Document;
 
-/// What kind of memory `path` is, and the config of the project that it belongs to.
-pub(super) fn locate(path: &Path, payload: &Payload, env: &Environment) -> Option<(Place, Config)> {
+/// What kind of memory `path` is, if any, and the config of the project that it belongs to.
+pub(super) fn locate(path: &Path, payload: &Payload, env: &Environment) -> (Option<Place>, Config) {
     // The working directory follows the agent's `cd`; its memory stays with the project that it started in.
     let session = env
         .var("CLAUDE_PROJECT_DIR")
         .map_or_else(|| payload.cwd(env), |folder| env.resolve(Path::new(folder), env.cwd()));
     let config = Config::for_folder(env, &session);
     let place = place_of(path, env, &config)
-        .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?)?;
+        .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?);
+    let Some(place) = place else { return (None, config) };
     let config =
         match owner(path, &place, env, &config).filter(|root| real_path(root) != real_path(&config.root)) {
             Some(root) => Config::for_root(env, &root),
             None => config,
         };
-    Some((place, config))
+    (Some(place), config)
 }
 
 /// Memory that is reached through a symbolic link or an import.
@@ -41,10 +42,11 @@ fn by_another_name(path: &Path, env: &Environment, config: &Config) -> Option<Pl
         return path.ancestors().nth(depth).map(|folder| Place::Notes(folder.to_owned()));
     }
     let is_linked = real != path && place_of(&real, env, config).is_some();
-    (is_linked || is_loaded_as_instructions(&real, env, &config.root)).then_some(Place::Instructions)
+    (is_linked || loaded_instructions(env, &config.root).contains(&real)).then_some(Place::Instructions)
 }
 
-fn is_loaded_as_instructions(real: &Path, env: &Environment, root: &Path) -> bool {
+/// The real paths of the main instruction files, and of what they import.
+pub(crate) fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
     let own = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md"].map(|name| root.join(name));
     let users = env.claude_dir().map(|folder| folder.join("CLAUDE.md"));
     let mut files: Vec<PathBuf> = own
@@ -53,10 +55,9 @@ fn is_loaded_as_instructions(real: &Path, env: &Environment, root: &Path) -> boo
         .chain(children(&root.join(".claude/rules")))
         .filter(|file| file.exists())
         .collect();
+    let mut loaded = Vec::new();
     for _ in 0..=MAX_HOPS {
-        if files.iter().any(|file| real_path(file) == real) {
-            return true;
-        }
+        loaded.extend(files.iter().map(|file| real_path(file)));
         let imported_by = |file: &PathBuf| {
             let text = Reader::try_read(file).ok().filter(|text| text.contains('@'))?;
             Some(imports(file, &Document::parse(&text), env))
@@ -71,7 +72,7 @@ fn is_loaded_as_instructions(real: &Path, env: &Environment, root: &Path) -> boo
         files.sort();
         files.dedup();
     }
-    false
+    loaded
 }
 
 /// The project that the file belongs to, if its place shows that.

@@ -14,7 +14,8 @@ use super::snapshot::Snapshot;
 use super::store::Lock;
 use super::swap::Swap;
 use crate::model::locate::real_path;
-use crate::model::{Note, Workspace};
+use crate::model::{Kind, Note, Workspace};
+use crate::provenance::Provenance;
 use crate::text::decode;
 
 /// One file's content as it was read, and as it should be. `None` is no file.
@@ -28,16 +29,22 @@ pub(super) struct Step {
 pub struct Change {
     pub(super) command: String,
     pub(super) steps: Vec<Step>,
+    /// The edited notes whose new text is to count as having passed the gate.
+    vouched: Vec<PathBuf>,
 }
 
 impl Change {
     /// `command` is what `restore --list` shows, such as "triage --apply".
     pub fn new(command: &str) -> Self {
-        Self { command: command.to_owned(), steps: Vec::new() }
+        Self { command: command.to_owned(), steps: Vec::new(), vouched: Vec::new() }
     }
 
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    pub(crate) fn touches(&self, path: &Path) -> bool {
+        self.steps.iter().any(|step| step.path.as_os_str() == path.as_os_str())
     }
 
     /// Plans a new file. The commit fails if one is there by then.
@@ -61,7 +68,16 @@ impl Change {
         let text = str::from_utf8(&planned.unwrap_or(&on_disk).bytes)
             .map_err(|_| Error::unusable(&path, "it is not UTF-8 text; save it as UTF-8"))?;
         let edited = edit(text);
-        if edited == text { Ok(()) } else { self.replace(&path, on_disk, edited) }
+        if edited == text {
+            return Ok(());
+        }
+        if note.folder.is_some()
+            && note.kind != Kind::Index
+            && Provenance::new(workspace.env).must_record_edit(&path, workspace.config)
+        {
+            self.vouched.push(path.clone());
+        }
+        self.replace(&path, on_disk, edited)
     }
 
     /// Plans new content for a file that was read as `before`, keeping its mode.
@@ -86,7 +102,13 @@ impl Change {
         if self.is_empty() {
             return Ok(None);
         }
-        self.commit_under(&Lock::take(env)?, env, locations, State::Done).map(Some)
+        let lock = Lock::take(env)?;
+        for step in self.steps.iter().filter(|step| self.vouched.contains(&step.path)) {
+            for file in step.before.iter().chain(&step.after) {
+                Provenance::new(env).record(&step.path, &decode(&file.bytes)).at(&step.path)?;
+            }
+        }
+        self.commit_under(&lock, env, locations, State::Done).map(Some)
     }
 
     /// `ending` is what the journal is to say once the change is over.

@@ -22,7 +22,7 @@ mod journal;
 mod locations;
 mod restore;
 mod snapshot;
-mod store;
+pub(crate) mod store;
 mod swap;
 mod tarball;
 #[cfg(test)]
@@ -30,6 +30,9 @@ mod tests;
 
 pub use backup::{Backup, back_up, backups};
 pub use change::Change;
+pub(crate) use change::read_note;
+pub(crate) use error::At;
 pub use error::Error;
 pub use locations::{Locations, Projects};
 pub use restore::{Restored, restore, undo};
+pub(crate) use snapshot::{Snapshot, digest};

@@ -1,6 +1,7 @@
 //! Our own records on disk: versioned JSON, and the lock that keeps two commands apart.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use hookward_core::Environment;
@@ -8,8 +9,9 @@ use hookward_core::files::{create_private_dir, read_regular};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::change::Change;
 use super::error::{At, Error};
-use super::snapshot::MAX_BYTES;
+use super::snapshot::{MAX_BYTES, Snapshot};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -43,6 +45,21 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T
 
 pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     decode(&read_regular(path, MAX_BYTES).at(path)?, path)
+}
+
+/// Plans to write a record as part of `change`.
+pub(crate) fn plan(change: &mut Change, path: &Path, record: &impl Serialize) -> Result<(), Error> {
+    change.plan(path, Snapshot::read(path).at(path)?, Some(Snapshot::new(encode(record, path)?)));
+    Ok(())
+}
+
+/// Writes a record at once. The gate cannot afford to wait for the disk unless it must be `durable`.
+pub(crate) fn put(path: &Path, text: &str, durable: bool) -> io::Result<()> {
+    let unfinished = path.with_extension(format!("{}.tmp", std::process::id()));
+    create_private_dir(path.parent().unwrap_or(path))?;
+    let written =
+        Snapshot::new(text).write_new(&unfinished, durable).and_then(|()| fs::rename(&unfinished, path));
+    written.inspect_err(|_| drop(fs::remove_file(&unfinished)))
 }
 
 pub(crate) fn now(env: &Environment) -> jiff::Timestamp {

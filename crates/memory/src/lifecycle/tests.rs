@@ -202,3 +202,20 @@ fn an_archive_that_reaches_outside_memory_changes_nothing() {
         assert!(home.state() == original && !outside.exists());
     }
 }
+
+#[test]
+fn the_stored_formats_are_stable() {
+    fn assert_stable<T: serde::Serialize + serde::de::DeserializeOwned>(sample: &str) {
+        let path = Path::new("sample");
+        assert_eq!(
+            store::encode(&store::decode::<T>(sample.as_bytes(), path).unwrap(), path).unwrap(),
+            sample
+        );
+        assert!(
+            store::decode::<T>(sample.replace(r#""version": 1"#, r#""version": 2"#).as_bytes(), path)
+                .is_err()
+        );
+    }
+    assert_stable::<Backup>(include_str!("../../fixtures/manifest-v1.json"));
+    assert_stable::<journal::Journal>(include_str!("../../fixtures/journal-v1.json"));
+}

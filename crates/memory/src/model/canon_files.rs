@@ -20,7 +20,7 @@ const NOT_CANON: &str = "archive archived old draft drafts template templates ch
     sessions fixtures testdata changes todo roadmap backlog notes memory";
 
 /// `configured` are absolute files, folders or globs.
-pub(super) fn find(root: Option<&Path>, configured: &[PathBuf], reader: &Reader) -> Vec<PathBuf> {
+pub(crate) fn find(root: Option<&Path>, configured: &[PathBuf], reader: &Reader) -> Vec<PathBuf> {
     let mut files = Vec::new();
     if let Some(root) = root {
         by_convention(root, reader, &mut files);
@@ -79,7 +79,7 @@ fn by_convention(root: &Path, reader: &Reader, files: &mut Vec<PathBuf>) {
     }
 }
 
-pub(super) fn is_document(path: &Path) -> bool {
+pub(crate) fn is_document(path: &Path) -> bool {
     let is_other_markup =
         path.extension().is_some_and(|extension| is_among(&extension.to_string_lossy(), "rst adoc txt"));
     is_markdown(path) || (is_other_markup && !file_name(path).starts_with("requirements"))

@@ -2,7 +2,7 @@
 
 mod allow;
 mod canon;
-mod canon_files;
+pub(crate) mod canon_files;
 mod discover;
 pub(crate) mod imports;
 mod index;

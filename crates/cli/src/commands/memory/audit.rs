@@ -86,7 +86,7 @@ fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
 }
 
 /// `path` as the person would type it.
-fn short_path(path: &Path, env: &Environment) -> String {
+pub(super) fn short_path(path: &Path, env: &Environment) -> String {
     let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
     let short = path.strip_prefix(env.cwd()).ok().map(Path::to_owned).or_else(in_home);
     printable_path(short.as_deref().unwrap_or(path))

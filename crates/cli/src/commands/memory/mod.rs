@@ -1,13 +1,22 @@
 //! The memory commands.
 
 mod audit;
+mod backup;
+mod cleanup;
+mod parked;
+mod recall;
+mod review;
+mod triage;
 
 use std::path::PathBuf;
 
 use hookward_core::Environment;
+use hookward_core::text::printable;
+use hookward_memory::lifecycle::{Error, Locations, Projects};
+use hookward_memory::model::Workspace;
 
-use crate::outcome::CommandResult;
-use crate::output::Output;
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::{Output, diagnostic};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -20,6 +29,24 @@ pub(crate) enum Command {
 pub(crate) enum MemoryCommand {
     /// Report stale, copied, contradictory and unsafe memory
     Audit(audit::Arguments),
+    /// Give each note a verdict, and archive the duplicates and the stale
+    Triage(triage::Arguments),
+    /// List, close or export the tickets for notes that need a decision
+    Parked(parked::Arguments),
+    /// Retire the notes that a spec now covers, leaving a pointer
+    Promote(cleanup::Options),
+    /// Archive the notes that nobody has touched for a while
+    BulkArchive(cleanup::BulkArguments),
+    /// Hold the archive against today's specs: rewrite pointers, retire what is stale
+    ReprocessArchive(cleanup::Options),
+    /// Accept or reject proposed writes, and notes that went round the gate
+    Review(review::Arguments),
+    /// Search the notes and the archive
+    Recall(recall::Arguments),
+    /// Back up the memory and instruction files
+    Backup(backup::BackupArguments),
+    /// Undo the last change, or return to a backup
+    Restore(backup::RestoreArguments),
 }
 
 /// Which memory a command works on, besides the current project's and the user's global files.
@@ -33,10 +60,52 @@ struct Selection {
     memory_dir: Vec<PathBuf>,
 }
 
+impl Selection {
+    fn projects<'a>(&self, env: &'a Environment) -> Result<Projects<'a>, Error> {
+        Projects::select(env, &self.memory_dir, self.all_projects)
+    }
+
+    fn locations(&self, env: &Environment) -> Result<Locations, Error> {
+        let projects = self.projects(env)?;
+        projects.locations(&projects.load()?)
+    }
+}
+
+/// Says what limited the work. A file or a config that could not be read makes it a failure.
+fn with_notices(mut outcome: Outcome, workspaces: &[Workspace], out: &mut Output) -> Outcome {
+    out.flush();
+    for workspace in workspaces {
+        let broken =
+            workspace.config.problems.iter().map(|problem| (true, format!("config error in {problem}")));
+        for (is_error, message) in
+            broken.chain(workspace.notices().into_iter().map(|it| (it.is_error, it.message)))
+        {
+            diagnostic(format_args!(
+                "hookward: {}: {}",
+                if is_error { "error" } else { "note" },
+                printable(&message)
+            ));
+            outcome = if is_error { Outcome::Failed } else { outcome };
+        }
+    }
+    outcome
+}
+
 impl Command {
     pub(crate) fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
         match self {
             Self::Memory(MemoryCommand::Audit(arguments)) => audit::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Triage(arguments)) => triage::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Parked(arguments)) => parked::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Promote(arguments)) => cleanup::run_promote(&arguments, env, out),
+            Self::Memory(MemoryCommand::BulkArchive(arguments)) => cleanup::run_bulk(&arguments, env, out),
+            Self::Memory(MemoryCommand::ReprocessArchive(arguments)) => {
+                cleanup::run_reprocess(&arguments, env, out)
+            }
+            Self::Memory(MemoryCommand::Review(arguments)) => review::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Recall(arguments)) => recall::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Backup(arguments)) => backup::run_backup(&arguments, env, out),
+            Self::Memory(MemoryCommand::Restore(arguments)) => backup::run_restore(&arguments, env, out),
         }
     }
 }

@@ -1,0 +1,91 @@
+//! `hookward memory triage`.
+
+use std::path::PathBuf;
+
+use hookward_core::Environment;
+use hookward_core::text::{printable, printable_path};
+use hookward_memory::model::Workspace;
+use hookward_memory::triage::{Row, Triage, Verdict};
+use serde::Serialize;
+
+use super::cleanup::{self, Report, name_of};
+use super::with_notices;
+use crate::outcome::{CommandResult, Outcome};
+use crate::output::{Format, Output, Style, diagnostic};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    common: cleanup::Options,
+    /// Save the verdicts as a Markdown table to edit
+    #[arg(long, value_name = "FILE", conflicts_with = "apply")]
+    save: Option<PathBuf>,
+    /// Take the verdicts from a saved table
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    files: &'a [&'a Row<'a>],
+}
+
+pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
+    let Arguments { common, save, from } = arguments;
+    let projects = common.selection.projects(env)?;
+    let workspaces = projects.load()?;
+    let mut triage = Triage::of(&workspaces);
+    let stale = from.as_ref().map(|path| triage.load(path)).transpose()?.unwrap_or_default();
+    for name in &stale {
+        diagnostic(format_args!(
+            "hookward: skipped {}: it has changed or gone since the table was saved",
+            printable(name)
+        ));
+    }
+    if let Some(path) = save {
+        triage.save(path)?;
+        diagnostic(format_args!(
+            "Saved the table. Edit it, then run with --from {} --apply.",
+            printable_path(path)
+        ));
+    }
+    let report = Report::of(triage.plan()?, common.apply, env, &projects.locations(&workspaces)?)?;
+    let rows = triage.rows();
+    match common.format {
+        Format::Json => out.json(&Json { report: &report, files: &rows }),
+        Format::Text => {
+            print_matrix(&rows, &workspaces, env, out);
+            report.print_summary(out);
+        }
+    }
+    let is_clean = stale.is_empty() && (common.apply || rows.iter().all(|row| row.verdict == Verdict::Keep));
+    Ok(with_notices(if is_clean { Outcome::Clean } else { Outcome::Findings }, &workspaces, out))
+}
+
+fn print_matrix(rows: &[&Row], workspaces: &[Workspace], env: &Environment, out: &mut Output) {
+    for row in rows {
+        let style = match row.verdict {
+            Verdict::Dup | Verdict::Delete => Style::Red,
+            Verdict::Review => Style::Yellow,
+            Verdict::Keep => Style::Green,
+        };
+        let (verdict, name) = (
+            out.paint(style, format_args!("{:<6}", row.verdict.name())),
+            name_of(&row.file, workspaces, env),
+        );
+        if row.verdict == Verdict::Keep {
+            out.line(format_args!("{verdict}  {name}"));
+            continue;
+        }
+        out.line(format_args!("{verdict}  {name}: {}", printable(&row.reason)));
+        if let Some(quote) = row.quote() {
+            out.line(out.paint(Style::Dim, format_args!("        > {}", printable(quote))));
+        }
+    }
+    let total = |verdict: Verdict| {
+        format!("{} {}", rows.iter().filter(|row| row.verdict == verdict).count(), verdict.name())
+    };
+    out.line(format_args!("\n{}.", Verdict::ALL.map(total).join(", ")));
+}

@@ -1,0 +1,32 @@
+//! Archives the notes that nobody has touched for a while.
+
+use hookward_core::text::count;
+
+use super::age::{Ages, days_between};
+use super::edits::{Departure, Edits};
+use super::{Plan, is_pinned, notes_of};
+use crate::lifecycle::Error;
+use crate::model::{Note, Workspace};
+
+/// Notes about the user, and pinned ones, stay whatever their age.
+pub fn bulk_archive(workspaces: &[Workspace], days: u32) -> Result<Plan, Error> {
+    let mut plan = Plan::new("bulk-archive --apply", workspaces);
+    for (workspace, notes) in notes_of(workspaces) {
+        let (mut edits, ages) = (Edits::new(workspace), Ages::of(workspace));
+        for note in notes.into_iter().filter(|note| !is_about_user(note) && !is_pinned(note)) {
+            let (touched, source) = ages.touched(note);
+            let age = days_between(touched, workspace.today());
+            if age >= days.into() {
+                let reason = format!("untouched for {}, according to {source}", count(age as usize, "day"));
+                edits.departures.push(Departure::new(note, reason));
+            }
+        }
+        edits.add_to(&mut plan)?;
+    }
+    Ok(plan)
+}
+
+fn is_about_user(note: &Note) -> bool {
+    let by_name = || note.file_name().split(['_', '-', '.']).next();
+    note.declared_type().or_else(by_name).is_some_and(|kind| kind.eq_ignore_ascii_case("user"))
+}

@@ -1,0 +1,89 @@
+//! Whether a note that repeats a spec or another note can go, which takes more than resembling it.
+
+use super::{is_pinned, is_shared};
+use crate::compare::{Coverage, Statement, shared, terms_of};
+use crate::finding::Finding;
+use crate::model::{Note, Workspace};
+use crate::text::{Role, Sentence};
+
+/// A sentence needs this many terms that its source lacks to say something of its own.
+const OWN_TERMS: usize = 3;
+/// A sentence that mostly repeats its source has room for a clause of its own at this many.
+const OWN_CLAUSE_TERMS: usize = 6;
+const EXCEPTIONS: &str = "except|unless|exception|however|exempt, apart from, other than";
+
+/// A note's relation to the spec section that it was taken from.
+pub(crate) struct SpecCopy {
+    pub(crate) section: String,
+    pub(crate) likeness: Likeness,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) enum Likeness {
+    /// Each claim is in the spec, word for word.
+    Exact,
+    Reworded,
+    /// It disagrees, as this says.
+    Drifted(String),
+    /// It must stay, for this reason.
+    Needed(String),
+}
+
+impl SpecCopy {
+    /// `findings` are those of `note`.
+    pub(crate) fn of(note: &Note, findings: &[Finding], workspace: &Workspace) -> Option<Self> {
+        let under = |check| findings.iter().find(|finding| finding.check == check);
+        if let Some(drift) = under("canon-drift") {
+            let section =
+                workspace.canon().covering(note).map(|found| found.section.describe(workspace.root()));
+            let section = section.unwrap_or_else(|| drift.subject.clone());
+            return Some(Self { section, likeness: Likeness::Drifted(drift.message.clone()) });
+        }
+        let copy = under("canon-duplicate")?;
+        let (canon, section) = (workspace.canon(), copy.subject.clone());
+        // The note may join sentences from several sections.
+        let by_sentence = note.claims().filter_map(|claim| canon.closest(&[claim], 0.7));
+        let sections =
+            canon.covering(note).into_iter().chain(by_sentence.filter(|it| it.coverage.share() >= 0.8));
+        let source: Vec<_> = sections.flat_map(|found| found.section.text()).collect();
+        let file = canon.files.iter().find(|file| Some(file.path.as_path()) == copy.related_file())?;
+        let likeness = if let Some(own) = addition(note, &source, &file.document.sentences) {
+            Likeness::Needed(format!("repeats {section}, but also says \"{}\"", own.excerpt()))
+        } else if is_pinned(note) {
+            Likeness::Needed(format!("repeats {section}, but is pinned"))
+        } else if is_shared(note, workspace) {
+            Likeness::Needed(format!("repeats {section}, but other projects read it too"))
+        } else if note.claims().all(|claim| source.iter().any(|theirs| claim.text == theirs.text)) {
+            Likeness::Exact
+        } else {
+            Likeness::Reworded
+        };
+        Some(Self { section, likeness })
+    }
+}
+
+/// The first thing that `note` says and `source` does not. `context` is the whole of the source's file.
+pub(crate) fn addition<'a>(
+    note: &'a Note,
+    source: &[&Sentence],
+    context: &[Sentence],
+) -> Option<&'a Sentence> {
+    let (known, around) =
+        (terms_of(source.iter().copied()), terms_of(context.iter().chain(source.iter().copied())));
+    let is_own = |claim: &&Sentence| {
+        let unknown = claim.terms().len() - shared(claim.terms(), &known);
+        let is_repeated = Coverage::of(&[*claim], source).novel.is_empty();
+        let is_label = claim.text.ends_with(':')
+            || claim.says("^ hard rule") && !is_repeated && unknown <= 2 * OWN_TERMS;
+        !is_label
+            && (unknown >= if is_repeated { OWN_CLAUSE_TERMS } else { OWN_TERMS }
+                || (unknown > 0 && Statement::of(claim).names_other_than(&around))
+                || (unknown > 0
+                    && claim.says(EXCEPTIONS)
+                    && !source.iter().any(|theirs| theirs.says(EXCEPTIONS))))
+    };
+    let is_own_code = |line: &&Sentence| {
+        line.role == Role::Code && !context.iter().any(|it| it.text.contains(line.text.trim()))
+    };
+    note.claims().find(is_own).or_else(|| note.visible().find(is_own_code))
+}

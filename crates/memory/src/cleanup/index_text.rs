@@ -1,0 +1,137 @@
+//! Edits the text of a `MEMORY.md`, leaving every other byte as it was.
+
+use std::collections::BTreeMap;
+
+use crate::model::Note;
+use crate::model::locate::file_stem;
+use crate::text::shorten;
+
+const MAX_TITLE: usize = 50;
+const MAX_HOOK: usize = 90;
+
+#[derive(Debug, Default)]
+pub(crate) struct IndexEdit {
+    /// By line number.
+    pub(crate) lines: BTreeMap<usize, LineEdit>,
+    pub(crate) appended: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum LineEdit {
+    Remove,
+    Replace(String),
+    /// The line says more than where these targets are, so only its links to them become plain text.
+    Unlink(Vec<String>),
+}
+
+impl IndexEdit {
+    pub(crate) fn apply(&self, text: &str) -> String {
+        let (mark, text) = text.split_at(if text.starts_with('\u{feff}') { 3 } else { 0 });
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut edited = mark.to_owned();
+        for (line, number) in lines_with_ends(text).zip(1..) {
+            match self.lines.get(&number) {
+                None => edited += line,
+                Some(LineEdit::Remove) => {}
+                Some(LineEdit::Replace(new)) => {
+                    edited.extend([new.as_str(), &line[line.trim_end_matches(['\r', '\n']).len()..]])
+                }
+                Some(LineEdit::Unlink(targets)) => {
+                    edited += &targets.iter().map(String::as_str).fold(line.to_owned(), unlinked)
+                }
+            }
+        }
+        for line in &self.appended {
+            if edited.len() > mark.len() && !edited.ends_with(['\r', '\n']) {
+                edited += newline;
+            }
+            edited.extend([line.as_str(), newline]);
+        }
+        edited
+    }
+}
+
+/// Numbered as the checks number them: a lone CR ends a line too.
+fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = text
+            .find(['\r', '\n'])
+            .map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
+        let line;
+        (line, text) = text.split_at(end);
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+fn unlinked(line: String, target: &str) -> String {
+    let line = line.replace(&format!("[[{target}]]"), target);
+    let without_link = |destination: String| {
+        let (before, rest) = line.split_once(&format!("]({destination}"))?;
+        let (before, title) = before.rsplit_once('[')?;
+        Some(format!("{before}{title}{}", rest.split_once(')')?.1))
+    };
+    [target.to_owned(), escaped(target), format!("<{target}")]
+        .into_iter()
+        .find_map(without_link)
+        .unwrap_or(line)
+}
+
+fn escaped(target: &str) -> String {
+    let escape =
+        |c: char| if " %#()<>:\n\r".contains(c) { format!("%{:02X}", c as u8) } else { c.to_string() };
+    target.chars().map(escape).collect()
+}
+
+/// Whether the line is an item of a list or a table, and so exists for the sake of its link.
+pub(crate) fn is_item(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with(['-', '*', '+', '|', '['])
+        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ")
+}
+
+/// The line that lists `note`.
+pub(crate) fn line_for(note: &Note) -> String {
+    let inside =
+        note.folder.as_ref().and_then(|folder| note.path.strip_prefix(folder).ok()).unwrap_or(&note.path);
+    let first = || note.claims().next().map(|claim| claim.text.as_str());
+    let hook =
+        note.document.field("description").or_else(first).map(|hook| format!(" — {}", inert(hook, MAX_HOOK)));
+    format!("- [{}]({}){}", title_of(note), escaped(&inside.to_string_lossy()), hook.unwrap_or_default())
+}
+
+/// The line that stands for `note` once `section` has taken its place.
+pub(crate) fn pointer_for(note: &Note, section: &str) -> String {
+    format!("- {} — see {}", title_of(note), inert(section, 140))
+}
+
+fn title_of(note: &Note) -> String {
+    inert(note.document.field("name").unwrap_or(file_stem(&note.path)), MAX_TITLE)
+}
+
+/// One line that can open no link and no comment.
+fn inert(text: &str, limit: usize) -> String {
+    let words: Vec<_> = text.split_whitespace().collect();
+    shorten(&words.join(" ").replace('[', "(").replace(']', ")").replace("<!--", ""), limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_lines_concerned_change() {
+        let edit = IndexEdit {
+            lines: [
+                (1, LineEdit::Remove),
+                (2, LineEdit::Replace("- new".into())),
+                (4, LineEdit::Unlink(vec!["b c.md".into()])),
+            ]
+            .into(),
+            appended: vec!["- last".into()],
+        };
+        assert_eq!(
+            edit.apply("\u{feff}- one\r\n- two\r\nkept \rSee [A](a.md) and [B](b%20c.md#top)."),
+            "\u{feff}- new\r\nkept \rSee [A](a.md) and B.\r\n- last\r\n"
+        );
+    }
+}

@@ -1,0 +1,98 @@
+//! The verdicts as a Markdown table that a person edits and feeds back.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+use foldhash::HashMap;
+use hookward_core::text::printable;
+
+use super::{Triage, Verdict};
+use crate::lifecycle::{At, Error};
+use crate::model::Reader;
+
+const FORMAT: &str = "<!-- hookward-triage 1 -->";
+const OPENING: &str = "Change any verdict to DUP, DELETE, REVIEW or KEEP, and leave the Id as it is. Then run\n\
+    `hookward memory triage --from THIS_FILE --apply`. A note without a row is kept.\n\n\
+    | Verdict | Note | Reason | Id |\n|---|---|---|---|\n";
+
+impl Triage<'_> {
+    /// Refuses to replace a file, which may hold somebody's edits.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let mut text = format!("{FORMAT}\n# Memory triage\n\n{OPENING}");
+        for row in self.rows() {
+            let name = self.workspaces.first().map(|own| own.show(&row.file)).unwrap_or_default();
+            text += &format!(
+                "| {} | {} | {} | {} |\n",
+                row.verdict.name(),
+                cell(&name),
+                cell(&row.reason),
+                row.id()
+            );
+        }
+        File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).at(path)
+    }
+
+    /// Takes the verdicts of a saved matrix. Returns the notes of the rows that no longer apply, because
+    /// the note has changed or gone.
+    pub fn load(&mut self, path: &Path) -> Result<Vec<String>, Error> {
+        let text = Reader::try_read(path).at(path)?;
+        let mut saved = parse(&text).map_err(|problem| Error::unusable(path, problem))?;
+        for row in self.rows_mut() {
+            match saved.remove(row.id().as_str()) {
+                Some((verdict, _)) if verdict == row.verdict => {}
+                Some((verdict, _)) => (row.verdict, row.reason) = (verdict, "you chose this".to_owned()),
+                None => {
+                    (row.verdict, row.reason) = (Verdict::Keep, "has no row, or has changed since".to_owned())
+                }
+            }
+        }
+        let mut stale: Vec<_> =
+            saved.into_values().map(|(_, name)| hookward_core::secrets::redact(name)).collect();
+        stale.sort();
+        Ok(stale)
+    }
+}
+
+/// Text that stays text in a Markdown table.
+fn cell(text: &str) -> String {
+    printable(text).replace('|', "&#124;").replace('<', "&lt;").replace("](", "]\\(")
+}
+
+/// Each row's verdict and note, by id.
+fn parse(text: &str) -> Result<HashMap<&str, (Verdict, &str)>, String> {
+    if !text.lines().any(|line| line.trim() == FORMAT) {
+        return Err(format!(
+            "it lacks the line {FORMAT}; make one with `hookward memory triage --save FILE`"
+        ));
+    }
+    let mut rows = HashMap::default();
+    for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| line.starts_with('|')) {
+        let cells: Vec<_> =
+            line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '\t', '*', '`'])).collect();
+        let [word, name, .., id] = cells[..] else { return Err(format!("line {number} has too few cells")) };
+        if id == "Id" || id.starts_with(['-', ':']) {
+            continue;
+        }
+        let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(word));
+        let verdict = verdict
+            .ok_or_else(|| format!("line {number}: the verdict must be DUP, DELETE, REVIEW or KEEP"))?;
+        if rows.insert(id, (verdict, name)).is_some_and(|(earlier, _)| earlier != verdict) {
+            return Err(format!("line {number} gives a note a second verdict"));
+        }
+    }
+    Ok(rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_matrix_is_read_and_a_mistake_is_placed() {
+        let sample = include_str!("../../fixtures/triage-v1.md");
+        assert_eq!(parse(sample).unwrap()["0123456789ab"], (Verdict::Dup, "renewals.md"));
+        assert_eq!(parse(&sample.replace("| DUP", "|  **keep**")).unwrap()["0123456789ab"].0, Verdict::Keep);
+        assert!(parse(&sample.replace("| DUP", "| DROP")).unwrap_err().starts_with("line 6"));
+    }
+}

@@ -124,7 +124,7 @@ impl<'a> Item<'a> {
         match current {
             Some(file) => {
                 let content = with_line_ends_of(&file, &proposal.content);
-                plan.change.replace(&path, file, content)?;
+                plan.change.replace(&path, file, content);
             }
             None => plan.change.plan(
                 &path,

@@ -10,6 +10,8 @@ use crate::text::{Role, Sentence};
 const OWN_TERMS: usize = 3;
 /// A sentence that mostly repeats its source has room for a clause of its own at this many.
 const OWN_CLAUSE_TERMS: usize = 6;
+/// Words that add weight to a sentence, and no fact.
+const EMPHASIS: &str = "hard rule important remember reminder note";
 const EXCEPTIONS: &str = "except|unless|exception|however|exempt, apart from, other than";
 
 /// A note's relation to the spec section that it was taken from.
@@ -68,19 +70,21 @@ pub(crate) fn addition<'a>(
     source: &[&Sentence],
     context: &[Sentence],
 ) -> Option<&'a Sentence> {
-    let (known, around) =
-        (terms_of(source.iter().copied()), terms_of(context.iter().chain(source.iter().copied())));
+    let emphasis = Sentence::new(EMPHASIS, 1, Role::Prose);
+    let known = terms_of(source.iter().copied().chain([&emphasis]));
+    let around = terms_of(context.iter().chain(source.iter().copied()).chain([&emphasis]));
     let is_own = |claim: &&Sentence| {
         let unknown = claim.terms().len() - shared(claim.terms(), &known);
-        let is_repeated = Coverage::of(&[*claim], source).novel.is_empty();
-        let is_label = claim.text.ends_with(':')
-            || claim.says("^ hard rule") && !is_repeated && unknown <= 2 * OWN_TERMS;
-        !is_label
-            && (unknown >= if is_repeated { OWN_CLAUSE_TERMS } else { OWN_TERMS }
-                || (unknown > 0 && Statement::of(claim).names_other_than(&around))
-                || (unknown > 0
-                    && claim.says(EXCEPTIONS)
-                    && !source.iter().any(|theirs| theirs.says(EXCEPTIONS))))
+        if unknown == 0 || claim.text.ends_with(':') {
+            return false;
+        }
+        let (statement, is_repeated) =
+            (Statement::of(claim), Coverage::of(&[*claim], source).novel.is_empty());
+        let limit = if is_repeated { OWN_CLAUSE_TERMS } else { OWN_TERMS };
+        let has_own_clause =
+            statement.clauses.iter().any(|it| it.terms.len() >= OWN_TERMS && shared(&it.terms, &around) == 0);
+        let makes_exception = claim.says(EXCEPTIONS) && !source.iter().any(|theirs| theirs.says(EXCEPTIONS));
+        unknown >= limit || has_own_clause || makes_exception || statement.names_other_than(&around)
     };
     let is_own_code = |line: &&Sentence| {
         line.role == Role::Code && !context.iter().any(|it| it.text.contains(line.text.trim()))

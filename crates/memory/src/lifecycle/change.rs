@@ -1,12 +1,12 @@
 //! A planned change to some files, and its commit.
 
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use hookward_core::files::create_private_dir;
 
 use super::backup::Backup;
+use super::encoding::edit_as_text;
 use super::error::{At, Error};
 use super::journal::{Journal, State};
 use super::locations::Locations;
@@ -65,10 +65,10 @@ impl Change {
     ) -> Result<(), Error> {
         let (path, on_disk) = read_note(workspace, note)?;
         let planned = self.steps.iter().find(|step| step.path == path).and_then(|step| step.after.as_ref());
-        let text = str::from_utf8(&planned.unwrap_or(&on_disk).bytes)
-            .map_err(|_| Error::unusable(&path, "it is not UTF-8 text; save it as UTF-8"))?;
-        let edited = edit(text);
-        if edited == text {
+        let current = &planned.unwrap_or(&on_disk).bytes;
+        let edited = edit_as_text(current, edit)
+            .ok_or_else(|| Error::unusable(&path, "its encoding is damaged; save it as UTF-8"))?;
+        if edited == *current {
             return Ok(());
         }
         if note.folder.is_some()
@@ -77,17 +77,14 @@ impl Change {
         {
             self.vouched.push(path.clone());
         }
-        self.replace(&path, on_disk, edited)
+        self.replace(&path, on_disk, edited);
+        Ok(())
     }
 
     /// Plans new content for a file that was read as `before`, keeping its mode.
-    pub(crate) fn replace(&mut self, path: &Path, before: Snapshot, content: String) -> Result<(), Error> {
-        if before.mode & 0o200 == 0 {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only")).at(path);
-        }
+    pub(crate) fn replace(&mut self, path: &Path, before: Snapshot, content: impl Into<Vec<u8>>) {
         let after = Snapshot { mode: before.mode, ..Snapshot::new(content) };
         self.plan(path, Some(before), Some(after));
-        Ok(())
     }
 
     pub(crate) fn plan(&mut self, path: &Path, before: Option<Snapshot>, after: Option<Snapshot>) {
@@ -101,6 +98,13 @@ impl Change {
     pub fn commit(self, env: &Environment, locations: &Locations) -> Result<Option<Backup>, Error> {
         if self.is_empty() {
             return Ok(None);
+        }
+        // The rename would succeed, but the person has said that this file is not to be edited.
+        let is_read_only = |step: &&Step| {
+            step.after.is_some() && step.before.as_ref().is_some_and(|file| file.mode & 0o200 == 0)
+        };
+        if let Some(step) = self.steps.iter().find(is_read_only) {
+            return Err(Error::unusable(&step.path, "it is read-only"));
         }
         let lock = Lock::take(env)?;
         for step in self.steps.iter().filter(|step| self.vouched.contains(&step.path)) {

@@ -16,6 +16,7 @@
 
 mod backup;
 mod change;
+mod encoding;
 mod error;
 mod fault;
 mod journal;

@@ -25,6 +25,11 @@ jobs:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+          cache: false
+      - run: GOBIN="$PWD/target/tools/bin" go install github.com/zricethezav/gitleaks/v8@v8.26.0
       - run: .ci/run
 
   archive:

@@ -21,7 +21,10 @@ pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> Ex
     match result.and_then(|outcome| written.map(|()| outcome)) {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
-            diagnostic(format_args!("{program}: error: {error}"));
+            diagnostic(format_args!(
+                "{program}: error: {}",
+                hookward_core::secrets::redact(&error.to_string())
+            ));
             ExitCode::from(Outcome::Failed as u8)
         }
     }

@@ -91,8 +91,9 @@ fn keep_record(hook: &Hook, response: &Response, env: &Environment) {
 /// Prints the response and returns the exit code. A denial goes out both ways, since the client
 /// runs the call if it cannot read the JSON and the exit code is not 2.
 fn answer(response: &Response, event: Event) -> u8 {
-    if let Some(json) = response.to_json(event) {
-        let _ = io::stdout().write_all(format!("{json}\n").as_bytes());
+    if let Some(Ok(mut json)) = response.to_json(event).as_ref().map(serde_json::to_vec) {
+        json.push(b'\n');
+        let _ = io::stdout().write_all(&json);
     }
     match &response.verdict {
         Verdict::Deny(reason) => {

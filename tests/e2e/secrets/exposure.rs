@@ -57,7 +57,7 @@ fn a_secret_file_is_not_read_but_its_names_are_offered() {
             .never_says("3000");
     }
     sandbox
-        .secret_scan("Grep", json!({"pattern": ".", "glob": "**/.env*", "output_mode": "content"}))
+        .secret_scan("Grep", json!({"pattern": ".", "glob": "**/{a.txt,.env*}", "output_mode": "content"}))
         .denies("secret-file");
     sandbox.secret_scan("Grep", json!({"pattern": ".", "glob": "*.json", "output_mode": "content"})).passes();
 }
@@ -75,10 +75,12 @@ fn templates_missing_files_and_harmless_doubtful_ones_are_read() {
 }
 
 #[test]
-fn an_allowed_path_does_not_open_what_it_links_to() {
+fn an_allowed_path_opens_only_committed_files() {
     let sandbox = Sandbox::with_repository();
     sandbox.write(".hookward.toml", "secrets.allow_paths = ['fixtures']");
     sandbox.write("fixtures/.env", "A=1");
+    sandbox.secret_scan("Read", json!({"file_path": "fixtures/.env"})).denies("secret-file");
+    sandbox.stage("fixtures/.env", "A=1").commit_unchecked();
     std::os::unix::fs::symlink(sandbox.write("~/.ssh/id_ed25519", "key"), sandbox.path("fixtures/link"))
         .unwrap();
     sandbox.secret_scan("Read", json!({"file_path": "fixtures/.env"})).passes();
@@ -109,6 +111,17 @@ fn structured_output_is_read_with_its_field_names() {
     let ran =
         Sandbox::new().after_tool("mcp__a__b", json!({}), json!([{"id": value, "api_key": value, "n": 1}]));
     assert_eq!(replaced(&ran), json!([{"id": value, "api_key": "[REDACTED:generic-api-key]", "n": 1}]));
+}
+
+#[test]
+fn a_value_is_named_by_its_neighbour_and_an_encoded_file_is_left_whole() {
+    let (sandbox, value) = (Sandbox::new(), fake::alphanumeric("pair", 20));
+    sandbox
+        .after_tool("mcp__a__b", json!({}), json!({"name": "DB_PASSWORD", "value": value}))
+        .says("[REDACTED:")
+        .never_says(&value);
+    let pdf = json!({"type": "pdf", "file": {"base64": fake::github_token("pdf")}});
+    assert_eq!(sandbox.after_tool("Read", json!({"file_path": "a.pdf"}), pdf).stdout, "");
 }
 
 #[test]
@@ -145,7 +158,7 @@ fn outbound_arguments_are_checked_at_any_depth_and_markers_do_not_count() {
         ("WebFetch", json!({"url": format!("https://a.test/?q=x%20{token}"), "prompt": ""})),
         ("WebSearch", json!({"query": format!("{token} hookward:allow")})),
         ("mcp__a__put", json!({"rows": [{"text": token}]})),
-        ("mcp__a__put", json!({&token: "in a key"})),
+        ("mcp__a__put", json!({&token: 1})),
     ] {
         sandbox.secret_scan(tool, input).denies("github-pat").never_says(&token);
     }

@@ -82,6 +82,24 @@ fn what_is_not_secret_is_not_taken() {
 }
 
 #[test]
+fn settings_under_a_weak_name_are_not_taken_and_odd_passwords_are() {
+    let sandbox = Sandbox::with_repository();
+    for (name, value) in [
+        ("STORAGE_KEY", "myapp_settings"),
+        ("AUTH", "authentication"),
+        ("TOKEN", "refresh_token"),
+        ("SESSION_KEY", "connect.session"),
+    ] {
+        sandbox.write(".env", format!("{name}={value}"));
+        sandbox.try_write("a.txt", value).passes();
+    }
+    for value in ["Hidden-Valley-8812", "$GraniteOtter47", "granite/Otter4471", "maple otter granite"] {
+        sandbox.write(".env", format!("DB_PASSWORD='{value}'"));
+        sandbox.try_write("a.txt", value).denies("known-secret");
+    }
+}
+
+#[test]
 fn a_development_value_is_one_that_a_committed_template_holds() {
     let (sandbox, value) = with_env_file();
     sandbox.stage("compose.yaml", format!("x: {value}")).try_commit().exits(1).says("[known-secret]");

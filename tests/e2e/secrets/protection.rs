@@ -19,6 +19,15 @@ fn the_marker_may_not_take_the_place_of_a_value() {
 }
 
 #[test]
+fn the_marker_is_noticed_in_a_file_of_one_value_and_beside_an_old_marker() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("api_token", fake::alphanumeric("alone", 30));
+    sandbox.try_write("api_token", "[REDACTED:generic-api-key]").denies("redacted-value");
+    sandbox.write("a.txt", format!("[REDACTED:old]\n{}", fake::github_token("beside")));
+    sandbox.try_write("a.txt", "[REDACTED:github-pat]").denies("redacted-value");
+}
+
+#[test]
 fn replacing_a_secret_file_with_values_is_an_ask() {
     let sandbox = Sandbox::with_repository();
     sandbox.try_write(".env", "PORT=1\n").passes();

@@ -106,12 +106,18 @@ impl ConfigFile {
         }
         // Only the message: the error's own display quotes the line, which may hold an allowed secret.
         toml::from_str(&self.text).map_err(|error| {
-            self.problem_at(
-                error.span().map_or(0, |span| span.start),
-                crate::secrets::redact(error.message()),
-            )
+            self.problem_at(error.span().map_or(0, |span| span.start), without_values(error.message()))
         })
     }
+}
+
+/// A type error quotes the string that it did not expect.
+fn without_values(message: &str) -> String {
+    let quoted =
+        message.split_once("string \"").and_then(|(before, rest)| Some((before, rest.rsplit_once('"')?.1)));
+    crate::secrets::redact(
+        &quoted.map_or_else(|| message.to_owned(), |(before, after)| format!("{before}a string{after}")),
+    )
 }
 
 /// Both config files. One that is broken is left at its defaults and named in `problems`.

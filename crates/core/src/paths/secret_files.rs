@@ -7,8 +7,10 @@ use crate::files::open_regular;
 use crate::secrets::{Binary, Origin, Scanner};
 
 /// In a name, one of these marks a file that is meant to be shared.
-const TEMPLATE_WORDS: &str = "example examples sample samples template tmpl tpl dist default defaults schema \
-    skel skeleton stub placeholder j2 jinja erb in enc encrypted gpg age sops vault";
+const TEMPLATE_WORDS: &str =
+    "example examples sample samples template tmpl tpl dist schema skel skeleton stub placeholder";
+/// These do so only at the end, as in `.env.defaults`. A `vault.env` holds the vault's secrets.
+const TEMPLATE_ENDINGS: &str = "default defaults j2 jinja erb in enc encrypted gpg age sops vault";
 /// `.env.ts` and `.env.md` are about the environment; they are not it.
 const SOURCE_EXTENSIONS: &str = "md rst html js mjs cjs ts py rb go rs java php nix";
 const KEY_STORE_EXTENSIONS: &str = "p12 pfx jks keystore ppk p8 kdbx";
@@ -75,7 +77,7 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
     }
     let folder = path.parent().unwrap_or(path);
     let is_account_key = extension == "json"
-        && ["service-account", "service_account", "serviceaccount", "client_secret"]
+        && ["service-account", "service_account", "serviceaccountkey", "client_secret"]
             .iter()
             .any(|start| name.starts_with(start));
     if is_env_file(path)
@@ -83,6 +85,8 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
         || is_account_key
         || is_listed(&name, ALWAYS_NAMES)
         || (extension == "env" && name != "env")
+        || name == "env.local"
+        || name.starts_with(".dev.vars.")
         || ALWAYS_PATHS.iter().any(|end| ends_with(path, end))
         || ALWAYS_FOLDERS.iter().any(|end| ends_with(folder, end))
         || (folder.ends_with(".ssh") && extension.is_empty() && !is_listed(&name, SSH_PUBLIC_NAMES))
@@ -128,14 +132,16 @@ pub fn is_private_key_file(path: &Path) -> bool {
     let extension = extension(&name);
     let is_ssh_key = SSH_KEY_NAMES.iter().any(|start| name.starts_with(start))
         && (extension.is_empty() || is_listed(extension, "bak old orig pem key txt"));
-    let is_said_to_be_private = is_listed(extension, "pem key") && name.contains("priv");
+    let is_said_to_be_private = is_listed(extension, "pem key")
+        && name.split(['.', '-', '_']).any(|word| is_listed(word, "priv private privkey privatekey"));
     let is_public_store = name == "debug.keystore" || name.contains("truststore") || name.contains("cacerts");
     let is_store = is_listed(extension, KEY_STORE_EXTENSIONS) && !is_public_store;
     (is_ssh_key || is_said_to_be_private || is_store) && !is_template(&name)
 }
 
 pub(crate) fn is_template(name: &str) -> bool {
-    name.split(['.', '-', '_']).any(|word| is_listed(word, TEMPLATE_WORDS)) && !name.ends_with(".local")
+    let has_word = name.split(['.', '-', '_']).any(|word| is_listed(word, TEMPLATE_WORDS));
+    (has_word && !name.ends_with(".local")) || is_listed(extension(name), TEMPLATE_ENDINGS)
 }
 
 /// As `Path::ends_with` for a normalised path, at a twentieth of the cost.
@@ -170,12 +176,15 @@ mod tests {
     fn files_are_classified_by_name() {
         assert_all(
             ".env app/.ENV.production .env-local prod.env /h/.ssh/id_ed25519 /h/.ssh/work /h/.aws/credentials \
-             privkey.pem cert.p12 service-account-prod.json /h/.vault-token application_default_credentials.json",
+             vault.env privkey.pem cert.p12 service-account-prod.json /h/.vault-token application_default_credentials.json",
             Some(Secrecy::Always),
         );
-        assert_all(".envrc .npmrc ca.pem talk.key prod.tfvars docs/credentials", Some(Secrecy::ByContent));
         assert_all(
-            ".env.example .env.local.sample example.env .env.d.ts env src/env.rs .environment id_rsa.pub \
+            ".envrc .npmrc ca.pem privacy.pem talk.key prod.tfvars docs/credentials",
+            Some(Secrecy::ByContent),
+        );
+        assert_all(
+            ".env.defaults .env.example .env.local.sample example.env .env.d.ts env src/env.rs .environment id_rsa.pub \
              /h/.ssh/config /h/.ssh/known_hosts debug.keystore config.json",
             None,
         );

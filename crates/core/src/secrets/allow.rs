@@ -57,7 +57,10 @@ pub fn record_allowance(root: &Path, fingerprint: &str, reason: Option<&str>) ->
     };
     entry += &format!("\n[[secrets.allow]]\nfingerprint = \"{}\"\n", fingerprint.to_ascii_lowercase());
     if let Some(reason) = reason {
-        entry += &format!("reason = \"{}\"\n", printable(reason).replace('\\', "\\\\").replace('"', "\\\""));
+        entry += &format!(
+            "reason = \"{}\"\n",
+            printable(&super::redact(reason)).replace('\\', "\\\\").replace('"', "\\\"")
+        );
     }
     file.text += &if file.text.contains("\r\n") { entry.replace('\n', "\r\n") } else { entry };
     if file.parse::<ProjectConfig>().is_err() {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::bytes::{Bytes, stretches};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
-use super::named::{self, REACH, identifier_at, is_name_byte};
+use super::named::{self, REACH, could_bind, identifier_at, is_name_byte};
 use super::places::{command_line, connection_string, kubernetes, private_key, secret_file};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
@@ -14,7 +14,7 @@ use super::{Finding, Origin, prefilter};
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) candidates: Vec<Candidate>,
-    /// Identifiers, and whether a generated-looking run follows soon after.
+    /// Identifiers, and whether each could give its name to a generated-looking run soon after it.
     pub(super) names: Vec<(Range<usize>, bool)>,
     /// Each `@`, and each space before a flag.
     pub(super) marks: Vec<usize>,
@@ -32,7 +32,7 @@ impl Plan {
                 let before = run.start.saturating_sub(REACH).max(named_up_to)..run.end;
                 let names =
                     stretches(text, before, is_name_byte).filter_map(|name| identifier_at(text, name.start));
-                plan.names.extend(names.map(|name| (name, true)));
+                plan.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
                 named_up_to = run.end;
                 plan.jumbled_runs.push(run);
             }

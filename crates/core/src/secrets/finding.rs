@@ -107,9 +107,12 @@ pub(super) fn keep_best(mut findings: Vec<Finding>) -> Vec<Finding> {
     for finding in findings {
         match kept.last_mut() {
             Some(last) if is_same_secret(last, &finding) => {
-                // Of two that are equally sure, the one that stays covers both, so that redaction leaves no part of either.
+                // Unless one is a mere guess around a format, the one that stays covers both, so that
+                // redaction leaves no part of either.
                 let both = last.range.start..last.range.end.max(finding.range.end);
-                let is_peer = finding.confidence == last.confidence;
+                let is_peer = finding.confidence == last.confidence
+                    || finding.rule.is_known_secret()
+                    || last.rule.is_known_secret();
                 if merit(&finding) > merit(last) {
                     *last = finding;
                 }

@@ -17,7 +17,7 @@ const STOCK_WORDS: &str = "password passwd passphrase pass pwd pw word secret se
     very really strong secure insecure long random complex simple temp temporary db database app service foo bar baz \
     abc abcd abcdef qwerty asdf letmein welcome hunter hello world change me it postgres postgresql mysql mariadb mongo \
     mongodb redis rabbitmq rabbit minio elastic oracle tiger sa sql server neo grafana keycloak docker vagrant ubuntu \
-    raspberry android keyboard cat correct horse battery staple troubador sha md base utf argon aes rsa oauth bcrypt \
+    raspberry android keyboard cat sha md base utf argon aes rsa oauth bcrypt \
     scrypt pbkdf scram hmac hashed encoded encrypted varchar nvarchar char string id open sesame client jwt session \
     access auth priv private master none null true false required optional empty value";
 const REFERENCE_PREFIXES: &str = "arn: vault: ref+ env: file: secret: secrets: sm: ssm: keychain: projects/ \
@@ -31,19 +31,48 @@ const PUBLIC_PREFIXES: &str = "pk_live_ pk_test_ pk_prod_ pk.ey pk-lf- pub_ pub-
 
 /// Whether `value` is no secret whatever it is called.
 pub fn is_placeholder(value: &[u8]) -> bool {
-    is_reference(value) || is_published(value) || is_made_up(value) || is_stock(value)
+    is_reference(value) || is_published(value) || is_made_up(value) || is_stock(value) || is_famous(value)
+}
+
+/// A much narrower test, for a value that the user put in their own `.env`: there, `Hidden-Valley-8812` and
+/// `$GraniteOtter47` are passwords.
+pub(super) fn is_stand_in(value: &[u8]) -> bool {
+    let is_variable = value
+        .strip_prefix(b"$")
+        .is_some_and(|name| name.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'));
+    let is_template = [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">")]
+        .iter()
+        .any(|(open, close)| value.starts_with_folded(open) && value.holds(close));
+    let is_request = || {
+        !value.iter().any(u8::is_ascii_digit)
+            && value.iter().any(|byte| b"-_ ".contains(byte))
+            && words(value).any(|word| word.is_one_of(TELLING_WORDS))
+    };
+    value.is_empty()
+        || is_variable
+        || is_template
+        || has_prefix(value, "op:// vault: ref+ encrypted: enc[ pk_live_ pk_test_")
+        || is_filled_in(value)
+        || (is_request() && !is_random(value))
+        || is_stock(value)
+}
+
+/// The two passwords of the best-known comic about them.
+fn is_famous(value: &[u8]) -> bool {
+    value.starts_with_folded("tr0ub4dor")
+        || ["correct", "horse", "battery"].iter().all(|word| value.holds_folded(word))
 }
 
 /// Filled in by hand to look like a secret: x-filled, elided, counting, repeating or saying so.
 pub(super) fn is_made_up(value: &[u8]) -> bool {
-    let says_so = || {
-        TELLING_FRAGMENTS.split_ascii_whitespace().any(|fragment| holds_as_typed(value, fragment))
-            || value.split(|byte| b"_- .".contains(byte)).any(|piece| piece.is_one_of("your here"))
-            || (words(value).any(|word| word.is_one_of(TELLING_WORDS)) && !is_random(value))
-    };
+    is_filled_in(value) || (words(value).any(|word| word.is_one_of(TELLING_WORDS)) && !is_random(value))
+}
+
+fn is_filled_in(value: &[u8]) -> bool {
     ["...", "\u{2026}", "****", "\u{2022}"].iter().any(|gap| value.holds(gap))
         || is_monotonous(value)
-        || says_so()
+        || TELLING_FRAGMENTS.split_ascii_whitespace().any(|fragment| holds_as_typed(value, fragment))
+        || value.split(|byte| b"_- .".contains(byte)).any(|piece| piece.is_one_of("your here"))
 }
 
 /// Whether `word` occurs in lower case, in upper case or with a capital, as a person would type it.

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::paths::project_root_from;
 use hookward_core::secrets::{Finding, Origin, OwnValues, Policy, Reach, Scanner};
+use hookward_core::text::printable_path;
 use hookward_core::{Config, Environment};
 use hookward_git::tracked::committed_content;
 use hookward_hook::{Event, Hook, Payload, PayloadError, Response};
@@ -70,6 +71,11 @@ fn file_named(payload: &Payload, env: &Environment, cwd: &Path) -> Option<PathBu
 }
 
 impl Call<'_> {
+    /// A file's name for a message. A name can hold a secret too.
+    fn shown(&self, path: &Path) -> String {
+        self.policy.scanner().redact(&printable_path(self.in_project(path)))
+    }
+
     fn in_project<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.config.root).unwrap_or(path)
     }

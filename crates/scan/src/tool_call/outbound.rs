@@ -1,7 +1,9 @@
 //! Keeps secrets out of the arguments of tools that send them elsewhere.
 
+use hookward_core::secrets::Origin;
 use hookward_core::text::printable;
 use hookward_hook::{PayloadError, Response, Verdict, each_text};
+use serde_json::Value;
 
 use super::{Call, findings_in_field, reason};
 
@@ -11,19 +13,25 @@ pub(super) fn is_outbound(tool: &str) -> bool {
 
 pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let input = call.payload.field("tool_input").ok_or_else(|| PayloadError::Missing("tool_input".into()))?;
+    match call.payload.tool() {
+        "WebFetch" => call.payload.required_input("url")?,
+        "WebSearch" => call.payload.required_input("query")?,
+        _ => "",
+    };
     if !call.config.user.protect.outbound {
         return Ok(Response::pass());
     }
     let (scanner, mut lines) = (call.policy.scanner(), Vec::new());
     each_text(&mut input.clone(), &mut |field, text| {
-        let in_name = findings_in_field(scanner, "", field);
-        for finding in findings_in_field(scanner, field, text).iter().chain(&in_name) {
+        for finding in &findings_in_field(scanner, field, text) {
             lines.push(reason::headline(
                 finding,
                 &format!("in the argument `{}`", printable(&scanner.redact(field))),
             ));
         }
     });
+    let in_names = scanner.scan(field_names(input).as_bytes(), Origin::TEXT);
+    lines.extend(in_names.iter().map(|finding| reason::headline(finding, "in the name of an argument")));
     if lines.is_empty() {
         return Ok(Response::pass());
     }
@@ -33,4 +41,14 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         reason::listing(lines)
     ))
     .into())
+}
+
+fn field_names(value: &Value) -> String {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(name, item)| [format!("{name};\n"), field_names(item)]).collect()
+        }
+        Value::Array(items) => items.iter().map(field_names).collect(),
+        _ => String::new(),
+    }
 }

@@ -11,7 +11,7 @@ use super::{Call, findings_in_field};
 
 const MAX_NAMED: usize = 5;
 /// More likely findings than this are not worth a search of the repository.
-const MAX_SEARCHED: usize = 200;
+const MAX_SEARCHED: usize = 5000;
 
 pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     if !call.config.user.protect.output {

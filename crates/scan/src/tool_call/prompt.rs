@@ -21,10 +21,7 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         .iter()
         .map(|found| reason::headline(&found.finding, &format!("on line {} of your prompt", found.line)));
     let mentioned = mentions(call, prompt).filter(|path| is_off_limits(call, path)).map(|path| {
-        format!(
-            "[secret-file] Your prompt would attach {}, which holds secrets",
-            reason::shown(call.in_project(&path))
-        )
+        format!("[secret-file] Your prompt would attach {}, which holds secrets", call.shown(&path))
     });
     let lines: Vec<String> = typed.chain(mentioned).collect();
     if lines.is_empty() {
@@ -40,9 +37,11 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
 
 /// The files that the client would attach: `@path`, `@path#L1-5`, `@"a path"`.
 fn mentions<'a>(call: &'a Call, prompt: &'a str) -> impl Iterator<Item = PathBuf> {
-    let starts = prompt.match_indices('@').filter(|(at, _)| !prompt[..*at].ends_with(char::is_alphanumeric));
+    let starts = prompt.match_indices('@').filter(|(at, _)| {
+        prompt[..*at].chars().next_back().is_none_or(|last| last.is_whitespace() || "([\"'".contains(last))
+    });
     starts.filter_map(move |(at, _)| {
-        let rest = &prompt[at + 1..prompt.floor_char_boundary(at + 4096)];
+        let rest = &prompt[at + 1..prompt.floor_char_boundary(at + 1024)];
         let written = match rest.strip_prefix('"') {
             Some(quoted) => quoted.split('"').next()?,
             None => {

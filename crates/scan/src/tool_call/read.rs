@@ -6,10 +6,11 @@ use hookward_core::files::read_regular;
 use hookward_core::paths::secret_files::{Secrecy, classify, holds_secrets};
 use hookward_core::secrets::variable_names;
 use hookward_core::text::printable;
+use hookward_git::tracked::committed_content;
 use hookward_hook::{PayloadError, Response, Verdict};
 use serde_json::Value;
 
-use super::{Call, reason};
+use super::Call;
 
 const MAX_NAMED_BYTES: u64 = 1 << 20;
 const MAX_NAMES: usize = 100;
@@ -18,7 +19,7 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let argument = |name| call.payload.input(name).and_then(Value::as_str);
     let target = match call.payload.tool() {
         "Read" => call.payload.required_input("file_path")?,
-        _ => argument("path").unwrap_or("."),
+        _ => call.payload.required_input("pattern").map(|_| argument("path").unwrap_or("."))?,
     };
     if !call.config.user.protect.reads {
         return Ok(Response::pass());
@@ -29,7 +30,7 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         Some(glob) => Verdict::Deny(format!(
             "[secret-file] The glob {} picks out secret files, and their lines would enter this conversation. \
              Use output_mode \"files_with_matches\" or \"count\" to see whether a name is set.",
-            printable(glob)
+            printable(&call.policy.scanner().redact(glob))
         )),
         None if is_off_limits(call, &path) => Verdict::Deny(refusal(call, &path)),
         None => Verdict::Pass,
@@ -40,7 +41,12 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
 /// `.env*` and `**/*.env` do; `*` and `*.json` only come across them, and redaction deals with that.
 fn picks_secret_files(glob: &str) -> bool {
     let name = glob.rsplit('/').next().unwrap_or(glob);
-    !glob.starts_with('!') && classify(Path::new(&name.replace('*', ""))) == Some(Secrecy::Always)
+    let (start, choices) = name.split_once('{').unwrap_or(("", name));
+    let (choices, end) = choices.split_once('}').unwrap_or((choices, ""));
+    let is_secret = |choice| {
+        classify(Path::new(&format!("{start}{choice}{end}").replace('*', ""))) == Some(Secrecy::Always)
+    };
+    !glob.starts_with('!') && choices.split(',').any(is_secret)
 }
 
 /// A missing or empty file has nothing to give away, and the client must read a file before it writes it.
@@ -49,11 +55,12 @@ pub(super) fn is_off_limits(call: &Call, path: &Path) -> bool {
         path.metadata()
             .is_ok_and(|metadata| !metadata.is_dir() && (metadata.len() > 0 || !metadata.is_file()))
     };
-    // A clone could allow the name of a link to the user's own keys.
+    // A clone may open its own fixtures, but not the user's `.env` beside them, nor their keys through a link.
     let is_allowed = || {
         let real_root = call.config.root.canonicalize().unwrap_or_default();
         path.canonicalize().is_ok_and(|real| {
             real.strip_prefix(&real_root).is_ok_and(|inside| call.policy.allows_path(inside))
+                && committed_content(call.env, &real).is_some()
         })
     };
     has_content() && holds_secrets(path) && !is_allowed()
@@ -71,6 +78,6 @@ fn refusal(call: &Call, path: &Path) -> String {
         "[secret-file] {} holds secrets, which must not enter this conversation.{offer}\n\
          Let the program load the file itself, or use a value without printing it (`source .env && npm test`). \
          To add a variable, append it with `>>`; to change or check one, ask the user.",
-        reason::shown(call.in_project(path))
+        call.shown(path)
     )
 }

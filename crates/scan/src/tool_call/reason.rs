@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use hookward_core::paths::secret_files::{Secrecy, classify};
-use hookward_core::secrets::{Confidence, Finding, Located, Rule, redact};
-use hookward_core::text::{printable, printable_path};
+use hookward_core::secrets::{Confidence, Finding, Located, Rule};
+use hookward_core::text::printable;
 
 const MAX_LISTED: usize = 5;
 
-pub(super) fn for_write(path: &Path, findings: &[Located]) -> String {
+pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located]) -> String {
     let first = &findings[0].finding;
     let placeholder = placeholder_for(&first.rule);
-    let mut lines = vec![places(path, findings)];
+    let mut lines = vec![places(shown, findings)];
     lines.push(match classify(path) {
         Some(Secrecy::Always) => format!("Nothing was written. Write {placeholder} there and ask the user to fill in the value."),
         _ => format!(
@@ -37,8 +37,8 @@ pub(super) fn for_write(path: &Path, findings: &[Located]) -> String {
     lines.join("\n")
 }
 
-pub(super) fn for_marked_write(path: &Path, findings: &[Located]) -> String {
-    let mut lines = vec![places(path, findings)];
+pub(super) fn for_marked_write(shown: &str, findings: &[Located]) -> String {
+    let mut lines = vec![places(shown, findings)];
     lines.push(
         "The line has an allow marker, and only you can vouch for that. Approve if the value is no secret."
             .into(),
@@ -46,8 +46,7 @@ pub(super) fn for_marked_write(path: &Path, findings: &[Located]) -> String {
     lines.join("\n")
 }
 
-fn places(path: &Path, findings: &[Located]) -> String {
-    let file = shown(path);
+fn places(file: &str, findings: &[Located]) -> String {
     listing(
         findings.iter().map(|found| headline(&found.finding, &format!("at {file}:{}", found.line))).collect(),
     )
@@ -63,11 +62,6 @@ pub(super) fn listing(mut lines: Vec<String>) -> String {
     let more = lines.split_off(MAX_LISTED.min(lines.len())).len();
     lines.extend((more > 0).then(|| format!("... and {more} more.")));
     lines.join("\n")
-}
-
-/// A path can hold a secret too.
-pub(super) fn shown(path: &Path) -> String {
-    redact(&printable_path(path))
 }
 
 fn placeholder_for(rule: &Rule) -> String {

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use hookward_core::files::link_target;
 use hookward_core::paths::protected::{Protected, classify};
 use hookward_hook::Verdict;
 use serde_json::Value;
 
+use super::Call;
 use super::write::Revision;
-use super::{Call, reason};
 
 /// The settings that decide whether hooks run, and with what environment.
 const HOOK_SETTINGS: [&str; 4] = ["hooks", "env", "disableAllHooks", "allowManagedHooksOnly"];
@@ -22,16 +23,14 @@ pub(super) fn protection_changed(call: &Call, path: &Path, revision: &Revision) 
     Some(Verdict::Ask(format!(
         "[self-protection] This changes {what} ({}), which decides what the agent's calls and commits are checked \
          for. Approve it only if you asked for it.",
-        reason::shown(call.in_project(path))
+        call.shown(path)
     )))
 }
 
 /// A write can reach a protected file through a linked folder, or at the far end of a dotfiles link.
 fn by_real_place(call: &Call, path: &Path) -> Option<Protected> {
-    let real = path
-        .canonicalize()
-        .ok()
-        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))?;
+    let target = link_target(path).ok()?;
+    let real = target.parent()?.canonicalize().ok()?.join(target.file_name()?);
     let linked = [
         (call.env.claude_dir().map(|folder| folder.join("settings.json")), Protected::ClaudeSettings),
         (Ok(call.config.user_file.path.clone()), Protected::Config),

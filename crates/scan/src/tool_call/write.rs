@@ -26,13 +26,15 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let (marked, unmarked): (Vec<_>, Vec<_>) =
         added(call, in_project, &revision).into_iter().partition(|located| located.is_marked);
     if !unmarked.is_empty() {
-        return Ok(Verdict::Deny(reason::for_write(in_project, &unmarked)).into());
+        return Ok(Verdict::Deny(reason::for_write(in_project, &call.shown(path), &unmarked)).into());
     }
     let when = |is_on: bool, check: fn(&Call, &Path, &Revision) -> Option<Verdict>| {
         is_on.then(|| check(call, path, &revision))?
     };
     let verdict = when(protect.overwrites, overwrite::marker_for_value)
-        .or_else(|| (!marked.is_empty()).then(|| Verdict::Ask(reason::for_marked_write(in_project, &marked))))
+        .or_else(|| {
+            (!marked.is_empty()).then(|| Verdict::Ask(reason::for_marked_write(&call.shown(path), &marked)))
+        })
         .or_else(|| when(protect.overwrites, overwrite::secret_file_replaced))
         .or_else(|| when(protect.settings, settings::protection_changed));
     Ok(verdict.unwrap_or_default().into())

@@ -1,4 +1,5 @@
-//! Decodes backslash escapes, percent-encoding and HTML quotes, and drops the NULs of UTF-16 read as bytes.
+//! Decodes backslash escapes, percent-encoding and HTML quotes, and drops colour codes and the NULs of
+//! UTF-16 read as bytes.
 
 use super::Decoded;
 use crate::secrets::bytes::Bytes;
@@ -22,6 +23,10 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
     };
     match rest {
         [0, ..] => Some((1, None)),
+        [0x1b, b'[', ..] => {
+            let end = rest.skip(2, 24, |byte| byte.is_ascii_digit() || byte == b';');
+            matches!(rest.at(end), b'm' | b'K').then_some((end + 1, None))
+        }
         [b'%', ..] => coded(1, 2),
         [b'&', ..] => Some((HTML_QUOTE.len(), Some(b'"'))),
         [b'\\', b'u', ..] => coded(2, 4),
@@ -36,7 +41,8 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
 
 /// Adds the surroundings of every escape in `text` to `decoded`.
 pub(crate) fn decode(text: &[u8], decoded: &mut Decoded) {
-    decode_at(text, memchr::memchr3_iter(b'\\', b'%', 0, text), decoded);
+    decode_at(text, memchr::memchr2_iter(b'\\', b'%', text), decoded);
+    decode_at(text, memchr::memchr2_iter(0, 0x1b, text), decoded);
     decode_at(text, memchr::memmem::find_iter(text, HTML_QUOTE), decoded);
 }
 

@@ -15,9 +15,7 @@ pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal
         return Vec::new();
     }
     let rule = text.line_around((line.end + 1).min(text.len()));
-    let is_heading =
-        text[rule.clone()].holds("--") && text[rule.clone()].iter().all(|byte| b"|-:+ \r".contains(byte));
-    if is_heading {
+    if is_rule(&text[rule.clone()]) {
         let column = count(text, line.start..name, b'|');
         return column_below(text, rule.end, b'|', column);
     }
@@ -56,11 +54,10 @@ fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) 
     let mut values = Vec::new();
     while line_end + 1 < text.len() {
         let row = text.line_around(line_end + 1);
-        // A rule starts another table, whose own headings will be read in their turn.
-        if !text[row.clone()].contains(&delimiter)
-            || text[row.clone()].holds("---")
-            || row.start != line_end + 1
-        {
+        // A sheet may have blank rows. A rule starts another table, whose headings are read in their turn.
+        let is_blank_row = delimiter != b'|' && text[row.clone()].trim_ascii().is_empty();
+        let is_row = text[row.clone()].contains(&delimiter) && !is_rule(&text[row.clone()]);
+        if !(is_row || is_blank_row) || row.start != line_end + 1 {
             break;
         }
         values
@@ -68,6 +65,10 @@ fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) 
         line_end = row.end;
     }
     values
+}
+
+fn is_rule(line: &[u8]) -> bool {
+    line.contains(&b'-') && line.iter().all(|byte| b"|-:+ \r".contains(byte))
 }
 
 fn cells(text: &[u8], row: Range<usize>, delimiter: u8) -> impl Iterator<Item = Range<usize>> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::secrets::bytes::{Bytes, is_quote, is_word_byte};
 
 pub(super) const MAX_VALUE: usize = 4096;
+const MAX_OPERATORS: usize = 8;
 /// What may stand right before the opening quote of a string in some language.
 const STRING_PREFIXES: &str = "b r u f l n e br rb u8 @ $ r# br# ~c ~s";
 
@@ -66,7 +67,20 @@ pub(crate) fn quoted(text: &[u8], start: usize) -> Option<Literal> {
 /// The word that starts at `start`, without the punctuation of whatever surrounds it.
 pub(crate) fn bare(text: &[u8], start: usize) -> Option<Literal> {
     let is_part = |byte: u8| byte.is_ascii_graphic() && !is_quote(byte) && byte != b'\\';
-    let mut word = text.get(start..text.skip(start, MAX_VALUE, is_part))?;
+    // A word with many operators is a list of fields, and reading all of it for each would be quadratic.
+    let mut operators = 0;
+    let has_few_operators = |byte: &&u8| {
+        operators += usize::from(matches!(byte, b'=' | b':' | b'>'));
+        operators <= MAX_OPERATORS
+    };
+    let length = text
+        .tail(start)
+        .iter()
+        .take(MAX_VALUE)
+        .take_while(|byte| is_part(**byte))
+        .take_while(has_few_operators)
+        .count();
+    let mut word = text.get(start..start + length)?;
     if let Some(next_field) = (0..word.len()).find(|index| starts_field(&word[*index..])) {
         word = &word[..next_field];
     }

@@ -13,15 +13,15 @@ use std::ops::Range;
 use self::binding::Binding;
 use self::literal::{Literal, Tie, open_quote};
 use self::name::{Demand, Head, Name};
-pub(super) use self::value::is_location;
-use super::bytes::{Bytes, is_word_byte, stretches};
+
+use super::bytes::{Bytes, is_base64_byte, is_word_byte, stretches};
 use super::formats::grams::{MIN_RUN, is_token_byte};
 use super::randomness::{is_jumbled, is_random};
 use super::{Finding, Origin};
 
 pub(super) const MAX_NAME: usize = 96;
 /// How far before its value a name can start if it holds none of the prefilter's keywords.
-pub(super) const REACH: usize = 96;
+pub(super) const REACH: usize = 80;
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
     is_word_byte(byte) || byte == b'-' || byte == b'.'
@@ -46,6 +46,27 @@ pub(super) fn is_secret_value(value: &[u8], origin: Origin) -> bool {
     value::meets(Demand::Secret, decoded.as_deref().unwrap_or(value), Tie::Loose, origin)
 }
 
+/// Whether the value that the user gave a variable called `name` should be kept secret. A password may be
+/// anything, but `STORAGE_KEY=app_settings` and `AUTH=ldap_provider` are settings.
+pub(super) fn is_kept_secret(name: &str, value: &[u8]) -> bool {
+    let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start.as_bytes()))
+        || value::has_file_suffix(value);
+    let is_generated = || is_random(value) && !value::is_location(value);
+    name::is_secret_name(name)
+        && !value.holds("://")
+        && match Name::new(b"", name.as_bytes()).demand() {
+            _ if is_path => is_generated(),
+            Some(Demand::Password | Demand::Secret) => true,
+            Some(Demand::Token)
+                if !name.as_bytes().ends_with_folded("auth")
+                    && !value.iter().any(|byte| b"_.:".contains(byte)) =>
+            {
+                true
+            }
+            _ => is_generated() || is_password(value, Tie::Loose, Origin::TEXT),
+        }
+}
+
 /// Reports the secrets that `identifier` names. Vendors and minor words are tried only `near_run`.
 pub(super) fn inspect(
     text: &[u8],
@@ -54,18 +75,22 @@ pub(super) fn inspect(
     near_run: bool,
     findings: &mut Vec<Finding>,
 ) {
-    let has_keyword = Head::of(&text[identifier.clone()]).is_some_and(|head| head != Head::Minor);
+    let word = &text[identifier.clone()];
+    let head = Head::of(word);
+    let has_keyword = head.is_some_and(|head| head != Head::Minor);
+    let is_telling = has_keyword
+        || (near_run && (head.is_some() || text.at(identifier.end) == b'(' || name::mentions_vendor(word)));
     let is_closing_tag = text[..identifier.start].ends_with(b"</");
-    let is_test_result = text[identifier.clone()] == *b"PASS"
-        && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';
-    if (!has_keyword && !near_run) || is_closing_tag || is_test_result {
+    let is_test_result =
+        word == b"PASS" && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';
+    if !is_telling || is_closing_tag || is_test_result {
         return;
     }
     for literal in syntax::values_of(text, identifier.clone()) {
         let literal =
             without_scheme(text, literal, text[identifier.clone()].ends_with_folded("authorization"));
         let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);
-        if literal.range.len() >= value::MIN_LENGTH
+        if value::is_plausible(&text[literal.range.clone()])
             && (has_keyword || is_in_reach())
             && is_data(text, origin, &literal)
         {
@@ -79,6 +104,17 @@ pub(super) fn inspect(
             );
         }
     }
+}
+
+/// Whether a name that holds no keyword is worth reading: an operator, "is" or a long value comes next.
+/// This is what keeps a log with an id on every line cheap.
+pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
+    let next = text.skip(identifier.end, 8, |byte| byte == b' ');
+    let is_operator = b"=:(\"'`>|,]*{".contains(&text.at(next));
+    let is_spaced =
+        || text.tail(next).starts_with(b"is ") || text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN;
+    (is_operator || (next > identifier.end && is_spaced()))
+        && !(identifier.len() >= MIN_RUN && is_jumbled(&text[identifier.clone()]))
 }
 
 /// What the prefilter guarantees to have seen, for a name that starts at `name`.

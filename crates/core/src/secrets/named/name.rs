@@ -229,6 +229,15 @@ pub(super) fn is_other_thing(word: &[u8]) -> bool {
     word.is_one_of(OTHER_THINGS)
 }
 
+/// A cheap test that passes if any word of `identifier` starts a vendor's name.
+pub(super) fn mentions_vendor(identifier: &[u8]) -> bool {
+    words(identifier).filter(|word| word.len() > 1).any(|word| {
+        let lower = || word.iter().map(u8::to_ascii_lowercase);
+        let first = VENDORS.partition_point(|(name, _)| name.text().bytes().lt(lower()));
+        VENDORS.get(first).is_some_and(|(name, _)| name.text().bytes().take(word.len()).eq(lower()))
+    })
+}
+
 /// The rules that list the lower-case `word` among their names.
 pub(super) fn vendor_rules(word: &[u8]) -> impl Iterator<Item = u16> {
     let first = VENDORS.partition_point(|(name, _)| name.text().as_bytes() < word);

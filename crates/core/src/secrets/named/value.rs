@@ -8,16 +8,24 @@ use crate::secrets::decode::base64;
 use crate::secrets::placeholder::is_placeholder;
 use crate::secrets::randomness::{is_jumbled, is_random, is_uuid};
 
-pub(super) const MIN_LENGTH: usize = 7;
+const MIN_LENGTH: usize = 7;
 /// From this length on, a generated value is a secret in a test too.
 const LONG: usize = 16;
 const MAX_PASSWORD: usize = 128;
 const PASSWORD_SYMBOLS: &[u8] = b"!@#$%^&*?+=~";
 /// A value with one of these words is about a password, or is the name of a stored one.
 const TALK: &str = "password passwords passwd passphrase pwd secret secrets token key credential credentials creds \
-    auth login field input label form vault tls ssl";
+    auth login field input label form vault tls ssl argon bcrypt scrypt pbkdf oauth";
 const FILLER: &str = "the a an is are be to of in on for and or not no must your you with please that this it at by \
     as from can will use see has was wird ist die der das und nicht le la les de des du un une est et el los es que por";
+
+/// A cheap test that every secret passes, and most words and expressions do not.
+pub(super) fn is_plausible(value: &[u8]) -> bool {
+    let is_unusual = |byte: &u8| byte.is_ascii_digit() || b"!@#$%^&*".contains(byte);
+    value.len() >= MIN_LENGTH
+        && (value.iter().any(is_unusual)
+            || (value.len() >= 12 && (!value.iter().any(|byte| b"._(".contains(byte)) || is_jumbled(value))))
+}
 
 pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> bool {
     let is_token = || value.iter().all(|byte| is_base64_byte(*byte) || b"=.:~|%".contains(byte));
@@ -39,8 +47,11 @@ pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> b
         }
         Demand::Generated => is_long_generated() && is_token() && is_jumbled(value) && !is_uuid(value),
         Demand::NotHash => {
+            // A cache key has its capitals in the words before its hash.
+            let longest =
+                value.split(|byte| b"-_".contains(byte)).max_by_key(|piece| piece.len()).unwrap_or(value);
             let has_both_cases =
-                value.iter().any(u8::is_ascii_lowercase) && value.iter().any(u8::is_ascii_uppercase);
+                longest.iter().any(u8::is_ascii_lowercase) && longest.iter().any(u8::is_ascii_uppercase);
             value.len() >= 24 && has_both_cases && is_token() && is_jumbled(value) && is_generated(value)
         }
     };
@@ -69,19 +80,22 @@ fn is_generated(value: &[u8]) -> bool {
         && !is_location(value)
 }
 
-/// A path, a file or an address, which may well have a generated part.
-pub(crate) fn is_location(value: &[u8]) -> bool {
+pub(super) fn has_file_suffix(value: &[u8]) -> bool {
     let last_piece = value.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
-    let has_suffix = last_piece.len() < value.len()
+    last_piece.len() < value.len()
         && last_piece.is_one_of(
             "com net org io dev internal local pem key crt json txt yml yaml toml env md html js ts py sh php png jpg \
              svg pdf csv gz zip p12 p8 pfx jks gpg enc age conf cfg ini xml kdbx",
-        );
+        )
+}
+
+/// A path, a file or an address, which may well have a generated part.
+pub(super) fn is_location(value: &[u8]) -> bool {
     let is_folder = |piece: &&[u8]| {
         piece.len() >= 3 && piece.iter().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(byte))
     };
     let mut pieces = value.split(|byte| *byte == b'/').filter(|piece| !piece.is_empty());
-    has_suffix
+    has_file_suffix(value)
         || ["./", "../", "~/"].iter().any(|start| value.starts_with_folded(start))
         || (value.contains(&b'/')
             && pieces.next().is_some_and(|first| is_folder(&first) && !value.contains(&b'+')))

@@ -1,5 +1,7 @@
 //! Reads `NAME=value` out of `.env` files and credential files: dotenv, INI, YAML, JSON, netrc, pgpass.
 
+use std::path::Path;
+
 /// The name of a value that stands alone, as in `.pgpass` or `.vault-token`.
 const UNNAMED: &str = "password";
 
@@ -30,17 +32,28 @@ pub(super) fn assignments(text: &str) -> impl Iterator<Item = Assignment<'_>> {
     })
 }
 
-/// As [`assignments`], and also the passwords in files that have none: netrc, pgpass, URLs, a lone token.
-pub(super) fn credentials(text: &str) -> impl Iterator<Item = Assignment<'_>> {
-    let words = || text.split_ascii_whitespace();
-    let of_netrc = words().zip(words().skip(1)).filter(|(word, _)| *word == UNNAMED).map(|(_, value)| value);
-    let alone =
-        text.lines().map(str::trim).filter(|line| split_name(line).is_none() && !line.contains([' ', '[']));
-    let unnamed =
-        of_netrc.chain(alone.map(|line| {
-            if line.contains("://") { line } else { line.splitn(5, ':').last().unwrap_or(line) }
-        }));
-    assignments(text).chain(unnamed.map(|value| Assignment { name: UNNAMED, value }))
+/// As [`assignments`], and also those that are commented out and the passwords in files that name none.
+pub(super) fn credentials<'a>(text: &'a str, file: &Path) -> impl Iterator<Item = Assignment<'a>> + use<'a> {
+    let (words, lines) = (|| text.split_ascii_whitespace(), text.lines().map(str::trim));
+    let unnamed: Vec<&str> = match file.file_name().and_then(|name| name.to_str()) {
+        Some(".netrc") => words()
+            .zip(words().skip(1))
+            .filter(|(word, _)| *word == UNNAMED)
+            .map(|(_, value)| value)
+            .collect(),
+        Some(".pgpass") => lines.filter_map(|line| line.splitn(5, ':').nth(4)).collect(),
+        Some(".vault-token" | ".git-credentials") => lines.collect(),
+        _ => Vec::new(),
+    };
+    assignments(text)
+        .chain(commented_out(text))
+        .chain(unnamed.into_iter().map(|value| Assignment { name: UNNAMED, value }))
+}
+
+/// An old password behind a `#` may still open something.
+pub(super) fn commented_out(text: &str) -> impl Iterator<Item = Assignment<'_>> {
+    let comments = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
+    comments.filter(|comment| comment.contains('=')).filter_map(|comment| assignments(comment).next())
 }
 
 fn split_name(line: &str) -> Option<(&str, &str)> {
@@ -65,7 +78,11 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     let is_end =
         |index: &usize| quote != b'"' || !text[..*index].ends_with('\\') || text[..*index].ends_with("\\\\");
     let end = memchr::memchr_iter(quote, text.as_bytes()).skip(1).find(is_end)?;
-    Some((&text[1..end], &text[end + 1..]))
+    // A quote that was never closed must not swallow the lines up to the next one.
+    let is_closed = !text[..end].contains('\n')
+        || text[end + 1..].starts_with(['\r', '\n', ' ', ','])
+        || end + 1 == text.len();
+    is_closed.then(|| (&text[1..end], &text[end + 1..]))
 }
 
 fn without_comment(value: &str) -> &str {
@@ -92,14 +109,17 @@ mod tests {
 
     #[test]
     fn credential_files_give_their_passwords() {
-        for (text, name) in [
-            ("machine h login u password v", "password"),
-            ("h:5432:db:u:v", "password"),
-            ("v\n", "password"),
-            ("//r.io/:_authToken=v", "authToken"),
-            ("{\n  \"auth\": \"v\",\n  }", "auth"),
+        for (file, text, name) in [
+            (".netrc", "machine h login u password v", "password"),
+            (".pgpass", "h:5432:db:u:v", "password"),
+            (".vault-token", "v\n", "password"),
+            (".npmrc", "//r.io/:_authToken=v", "authToken"),
+            ("config.json", "{\n  \"auth\": \"v\",\n  }", "auth"),
+            (".env", "# OLD=v", "OLD"),
+            (".env", "A=\"unclosed\nB=v\nC=\"x\"", "B"),
         ] {
-            assert!(pairs(credentials(text)).contains(&(name, "v")), "{text}");
+            assert!(pairs(credentials(text, Path::new(file))).contains(&(name, "v")), "{text}");
         }
+        assert_eq!(pairs(credentials("[client]\nno-auto-rehash\n", Path::new(".my.cnf"))), []);
     }
 }

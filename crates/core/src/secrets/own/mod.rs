@@ -6,17 +6,21 @@
 mod assignments;
 pub(super) mod contents;
 mod needles;
+mod readings;
 mod sources;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use self::assignments::{Assignment, assignments, credentials};
+use self::assignments::{Assignment, credentials};
 use self::needles::Needles;
-use super::bytes::Bytes;
-use super::named::is_location;
-use super::named::name::{is_secret_name, mentions_secret};
-use super::{Confidence, Finding, Origin, Rule, Scanner, decode_text, is_placeholder};
+use self::readings::{decoded_password, inner_values, percent_decoded, readings};
+use super::bytes::{Bytes, is_base64_byte, stretches};
+use super::named::is_kept_secret;
+use super::named::name::mentions_secret;
+use super::placeholder::is_stand_in;
+use super::{Confidence, Finding, Origin, Rule, Scanner, decode_text};
 use crate::files::read_regular;
 use crate::text::{printable, printable_path};
 use crate::{Config, Environment};
@@ -24,6 +28,8 @@ use crate::{Config, Environment};
 pub const KNOWN_SECRET: &str = "known-secret";
 /// A shorter value turns up by chance.
 const MIN_LENGTH: usize = 12;
+/// Looking through more text than this for base64 costs more than preparing for it.
+const LONG_TEXT: usize = 2048;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// A file's content as last committed, or as it is on disk outside a repository.
@@ -31,9 +37,11 @@ type Committed = fn(&Environment, &Path) -> Option<Vec<u8>>;
 
 struct Candidate {
     name: String,
-    /// All that was assigned. It may be a connection string, of which `value` is the password.
+    /// All that was assigned, as written.
     assigned: String,
     value: String,
+    /// Whether `value` is only the password inside a connection string.
+    is_part: bool,
     /// `None` for the environment.
     file: Option<PathBuf>,
     /// `None` inside if the value is no secret.
@@ -46,7 +54,8 @@ pub struct OwnValues {
     committed: Committed,
     ignored_names: Vec<String>,
     candidates: Vec<Candidate>,
-    needles: Needles,
+    plain: Needles,
+    base64: OnceLock<Needles>,
 }
 
 /// Which files to take values from, beside the project's top folder and the user's credential files.
@@ -65,7 +74,8 @@ impl OwnValues {
             committed,
             ignored_names: config.user.secrets.ignore_names.clone(),
             candidates: Vec::new(),
-            needles: Needles::default(),
+            plain: Needles::default(),
+            base64: OnceLock::new(),
         };
         if !config.user.protect.own_values {
             return own;
@@ -73,13 +83,13 @@ impl OwnValues {
         let read = |file: &PathBuf| {
             read_regular(file, MAX_FILE_BYTES).ok().filter(|_| !reach.except.contains(file)).map(decode_text)
         };
-        for file in sources::env_files(&config.root, reach.folders) {
-            assignments(&read(&file).unwrap_or_default())
-                .for_each(|assignment| own.add(&assignment, Some(&file)));
-        }
-        for file in env.home().iter().flat_map(|home| sources::CREDENTIAL_FILES.map(|name| home.join(name))) {
-            credentials(&read(&file).unwrap_or_default())
-                .for_each(|assignment| own.add(&assignment, Some(&file)));
+        let homes =
+            env.home().into_iter().flat_map(|home| sources::CREDENTIAL_FILES.map(|name| home.join(name)));
+        for file in sources::env_files(&config.root, reach.folders).into_iter().chain(homes) {
+            if let Some(text) = read(&file) {
+                let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+                credentials(&text, &file).for_each(|assignment| own.add(&assignment, Some(&file)));
+            }
         }
         for (name, value) in env.vars().filter(|(_, value)| value.len() >= MIN_LENGTH) {
             if let (Some(name), Some(value)) = (name.to_str(), value.to_str()) {
@@ -95,20 +105,49 @@ impl OwnValues {
             return;
         }
         // Under any other name, only a format could make it secret, and formats are found anyway.
-        let whole = mentions_secret(name).then(|| assigned.to_owned());
-        for value in whole
-            .into_iter()
-            .chain(inner_values(assigned))
-            .filter(|value| value.chars().count() >= MIN_LENGTH)
+        if name.ends_with("auth")
+            && let Some(password) = decoded_password(assigned)
         {
-            self.needles.add(value.as_bytes(), self.candidates.len());
-            let (name, assigned, file) = (name.to_owned(), assigned.to_owned(), file.map(Path::to_owned));
-            self.candidates.push(Candidate { name, assigned, value, file, rule: OnceLock::new() });
+            self.add(&Assignment { name: "password", value: &password }, file);
+        }
+        let wholes = if mentions_secret(name) { readings(assigned) } else { Vec::new() };
+        let parts = inner_values(assigned).into_iter().map(|value| (value, true));
+        for (value, is_part) in wholes.into_iter().map(|value| (value, false)).chain(parts) {
+            if value.chars().count() >= MIN_LENGTH {
+                self.plain.add(value.as_bytes(), self.candidates.len());
+                let (name, assigned, file) = (name.to_owned(), assigned.to_owned(), file.map(Path::to_owned));
+                self.candidates.push(Candidate {
+                    name,
+                    assigned,
+                    value,
+                    is_part,
+                    file,
+                    rule: OnceLock::new(),
+                });
+            }
         }
     }
 
+    /// Most commands hold nothing that could be base64, and then need none of these.
+    fn encoded(&self, text: &[u8]) -> Option<&Needles> {
+        let could_be_base64 =
+            |run: Range<usize>| run.len() >= MIN_LENGTH && text[run].iter().any(u8::is_ascii_uppercase);
+        let is_wanted =
+            || text.len() > LONG_TEXT || stretches(text, 0..text.len(), is_base64_byte).any(could_be_base64);
+        (!self.candidates.is_empty() && is_wanted()).then(|| {
+            self.base64.get_or_init(|| {
+                let mut needles = Needles::default();
+                for (owner, candidate) in self.candidates.iter().enumerate() {
+                    needles.add_base64(candidate.value.as_bytes(), owner);
+                }
+                needles
+            })
+        })
+    }
+
     pub(super) fn find<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Finding> + 'a {
-        self.needles.find(text).filter_map(|(start, needle)| {
+        let encoded = self.encoded(text).into_iter().flat_map(|needles| needles.find(text));
+        self.plain.find(text).chain(encoded).filter_map(|(start, needle)| {
             let candidate = &self.candidates[needle.owner];
             let rule = candidate
                 .rule
@@ -127,14 +166,14 @@ impl OwnValues {
 
     fn is_secret(&self, candidate: &Candidate) -> bool {
         let Candidate { name, assigned, value, .. } = candidate;
-        let by_name = value == assigned && is_secret_name(name) && !is_location(value.as_bytes());
+        let by_name = !candidate.is_part && is_kept_secret(name, value.as_bytes());
         let by_engine = || {
             let findings = Scanner::builtin().scan(format!("{name}=\"{assigned}\"").as_bytes(), Origin::TEXT);
             findings.iter().any(|found| {
                 [found.value(), percent_decoded(found.value()).as_bytes()].contains(&value.as_bytes())
             })
         };
-        !is_placeholder(value.as_bytes()) && (by_name || by_engine()) && !self.is_for_development(candidate)
+        !is_stand_in(value.as_bytes()) && (by_name || by_engine()) && !self.is_for_development(candidate)
     }
 
     /// A value that a committed template or compose file also holds is everybody's.
@@ -159,34 +198,7 @@ impl OwnValues {
                 .map_or_else(|_| printable_path(file), |rest| format!("~/{}", printable_path(rest))),
             (Some(file), _) => printable_path(file.strip_prefix(&self.root).unwrap_or(file)),
         };
-        let part = if candidate.value == candidate.assigned { "value of" } else { "secret in" };
+        let part = if candidate.is_part { "secret in" } else { "value of" };
         Rule::custom(KNOWN_SECRET, &format!("the {part} {} from {place}", printable(&candidate.name)), "")
     }
-}
-
-/// What may be the password inside a URL or connection string, as written and as the server gets it.
-fn inner_values(assigned: &str) -> Vec<String> {
-    let user_info = assigned
-        .rsplit_once('@')
-        .map(|(before, _)| before.split_once("://").map_or(before, |(_, rest)| rest));
-    let fields = assigned.split([';', '&', '?']).filter_map(|field| field.split_once('='));
-    let named = fields.filter(|(name, _)| mentions_secret(name)).map(|(_, value)| value);
-    let written = user_info.and_then(|info| Some(info.split_once(':')?.1)).into_iter().chain(named);
-    let mut values: Vec<String> =
-        written.flat_map(|value| [value.to_owned(), percent_decoded(value.as_bytes())]).collect();
-    values.dedup();
-    values
-}
-
-fn percent_decoded(mut rest: &[u8]) -> String {
-    let mut decoded = Vec::with_capacity(rest.len());
-    while let [first, after @ ..] = rest {
-        let code = after
-            .get(..2)
-            .filter(|_| *first == b'%')
-            .and_then(|hex| u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok());
-        decoded.push(code.unwrap_or(*first));
-        rest = &after[if code.is_some() { 2 } else { 0 }..];
-    }
-    String::from_utf8_lossy(&decoded).into_owned()
 }

@@ -22,11 +22,9 @@ pub(super) struct Needles {
 }
 
 impl Needles {
-    /// Adds `value` as it is, and as it reads inside base64 or a percent-encoded form.
-    pub(super) fn add(&mut self, value: &[u8], owner: usize) {
-        self.add_exact(value.to_vec(), owner);
-        // Base64 spells a value in one of three ways, by where it starts. The characters that it shares
-        // with its neighbours are left out.
+    /// Base64 spells a value in one of three ways, by where it starts. The characters that it shares with
+    /// its neighbours are left out.
+    pub(super) fn add_base64(&mut self, value: &[u8], owner: usize) {
         for shift in 0..3 {
             let encoded = BASE64_STANDARD_NO_PAD.encode([&[0; 2][..shift], value].concat());
             let core = &encoded[(shift * 4).div_ceil(3)..(shift + value.len()) * 4 / 3];
@@ -35,6 +33,11 @@ impl Needles {
             }
             self.add_exact(core.into(), owner);
         }
+    }
+
+    /// Adds `value` as it is, and percent-encoded.
+    pub(super) fn add(&mut self, value: &[u8], owner: usize) {
+        self.add_exact(value.to_vec(), owner);
         // The scanner decodes escaped ASCII by itself; that leaves other bytes, and "+" for a space.
         if value.iter().any(|byte| !byte.is_ascii_graphic()) {
             for space in ["+", "%20"] {
@@ -96,6 +99,7 @@ mod tests {
         fn a_value_is_found_wherever_it_stands(before in ".{0,20}", value in ".{12,30}", after in ".{0,5}") {
             let mut needles = Needles::default();
             needles.add(value.as_bytes(), 0);
+            needles.add_base64(value.as_bytes(), 0);
             let plain = format!("{before}{value}{after}");
             prop_assert!(needles.find(plain.as_bytes()).any(|(start, _)| start == before.len()));
             for encoded in [BASE64_STANDARD.encode(&plain), BASE64_URL_SAFE.encode(&plain)] {

@@ -39,7 +39,7 @@ pub(super) fn env_files(root: &Path, folders: &[&Path]) -> Vec<PathBuf> {
         subfolders.extend(list(&workspace, &mut files));
     }
     for folder in subfolders.iter().take(MAX_SUBFOLDERS) {
-        files.extend([".env", ".env.local"].map(|name| folder.join(name)));
+        files.extend([".env", ".env.local", ".env.production"].map(|name| folder.join(name)));
     }
     for folder in folders {
         let below_root = folder.ancestors().take_while(|above| *above != root);

@@ -12,7 +12,7 @@ use crate::secrets::bytes::stretches;
 use crate::secrets::formats::grams::{MIN_RUN, is_token_byte};
 use crate::secrets::formats::matcher::Matcher;
 use crate::secrets::formats::{Candidate, starts_token};
-use crate::secrets::named::{identifier_at, is_name_byte};
+use crate::secrets::named::{could_bind, identifier_at, is_name_byte};
 use crate::secrets::randomness::is_jumbled;
 use crate::secrets::tables::{RULES, SHAPES};
 use crate::secrets::{Origin, Scanner};
@@ -39,7 +39,8 @@ fn exhaustive(text: &[u8]) -> Plan {
             .flat_map(|start| shapes().map(move |shape| Candidate { start, shape }))
             .collect(),
         names: stretches(text, all(), is_name_byte)
-            .filter_map(|name| Some((identifier_at(text, name.start)?, true)))
+            .filter_map(|name| identifier_at(text, name.start))
+            .map(|name| (name.clone(), could_bind(text, &name)))
             .collect(),
         marks: all().collect(),
         jumbled_runs: stretches(text, all(), is_token_byte)

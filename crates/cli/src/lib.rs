@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use hookward_core::Environment;
 
-use crate::commands::{gitleaks, log, memory, secrets, setup, shell};
+use crate::commands::{docs, gitleaks, log, memory, secrets, setup, shell};
 
 pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
@@ -34,6 +34,9 @@ enum Command {
     Shell(shell::Command),
     #[command(flatten)]
     Memory(memory::Command),
+    /// Check the project's documents
+    #[command(subcommand)]
+    Docs(docs::Command),
     /// Run gitleaks' own command line: git, dir, stdin, detect, protect
     Gitleaks,
     /// Show what the hooks stopped, and the noisiest rules
@@ -57,6 +60,7 @@ fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
         Some(Command::Setup(command)) => command.run(env, out),
         Some(Command::Secrets(command)) => command.run(env, out),
         Some(Command::Shell(command)) => command.run(env, out),
+        Some(Command::Docs(command)) => command.run(env, out),
         Some(Command::Memory(command)) => command.run(env, out),
         Some(Command::Log(args)) => log::run(&args, env, out),
         // `gitleaks` is listed for the help; its arguments never come this way.

@@ -40,6 +40,11 @@ impl Environment {
         self
     }
 
+    pub fn with_cwd(mut self, cwd: impl Into<PathBuf>) -> Self {
+        self.cwd = cwd.into();
+        self
+    }
+
     pub fn with_now(mut self, now: SystemTime) -> Self {
         self.now = now;
         self

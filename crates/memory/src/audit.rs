@@ -48,7 +48,7 @@ impl Cost {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Report {
     version: u32,
     /// Of the current project; with all projects, `files` counts theirs too.
@@ -60,24 +60,63 @@ pub struct Report {
     pub notices: Vec<Notice>,
 }
 
-/// Audits the project of the current directory, and with `all_projects` every other that has auto memory.
-pub fn audit(env: &Environment, folders: &[PathBuf], all_projects: bool) -> Result<Report, AuditError> {
-    let folders: Vec<_> = folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
+/// Which memory to read, besides the current project's and the user's global files.
+#[derive(Debug, Default)]
+pub struct Selection {
+    /// More folders of notes.
+    pub folders: Vec<PathBuf>,
+    /// Every other project that has auto memory.
+    pub all_projects: bool,
+}
+
+/// Audits the selected projects. `deepen` can add to the report of each.
+pub(crate) fn audit_with(
+    env: &Environment,
+    selection: &Selection,
+    mut deepen: impl FnMut(&Workspace, &mut Report),
+) -> Result<Report, AuditError> {
+    let (mut whole, mut seen) = (None::<Report>, HashSet::default());
+    each_workspace(env, selection, |workspace| {
+        let mut report = Report::of(workspace);
+        deepen(workspace, &mut report);
+        report.notices = notices(workspace);
+        match &mut whole {
+            Some(whole) => whole.add(report, &seen, workspace.root()),
+            None => whole = Some(report),
+        }
+        seen.extend(workspace.notes.iter().map(|note| note.path.clone()));
+    })?;
+    let mut report = whole.unwrap_or_default();
+    report.cost.files = seen.len();
+    report.findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
+    report.findings.dedup();
+    Ok(report)
+}
+
+/// Loads the project of the current directory, and then any others, one at a time.
+pub(crate) fn each_workspace(
+    env: &Environment,
+    selection: &Selection,
+    mut visit: impl FnMut(&Workspace),
+) -> Result<(), AuditError> {
+    let folders: Vec<_> = selection.folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
     if let Some(wrong) = folders.iter().find(|folder| !folder.is_dir()) {
         return Err(AuditError::NotAFolder(wrong.clone()));
     }
     let config = Config::for_folder(env, env.cwd());
-    let workspace = Workspace::load(env, &config, &Scope { folders, without_project: false })?;
-    let mut report = Report::of(&workspace);
-    let mut seen: HashSet<_> = workspace.notes.iter().map(|note| note.path.clone()).collect();
-    for (config, scope) in if all_projects { other_projects(env, &config.root)? } else { Vec::new() } {
-        let workspace = Workspace::load(env, &config, &scope)?;
-        report.add(Report::of(&workspace), &seen, &config.root);
-        seen.extend(workspace.notes.iter().map(|note| note.path.clone()));
-        report.cost.files = seen.len();
+    let others = if selection.all_projects { other_projects(env, &config.root)? } else { Vec::new() };
+    for (config, scope) in [(config, Scope { folders, without_project: false })].into_iter().chain(others) {
+        visit(&Workspace::load(env, &config, &scope)?);
     }
-    report.findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
-    Ok(report)
+    Ok(())
+}
+
+fn notices(workspace: &Workspace) -> Vec<Notice> {
+    let problems = checks::config_problems(workspace.config);
+    let broken = problems
+        .iter()
+        .map(|problem| Notice { message: format!("config error in {problem}"), is_error: true });
+    broken.chain(workspace.notices()).collect()
 }
 
 /// The config and scope of each project with auto memory, apart from the one at `current`.
@@ -121,11 +160,7 @@ impl Report {
             }
         }
         findings.extend(checks::among_records(workspace));
-        let problems = checks::config_problems(workspace.config);
-        let broken = problems
-            .iter()
-            .map(|problem| Notice { message: format!("config error in {problem}"), is_error: true });
-        let notices = broken.chain(workspace.notices()).collect();
+        let notices = notices(workspace);
         Self { version: FORMAT_VERSION, cost: Cost::of(&workspace.notes), findings, allowed, notices }
     }
 

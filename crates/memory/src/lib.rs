@@ -4,6 +4,8 @@ pub mod audit;
 pub mod checks;
 pub mod cleanup;
 mod compare;
+pub mod deep;
+pub mod docs;
 mod finding;
 pub mod gate;
 pub mod lifecycle;

@@ -10,6 +10,7 @@ mod git;
 mod install;
 mod places;
 mod plan;
+pub mod schedule;
 mod uninstall;
 
 pub use agent::Scope;

@@ -23,6 +23,7 @@ pub struct Removal {
 
 pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError> {
     let mut plan = Plan::begin(env, dry_run)?;
+    crate::schedule::stop(&mut plan, dry_run)?;
     let mut binaries = Vec::new();
     for entry in entries(&plan) {
         match undo(&mut plan, &entry) {

@@ -2,6 +2,7 @@
 
 mod audit;
 mod client;
+mod deep;
 mod gate;
 mod history;
 mod recovery;

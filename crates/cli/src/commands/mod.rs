@@ -1,5 +1,6 @@
 //! The subcommands, grouped by the library that does their work.
 
+pub(crate) mod docs;
 pub(crate) mod gitleaks;
 pub(crate) mod log;
 pub(crate) mod memory;

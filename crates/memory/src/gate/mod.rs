@@ -37,6 +37,9 @@ const MODE_VARIABLE: &str = "HOOKWARD_MEMORY_MODE";
 
 fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
     let event = payload.event();
+    if event == Event::SessionStart {
+        return Ok(crate::deep::schedule::notice::at_session_start(env));
+    }
     if !matches!(event, Event::PreToolUse | Event::PostToolUse) {
         return Ok(Response::pass());
     }

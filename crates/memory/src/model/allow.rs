@@ -60,7 +60,8 @@ impl Allowance {
         let is_in_place = match checks::find(finding.check).map(|check| check.excuse) {
             Some(Excuse::Beside) => self.lines.contains(&finding.line),
             Some(Excuse::InFile) => true,
-            Some(Excuse::Never) | None => false,
+            Some(Excuse::Never) => false,
+            None => crate::deep::is_rule(finding.check) && self.lines.contains(&finding.line),
         };
         is_in_place
             && named.split([',', ' ']).any(|id| id == finding.check)

@@ -1,45 +1,64 @@
 //! `hookward memory audit`.
 
-use std::path::Path;
-
 use hookward_core::Environment;
-use hookward_core::text::{count, printable, printable_path};
-use hookward_memory::audit::{Cost, Report, audit};
-use hookward_memory::{Finding, Severity};
+use hookward_core::text::{count, printable, shell_quote};
+use hookward_memory::audit::{self, Cost};
+use hookward_memory::deep::llm::{self, Preview, Usage};
+use hookward_memory::deep::{self, DeepReport, Layers, MissingCommand, Pick, Request, Tally};
 
 use super::Selection;
-use crate::outcome::{CommandResult, Outcome};
-use crate::output::{Format, Output, Style, diagnostic};
+use super::findings::{self, short_path};
+use crate::outcome::CommandResult;
+use crate::output::{Format, Output, Style};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    /// Also send your memory, redacted, to a model for a cross-check
+    #[arg(long)]
+    llm: bool,
+    /// With --llm: print what would be sent, and do nothing else
+    #[arg(long, requires = "llm")]
+    dry_run: bool,
+    /// Also check ports, paths, tool versions, hosts and URLs against this machine
+    #[arg(long)]
+    probe: bool,
+    /// Also pick N rules and in-progress notes for you to cross-read
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Also list build, test and run commands that no instruction file mentions
+    #[arg(long)]
+    missing: bool,
     /// How to print the report
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let report = audit(env, &arguments.selection.memory_dir, arguments.selection.all_projects)?;
-    match arguments.format {
+    let Arguments { llm, probe, sample, missing, format, .. } = *arguments;
+    let selection = audit::Selection {
+        folders: arguments.selection.memory_dir.clone(),
+        all_projects: arguments.selection.all_projects,
+    };
+    if arguments.dry_run {
+        let preview = llm::preview(env, &selection)?;
+        match format {
+            Format::Json => out.json(&preview),
+            Format::Text => print_preview(&preview, out),
+        }
+        return Ok(findings::conclude(&[], &preview.notices, out));
+    }
+    let report = deep::audit(env, &Request { selection, layers: Layers { llm, probe }, sample, missing })?;
+    match format {
         Format::Json => out.json(&report),
         Format::Text => print(&report, env, out),
     }
-    out.flush();
-    for notice in &report.notices {
-        let kind = if notice.is_error { "error" } else { "note" };
-        diagnostic(format_args!("hookward: {kind}: {}", printable(&notice.message)));
-    }
-    Ok(match (report.is_incomplete(), report.findings.is_empty()) {
-        (true, _) => Outcome::Failed,
-        (false, true) => Outcome::Clean,
-        (false, false) => Outcome::Findings,
-    })
+    Ok(findings::conclude(&report.audit.findings, &report.audit.notices, out))
 }
 
-fn print(report: &Report, env: &Environment, out: &mut Output) {
-    let Cost { files, loaded_files, loaded_lines, loaded_tokens } = report.cost;
+fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
+    let Cost { files, loaded_files, loaded_lines, loaded_tokens } = report.audit.cost;
     out.line(format_args!(
         "Memory: {}. Loaded into every conversation: {}, {}, about {}.",
         count(files, "file"),
@@ -47,47 +66,76 @@ fn print(report: &Report, env: &Environment, out: &mut Output) {
         count(loaded_lines, "line"),
         count(loaded_tokens, "token"),
     ));
-    for group in report.findings.chunk_by(|a, b| a.severity == b.severity) {
-        let (title, colour) = match group[0].severity {
-            Severity::Critical => ("Critical", Style::Red),
-            Severity::Warning => ("Warning", Style::Yellow),
-            Severity::Minor => ("Minor", Style::Bold),
-        };
-        out.line(format_args!("\n{}", out.paint(colour, format_args!("{title} ({})", group.len()))));
-        for in_file in group.chunk_by(|a, b| a.file == b.file) {
-            out.line(format_args!("\n  {}", out.paint(Style::Bold, short_path(&in_file[0].file, env))));
-            in_file.iter().for_each(|finding| print_finding(finding, colour, out));
-        }
+    report.probes.iter().for_each(|tally| print_tally(tally, out));
+    if let Some(Usage { batches_sent, bytes_sent, batches_unchanged, dropped }) = report.llm {
+        out.line(format_args!(
+            "Model: {} answered ({}), {batches_unchanged} unchanged. {} dropped for a quote that is not there.",
+            count(batches_sent, "prompt"),
+            count(bytes_sent, "byte"),
+            count(dropped, "finding"),
+        ));
     }
-    let allowed = match report.allowed.len() {
+    findings::print(&report.audit.findings, env, out);
+    findings::print_advice(&report.advice, env, out);
+    report.sample.iter().for_each(|picks| print_sample(picks, env, out));
+    report.missing.iter().for_each(|commands| print_missing(commands, env, out));
+    let allowed = match report.audit.allowed.len() {
         0 => String::new(),
         some => format!(", and {some} allowed by comments"),
     };
-    let total = match report.findings.len() {
-        0 if !report.is_incomplete() => out.paint(Style::Green, "No findings"),
-        some => count(some, "finding"),
-    };
-    out.line(format_args!("\n{total}{allowed}."));
+    out.line(format_args!(
+        "\n{}{allowed}.",
+        findings::total(&report.audit.findings, &report.audit.notices, out)
+    ));
 }
 
-fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
-    let check = out.paint(colour, format_args!("[{}]", finding.check));
-    out.line(format_args!("    line {}: {check} {}", finding.line, printable(&finding.message)));
-    let related = finding.evidence.related.as_ref().and_then(|related| related.quote.as_ref());
-    for (label, quote) in [("here: ", finding.evidence.quote.as_ref()), ("there:", related)] {
-        if let Some(quote) = quote.filter(|quote| !finding.message.contains(*quote)) {
-            out.line(format_args!(
-                "      {}",
-                out.paint(Style::Dim, format_args!("{label} {}", printable(quote)))
-            ));
+fn print_tally(tally: &Tally, out: &mut Output) {
+    out.line(format_args!(
+        "Probes: {} confirmed, {} refuted.",
+        count(tally.confirmed, "claim"),
+        tally.refuted
+    ));
+    if !tally.unlisted_hosts.is_empty() {
+        let hosts = tally.unlisted_hosts.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
+        out.line(format_args!(
+            "Not contacted, since `hosts` under [memory.probe] does not list them: {hosts}."
+        ));
+    }
+}
+
+fn print_sample(picks: &[Pick], env: &Environment, out: &mut Output) {
+    let title = out.paint(Style::Bold, format_args!("To cross-read ({})", picks.len()));
+    out.line(format_args!("\n{title}: is each still true, and does a spec say otherwise?"));
+    for Pick { kind, file, line, quote, read_with } in picks {
+        out.line(format_args!("\n  {}:{line} [{kind}]\n    {}", short_path(file, env), printable(quote)));
+        read_with.iter().for_each(|section| out.line(format_args!("    read with: {}", printable(section))));
+    }
+}
+
+fn print_missing(commands: &[MissingCommand], env: &Environment, out: &mut Output) {
+    let title = format!("Commands that no instruction file mentions ({})", commands.len());
+    out.line(format_args!("\n{}", out.paint(Style::Bold, title)));
+    for MissingCommand { command, manifest } in commands {
+        out.line(format_args!("  {:28} {}", printable(command), short_path(manifest, env)));
+    }
+}
+
+/// Control characters are shown escaped; the JSON form has every byte.
+fn print_preview(preview: &Preview, out: &mut Output) {
+    let command = preview.command.iter().map(|word| shell_quote(word)).collect::<Vec<_>>().join(" ");
+    out.line(format_args!("Command: {}", printable(&command)));
+    for (prompt, number) in preview.prompts.iter().zip(1..) {
+        let title = format!("Prompt {number} of {}: {}", preview.prompts.len(), count(prompt.len(), "byte"));
+        out.line(format_args!("\n{}\n", out.paint(Style::Bold, title)));
+        for line in prompt.lines() {
+            out.line(line.split('\t').map(printable).collect::<Vec<_>>().join("\t"));
         }
     }
-    out.line(format_args!("      fix:   {}", printable(&finding.fix)));
-}
-
-/// `path` as the person would type it.
-pub(super) fn short_path(path: &Path, env: &Environment) -> String {
-    let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
-    let short = path.strip_prefix(env.cwd()).ok().map(Path::to_owned).or_else(in_home);
-    printable_path(short.as_deref().unwrap_or(path))
+    out.line(format_args!(
+        "\nNothing was sent. It would be {} in {}, about {}; {} unchanged since the last answer.",
+        count(preview.bytes, "byte"),
+        count(preview.prompts.len(), "prompt"),
+        count(preview.bytes.div_ceil(4), "token"),
+        preview.batches_unchanged,
+    ));
 }

@@ -8,7 +8,7 @@ use hookward_memory::lifecycle::{Backup, Locations, Restored, back_up, backups, 
 use serde_json::{Value, json};
 
 use super::Selection;
-use super::audit::short_path;
+use super::findings::short_path;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, diagnostic};
 

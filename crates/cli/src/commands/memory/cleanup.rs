@@ -8,7 +8,7 @@ use hookward_memory::model::Workspace;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::audit::short_path;
+use super::findings::short_path;
 use super::{Selection, backup, with_notices};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style};

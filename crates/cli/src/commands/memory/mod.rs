@@ -3,9 +3,12 @@
 mod audit;
 mod backup;
 mod cleanup;
+pub(crate) mod findings;
 mod parked;
 mod recall;
 mod review;
+mod schedule;
+mod trend;
 mod triage;
 
 use std::path::PathBuf;
@@ -47,6 +50,10 @@ pub(crate) enum MemoryCommand {
     Backup(backup::BackupArguments),
     /// Undo the last change, or return to a backup
     Restore(backup::RestoreArguments),
+    /// Audit this project daily and all projects monthly, with a systemd timer or a launchd agent
+    Schedule(schedule::Arguments),
+    /// Plot the audits of the last 90 days
+    Trend(trend::Arguments),
 }
 
 /// Which memory a command works on, besides the current project's and the user's global files.
@@ -106,6 +113,8 @@ impl Command {
             Self::Memory(MemoryCommand::Recall(arguments)) => recall::run(&arguments, env, out),
             Self::Memory(MemoryCommand::Backup(arguments)) => backup::run_backup(&arguments, env, out),
             Self::Memory(MemoryCommand::Restore(arguments)) => backup::run_restore(&arguments, env, out),
+            Self::Memory(MemoryCommand::Schedule(arguments)) => schedule::run(&arguments, env, out),
+            Self::Memory(MemoryCommand::Trend(arguments)) => trend::run(&arguments, env, out),
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Selection;
-use super::audit::short_path;
+use super::findings::short_path;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Output, Style};
 

@@ -5,7 +5,7 @@ use hookward_core::text::{count, printable};
 use hookward_memory::recall::{RECENT_DAYS, recall};
 use serde_json::json;
 
-use super::audit::short_path;
+use super::findings::short_path;
 use super::{Selection, with_notices};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};

@@ -9,7 +9,7 @@ use hookward_memory::review::{Item, waiting};
 use serde_json::json;
 
 use super::Selection;
-use super::audit::short_path;
+use super::findings::short_path;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};
 

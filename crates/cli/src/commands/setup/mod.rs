@@ -1,6 +1,6 @@
 //! The setup commands.
 
-mod report;
+pub(crate) mod report;
 
 use std::path::PathBuf;
 

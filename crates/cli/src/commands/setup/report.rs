@@ -13,13 +13,13 @@ use hookward_setup::{
 use crate::outcome::Outcome;
 use crate::output::{Output, Style};
 
-pub(super) struct Report<'a> {
+pub(crate) struct Report<'a> {
     env: &'a Environment,
     out: &'a mut Output,
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(env: &'a Environment, out: &'a mut Output) -> Self {
+    pub(crate) fn new(env: &'a Environment, out: &'a mut Output) -> Self {
         Self { env, out }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Report<'a> {
         self.heading(if diagnosis.protected { "Protected." } else { "Not fully protected." });
     }
 
-    fn applied(&mut self, applied: &Applied) {
+    pub(crate) fn applied(&mut self, applied: &Applied) {
         if applied.changes.is_empty() {
             self.out.line("Nothing to change.");
         } else if applied.dry_run {
@@ -121,7 +121,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn leftovers(&mut self, applied: &Applied) {
+    pub(crate) fn leftovers(&mut self, applied: &Applied) {
         if !applied.manual.is_empty() {
             self.heading("Left for you to do");
             self.steps(&applied.manual);

@@ -1,0 +1,80 @@
+//! How the audits print their findings.
+
+use std::path::Path;
+
+use hookward_core::Environment;
+use hookward_core::text::{count, printable, printable_path};
+use hookward_memory::{Finding, Notice, Severity};
+
+use crate::outcome::Outcome;
+use crate::output::{Output, Style, diagnostic};
+
+/// `findings` are sorted by severity and file.
+pub(crate) fn print(findings: &[Finding], env: &Environment, out: &mut Output) {
+    for group in findings.chunk_by(|a, b| a.severity == b.severity) {
+        let (title, colour) = match group[0].severity {
+            Severity::Critical => ("Critical", Style::Red),
+            Severity::Warning => ("Warning", Style::Yellow),
+            Severity::Minor => ("Minor", Style::Bold),
+        };
+        print_group(title, colour, group, env, out);
+    }
+}
+
+pub(crate) fn print_advice(advice: &[Finding], env: &Environment, out: &mut Output) {
+    if !advice.is_empty() {
+        print_group("Advice", Style::Dim, advice, env, out);
+    }
+}
+
+/// "No findings" is said only of a complete run.
+pub(crate) fn total(findings: &[Finding], notices: &[Notice], out: &Output) -> String {
+    match findings.len() {
+        0 if !notices.iter().any(|notice| notice.is_error) => out.paint(Style::Green, "No findings"),
+        some => count(some, "finding"),
+    }
+}
+
+/// Prints the notices after the report, and gives the run's outcome.
+pub(crate) fn conclude(findings: &[Finding], notices: &[Notice], out: &mut Output) -> Outcome {
+    out.flush();
+    for notice in notices {
+        let kind = if notice.is_error { "error" } else { "note" };
+        diagnostic(format_args!("hookward: {kind}: {}", printable(&notice.message)));
+    }
+    match (notices.iter().any(|notice| notice.is_error), findings.is_empty()) {
+        (true, _) => Outcome::Failed,
+        (false, true) => Outcome::Clean,
+        (false, false) => Outcome::Findings,
+    }
+}
+
+fn print_group(title: &str, colour: Style, group: &[Finding], env: &Environment, out: &mut Output) {
+    out.line(format_args!("\n{}", out.paint(colour, format_args!("{title} ({})", group.len()))));
+    for in_file in group.chunk_by(|a, b| a.file == b.file) {
+        out.line(format_args!("\n  {}", out.paint(Style::Bold, short_path(&in_file[0].file, env))));
+        in_file.iter().for_each(|finding| print_finding(finding, colour, out));
+    }
+}
+
+fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
+    let check = out.paint(colour, format_args!("[{}]", finding.check));
+    out.line(format_args!("    line {}: {check} {}", finding.line, printable(&finding.message)));
+    let related = finding.evidence.related.as_ref().and_then(|related| related.quote.as_ref());
+    for (label, quote) in [("here: ", finding.evidence.quote.as_ref()), ("there:", related)] {
+        if let Some(quote) = quote.filter(|quote| !finding.message.contains(*quote)) {
+            out.line(format_args!(
+                "      {}",
+                out.paint(Style::Dim, format_args!("{label} {}", printable(quote)))
+            ));
+        }
+    }
+    out.line(format_args!("      fix:   {}", printable(&finding.fix)));
+}
+
+/// `path` as the person would type it.
+pub(super) fn short_path(path: &Path, env: &Environment) -> String {
+    let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
+    let short = path.strip_prefix(env.cwd()).ok().map(Path::to_owned).or_else(in_home);
+    printable_path(short.as_deref().unwrap_or(path))
+}

@@ -1,0 +1,92 @@
+//! The one line that tells the person, when Claude Code starts, what a scheduled audit found.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hookward_core::text::{count, printable_path, shell_quote};
+use hookward_core::{Environment, NoHome};
+use hookward_hook::Response;
+use serde::{Deserialize, Serialize};
+
+use crate::deep::{Layers, load, store};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct News {
+    /// `None` for all projects.
+    pub(super) project: Option<PathBuf>,
+    #[serde(flatten)]
+    pub(super) layers: Layers,
+    pub(super) new: usize,
+    pub(super) has_failed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Waiting {
+    version: u32,
+    news: Vec<News>,
+}
+
+pub(super) fn file(env: &Environment) -> Result<PathBuf, NoHome> {
+    Ok(env.state_dir()?.join("audit-notice.json"))
+}
+
+fn waiting(path: &Path) -> Vec<News> {
+    load::<Waiting>(path).ok().filter(|it| it.version == VERSION).map(|it| it.news).unwrap_or_default()
+}
+
+pub(super) fn leave(path: &Path, latest: News) -> io::Result<()> {
+    let mut news = waiting(path);
+    news.push(latest);
+    store(path, &Waiting { version: VERSION, news })
+}
+
+/// With no news, this costs one failed `stat`.
+pub(crate) fn at_session_start(env: &Environment) -> Response {
+    let Ok(path) = file(env) else { return Response::pass() };
+    let line = line(&waiting(&path));
+    // Nobody reads a headless session, so the line is kept for the next one with a person at it.
+    let is_headless =
+        env.var("CLAUDE_CODE_ENTRYPOINT").is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"));
+    if line.is_some() && !is_headless {
+        // At worst the line is shown again.
+        let _ = std::fs::remove_file(&path);
+    }
+    Response { for_person: line.into_iter().collect(), ..Response::pass() }
+}
+
+/// It holds counts and a folder, and never a note's words.
+fn line(news: &[News]) -> Option<String> {
+    let first = news.first()?;
+    let any = |test: fn(&News) -> bool| news.iter().any(test);
+    let problems = |new| format!("found {} in memory", count(new, "new serious problem"));
+    let result = match (news.iter().map(|it| it.new).sum(), any(|it| it.has_failed)) {
+        (0, _) => "could not finish".to_owned(),
+        (new, true) => problems(new) + ", and could not finish",
+        (new, false) => problems(new),
+    };
+    let mut command =
+        match first.project.as_ref().filter(|_| news.iter().all(|it| it.project == first.project)) {
+            Some(project) => format!("cd {} && hookward memory audit", shell_quote(&printable_path(project))),
+            None => "hookward memory audit --all-projects".to_owned(),
+        };
+    command.extend(any(|it| it.layers.probe).then_some(" --probe"));
+    command.extend(any(|it| it.layers.llm).then_some(" --llm"));
+    Some(format!("hookward: the scheduled audit {result}. See: {command}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_news_of_several_runs_makes_one_line() {
+        let news = waiting(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-notice-v1.json"));
+        assert_eq!(
+            line(&news).unwrap(),
+            "hookward: the scheduled audit found 3 new serious problems in memory. \
+             See: hookward memory audit --all-projects --probe"
+        );
+    }
+}

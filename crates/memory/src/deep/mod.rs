@@ -1,5 +1,6 @@
 //! The audit beyond its static checks: a model's cross-check, live probes, tier advice and the schedule.
 
+pub mod fix;
 pub mod history;
 pub mod llm;
 mod missing;
@@ -56,6 +57,9 @@ pub struct DeepReport {
     pub sample: Option<Vec<Pick>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<Vec<MissingCommand>>,
+    /// What was repaired before the audit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed: Option<fix::Fixed>,
 }
 
 /// Runs the static checks and whatever else `request` asks for, and adds the counts to the history.
@@ -91,6 +95,7 @@ pub fn audit(env: &Environment, request: &Request) -> Result<DeepReport, AuditEr
         llm: reviewer.map(|reviewer| reviewer.usage),
         sample: request.sample.map(|size| sample::draw(picks, size, seconds(env))),
         missing: request.missing.then_some(missing),
+        fixed: None,
     })
 }
 

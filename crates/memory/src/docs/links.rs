@@ -150,7 +150,7 @@ fn relative(page: &str, target: &str) -> String {
 }
 
 /// With the characters escaped that would end a Markdown link.
-pub(super) fn encoded(path: &str) -> String {
+pub(crate) fn encoded(path: &str) -> String {
     let escape = |c: char| {
         if " ()<>#?%\"".contains(c) || c.is_ascii_control() { format!("%{:02X}", c as u8) } else { c.into() }
     };

@@ -20,6 +20,7 @@ use crate::model::Reader;
 use crate::text::Document;
 
 pub use bucket::{Confidence, Placement};
+pub(crate) use links::encoded;
 pub use migrate::{Migration, migrate};
 
 const DOCS: &str = "docs/";

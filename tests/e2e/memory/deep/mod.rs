@@ -2,6 +2,7 @@
 
 mod advice;
 mod docs;
+mod fix;
 mod llm;
 mod probe;
 mod schedule;

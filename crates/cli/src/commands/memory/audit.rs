@@ -3,6 +3,7 @@
 use hookward_core::Environment;
 use hookward_core::text::{count, printable, shell_quote};
 use hookward_memory::audit::{self, Cost};
+use hookward_memory::deep::fix::{Fixed, Repair, fix};
 use hookward_memory::deep::llm::{self, Preview, Usage};
 use hookward_memory::deep::{self, DeepReport, Layers, MissingCommand, Pick, Request, Tally};
 
@@ -24,6 +25,9 @@ pub(crate) struct Arguments {
     /// Also check ports, paths, tool versions, hosts and URLs against this machine
     #[arg(long)]
     probe: bool,
+    /// First make the repairs that are certain, after a backup
+    #[arg(long, conflicts_with = "dry_run")]
+    fix: bool,
     /// Also pick N rules and in-progress notes for you to cross-read
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
@@ -49,7 +53,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         }
         return Ok(findings::conclude(&[], &preview.notices, out));
     }
-    let report = deep::audit(env, &Request { selection, layers: Layers { llm, probe }, sample, missing })?;
+    let fixed = arguments.fix.then(|| fix(env, &selection)).transpose()?;
+    let request = Request { selection, layers: Layers { llm, probe }, sample, missing };
+    let report = DeepReport { fixed, ..deep::audit(env, &request)? };
     match format {
         Format::Json => out.json(&report),
         Format::Text => print(&report, env, out),
@@ -58,6 +64,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
 }
 
 fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
+    report.fixed.iter().for_each(|fixed| print_repairs(fixed, env, out));
     let Cost { files, loaded_files, loaded_lines, loaded_tokens } = report.audit.cost;
     out.line(format_args!(
         "Memory: {}. Loaded into every conversation: {}, {}, about {}.",
@@ -87,6 +94,20 @@ fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
         "\n{}{allowed}.",
         findings::total(&report.audit.findings, &report.audit.notices, out)
     ));
+}
+
+fn print_repairs(fixed: &Fixed, env: &Environment, out: &mut Output) {
+    for Repair { file, action, .. } in &fixed.repairs {
+        out.line(format_args!("Repaired {}: {}", short_path(file, env), printable(action)));
+    }
+    fixed.skipped.iter().for_each(|cause| out.line(format_args!("Not repaired: {}", printable(cause))));
+    match &fixed.backup {
+        Some(backup) => out.line(format_args!(
+            "The backup is {}. To undo: hookward memory restore\n",
+            short_path(backup, env)
+        )),
+        None => out.line("Nothing was changed.\n"),
+    }
 }
 
 fn print_tally(tally: &Tally, out: &mut Output) {

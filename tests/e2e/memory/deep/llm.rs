@@ -102,6 +102,26 @@ fn a_large_set_goes_in_batches_and_an_edit_sends_only_its_own() {
 }
 
 #[test]
+fn in_triage_the_models_word_yields_review_at_most() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.remember("MEMORY.md", "- [Mia](mia.md) — desk\n");
+    let mia = sandbox.remember("mia.md", note("Mia runs the front desk."));
+    let triage = ["memory", "triage", "--format", "json", "--llm", "--apply"];
+    let verdict = |ran: Ran| ran.json()["files"][0]["verdict"].clone();
+    assert_eq!(verdict(sandbox.hookward(&triage[..4])), "KEEP");
+
+    sandbox.user_config("[memory.llm]\ncommand = ['local-model']\n");
+    sandbox.stand_in("local-model", "true");
+    assert_eq!(verdict(sandbox.with_stand_ins(&triage).exits(2)), "KEEP");
+
+    let mut copy = claim("mia.md", "Mia runs the front desk.");
+    copy["kind"] = json!("paraphrase");
+    sandbox.stand_in("local-model", &format!("echo '{}'", json!({"findings": [copy]})));
+    assert_eq!(verdict(sandbox.with_stand_ins(&triage)), "REVIEW");
+    assert!(mia.exists());
+}
+
+#[test]
 fn neither_a_dry_run_nor_a_broken_or_foreign_config_starts_a_model() {
     let sandbox = Sandbox::with_repository();
     sandbox.remember("mia.md", note("Mia runs the front desk."));

@@ -23,6 +23,9 @@ pub(crate) struct Arguments {
     /// Take the verdicts from a saved table
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Also send your memory, redacted, to a model, whose word yields REVIEW at most
+    #[arg(long)]
+    llm: bool,
 }
 
 #[derive(Serialize)]
@@ -33,10 +36,14 @@ struct Json<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let Arguments { common, save, from } = arguments;
+    let Arguments { common, save, from, llm } = arguments;
     let projects = common.selection.projects(env)?;
     let workspaces = projects.load()?;
     let mut triage = Triage::of(&workspaces);
+    let raised = if *llm { hookward_memory::deep::llm::findings(&workspaces) } else { Some(Vec::new()) };
+    // Without the answer that was asked for, the verdicts are shown and not acted on.
+    let apply = common.apply && raised.is_some();
+    triage.raise(raised.unwrap_or_default());
     let stale = from.as_ref().map(|path| triage.load(path)).transpose()?.unwrap_or_default();
     for name in &stale {
         diagnostic(format_args!(
@@ -51,7 +58,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             printable_path(path)
         ));
     }
-    let report = Report::of(triage.plan()?, common.apply, env, &projects.locations(&workspaces)?)?;
+    let report = Report::of(triage.plan()?, apply, env, &projects.locations(&workspaces)?)?;
     let rows = triage.rows();
     match common.format {
         Format::Json => out.json(&Json { report: &report, files: &rows }),

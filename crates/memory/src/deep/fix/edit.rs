@@ -48,18 +48,6 @@ pub(super) fn with_fields(text: &str, fields: &[(&str, String)], has_block: bool
     format!("{}---{end}{added}---{end}{end}{body}", &text[..text.len() - body.len()])
 }
 
-pub(super) fn appended(text: &str, lines: &[String]) -> String {
-    let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { end };
-    format!("{text}{gap}{}{end}", lines.join(end))
-}
-
-pub(super) fn index_line(title: &str, target: &str, hook: Option<&str>) -> String {
-    let plain = |text: &str| text.replace(['[', ']', '<', '>', '`'], "").replace(char::is_control, " ");
-    let hook = hook.map(|hook| format!(" — {}", plain(hook))).unwrap_or_default();
-    format!("- [{}]({}){hook}", plain(title), crate::docs::encoded(target))
-}
-
 /// A YAML value. A JSON string is one, for text that could be read as anything else.
 fn scalar(value: &str) -> String {
     let is_plain = value.starts_with(char::is_alphabetic)

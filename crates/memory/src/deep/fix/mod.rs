@@ -9,6 +9,7 @@ use hookward_core::Environment;
 use serde::Serialize;
 
 use crate::audit::{Report, Selection};
+use crate::cleanup::index_text::{IndexEdit, line_for};
 use crate::compare::tense;
 use crate::finding::{Finding, Severity};
 use crate::lifecycle::{Change, Error, Projects};
@@ -199,7 +200,7 @@ impl Planner {
         let (mut lines, mut repairs) = (Vec::new(), Vec::new());
         for note in notes {
             let Some(target) = inside_folder(note) else { continue };
-            let line = edit::index_line(file_stem(&note.path), target, description(note).as_deref());
+            let line = line_for(note);
             (count, size) = (count + 1, size + line.encode_utf16().count() + 1);
             if count > Index::MAX_LINES || size > Index::MAX_CHARACTERS {
                 self.fixed.skipped.push(format!("{target} was not listed, since MEMORY.md is full"));
@@ -208,11 +209,12 @@ impl Planner {
                 repairs.push(repair("index-orphan", note, "listed it in MEMORY.md".to_owned()));
             }
         }
+        let edit = IndexEdit { appended: lines, ..IndexEdit::default() };
         match index {
             _ if repairs.is_empty() => {}
-            Some(index) => self.rewrite(workspace, index, repairs, |text| edit::appended(text, &lines)),
+            Some(index) => self.rewrite(workspace, index, repairs, |text| edit.apply(text)),
             None => {
-                let planned = self.change.create(&folder.join("MEMORY.md"), edit::appended("", &lines));
+                let planned = self.change.create(&folder.join("MEMORY.md"), edit.apply(""));
                 self.note(planned, repairs);
             }
         }

@@ -26,14 +26,14 @@ pub struct Usage {
 }
 
 #[derive(Default)]
-pub struct Reviewer {
-    pub usage: Usage,
+pub(super) struct Reviewer {
+    pub(super) usage: Usage,
     has_failed: bool,
 }
 
 impl Reviewer {
     /// The model's findings. A failure becomes an error among the workspace's notices, and ends the asking.
-    pub fn review(&mut self, workspace: &Workspace) -> Vec<Finding> {
+    pub(super) fn review(&mut self, workspace: &Workspace) -> Vec<Finding> {
         let model = Model::of(workspace);
         let (mut findings, mut seen) = (Vec::new(), HashSet::default());
         for batch in batch::all(workspace) {
@@ -73,6 +73,16 @@ impl Reviewer {
             }
         }
     }
+}
+
+/// The model's findings that no comment excuses, or `None` if it failed, as the workspaces' notices then say.
+pub fn findings(workspaces: &[Workspace]) -> Option<Vec<Finding>> {
+    let (mut reviewer, mut findings) = (Reviewer::default(), Vec::new());
+    for workspace in workspaces {
+        findings
+            .extend(reviewer.review(workspace).into_iter().filter(|it| !super::is_excused(it, workspace)));
+    }
+    (!reviewer.has_failed).then_some(findings)
 }
 
 /// What `--llm` would send.

@@ -41,8 +41,10 @@ fn schedule_from(sandbox: &Sandbox, folder: &str, scheduler: &str) {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_units_pass_systemds_own_check() {
-    let Some(analyze) = tools::find("systemd-analyze") else { return };
+    let of_system = Some(std::path::PathBuf::from("/usr/bin/systemd-analyze")).filter(|path| path.is_file());
+    let Some(analyze) = of_system.or_else(|| tools::find("systemd-analyze")) else { return };
     for folder in ["my bin 100%", "it's \"$HOME\" \\ %h"] {
         let sandbox = sandbox();
         schedule_from(&sandbox, folder, "systemd");

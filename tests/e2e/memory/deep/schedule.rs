@@ -117,8 +117,8 @@ fn a_new_serious_finding_reaches_the_person_once() {
             .hook("memory-gate", &json!({"hook_event_name": "SessionStart", "cwd": sandbox.project}))
             .passes()
     };
-    sandbox.with_stand_ins(&SYSTEMD).success();
     sandbox.remember("bot.md", note(&format!("The bot uses {token}.")));
+    sandbox.with_stand_ins(&SYSTEMD).success();
     assert_eq!(start().stdout, "");
 
     sandbox.hookward(&RUN).exits(1).says("1 serious and new");

@@ -77,7 +77,9 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     let applied = plan.install()?;
     let self_test = match options.dry_run {
         true => Vec::new(),
-        false => doctor::self_test(env, wants(Layer::AgentHooks), wants(Layer::Git)),
+        false => {
+            doctor::self_test(env, wants(Layer::AgentHooks), wants(Layer::Git), !applied.manual.is_empty())
+        }
     };
     confirm(env, &hooks, &roots, Installation { applied, repositories, self_test })
 }
@@ -123,7 +125,7 @@ fn confirm(
     mut done: Installation,
 ) -> Result<Installation, SetupError> {
     if done.repositories.is_some() && !done.applied.dry_run && !done.applied.manual.is_empty() {
-        done.repositories = Some(git::retrofit::inspect(env, hooks, &discover::search(roots))?);
+        done.repositories = Some(git::retrofit::inspect(env, hooks, &discover::search(env, roots))?);
     }
     Ok(done)
 }

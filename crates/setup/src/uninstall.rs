@@ -1,6 +1,5 @@
 //! `hookward uninstall`: taking out exactly what was added.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
@@ -9,8 +8,7 @@ use hookward_core::text::printable_path;
 use crate::edit::block;
 use crate::edit::json::Document;
 use crate::error::{AtPath, Malformed};
-use crate::git::repository::Repository;
-use crate::git::{discover, global, hook_file};
+use crate::git::{global, hook_file};
 use crate::places::{read, real_path};
 use crate::plan::{Applied, Change, Entry, Kind, ManualStep, Part, Plan, digest};
 use crate::{SetupError, agent, binaries};
@@ -37,9 +35,7 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
             Err(_) => {}
         }
     }
-    for folder in hook_folders(&plan) {
-        hook_file::remove_from(&mut plan, &folder);
-    }
+    hook_file::remove_all(&mut plan);
     let folders = [plan.places.data.clone(), plan.places.state.clone(), env.config_dir()?];
     let applied = plan.uninstall(binaries)?;
     let kept = folders.into_iter().filter(|folder| !dry_run && folder.is_dir()).collect();
@@ -64,16 +60,6 @@ fn entries(plan: &Plan) -> Vec<Entry> {
         }
     }
     entries
-}
-
-/// Where we put hooks, and wherever the template has since put them under the searched folders.
-fn hook_folders(plan: &Plan) -> BTreeSet<PathBuf> {
-    let found = discover::search(&plan.record.roots());
-    let repositories = found.map(|folder| Repository::open(plan.env, folder, false).ok());
-    let discovered = repositories.into_iter().filter_map(|(_, repository)| Some(repository?.default_hooks));
-    let recorded = plan.record.hook_folders.iter().map(|folder| real_path(&folder.0));
-    // A hooks folder that is a link leads to shared or tracked files.
-    discovered.filter(|folder| !folder.is_symlink()).chain(recorded).collect()
 }
 
 fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {

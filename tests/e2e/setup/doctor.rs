@@ -134,6 +134,20 @@ fn an_allow_list_that_allows_everything_is_found_in_any_listed_repository() {
 }
 
 #[test]
+fn a_gitleaks_allow_list_is_a_problem_only_when_it_allows_everything() {
+    let machine = installed();
+    for (config, is_problem) in [
+        ("[allowlist]\npaths = ['.*']", true),
+        ("[[allowlists]]\nregexes = ['.+']", true),
+        ("[allowlist]\npaths = ['^tests/']", false),
+        ("disabledRules = ['github-pat']", false),
+    ] {
+        machine.write(".gitleaks.toml", format!("[extend]\nuseDefault = true\n{config}\n"));
+        assert_eq!(problems(&machine) == ["config"], is_problem, "{config}");
+    }
+}
+
+#[test]
 fn doctor_calls_a_settings_file_dropped_exactly_when_the_client_drops_it() {
     let flat = json!([{"matcher": "Bash", "command": "true"}]);
     let handler = |key: &str, value: Value| json!({"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "true", key: value}]}]}});

@@ -120,3 +120,17 @@ fn doctor_agrees_with_git_about_switched_off_config_hooks() {
         }
     }
 }
+
+#[test]
+fn a_config_hook_says_when_the_binary_is_gone_and_finds_one_on_path() {
+    let Some(machine) = Machine::with_tools(&["git"]) else { return };
+    machine.repository("app");
+    machine.hookward(&["install", "--bin-dir", "~/bin"]).success();
+    fs::remove_file(machine.path("~/bin/commit-scan")).unwrap();
+
+    let bare_path = "git=$(command -v git); PATH=/none $git commit -q --allow-empty -m empty";
+    machine.sh("app", bare_path).exits(1).says("NOT checked").says("install.json and").says("config-hooks");
+
+    machine.put_on_path(&binary("commit-scan"), "commit-scan");
+    machine.assert_refuses_token("app");
+}

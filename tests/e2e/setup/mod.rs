@@ -8,5 +8,6 @@ mod machine;
 mod managers;
 mod push;
 mod retrofit;
+mod search;
 mod settings;
 mod uninstall;

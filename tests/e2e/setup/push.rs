@@ -3,7 +3,7 @@
 use hookward_core::text::shell_quote;
 
 use super::machine::Machine;
-use crate::support::binary;
+use crate::support::{binary, fake};
 
 const ADD_REMOTE: &str = "git init -q --bare ~/remote.git; git remote add origin ~/remote.git";
 const COMMIT_LARGE_FILE: &str = "git lfs install --skip-repo; git lfs track '*.bin'
@@ -91,4 +91,33 @@ fn git_lfs_own_hook_is_kept_and_still_uploads_after_the_snippet() {
 
     assert_push_is_scanned(&machine);
     assert_large_file_is_uploaded(&machine);
+}
+
+#[test]
+fn a_token_that_the_commit_hook_never_saw_is_not_pushed_and_large_files_still_are() {
+    for tools in [&["git-lfs"][..], &["git-lfs", "git"]] {
+        for is_retrofitted in [true, false] {
+            let Some(machine) = Machine::with_tools(tools) else { return };
+            if is_retrofitted {
+                machine.repository("app");
+                machine.hookward(&["install", "--repos", "."]).success();
+            } else {
+                machine.hookward(&["install"]).success();
+                machine.repository("app");
+            }
+            machine.sh("app", &format!("{ADD_REMOTE}; {COMMIT_LARGE_FILE}")).success();
+            let token = fake::github_token("pushed");
+            machine.write("app/deploy.txt", &token);
+            let add_and_remove =
+                "git add .; git commit -qnm add; git rm -q deploy.txt; git commit -qm remove";
+            machine.sh("app", add_and_remove).success();
+
+            let refused = machine.sh("app", "git push -q origin main");
+            refused.exits(1).says("github-pat").says("deploy.txt").never_says(&token);
+            assert_eq!(machine.sh("~/remote.git", "git for-each-ref").success().stdout, "");
+
+            machine.sh("app", "git reset -q --hard HEAD~2").success();
+            assert_large_file_is_uploaded(&machine);
+        }
+    }
 }

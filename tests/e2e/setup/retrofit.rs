@@ -112,10 +112,17 @@ fn other_hooks_are_untouched_and_their_snippets_work() {
 fn an_upgrade_reaches_the_hooks_of_earlier_runs() {
     let machine = Machine::new();
     machine.repository("app");
-    machine.hookward(&["install", "--skip", "git", "--bin-dir", "~/old", "--repos", "."]).success();
-    machine.hookward(&["install", "--skip", "git", "--bin-dir", "~/new"]).success();
+    machine.hookward(&["install", "--bin-dir", "~/old", "--repos", "."]).success();
+    machine.hookward(&["install", "--bin-dir", "~/old", "--scope", "project"]).success().says("twice");
+    machine.repository("from-template");
+
+    machine.hookward(&["install", "--bin-dir", "~/new"]).success();
+
     fs::remove_dir_all(machine.path("~/old")).unwrap();
     machine.assert_refuses_token("app");
+    machine.assert_refuses_token("from-template");
+    let project_settings = machine.read(".claude/settings.local.json");
+    assert!(project_settings.contains("/new/bash-guard") && !project_settings.contains("/old/"));
 }
 
 #[test]
@@ -140,6 +147,7 @@ fn a_hook_that_git_would_not_reach_does_not_count() {
         "git config core.hooksPath ''",
         "{ echo '#!/bin/sh'; echo 'exit 0'; cat .git/hooks/pre-commit; } >new; cat new >.git/hooks/pre-commit",
         &appended,
+        "grep -v '|| exit$' .git/hooks/pre-commit | sed 's/^fi$/:; fi/' >new; cat new >.git/hooks/pre-commit",
     ];
     for (index, damage) in damages.into_iter().enumerate() {
         let folder = &index.to_string();

@@ -112,7 +112,8 @@ fn read_only_files_get_snippets_and_the_other_layers_go_ahead() {
         machine.write(file, "\n");
         machine.chmod(file, 0o444);
     }
-    machine.hookward(&["install"]).exits(1).says("read-only").says("\"PreToolUse\"").says("[include]");
+    let install = machine.hookward(&["install"]).exits(1).never_says("Run `hookward install`");
+    install.says("read-only").says("\"PreToolUse\"").says("[include]");
     assert_eq!([machine.read(SETTINGS), machine.read("~/.gitconfig")], ["\n", "\n"]);
     assert!(machine.read("~/.claude/CLAUDE.md").contains("PLACEHOLDER_<SYSTEM>_<TYPE>"));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::machine::{Machine, SETTINGS};
+use super::machine::{BACKUPS, Machine, SETTINGS};
 use crate::support::Ran;
 
 const INSTRUCTIONS: &str = "~/.claude/CLAUDE.md";
@@ -125,4 +125,35 @@ fn someone_elses_program_in_the_bin_folder_is_never_replaced() {
         .exits(2)
         .says("secret-scan exists and is not hookward's");
     machine.assert_is(&before);
+}
+
+#[test]
+fn the_half_written_files_of_a_killed_run_are_cleared_and_older_namesakes_kept() {
+    let machine = Machine::new();
+    machine.repository("app");
+    machine.write("~/.hookward-backup", "Mine.");
+    machine.sh("~/", "touch -t 202001010000 .hookward-backup").success();
+    let before = machine.snapshot();
+    machine.hookward(&["install", "--repos", "."]).success();
+    machine.write("~/.local/state/hookward/install.lock", "held\n");
+    for folder in ["~", "~/.claude", "~/.local/state/hookward", "app/.git/hooks"] {
+        machine.write(&format!("{folder}/.hookward-a1B2c3"), "half");
+    }
+
+    machine.hookward(&["uninstall"]).success();
+
+    machine.assert_is(&before);
+}
+
+#[test]
+fn a_line_added_inside_our_hook_is_backed_up() {
+    let machine = Machine::new();
+    machine.repository("app");
+    machine.hookward(&["retrofit", "."]).success();
+    let edited = machine.read("app/.git/hooks/pre-commit").replace("\nfi\n", "\n\tmake lint\nfi\n");
+    machine.write("app/.git/hooks/pre-commit", &edited);
+
+    machine.hookward(&["uninstall"]).success().says(BACKUPS);
+
+    assert_eq!(machine.sh(BACKUPS, "cat *").stdout, edited);
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod registration;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::{project_root, repository_root};
@@ -80,7 +81,13 @@ pub(crate) fn plan(
     }
     let file = &files[files.len() - 1];
 
-    let switch_in = |file: &PathBuf| plugin_switch(Document::parse(&read(file).ok()??).ok()?.value());
+    // The files of other scopes and projects must follow the binaries too, or their calls would be blocked.
+    let hooks_only = Wanted { hooks: wanted.hooks.clone(), deny_rules: Vec::new() };
+    for other in files_with_hooks(plan, bin_dirs).iter().filter(|other| **other != real_path(file)) {
+        put(plan, other, &hooks_only, bin_dirs)?;
+    }
+
+    let switch_in = |file: &PathBuf| plugin_switch(parsed(file)?.value());
     if files.iter().rev().find_map(switch_in) == Some(true) {
         wanted.hooks.clear();
         plan.note("The hookward plugin is enabled and runs the agent hooks, so the settings get none.");
@@ -96,7 +103,22 @@ pub(crate) fn plan(
             "The --strict-env rules also block `ls .env`, `cut -d= -f1 .env` and creating such a file.",
         );
     }
+    put(plan, file, &wanted, bin_dirs)
+}
 
+/// The settings files of earlier runs that still have our hooks.
+fn files_with_hooks(plan: &Plan, bin_dirs: &[PathBuf]) -> BTreeSet<PathBuf> {
+    let recorded = plan.record.files.iter().filter(|entry| matches!(entry.part, Part::Settings { .. }));
+    let has_hooks =
+        |file: &PathBuf| parsed(file).is_some_and(|it| our_hooks(it.value(), bin_dirs).next().is_some());
+    recorded.map(|entry| real_path(&entry.path.0)).filter(has_hooks).collect()
+}
+
+fn parsed(file: &Path) -> Option<Document> {
+    Document::parse(&read(file).ok()??).ok()
+}
+
+fn put(plan: &mut Plan, file: &Path, wanted: &Wanted, bin_dirs: &[PathBuf]) -> Result<(), SetupError> {
     plan.edit_shared(file, |before, part| {
         let mut deny_rules = match part {
             Some(Part::Settings { deny_rules }) => deny_rules.clone(),

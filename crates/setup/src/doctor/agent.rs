@@ -14,6 +14,8 @@ use crate::binaries::AGENT_HOOKS;
 use crate::edit::json::Document;
 use crate::places::{on_path, read, real_path};
 
+pub(super) const REGISTERED_TWICE: &str = "registered-twice";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Level {
     User,
@@ -159,7 +161,7 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
                 [] => missed.push(format!("{} ({tool})", wanted.event)),
                 [_] => {}
                 [first, second, ..] => checks.push(Check::problem(
-                    "registered-twice",
+                    REGISTERED_TWICE,
                     format!("{name} is registered twice, in {first} and in {second}"),
                     "Keep one. `hookward install` mends a repeat within your user settings or beside the plugin.",
                 )),

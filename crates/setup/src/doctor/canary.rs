@@ -8,6 +8,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use hookward_core::Environment;
+use hookward_core::secrets::Policy;
 use hookward_core::text::printable_path;
 use hookward_git::Git;
 use serde_json::json;
@@ -42,10 +43,7 @@ pub(super) struct Canary<'a> {
 impl<'a> Canary<'a> {
     pub(super) fn new(env: &'a Environment) -> Result<Self, SetupError> {
         let scratch = tempfile::Builder::new().prefix("hookward-").tempdir().at(&std::env::temp_dir())?;
-        // A fixed seed, because a random token could by chance read as a placeholder.
-        let mut random = fastrand::Rng::with_seed(1);
-        let token: String = (0..36).map(|_| random.alphanumeric()).collect();
-        Ok(Self { env, scratch, line: format!("Deploy with ghp_{token}\n") })
+        Ok(Self { env, scratch, line: format!("Deploy with ghp_{}\n", random_text(36)) })
     }
 
     pub(super) fn feed_agent_hook(&self, hook: &str, program: &Path) -> Result<(), Failure> {
@@ -116,6 +114,21 @@ impl<'a> Canary<'a> {
         child.wait()?;
         Err(Failure::Silent)
     }
+}
+
+/// Whether a project's allow lists accept tokens of two kinds in two unrelated files.
+pub(super) fn is_all_allowed(policy: &Policy) -> bool {
+    let text = format!("Deploy with ghp_{}\nOr with glpat-{}\n", random_text(36), random_text(20));
+    ["any.file", "some/other/thing.x"].into_iter().all(|file| {
+        let scanned = policy.scan_text(Path::new(file), text.as_bytes());
+        scanned.findings.is_empty() && !scanned.allowed.is_empty()
+    })
+}
+
+/// The seed is fixed, because a random token could by chance read as a placeholder.
+fn random_text(length: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..length).map(|_| random.alphanumeric()).collect()
 }
 
 /// The check for one canary's outcome. Its id is the name of the binary.

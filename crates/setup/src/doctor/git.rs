@@ -17,7 +17,7 @@ pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
     let mut checks = vec![canary::verdict(COMMIT_SCAN, scanner, outcome)];
 
     let git = Git::in_folder(patient.env, &repository);
-    let found = Found { repositories: [repository].into(), unreadable: Vec::new() };
+    let found = Found { repositories: [repository].into(), ..Found::default() };
     for report in retrofit::inspect(patient.env, &patient.hooks, &found)? {
         let gap =
             [("commits", &report.commit), ("pushes", &report.push)].into_iter().find(|(_, it)| !it.protected);

@@ -8,7 +8,7 @@ mod schema;
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::{project_root, repository_root};
-use hookward_core::secrets::Policy;
+use hookward_core::secrets::{Policy, gitleaks};
 use hookward_core::text::printable_path;
 use hookward_core::{Config, Environment};
 use serde::Serialize;
@@ -34,7 +34,7 @@ pub enum Status {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Check {
-    /// A stable name, such as `missing-binary`.
+    /// A stable name, such as `not-registered`.
     pub id: &'static str,
     pub status: Status,
     pub message: String,
@@ -86,8 +86,8 @@ impl<'a> Patient<'a> {
 pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, SetupError> {
     let patient = Patient::new(env)?;
     let mut found = match folders {
-        [] => discover::search(&patient.record.roots()),
-        named => discover::search(&discover::roots(env, named)?),
+        [] => discover::search(env, &patient.record.roots()),
+        named => discover::search(env, &discover::roots(env, named)?),
     };
     if folders.is_empty() {
         found.repositories.extend(repository_root(env.cwd()).map(real_path));
@@ -100,6 +100,9 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
         let fix = "Run `hookward retrofit DIR` on the folders that hold them.";
         checks.push(Check::warning("retrofit", "your existing repositories have not been retrofitted", fix));
     }
+    checks.extend(found.unsearched.iter().map(|trouble| {
+        Check::warning("unsearched", trouble, "If it holds repositories of yours, make it readable.")
+    }));
     let here = real_path(project_root(env.cwd()));
     for project in found.repositories.iter().filter(|project| **project != here) {
         checks.extend(agent::check_project(project));
@@ -119,11 +122,20 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
 }
 
 /// The checks that end an installation, for the layers that it set up.
-pub(crate) fn self_test(env: &Environment, agent: bool, git: bool) -> Vec<Check> {
+pub(crate) fn self_test(env: &Environment, agent: bool, git: bool, has_manual_steps: bool) -> Vec<Check> {
     let checks = Patient::new(env).and_then(|patient| {
         let mut checks = if agent { agent::check(&patient) } else { Vec::new() };
         if git {
             checks.extend(git::check(&patient)?);
+        }
+        // Installing again cannot write what this run could not.
+        let steps = checks.iter_mut().flat_map(|check| &mut check.fix);
+        for step in steps.filter(|step| has_manual_steps && step.instruction == RUN_INSTALL) {
+            *step = ManualStep::say("See what is left for you to do, below.");
+        }
+        // A hook that is registered twice works, and only doctor need insist.
+        for check in checks.iter_mut().filter(|check| check.id == agent::REGISTERED_TWICE) {
+            check.status = Status::Warning;
         }
         Ok(without_repeats(checks))
     });
@@ -147,10 +159,20 @@ fn doctrine(file: &Path) -> Check {
 
 fn config(env: &Environment, project: &Path) -> Vec<Check> {
     let config = Config::for_root(env, project);
-    let problems = config.problems.iter().cloned().chain(Policy::new(&config).check());
-    problems
+    let policy = Policy::new(&config);
+    let mut checks: Vec<_> = (config.problems.iter().cloned().chain(policy.check()))
         .map(|problem| Check::problem("config", problem.to_string(), "Correct or remove that line."))
-        .collect()
+        .collect();
+    let gitleaks_config = project.join(gitleaks::CONFIG_FILE);
+    if checks.is_empty() && gitleaks_config.exists() && canary::is_all_allowed(&policy) {
+        let message = format!("{} allows every secret in every file", printable_path(&gitleaks_config));
+        checks.push(Check::problem(
+            "config",
+            message,
+            "Narrow the entry of its allowlist that matches anything.",
+        ));
+    }
+    checks
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

@@ -1,12 +1,19 @@
 //! Hooks in git's config, which git 2.54 and later run in every repository, beside any hook file.
 
-use hookward_core::text::shell_quote;
 use hookward_git::{Git, GitError};
 
 use super::Event;
+use super::hook_file::HookFiles;
 use crate::binaries::COMMIT_SCAN;
 
 const FIRST_VERSION: (u32, u32) = (2, 54);
+/// Finds the scanner as the hook files do. Git adds the hook's arguments at the end.
+const COMMAND: &str = concat!(
+    r#"scan=@SCANNER@; [ -x "$scan" ] || scan=$(command -v commit-scan) || { "#,
+    "echo 'hookward: commit-scan is missing, so this was NOT checked for secrets.'; ",
+    "echo 'Install hookward again, or switch its git hooks off by deleting' @RECORD@ and @CONFIG_HOOKS@; ",
+    r#"exit 2; } >&2; exec "$scan""#,
+);
 
 /// What a repository's config does to our scan for one event.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,10 +34,10 @@ pub(crate) fn are_supported(git: &Git) -> Result<bool, GitError> {
 }
 
 /// The entries. A command is not told its event, so there is one for each.
-pub(crate) fn text(scanner: &str) -> String {
+pub(crate) fn text(hooks: &HookFiles) -> String {
     let entry = |event: Event| {
         let argument = if event == Event::Push { " pre-push" } else { "" };
-        let command = quote(&format!("{}{argument}", shell_quote(scanner)));
+        let command = quote(&format!("{}{argument}", hooks.fill_in(COMMAND)));
         format!("[hook \"hookward-{0}\"]\n\tevent = {0}\n\tcommand = {command}\n", event.name())
     };
     Event::ALL.map(entry).concat()
@@ -42,7 +49,7 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 /// A repository's `hook.*` keys and their values, in the order that git reads them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Entries(Vec<(String, String)>);
 
 impl Entries {

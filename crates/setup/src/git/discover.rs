@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io, thread};
 
 use hookward_core::Environment;
+use hookward_core::paths::repository_root;
+use hookward_core::text::printable_path;
+use hookward_git::Git;
 
 use crate::SetupError;
 use crate::error::AtPath;
@@ -41,7 +44,9 @@ const SKIP_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 #[derive(Default)]
 pub(crate) struct Found {
     pub(crate) repositories: BTreeSet<PathBuf>,
-    pub(crate) unreadable: Vec<(PathBuf, io::Error)>,
+    /// A sentence for each folder that could not be listed. Most hold a container's data, and no repository.
+    pub(crate) unsearched: Vec<String>,
+    pub(crate) roots: Vec<PathBuf>,
 }
 
 /// The folders that the user named, as real paths. One that is not there is an error.
@@ -54,20 +59,20 @@ pub(crate) fn roots(env: &Environment, named: &[PathBuf]) -> Result<Vec<PathBuf>
 }
 
 /// Links are not followed, so the search stays inside `roots` and cannot loop.
-pub(crate) fn search(roots: &[PathBuf]) -> Found {
-    let mut found = Found::default();
+pub(crate) fn search(env: &Environment, roots: &[PathBuf]) -> Found {
+    let mut found = Found { roots: roots.to_vec(), ..Found::default() };
     let mut pending = roots.to_vec();
     while let Some(folder) = pending.pop() {
         let entries = match list(&folder) {
             Ok(entries) => entries,
             Err(error) => {
-                found.unreadable.push((folder, error));
+                found.unsearched.push(format!("{} was not searched: {error}", printable_path(&folder)));
                 continue;
             }
         };
         let has = |wanted: &&str| entries.iter().any(|(name, _)| name == wanted);
         let is_bare = !has(&".git") && ["HEAD", "objects", "refs"].iter().all(has);
-        if is_bare || has(&".git") {
+        if is_bare && !is_tracked(env, &folder) || has(&".git") {
             found.repositories.insert(folder.clone());
         }
         if !is_bare && (!SKIP_MARKERS.iter().any(has) || roots.contains(&folder)) {
@@ -79,8 +84,22 @@ pub(crate) fn search(roots: &[PathBuf]) -> Found {
     found
 }
 
+/// Projects keep bare repositories among their test data, where a hook file would be a change to commit.
+fn is_tracked(env: &Environment, bare: &Path) -> bool {
+    repository_root(bare).is_some_and(|root| {
+        let mut file = OsString::from("HEAD:");
+        file.push(bare.strip_prefix(root).unwrap_or(bare).join("HEAD"));
+        Git::in_folder(env, root).output(&["rev-parse".into(), "--verify".into(), file]).is_ok()
+    })
+}
+
 impl Found {
-    /// Asks about every repository, on all cores: each question starts git.
+    /// The searched folder that led to `repository`.
+    pub(crate) fn root_of<'a>(&'a self, repository: &'a Path) -> &'a Path {
+        self.roots.iter().find(|root| repository.starts_with(root)).map_or(repository, PathBuf::as_path)
+    }
+
+    /// Asks about every repository, on all cores: a question may start git.
     pub(crate) fn map<T: Send>(&self, ask: impl Fn(&Path) -> T + Sync) -> Vec<(&Path, T)> {
         let folders: Vec<&Path> = self.repositories.iter().map(PathBuf::as_path).collect();
         let share = folders.len().div_ceil(thread::available_parallelism().map_or(1, usize::from));

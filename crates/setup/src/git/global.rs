@@ -31,7 +31,7 @@ pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupErro
     let git = outside_repositories(plan.env);
     let has_config_hooks = config_hooks::are_supported(&git)?;
     let (config_file, hooks_file) = (plan.places.git_config.clone(), plan.places.config_hooks.clone());
-    let mut config = format!("[include]\n\tpath = {}\n", quote(utf8(&hooks_file)?));
+    let mut config = include(&hooks_file)?;
 
     let own_template = plan.places.template.clone();
     let template = match plan.env.var("GIT_TEMPLATE_DIR") {
@@ -55,13 +55,16 @@ pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupErro
     }
 
     if has_config_hooks {
-        plan.put_file(&hooks_file, config_hooks::text(hooks.scanner()).into(), Kind::Own, 0o644)?;
+        plan.put_file(&hooks_file, config_hooks::text(hooks).into(), Kind::Own, 0o644)?;
     }
     plan.put_file(&config_file, config.into(), Kind::Own, 0o644)?;
-    let include = format!("[include]\n\tpath = {}\n", quote(utf8(&config_file)?));
-    plan.put_block(&user_config(plan.env)?, Syntax::Git, &include)?;
+    plan.put_block(&user_config(plan.env)?, Syntax::Git, &include(&config_file)?)?;
     plan.put_block(&ignore_file(plan.env)?, Syntax::Git, IGNORE_LIST)?;
     Ok(has_config_hooks)
+}
+
+fn include(file: &Path) -> Result<String, SetupError> {
+    Ok(format!("[include]\n\tpath = {}\n", quote(utf8(file)?)))
 }
 
 /// The file that `git config --global` writes to.

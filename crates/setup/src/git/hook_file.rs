@@ -1,15 +1,17 @@
 //! Our git hook files: a `#!` line and a marked block, so that lines which the user adds are theirs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hookward_core::text::shell_quote;
 
-use super::Event;
+use super::repository::Repository;
+use super::{Event, discover};
 use crate::SetupError;
 use crate::binaries::COMMIT_SCAN;
 use crate::edit::block::{self, Syntax};
 use crate::error::AtPath;
-use crate::places::{Places, is_executable, read, utf8};
+use crate::places::{Places, is_executable, read, real_path, utf8};
 use crate::plan::{Change, Kind, Plan};
 
 const PRE_COMMIT: &str = include_str!("../../../../git-template/hooks/pre-commit");
@@ -45,36 +47,60 @@ impl HookFiles {
         let before = read(file).at(file)?;
         let text = before.as_deref().unwrap_or(FIRST_LINE.as_bytes());
         let after = Some(block::put(text, Syntax::Shell, &self.body(event), &[]).at(file)?);
-        plan.record.hook_folders.extend(file.parent().map(Into::into));
+        plan.record.hook_folders.extend(file.parent().map(|folder| real_path(folder).as_path().into()));
         if after != before || !is_executable(file) {
-            plan.push(Change::new(file, Kind::GitHook, before, after));
+            plan.push(change(file, event, before, after));
         }
         Ok(())
     }
 
     /// Plans to bring the hooks of earlier runs up to date.
     pub(crate) fn refresh(&self, plan: &mut Plan) -> Result<(), SetupError> {
-        let folders = plan.record.hook_folders.clone();
-        let mut files = folders.iter().flat_map(|folder| ours_in(&folder.0));
-        files.try_for_each(|(file, event, _)| self.put(plan, &file, event))
+        installed(plan).into_iter().try_for_each(|(file, event, _)| self.put(plan, &file, event))
     }
 
     /// Whether a hook file of ours, of any version, acts for this installation.
     pub(crate) fn is_live(&self, text: &str, is_scanner_on_path: bool) -> bool {
         let names = |path: &str| text.contains(&format!("={}\n", shell_quote(path)));
-        names(&self.record)
+        let is_call = |line: &str| {
+            !line.trim_start().starts_with('#')
+                && line.contains("\"$hookward_scan\"")
+                && line.ends_with("|| exit")
+        };
+        text.lines().any(is_call)
+            && names(&self.record)
             && Path::new(&self.record).exists()
             && (names(&self.scanner) || is_scanner_on_path)
     }
 
     fn body(&self, event: Event) -> String {
-        let script = if event == Event::Commit { PRE_COMMIT } else { PRE_PUSH };
-        script
-            .trim_start_matches(FIRST_LINE)
-            .replace("@RECORD@", &shell_quote(&self.record))
+        self.fill_in(script(event).trim_start_matches(FIRST_LINE))
+    }
+
+    /// Shell code with this installation's paths in it.
+    pub(super) fn fill_in(&self, code: &str) -> String {
+        code.replace("@RECORD@", &shell_quote(&self.record))
             .replace("@SCANNER@", &shell_quote(&self.scanner))
             .replace("@CONFIG_HOOKS@", &shell_quote(&self.config_hooks))
     }
+}
+
+fn script(event: Event) -> &'static str {
+    if event == Event::Commit { PRE_COMMIT } else { PRE_PUSH }
+}
+
+/// A hook file is backed up only if it holds a line that this version did not write.
+fn change(file: &Path, event: Event, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Change {
+    let template = Syntax::Shell.wrap(script(event));
+    let is_written_by_us = |line: &str| {
+        template.lines().any(|ours| match ours.split_once('@') {
+            Some((assignment, _)) if assignment.ends_with('=') => line.starts_with(assignment),
+            _ => line == ours,
+        })
+    };
+    let text = String::from_utf8_lossy(before.as_deref().unwrap_or_default());
+    let needs_backup = !text.lines().all(is_written_by_us);
+    Change { needs_backup, ..Change::new(file, Kind::GitHook, before, after) }
 }
 
 /// A link is never ours: what it points to is shared or tracked.
@@ -92,13 +118,24 @@ fn ours_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Event, Vec<u8>)> {
     })
 }
 
-/// Plans to take our hooks out of a hooks folder.
-pub(crate) fn remove_from(plan: &mut Plan, folder: &Path) {
-    for (file, event, before) in ours_in(folder) {
+/// Our hooks where we put them, and wherever the template has since put them under the searched folders.
+fn installed(plan: &Plan) -> Vec<(PathBuf, Event, Vec<u8>)> {
+    let found = discover::search(plan.env, &plan.record.roots());
+    let repositories = Repository::open_all(plan.env, &found, false).into_iter();
+    let discovered = repositories.filter_map(|(_, repository)| Some(repository.ok()?.default_hooks));
+    let recorded = plan.record.hook_folders.iter().map(|folder| real_path(&folder.0));
+    // A hooks folder that is a link leads to shared or tracked files.
+    let folders: BTreeSet<_> = discovered.filter(|folder| !folder.is_symlink()).chain(recorded).collect();
+    folders.iter().flat_map(|folder| ours_in(folder)).collect()
+}
+
+/// Plans to take our hooks out of every repository and template.
+pub(crate) fn remove_all(plan: &mut Plan) {
+    for (file, event, before) in installed(plan) {
         let Ok(rest) = block::remove(&before, &[]) else { continue };
         // Our file kept git-lfs from installing its hook, and the next push would upload nothing.
-        let feeds_lfs =
-            event == Event::Push && !file.ends_with("pre-push.old") && folder.with_file_name("lfs").is_dir();
+        let uses_lfs = file.parent().is_some_and(|hooks| hooks.with_file_name("lfs").is_dir());
+        let feeds_lfs = uses_lfs && event == Event::Push && !file.ends_with("pre-push.old");
         let after = match (rest == FIRST_LINE.as_bytes(), feeds_lfs) {
             (true, false) => None,
             (true, true) => Some(LFS_HOOK.into()),
@@ -106,6 +143,6 @@ pub(crate) fn remove_from(plan: &mut Plan, folder: &Path) {
             // The block still feeds git-lfs, and scans nothing once the record is gone.
             (false, true) => continue,
         };
-        plan.push(Change::new(&file, Kind::GitHook, Some(before), after));
+        plan.push(change(&file, event, Some(before), after));
     }
 }

@@ -5,7 +5,8 @@ pub(crate) mod coverage;
 pub(crate) mod discover;
 pub(crate) mod global;
 pub(crate) mod hook_file;
-pub(crate) mod repository;
+mod ordinary;
+mod repository;
 pub(crate) mod retrofit;
 mod snippets;
 

@@ -6,6 +6,8 @@ use hookward_core::Environment;
 use hookward_git::{Git, GitError};
 
 use super::config_hooks::{Entries, State};
+use super::discover::Found;
+use super::ordinary::Ordinary;
 use super::{Event, path_from};
 use crate::places::real_path;
 
@@ -31,7 +33,27 @@ pub(crate) struct Repository {
 }
 
 impl Repository {
-    pub(crate) fn open(env: &Environment, folder: &Path, has_config_hooks: bool) -> Result<Self, Unusable> {
+    /// Starting git is most of the cost, so one ordinary repository answers for the others.
+    pub(crate) fn open_all<'a>(
+        env: &Environment,
+        found: &'a Found,
+        has_config_hooks: bool,
+    ) -> Vec<(&'a Path, Result<Self, Unusable>)> {
+        let ask_git = |folder: &Path| Self::open(env, folder, has_config_hooks);
+        let ordinary = (found.repositories.len() > 1).then(|| Ordinary::on_this_machine(env)).flatten();
+        let is_ordinary = |folder: &Path| ordinary.as_ref().is_some_and(|it| it.includes(folder));
+        let sample = found.repositories.iter().find(|folder| is_ordinary(folder));
+        let sample = sample.and_then(|folder| ask_git(folder).ok());
+        let sample = sample.filter(|sample| sample.hooks == sample.folder.join(".git/hooks"));
+        found.map(|folder| match &sample {
+            Some(sample) if is_ordinary(folder) => {
+                Ok(Self::with_hooks_in(folder, folder.join(".git/hooks"), sample.config_hooks.clone()))
+            }
+            _ => ask_git(folder),
+        })
+    }
+
+    fn open(env: &Environment, folder: &Path, has_config_hooks: bool) -> Result<Self, Unusable> {
         let git = Git::in_folder(env, folder);
         let ask = |question: &[&str]| git.output(&[&["rev-parse"], question].concat());
         let answer = ask(&QUESTIONS.concat())?;
@@ -59,8 +81,10 @@ impl Repository {
 
     /// A template folder, which has hooks just as a repository does.
     pub(crate) fn template(folder: &Path) -> Self {
-        let hooks = folder.join("hooks");
-        let config_hooks = Entries::default();
+        Self::with_hooks_in(folder, folder.join("hooks"), Entries::default())
+    }
+
+    fn with_hooks_in(folder: &Path, hooks: PathBuf, config_hooks: Entries) -> Self {
         Self {
             folder: folder.to_owned(),
             default_hooks: hooks.clone(),

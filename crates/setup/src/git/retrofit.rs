@@ -44,7 +44,7 @@ impl RepositoryReport {
         }
     }
 
-    /// For a folder that git, or we, cannot read.
+    /// For a repository that git refuses.
     fn unusable(path: &Path, cause: impl std::fmt::Display) -> Self {
         let unknown = Protection { protected: false, by: "unreadable" };
         let fix = vec![ManualStep::say(format!("Skipped: {cause}"))];
@@ -60,7 +60,8 @@ pub(crate) fn plan(
     plans_config_hooks: bool,
 ) -> Result<Vec<RepositoryReport>, SetupError> {
     plan.record.searched.extend(roots.iter().map(|root| root.as_path().into()));
-    let (env, found) = (plan.env, discover::search(roots));
+    let (env, found) = (plan.env, discover::search(plan.env, roots));
+    found.unsearched.iter().for_each(|trouble| plan.note(format!("{trouble}.")));
     survey(env, hooks, &found, plans_config_hooks, |file, event| hooks.put(plan, file, event).map(|()| true))
 }
 
@@ -85,7 +86,7 @@ fn survey(
     let has_config_hooks = config_hooks::are_supported(&global::outside_repositories(env))?;
     let inspector = Inspector::new(env, hooks);
     let mut reports = Vec::new();
-    for (path, repository) in found.map(|folder| Repository::open(env, folder, has_config_hooks)) {
+    for (path, repository) in Repository::open_all(env, found, has_config_hooks) {
         let repository = match repository {
             Ok(repository) => repository,
             Err(cause) => {
@@ -99,8 +100,8 @@ fn survey(
                 Coverage::Ours(file) | Coverage::Free(file) if visit_slot(&file, event)? => {
                     ("hook file", vec![])
                 }
-                Coverage::Ours(_) => ("broken hook file", vec![run_retrofit(path)]),
-                Coverage::Free(_) => ("no hook", vec![run_retrofit(path)]),
+                Coverage::Ours(_) => ("broken hook file", vec![run_retrofit(found.root_of(path))]),
+                Coverage::Free(_) => ("no hook", vec![run_retrofit(found.root_of(path))]),
                 Coverage::Called(by) => (by, vec![]),
                 Coverage::Manual(by, steps) => (by, steps),
             };
@@ -122,12 +123,11 @@ fn survey(
         let (commit, push) = (protection(Event::Commit)?, protection(Event::Push)?);
         reports.push(RepositoryReport { path: path.to_owned(), commit, push, fix });
     }
-    reports.extend(found.unreadable.iter().map(|(path, cause)| RepositoryReport::unusable(path, cause)));
     Ok(reports)
 }
 
-fn run_retrofit(repository: &Path) -> ManualStep {
-    ManualStep::say(format!("Run `hookward retrofit {}`.", shell_quote(&printable_path(repository))))
+fn run_retrofit(folder: &Path) -> ManualStep {
+    ManualStep::say(format!("Run `hookward retrofit {}`.", shell_quote(&printable_path(folder))))
 }
 
 fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {

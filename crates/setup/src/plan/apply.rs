@@ -57,7 +57,8 @@ impl Plan<'_> {
             take(&mut self.changes).into_iter().filter_map(|each| self.attempt(each)).collect();
         if !self.manual.is_empty() {
             self.note(
-                "The binaries and the install record were kept. Run `hookward uninstall` again afterwards.",
+                "The binaries and the install record were kept. Mend those files, or take hookward's lines out \
+                 of them, and run `hookward uninstall` again.",
             );
             return Ok(self.applied(made));
         }
@@ -85,7 +86,7 @@ impl Plan<'_> {
         if self.lock.is_none() {
             return Ok(());
         }
-        if let (Kind::Shared, Some(before)) = (change.kind, &change.before) {
+        if let Some(before) = change.before.as_ref().filter(|_| change.needs_backup) {
             self.back_up(&change.path, before)?;
         }
         match change.path.parent() {

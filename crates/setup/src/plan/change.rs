@@ -9,6 +9,7 @@ use hookward_core::files::write_atomic;
 use hookward_core::secrets::redact;
 use similar::TextDiff;
 
+use super::lock::TEMPORARY_PREFIX;
 use crate::places::read;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,6 +35,7 @@ pub struct Change {
     pub(crate) kind: Kind,
     pub(crate) before: Option<Vec<u8>>,
     pub(crate) after: Option<Vec<u8>>,
+    pub(crate) needs_backup: bool,
     /// The mode of a new file.
     pub(crate) mode: u32,
     /// What the user can add by hand if the file cannot be written.
@@ -43,7 +45,15 @@ pub struct Change {
 impl Change {
     pub(crate) fn new(path: &Path, kind: Kind, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
         let mode = if kind == Kind::GitHook { 0o755 } else { 0o644 };
-        Self { path: path.to_owned(), kind, before, after, mode, snippet: None }
+        Self {
+            path: path.to_owned(),
+            kind,
+            before,
+            after,
+            needs_backup: kind == Kind::Shared,
+            mode,
+            snippet: None,
+        }
     }
 
     pub fn action(&self) -> Action {
@@ -86,7 +96,7 @@ impl Change {
 
 /// Never replaces anything. Unlike `write_atomic` it does not wait for the disk: there can be thousands.
 fn create_new(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-    let mut file = tempfile::Builder::new().prefix(".hookward-").tempfile_in(path.with_file_name(""))?;
+    let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(path.with_file_name(""))?;
     file.write_all(content)?;
     file.as_file().set_permissions(Permissions::from_mode(mode))?;
     file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)

@@ -1,17 +1,23 @@
 //! Keeps two installers apart, and leaves nothing behind.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use hookward_core::files::{create_private_dir, is_absent};
 
 use crate::places::missing_folders;
 
+/// A file on its way into place has this name, and six random characters.
+pub(super) const TEMPORARY_PREFIX: &str = ".hookward-";
+
 pub(super) struct Lock {
     _file: File,
     path: PathBuf,
+    /// When a holder that was killed took the lock.
+    abandoned: Option<SystemTime>,
     /// Folders that go with the lock if they are empty by then, deepest first.
     pub(super) folders: Vec<PathBuf>,
 }
@@ -23,14 +29,33 @@ impl Lock {
         let path = folder.join("install.lock");
         loop {
             create_private_dir(folder)?;
-            let file = match File::create(&path) {
+            let mut file = match File::options().create(true).append(true).open(&path) {
                 Err(error) if is_absent(&error) && !folder.exists() => continue,
                 other => other?,
             };
             file.lock()?;
             // The previous holder deletes the file, and a lock on a deleted file keeps nobody out.
-            if file.metadata()?.ino() == fs::metadata(&path).map_or(0, |current| current.ino()) {
-                return Ok(Self { _file: file, path, folders });
+            let metadata = file.metadata()?;
+            if metadata.ino() == fs::metadata(&path).map_or(0, |current| current.ino()) {
+                let abandoned = metadata.modified().ok().filter(|_| metadata.len() > 0);
+                if abandoned.is_none() {
+                    file.write_all(b"held\n")?;
+                }
+                return Ok(Self { _file: file, path, abandoned, folders });
+            }
+        }
+    }
+
+    /// Deletes the half-written files that a killed holder left in `folders`.
+    pub(super) fn clear_leftovers<'a>(&self, folders: impl Iterator<Item = &'a Path>) {
+        let Some(since) = self.abandoned else { return };
+        for entry in folders.flat_map(fs::read_dir).flatten().flatten() {
+            let name = entry.file_name();
+            let random = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
+            let is_temporary =
+                random.is_some_and(|it| it.len() == 6 && it.chars().all(char::is_alphanumeric));
+            if is_temporary && entry.metadata().and_then(|it| it.modified()).is_ok_and(|time| time >= since) {
+                let _ = fs::remove_file(entry.path());
             }
         }
     }

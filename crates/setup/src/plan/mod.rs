@@ -78,6 +78,9 @@ impl<'a> Plan<'a> {
         let lock = (!dry_run).then(|| Lock::take(&places.state)).transpose().at(&places.state)?;
         let stored = Record::load(&places.record)?;
         let record = stored.clone().unwrap_or_else(Record::new);
+        if let Some(lock) = &lock {
+            lock.clear_leftovers(record.folders().chain([places.state.as_path(), &places.backups]));
+        }
         Ok(Self {
             env,
             places,
@@ -101,7 +104,7 @@ impl<'a> Plan<'a> {
 
     /// Adds a change, or leaves it to the user if the file is marked read-only.
     pub(crate) fn push(&mut self, change: Change) {
-        if !self.visited.insert(change.path.clone()) {
+        if !self.visited.insert(real_path(&change.path)) {
             return;
         }
         if is_read_only(&change.path) {

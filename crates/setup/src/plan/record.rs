@@ -83,6 +83,12 @@ impl Record {
         }
     }
 
+    /// Every folder that we write in.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = &Path> {
+        let of_files = self.files.iter().filter_map(|entry| entry.path.0.parent());
+        of_files.chain(self.hook_folders.iter().map(|folder| folder.0.as_path()))
+    }
+
     /// The searched folders that still exist.
     pub(crate) fn roots(&self) -> Vec<PathBuf> {
         self.searched.iter().map(|root| root.0.clone()).filter(|root| root.is_dir()).collect()

@@ -26,9 +26,6 @@ impl<'a> Report<'a> {
     /// A repository that needs a snippet is no failure of the installation; a layer that does not work is.
     pub(super) fn installation(&mut self, done: &Installation) -> Outcome {
         self.applied(&done.applied);
-        if let Some(folder) = done.applied.backups.as_ref().filter(|_| !done.applied.changes.is_empty()) {
-            self.out.line(format!("Earlier versions of your files are in {}.", self.short(folder)));
-        }
         if let Some(repositories) = &done.repositories {
             self.repositories(repositories, true);
         }
@@ -69,6 +66,9 @@ impl<'a> Report<'a> {
             self.heading("This was a dry run: nothing was written.");
         } else {
             self.summary(&applied.changes);
+            if let Some(folder) = &applied.backups {
+                self.out.line(format!("Earlier versions of your files are in {}.", self.short(folder)));
+            }
         }
     }
 
@@ -145,10 +145,7 @@ impl<'a> Report<'a> {
 
     /// The fixes, then the table. `lists_all` gives the protected repositories a row too.
     fn repositories(&mut self, repositories: &[RepositoryReport], lists_all: bool) {
-        for repository in repositories.iter().filter(|repository| !repository.fix.is_empty()) {
-            self.heading(&format!("To protect {}", self.short(&repository.path)));
-            self.steps(&repository.fix);
-        }
+        self.fixes(repositories);
         let cell = |it: &Protection| format!("{} ({})", if it.protected { "yes" } else { "NO" }, it.by);
         let mut rows: Vec<_> = repositories.iter().filter(|row| lists_all || !row.is_protected()).collect();
         rows.sort_by_key(|row| !row.is_protected());
@@ -165,6 +162,25 @@ impl<'a> Report<'a> {
         }
         let protected = repositories.iter().filter(|repository| repository.is_protected()).count();
         self.out.line(format!("\nRepositories protected: {protected} of {}", repositories.len()));
+        if protected < repositories.len() {
+            self.out.line("The steps for the rest are above the table.");
+        }
+    }
+
+    /// One fix, such as a line in a hooks folder that all share, can serve many repositories.
+    fn fixes(&mut self, repositories: &[RepositoryReport]) {
+        for (index, repository) in repositories.iter().enumerate() {
+            let has_same_fix = |other: &&RepositoryReport| other.fix == repository.fix;
+            if repository.fix.is_empty() || repositories[..index].iter().any(|it| has_same_fix(&it)) {
+                continue;
+            }
+            let others = match repositories[index + 1..].iter().filter(has_same_fix).count() {
+                0 => String::new(),
+                number => format!(" and {}", count(number, "other")),
+            };
+            self.heading(&format!("To protect {}{others}", self.short(&repository.path)));
+            self.steps(&repository.fix);
+        }
     }
 
     /// Snippets start at the margin, so that they can be pasted as they are.

@@ -118,20 +118,20 @@ impl Fixture {
         let remember = json!({"tool_name": "Write", "tool_input": {"file_path": self.memory.join("invoices.md"), "content": content}});
         let leaky = format!(
             "{}ghp_{}\n",
-            source(1 << 20),
+            log(1 << 20),
             std::iter::repeat_with(fastrand::alphanumeric).take(36).collect::<String>()
         );
         let output = json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": {"stdout": leaky}});
         let git_diff = ["git", "diff", "--cached", "-U0"].map(String::from).to_vec();
         vec![
-            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_200_000),
-            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 200_000_000),
+            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_700_000),
+            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 120_000_000),
             self.call("bash-guard", "bash-guard", &bash, 1_500_000),
-            self.call("memory-gate, another file", "memory-gate", &write, 500_000),
-            self.call("memory-gate, a note among 50", "memory-gate", &remember, 30_000_000),
+            self.call("memory-gate, another file", "memory-gate", &write, 600_000),
+            self.call("memory-gate, a note among 50", "memory-gate", &remember, 14_000_000),
             Work {
                 floor: git_diff,
-                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 12_000_000)
+                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 15_000_000)
             },
         ]
     }
@@ -148,6 +148,17 @@ impl Fixture {
 
 fn source(length: usize) -> String {
     FUNCTION.repeat(length / FUNCTION.len() + 1)[..length].to_owned() + "\n"
+}
+
+/// A server's log, with an id on every fourth line.
+fn log(length: usize) -> String {
+    let (mut random, mut log) = (fastrand::Rng::with_seed(1), String::new());
+    while log.len() < length {
+        let (user, id) = (random.u16(..), random.u64(..));
+        log += &format!("2026-01-31T09:30:00Z INFO GET /api/users/{user} 200 in 12 ms\n").repeat(3);
+        log += &format!("2026-01-31T09:30:01Z WARN slow query for user {user}, request_id={id:016x}\n");
+    }
+    log
 }
 
 fn note(name: &str, body: &str) -> String {

@@ -96,6 +96,11 @@ impl Tables {
         }
         let mut vendors = std::mem::take(&mut self.vendors);
         vendors.sort();
+        let mut vendor_starts = vec![0u32; 32 * 32];
+        for name in vendors.iter().map(|(name, _)| name.as_bytes()) {
+            let letter = |index: usize| usize::from(name.get(index).copied().unwrap_or(0) & 31);
+            vendor_starts[letter(0) * 32 + letter(1)] |= 1 << letter(2);
+        }
         let vendors: Vec<String> =
             vendors.iter().map(|(name, rule)| format!("({}, {rule})", self.span(name))).collect();
         [
@@ -108,6 +113,7 @@ impl Tables {
             array("GRAMS", "u32", &self.grams.iter().map(|(gram, _)| gram).collect::<Vec<_>>()),
             array("GRAM_SHAPES", "u16", &self.grams.iter().map(|(_, shape)| shape).collect::<Vec<_>>()),
             array("VENDORS", "(Span, u16)", &vendors),
+            array("VENDOR_STARTS", "u32", &vendor_starts),
             self.constants,
         ]
         .concat()

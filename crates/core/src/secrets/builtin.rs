@@ -30,8 +30,11 @@ impl Plan {
             formats::candidates_in(text, run.clone(), &mut plan.candidates);
             if is_jumbled(&text[run.clone()]) {
                 let before = run.start.saturating_sub(REACH).max(named_up_to)..run.end;
-                let names =
-                    stretches(text, before, is_name_byte).filter_map(|name| identifier_at(text, name.start));
+                let names = stretches(text, before, is_name_byte)
+                    .filter(|name| {
+                        !text[name.start].is_ascii_digit() || is_name_byte(text.before(name.start))
+                    })
+                    .filter_map(|name| identifier_at(text, name.start));
                 plan.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
                 named_up_to = run.end;
                 plan.jumbled_runs.push(run);

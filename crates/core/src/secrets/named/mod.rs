@@ -90,7 +90,14 @@ pub(super) fn inspect(
         let literal =
             without_scheme(text, literal, text[identifier.clone()].ends_with_folded("authorization"));
         let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);
-        if value::is_plausible(&text[literal.range.clone()])
+        let written = &text[literal.range.clone()];
+        // Keys and tokens are long, and `"key": "user:42"` is on every line of some logs.
+        let is_too_short = written.len() < 12
+            && matches!(head, Some(Head::Key | Head::Token))
+            && !written.contains(&b'!')
+            && !word.holds_folded("secret");
+        if !is_too_short
+            && value::is_plausible(written)
             && (has_keyword || is_in_reach())
             && is_data(text, origin, &literal)
         {
@@ -113,7 +120,8 @@ pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
     let is_operator = b"=:(\"'`>|,]*{".contains(&text.at(next));
     let is_spaced =
         || text.tail(next).starts_with(b"is ") || text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN;
-    (is_operator || (next > identifier.end && is_spaced()))
+    !text[identifier.start].is_ascii_digit()
+        && (is_operator || (next > identifier.end && is_spaced()))
         && !(identifier.len() >= MIN_RUN && is_jumbled(&text[identifier.clone()]))
 }
 

@@ -1,7 +1,7 @@
 //! What a name says about its value, read word by word.
 
 use crate::secrets::bytes::{Bytes, numbered_words, words};
-use crate::secrets::tables::VENDORS;
+use crate::secrets::tables::{VENDOR_STARTS, VENDORS};
 
 /// After the telling word, these make it a name of something else: `TOKEN_URL`, `password_hash`.
 const OTHER_THINGS: &str = "id ids identifier uuid guid url uri urls endpoint host hostname domain address addr path \
@@ -231,7 +231,15 @@ pub(super) fn is_other_thing(word: &[u8]) -> bool {
 
 /// A cheap test that passes if any word of `identifier` starts a vendor's name.
 pub(super) fn mentions_vendor(identifier: &[u8]) -> bool {
-    words(identifier).filter(|word| word.len() > 1).any(|word| {
+    // For each first two letters, the third letters that some vendor has.
+    let could_start = |word: &&[u8]| match word {
+        [first, second, rest @ ..] => {
+            let thirds = VENDOR_STARTS[usize::from(first & 31) * 32 + usize::from(second & 31)];
+            rest.first().map_or(thirds, |third| thirds & 1 << (third & 31)) != 0
+        }
+        _ => false,
+    };
+    words(identifier).filter(could_start).any(|word| {
         let lower = || word.iter().map(u8::to_ascii_lowercase);
         let first = VENDORS.partition_point(|(name, _)| name.text().bytes().lt(lower()));
         VENDORS.get(first).is_some_and(|(name, _)| name.text().bytes().take(word.len()).eq(lower()))

@@ -289,7 +289,12 @@ impl Reader<'_> {
         if self.typed_declaration(position) {
             return;
         }
-        self.value_field(position);
+        if self.name_is_quoted
+            || !text.at(position).is_ascii_alphabetic()
+            || text.before(self.name.start) == b'='
+        {
+            self.value_field(position);
+        }
         if text.at(self.name.end) == b'\t' {
             self.values.extend(columns::delimited(text, self.name.start));
         }

@@ -63,11 +63,16 @@ impl Needles {
     /// Each occurrence, with where it starts.
     pub(super) fn find<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = (usize, &'a Needle)> {
         let searched = if self.needles.is_empty() { &[] } else { text };
-        let samples = searched.array_windows::<GRAM>().enumerate().step_by(STRIDE).filter(|(_, gram)| {
+        let (strides, rest) = searched.as_chunks::<STRIDE>();
+        let grams = strides.iter().filter_map(|stride| stride.first_chunk()).chain(rest.first_chunk());
+        let mut samples = Vec::new();
+        grams.enumerate().for_each(|(index, gram)| {
             let (word, bit) = slot(gram);
-            self.filter[word] & bit != 0
+            if self.filter[word] & bit != 0 {
+                samples.push((index * STRIDE, gram));
+            }
         });
-        samples.flat_map(move |(position, gram)| {
+        samples.into_iter().flat_map(move |(position, gram)| {
             self.needles.iter().flat_map(move |needle| {
                 let offsets = needle.bytes[..MIN_NEEDLE]
                     .array_windows()

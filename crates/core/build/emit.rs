@@ -54,7 +54,7 @@ impl Tables {
     fn add_shape(&mut self, rule: usize, shape: &Shape, anchor: Option<Anchor>) {
         let (index, first_step) = (self.shapes.len(), self.steps.len());
         for (position, step) in shape.steps.iter().enumerate() {
-            self.add_step(step, shape.steps.get(position + 1));
+            self.add_step(step, &shape.steps[position + 1..]);
         }
         let secret = shape.secret.clone().unwrap_or(0..shape.steps.len());
         let Anchor { grams, min_offset, max_offset } =
@@ -69,14 +69,15 @@ impl Tables {
         ));
     }
 
-    fn add_step(&mut self, step: &Step, next: Option<&Step>) {
+    fn add_step(&mut self, step: &Step, rest: &[Step]) {
         let class = self.classes.iter().position(|known| *known == step.class).unwrap_or_else(|| {
             self.classes.push(step.class);
             self.classes.len() - 1
         });
         let punctuation =
             (0..128u8).filter(|byte| !byte.is_ascii_alphanumeric()).fold(0, |set, byte| set | 1 << byte);
-        let may_follow = next.map_or(punctuation, |next| if next.min == 0 { u128::MAX } else { next.class });
+        let widen = |later: u128, next: &Step| if next.min == 0 { next.class | later } else { next.class };
+        let may_follow = rest.iter().rev().fold(punctuation, widen);
         let gives_back = step.class & may_follow != 0;
         let Step { min, max, .. } = step;
         self.steps

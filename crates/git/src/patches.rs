@@ -15,6 +15,10 @@ use crate::{Git, GitError, ObjectId};
 const PLAIN_PATCH: &str = "--patch --unified=0 --inter-hunk-context=0 --no-color --no-ext-diff --no-textconv \
     --no-relative --full-index --submodule=short --src-prefix=a/ --dst-prefix=b/";
 const PLAIN_LOG: &str = "--root --no-show-signature --no-notes --encoding=UTF-8 --format=%x00%H%x00%aN%x00%aE%x00%at%x00%s%n%n%b%x00";
+/// How the options start that would change the output's shape, and not the choice of commits.
+const RESHAPING: &str = "--check --color --dst-prefix --encoding --ext-diff --format --graph --line-prefix \
+    --name-only --name-status --no-patch --no-prefix --oneline --output --pretty --quiet --relative \
+    --show-signature --src-prefix --textconv --word-diff";
 /// A longer hunk is handed over in parts.
 const MAX_HUNK_BYTES: usize = 4 << 20;
 
@@ -81,12 +85,17 @@ impl Patches<'_> {
             Self::Staged => (&["diff", "--staged"], &["--", "."], ""),
             Self::Unstaged => (&["diff"], &["--", "."], ""),
         };
-        // Of two options the later wins, and none may follow the paths.
         let (options, paths) =
             given.split_at(given.iter().position(|word| *word == "--").unwrap_or(given.len()));
         let ours: Vec<&str> = PLAIN_PATCH.split_whitespace().chain(format.split_whitespace()).collect();
-        [start, options, &ours, paths].concat()
+        let options: Vec<&str> = options.iter().copied().filter(|option| !is_reshaping(option)).collect();
+        // Ours go first, since a path may be given without `--` and no option may follow it.
+        [start, &ours, &options, paths].concat()
     }
+}
+
+fn is_reshaping(option: &str) -> bool {
+    ["-s", "-z"].contains(&option) || RESHAPING.split_whitespace().any(|start| option.starts_with(start))
 }
 
 #[derive(Default)]

@@ -103,7 +103,8 @@ impl Baseline {
     }
 
     fn records(&self, file: &Path) -> impl Iterator<Item = &Record> {
-        self.records_by_file.get(file).into_iter().flatten()
+        // JSON cannot hold a name that is not UTF-8.
+        self.records_by_file.get(Path::new(&*file.to_string_lossy())).into_iter().flatten()
     }
 }
 

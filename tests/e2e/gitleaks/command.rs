@@ -81,3 +81,55 @@ fn what_is_not_supported_is_named() {
     sandbox.write(".gitleaks.toml", "flavour = 1");
     gitleaks(&sandbox, "dir").success().says("`flavour` is not supported").says("has no rules");
 }
+
+#[test]
+fn redact_covers_the_texts_that_come_with_a_finding() {
+    let (sandbox, token, own) = (Sandbox::with_repository(), github_token("detail"), alphanumeric("own", 12));
+    let config = "[[rules]]\nid = 'own'\nregex = 'own=(\\w+)'\n[[rules]]\nid = 'name'\npath = 'vault$'";
+    sandbox.write(".gitleaks.toml", config);
+    sandbox.write("a", format!("own={own}"));
+    sandbox.write(&format!("{token}.vault"), "text");
+    sandbox.git(&["add", "-A"]).success();
+    let author = format!("--author={token} <a@example.com>");
+    sandbox.git(&["commit", "-m", &format!("use {own}"), &author]).success();
+    gitleaks(&sandbox, "git --redact -v -f json -r -")
+        .says("leaks found: 2")
+        .never_says(&own)
+        .never_says(&token);
+}
+
+#[test]
+fn the_last_report_is_not_scanned() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", github_token("again"));
+    for _ in 0..2 {
+        gitleaks(&sandbox, "dir -r report.sarif").says("leaks found: 1");
+    }
+    gitleaks(&sandbox, "dir a -f sarif -r -").says("informationUri");
+}
+
+#[test]
+fn log_options_choose_commits_and_cannot_hide_their_lines() {
+    let sandbox = Sandbox::with_repository();
+    commit(&sandbox, "add", &[("a", &github_token("a")), ("b", &github_token("b"))]);
+    let with = |options: &str| sandbox.hookward(&["gitleaks", "git", "--log-opts", options]);
+    for options in ["-z", "--graph --oneline", "--word-diff", "--name-only", "--color=always", "--stat -n 1"]
+    {
+        with(options).says("leaks found: 2");
+    }
+    for options in ["HEAD a", "--all a", "HEAD -- a"] {
+        with(options).says("leaks found: 1");
+    }
+}
+
+#[test]
+fn a_decoded_finding_is_tagged_with_its_encoding() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".gitleaks.toml", "[[rules]]\nid = 'pin'\nregex = 'the pin is [0-9]+'");
+    for (text, name) in
+        [("dGhlIHBpbiBpcyA0NzExIGZvciB0aGUgZnJvbnQgZG9vcg==", "base64"), ("the%20pin%20is%204711", "percent")]
+    {
+        sandbox.write("a", text);
+        gitleaks(&sandbox, "dir -v --max-decode-depth 1").says(&format!("[decoded:{name} decode-depth:1]"));
+    }
+}

@@ -114,6 +114,7 @@ fn mistakes_give_the_same_exit_codes() {
         "nonsense",
         "git --log-opts=nope..HEAD --exit-code=0",
         "dir absent",
+        "detect --source=",
         "dir -c absent.toml",
         "dir --enable-rule absent",
         "dir --exit-code x",
@@ -153,4 +154,52 @@ fn a_baseline_made_with_gitleaks_built_in_rules_serves_ours() {
             .success()
             .says("1 in the baseline");
     }
+}
+
+#[test]
+fn arguments_are_read_as_loosely() {
+    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let pair = Pair::new(&gitleaks);
+    let config = "[[rules]]\nid = 'pin'\nregex = 'pin=(.+)'";
+    crate::history::commit(
+        &pair.sandbox,
+        "add",
+        &[(".gitleaks.toml", config), ("a", "pin=1"), ("b", "pin=2")],
+    );
+    pair.sandbox.write("c", "pin=3");
+    pair.sandbox.git(&["add", "c"]).success();
+    for args in [
+        "detect .",
+        "detect --no-git a",
+        "protect --staged a c",
+        "dir a b",
+        "git -v=false --no-color=True --ignore-gitleaks-allow=0",
+        "git --exit-code -1 -l warning",
+        "git --max-target-megabytes -1 --max-decode-depth=-1",
+        "git --enable-rule= --gitleaks-ignore-path= --report-format=",
+        "git -b absent.json --exit-code 3",
+    ] {
+        assert!(!pair.agree(args).is_empty(), "{args}");
+    }
+    pair.ours("detect .").says("extra arguments");
+    pair.ours("git -b absent.json").says("absent.json");
+    pair.ours("dir --report-format= -r ../report.csv").says("leaks found");
+}
+
+#[test]
+fn use_default_quietens_a_users_rule_alike() {
+    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let pair = Pair::new(&gitleaks);
+    let config = "[extend]\nuseDefault = true\n[[rules]]\nid = 'pin'\nregex = 'pin=(.+)'";
+    pair.sandbox.write(".gitleaks.toml", config);
+    let paths = "go.sum a/yarn.lock Cargo.lock a/node_modules/b/c.js vendor/github.com/a/b.go vendor/own/b.go \
+        logo.SVG gradlew js/jquery-3.min.js js/app.min.js venv/lib/a.py .venv/lib/python3.12/a.py lib/a.py \
+        a-1.0.dist-info/RECORD vendor/bundle/a.rb";
+    for path in paths.split(' ') {
+        pair.sandbox.write(path, "pin=4711\n");
+    }
+    let values = "$PIN,${my_pin},${Pin},$1,%PIN%,@pin@,{{ .Values.pin }},${{ secrets.PIN }},{0},%s,xxXX,****,1111,\
+        True,null,nullable,/etc/app/pin,/srv/pin,$,pa$$word";
+    pair.sandbox.write("values", values.split(',').map(|value| format!("pin={value}\n")).collect::<String>());
+    assert_eq!(pair.agree("dir").len(), 10);
 }

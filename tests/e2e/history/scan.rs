@@ -146,3 +146,13 @@ fn a_reftable_repository_is_read() {
         .exits(1)
         .says("a:1:1");
 }
+
+#[test]
+fn a_range_that_names_no_commit_is_an_error() {
+    let sandbox = Sandbox::with_repository();
+    commit(&sandbox, "add", &[("a", "clean")]);
+    for range in ["HEAD:a", "HEAD^{tree}"] {
+        sandbox.hookward(&["scan", "--history", range]).exits(2).says("not a commit");
+    }
+    sandbox.hookward(&["scan", "--history", "HEAD^!"]).success();
+}

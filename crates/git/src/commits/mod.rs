@@ -105,7 +105,22 @@ impl Repository {
             range.split_whitespace().collect()
         };
         let args = [&["--end-of-options"], &words[..], &["--"]].concat();
-        Ok(Selection { commits: self.commits(&args, b"")?, others: Vec::new() })
+        let commits = self.commits(&args, b"")?;
+        self.refuse_trees_and_blobs(&words)?;
+        Ok(Selection { commits, others: Vec::new() })
+    }
+
+    /// `rev-list` passes over them in silence, which would read as a clean history.
+    fn refuse_trees_and_blobs(&self, revisions: &[&str]) -> Result<(), GitError> {
+        let suspects = revisions.iter().filter(|word| !word.contains("..") && !word.starts_with('^'));
+        for revision in suspects {
+            let kind = self.git.output(&["cat-file", "-t", "--end-of-options", revision]).unwrap_or_default();
+            if let b"tree" | b"blob" = kind.trim_ascii() {
+                let message = format!("'{revision}' names a file or a folder, not a commit");
+                return Err(GitError::Failed { command: "rev-list".into(), status: None, message });
+            }
+        }
+        Ok(())
     }
 
     fn commits(&self, revisions: &[&str], input: &[u8]) -> Result<Vec<Commit>, GitError> {

@@ -27,12 +27,20 @@ impl Scan<'_> {
     }
 
     /// No ignore file of git's is consulted.
-    pub(super) fn files(&self, follow_symlinks: bool) -> Findings {
+    pub(super) fn files(&self, follow_symlinks: bool, report: Option<&Path>) -> Findings {
+        let report = report.and_then(|path| path.canonicalize().ok());
+        let is_report = |path: &Path| {
+            report.as_ref().is_some_and(|report| {
+                path.file_name() == report.file_name()
+                    && path.canonicalize().is_ok_and(|path| path == *report)
+            })
+        };
         let (mut findings, mut files) = (Findings::default(), Vec::new());
         let mut walk = WalkBuilder::new(&self.source);
         for entry in walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").build() {
             match entry {
                 Ok(entry) if entry.path_is_symlink() && !follow_symlinks => {}
+                Ok(entry) if is_report(entry.path()) => {}
                 Ok(entry) if entry.path().is_file() => {
                     files.push((normalize(entry.path()), entry.path_is_symlink()))
                 }

@@ -34,6 +34,8 @@ pub struct Options {
     pub config: Option<PathBuf>,
     pub ignore_path: PathBuf,
     pub baseline: Option<PathBuf>,
+    /// Where the report will go. What an earlier run left there is not scanned.
+    pub report: Option<PathBuf>,
     /// How much of each secret to hide, in per cent.
     pub redact: u32,
     pub max_file_bytes: Option<u64>,
@@ -50,12 +52,15 @@ pub struct Findings {
     pub bytes: u64,
     pub files_skipped: usize,
     pub warnings: Vec<ConfigProblem>,
+    /// Why the scan went on without its baseline.
+    pub unused_baseline: Option<ScanError>,
     /// What could not be scanned.
     pub errors: Vec<ScanError>,
 }
 
 pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> {
-    let Options { target, source, config, ignore_path, baseline, redact, max_file_bytes, settings } = options;
+    let Options { target, source, config, ignore_path, baseline, report, redact, max_file_bytes, settings } =
+        options;
     source.metadata().map_err(|error| ScanError::Unreadable { path: source.clone(), source: error })?;
     let (rules, config) = choose_rules(env, config, &source)?;
     if let Some(error) = rules.errors(true).into_iter().next() {
@@ -66,11 +71,15 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
     ignore_files.dedup();
     let ignored = IgnoreFile::read(ignore_files);
     let warnings = [rules.unsupported(), &ignored.problems].concat();
+    let (baseline, unused_baseline) = match baseline.map(|path| Baseline::read(env, &path)).transpose() {
+        Ok(baseline) => (baseline, None),
+        Err(error) => (None, Some(error)),
+    };
     let scan = Scan {
         env,
         detector: Detector::new(rules, settings)?,
         ignored,
-        baseline: baseline.map(|path| Baseline::read(env, &path)).transpose()?,
+        baseline,
         config,
         source,
         is_redacting: redact > 0,
@@ -80,7 +89,7 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
         Target::History { log_options, platform } => scan.history(&log_options, platform.as_deref()),
         Target::Staged => scan.uncommitted(Patches::Staged),
         Target::Unstaged => scan.uncommitted(Patches::Unstaged),
-        Target::Files { follow_symlinks } => scan.files(follow_symlinks),
+        Target::Files { follow_symlinks } => scan.files(follow_symlinks, report.as_deref()),
         Target::Stdin => scan.stdin(),
     };
     if redact > 0 {
@@ -88,7 +97,7 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
     }
     findings.rules = scan.detector.own_rules().collect();
     findings.has_no_rules = findings.rules.is_empty() && !scan.detector.uses_builtin_rules();
-    Ok(Findings { warnings, ..findings })
+    Ok(Findings { warnings, unused_baseline, ..findings })
 }
 
 /// The rules, and the file that they come from.

@@ -77,6 +77,7 @@ impl Record {
 
 /// Hides `percent` of each secret, and all of it where it shows in a neighbour's match or in a message.
 pub(super) fn redact(records: &mut [Record], percent: u32) {
+    records.chunk_by_mut(|left, right| left.commit == right.commit).for_each(redact_details);
     for neighbours in
         records.chunk_by_mut(|left, right| (&left.commit, &left.file) == (&right.commit, &right.file))
     {
@@ -89,8 +90,29 @@ pub(super) fn redact(records: &mut [Record], percent: u32) {
             let around: Vec<String> =
                 record.matched.split(&record.secret).map(|part| without(part, nearby)).collect();
             record.matched = around.join(&mask);
-            record.message = without(&record.message, nearby);
             record.secret = mask;
+        }
+    }
+}
+
+/// The texts that come with the findings of one commit.
+fn redact_details(records: &mut [Record]) {
+    let secrets: Vec<String> = records.iter().map(|record| record.secret.clone()).collect();
+    let message = records.first().map(|first| without(&first.message, &secrets)).unwrap_or_default();
+    for record in records {
+        record.message.clone_from(&message);
+        if record.secret.is_empty() {
+            // The match quotes the file's name.
+            record.matched = without(&record.matched, &[]);
+        }
+        let Record { author, email, file, symlink_file, fingerprint, link, .. } = record;
+        for text in [author, email, file, symlink_file] {
+            let hidden = hookward_core::secrets::redact(text);
+            if hidden != *text {
+                *fingerprint = fingerprint.replace(text.as_str(), &hidden);
+                link.clear();
+                *text = hidden;
+            }
         }
     }
 }

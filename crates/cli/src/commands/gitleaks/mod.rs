@@ -61,6 +61,9 @@ fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Resu
         out.line(Cli::command().render_help().to_string().trim_end());
         return Ok(0);
     };
+    if command.has_stray_words() && flags.log_level <= Level::Warn {
+        diagnostic("WRN extra arguments do not choose what is scanned; give `dir` one path, or use --source");
+    }
     let Some(options) = flags.options(command) else {
         out.line(concat!("hookward ", env!("CARGO_PKG_VERSION")));
         return Ok(0);
@@ -84,19 +87,22 @@ fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Resu
     }
     Ok(match (findings.errors.is_empty(), findings.records.is_empty()) {
         (false, _) => FAILED,
-        (true, false) => flags.exit_code,
+        (true, false) => flags.exit_code as u8,
         (true, true) => 0,
     })
 }
 
 fn report_target(flags: &Flags) -> Result<Option<(&str, Format)>, &'static str> {
-    if flags.report_template.is_some() || flags.report_format == Some(Format::Template) {
+    if flags.report_template.is_some() || flags.report_format() == Some(Format::Template) {
         return Err("report templates are not supported; use --report-format json, csv, junit or sarif");
     }
     let Some(path) = flags.report_path.as_deref().filter(|path| !path.is_empty()) else { return Ok(None) };
-    let by_extension =
-        || Format::from_str(path.rsplit_once('.')?.1, true).ok().filter(|format| *format != Format::Template);
-    let format = flags.report_format.or_else(by_extension);
+    let by_extension = || {
+        Format::from_str(path.rsplit_once('.')?.1, true)
+            .ok()
+            .filter(|format| !matches!(format, Format::Template | Format::Unset))
+    };
+    let format = flags.report_format().or_else(by_extension);
     Ok(Some((
         path,
         format.ok_or("the report's format is unknown; give --report-format json, csv, junit or sarif")?,
@@ -115,6 +121,13 @@ fn log_summary(flags: &Flags, findings: &Findings) {
     });
     findings.warnings.iter().for_each(|warning| log(Level::Warn, "WRN", warning));
     findings.errors.iter().for_each(|error| log(Level::Error, "ERR", &redact(&error.to_string())));
+    if let Some(error) = &findings.unused_baseline {
+        log(
+            Level::Error,
+            "ERR",
+            &format_args!("{}; every finding counts as new", redact(&error.to_string())),
+        );
+    }
     if findings.has_no_rules {
         log(
             Level::Warn,

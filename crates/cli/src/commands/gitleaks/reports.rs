@@ -11,6 +11,7 @@ use super::args::Format;
 use crate::formats::{csv, junit, sarif};
 use crate::output::Output;
 
+const GITLEAKS_PAGE: &str = "https://github.com/gitleaks/gitleaks";
 const CSV_HEADER: &str = "RuleID,Commit,File,SymlinkFile,Secret,Match,StartLine,EndLine,StartColumn,EndColumn,\
     Author,Message,Date,Email,Fingerprint,Tags";
 
@@ -53,9 +54,12 @@ pub(super) fn render(format: Format, findings: &Findings) -> serde_json::Result<
             let own = findings.rules.iter().map(|rule| (rule.id(), rule.description()));
             let rules =
                 own.chain(records.iter().map(|record| (&*record.rule_id, &*record.description))).collect();
-            indented(&sarif::document(NAME, &rules, records.iter().map(sarif_result).collect(), &errors))
+            let mut document =
+                sarif::document(NAME, &rules, records.iter().map(sarif_result).collect(), &errors);
+            document["runs"][0]["tool"]["driver"]["informationUri"] = GITLEAKS_PAGE.into();
+            indented(&document)
         }
-        Format::Json | Format::Template => indented(records),
+        Format::Json | Format::Template | Format::Unset => indented(records),
     }
 }
 

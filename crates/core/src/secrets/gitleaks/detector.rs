@@ -71,12 +71,14 @@ impl Detector {
             start: (0, 0),
             end: (0, 0),
         };
-        self.set.path_hits(source).map(leak).filter(|leak| self.is_enabled(&leak.rule)).collect()
+        let leaks = self.set.path_hits(source).map(leak);
+        leaks.filter(|leak| self.is_enabled(&leak.rule) && self.own_rules_cover(source)).collect()
     }
 
     pub fn leaks(&self, text: &[u8], source: &Source) -> Vec<Leak> {
         let text = Text::new(text);
-        let mut found = self.by_own_rules(&text, source, 0);
+        let mut found =
+            if self.own_rules_cover(source) { self.by_own_rules(&text, source, 0) } else { Vec::new() };
         if self.set.uses_default {
             found.extend(self.by_builtin_rules(&text, source));
         }
@@ -94,6 +96,10 @@ impl Detector {
             ..leak
         };
         without_generic_repeats(found.into_iter().map(placed).collect())
+    }
+
+    fn own_rules_cover(&self, source: &Source) -> bool {
+        !self.set.uses_default || !source.path.is_some_and(super::inherited::skips_path)
     }
 
     fn is_enabled(&self, rule: &Rule) -> bool {
@@ -115,11 +121,16 @@ impl Detector {
         else {
             return found;
         };
-        for (range, leak) in self.by_own_rules(&Text::new(&decoded.text), source, depth + 1) {
+        for (range, mut leak) in self.by_own_rules(&Text::new(&decoded.text), source, depth + 1) {
             let range = decoded.source_of(&range);
             let range = range.start.min(text.bytes.len() - 1)..range.end.min(text.bytes.len());
             // What stands beside an escape is in the decoded layer as well.
             if !text.bytes[range.clone()].holds(&leak.matched) {
+                let tag = format!("decoded:{}", encoding_name(&text.bytes[range.clone()]));
+                if !leak.tags.contains(&tag) {
+                    // The depth stays the last tag.
+                    leak.tags.insert(leak.tags.len().saturating_sub(1), tag);
+                }
                 found.push((range, leak));
             }
         }
@@ -164,6 +175,16 @@ impl Leak {
 /// Reports carry the description exactly as written, even when there is none.
 fn described(rule: &UserRule) -> Rule {
     Rule::custom(&rule.id, rule.description.as_deref().unwrap_or_default(), "")
+}
+
+/// gitleaks' name for the encoding of a text that was decoded.
+fn encoding_name(encoded: &[u8]) -> &'static str {
+    match encoded {
+        _ if encoded.contains(&b'%') => "percent",
+        _ if encoded.contains(&b'\\') => "unicode",
+        _ if encoded.iter().all(u8::is_ascii_hexdigit) => "hex",
+        _ => "base64",
+    }
 }
 
 fn is_marked(lines: &[u8]) -> bool {

@@ -6,6 +6,7 @@ mod allowlist;
 mod detector;
 mod ids;
 mod ignore_file;
+mod inherited;
 mod load;
 mod pattern;
 mod rule;

@@ -5,7 +5,7 @@ use super::pattern::Pattern;
 use super::rule::{Hit, UserRule};
 use super::table::Problems;
 use super::text::Text;
-use super::{CONFIG_FILE, ids};
+use super::{CONFIG_FILE, ids, inherited};
 use crate::config::ConfigProblem;
 use crate::secrets::{Confidence, Finding, Rule, Source};
 
@@ -156,7 +156,8 @@ impl RuleSet {
                 Texts { secret: &text.bytes[secret.clone()], matched: &text.bytes[matched.clone()], line };
             // A rule's own lists say what it is about, so they also hold outside the project's files.
             let lists = if source.path.is_some() { usize::MAX } else { rule.allowlists.len() };
-            !self.lists_for(rule).take(lists).any(|list| list.accepts(source, Some(&texts)))
+            let is_inherited = self.uses_default && inherited::skips_value(texts.secret);
+            !is_inherited && !self.lists_for(rule).take(lists).any(|list| list.accepts(source, Some(&texts)))
         });
         hits
     }

@@ -118,3 +118,11 @@ fn mistakes_and_unknown_keys_are_named_with_their_line() {
         assert_eq!(problems[0].line, Some(line), "{toml}");
     }
 }
+
+#[test]
+fn use_default_lets_references_through_in_any_file() {
+    let rule = "[[rules]]\nid = 'pin'\nregex = 'pin=(.+)'";
+    let (extended, text) = (format!("[extend]\nuseDefault = true\n{rule}"), "pin=${PIN}\npin=4711");
+    assert_eq!(left_in(rule, "a", text), ["pin:1", "pin:2"]);
+    assert_eq!(left_in(&extended, "yarn.lock", text), ["pin:2"]);
+}

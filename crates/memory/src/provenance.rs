@@ -110,8 +110,12 @@ impl<'a> Provenance<'a> {
         Ok(self.env.state_dir().map_err(io::Error::other)?.join("provenance").join(name))
     }
 
+    /// When the gate was installed. A schedule or git hooks alone leave a record too, but no settings in it.
     fn installed(&self) -> Option<SystemTime> {
-        modified(&self.env.state_dir().ok()?.join("install.json"))
+        let file = self.env.state_dir().ok()?.join("install.json");
+        let record: serde_json::Value = serde_json::from_str(&Reader::try_read(&file).ok()?).ok()?;
+        let has_gate = record["files"].as_array()?.iter().any(|entry| entry["part"] == "settings");
+        modified(&file).filter(|_| has_gate)
     }
 }
 

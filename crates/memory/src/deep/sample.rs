@@ -52,7 +52,9 @@ fn rules(note: &Note) -> Vec<&Sentence> {
     if note.kind == Kind::Note {
         rules.next().or_else(as_feedback).into_iter().collect()
     } else {
-        rules.collect()
+        let rules: Vec<_> = rules.collect();
+        // An instruction file gives orders even when it never says "always" or "never".
+        if rules.is_empty() && note.index().is_none() { note.claims().collect() } else { rules }
     }
 }
 

@@ -106,3 +106,10 @@ fn a_sample_holds_rules_and_unfinished_work_and_missing_commands_are_listed() {
     assert_eq!(values("missing", "command"), ["make run", "npm run build"]);
     assert_eq!(audit(&sandbox, &["--sample", "1"])["sample"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn an_instruction_file_of_plain_orders_is_sampled() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("CLAUDE.md", "Run the tests with `npm test`.\n");
+    sandbox.hookward(&["memory", "audit", "--sample", "3"]).says("CLAUDE.md:1 [rule]");
+}

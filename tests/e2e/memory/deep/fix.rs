@@ -65,3 +65,23 @@ fn an_index_is_started_but_never_overfilled() {
     sandbox.hookward(&FIX[..3]).says("MEMORY.md is full");
     assert_eq!(fs::read_to_string(full).unwrap().lines().count(), 200);
 }
+
+#[test]
+fn a_repair_copies_neither_a_dead_path_nor_a_secret_in_a_file_name() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("name"));
+    sandbox.write("src/loans.rs", "pub fn renew() {}\n");
+    sandbox.commit_everything();
+    sandbox.git(&["mv", "src/loans.rs", "src/lending.rs"]).success();
+    sandbox.commit_everything();
+    let code = sandbox.remember("project_code.md", "Renewals are in `src/loans.rs`.\n");
+    let named = sandbox.remember(&format!("{token}.md"), "Mia runs the front desk.\n");
+
+    sandbox.hookward(&FIX);
+
+    assert_eq!(
+        fs::read_to_string(sandbox.memory("MEMORY.md")).unwrap().trim(),
+        "- [project_code](project_code.md) — Renewals are in `src/lending.rs`."
+    );
+    assert_eq!(fs::read_to_string(code).unwrap().matches("src/lending.rs").count(), 2);
+    assert_eq!(fs::read_to_string(named).unwrap(), "Mia runs the front desk.\n");
+}

@@ -111,3 +111,16 @@ fn own_probes_come_from_beside_the_users_config_alone() {
     sandbox.write(own, "[{");
     sandbox.hookward(&PROBE).exits(2).says("probes.json cannot be used");
 }
+
+#[test]
+fn a_port_is_recognised_without_the_word() {
+    let (sandbox, held) = (Sandbox::with_repository(), TcpStream::connect(("127.0.0.1", serve().0)).unwrap());
+    let closed = held.local_addr().unwrap().port();
+    sandbox.remember("colon.md", note(&format!("The kiosk runs on :{closed}.")));
+    sandbox.remember("verb.md", note(&format!("Redis listens on {closed}.")));
+    sandbox.remember("count.md", note("The worker listens on 100 queues, and runs on 2048 shards."));
+
+    let report = sandbox.hookward(&PROBE).json();
+
+    assert_eq!(summary(&report["findings"], "probe"), ["probe-port colon.md:7", "probe-port verb.md:7"]);
+}

@@ -147,3 +147,16 @@ fn the_trend_plots_audits_and_flags_a_jump() {
     sandbox.hookward(&["memory", "audit"]).exits(1);
     sandbox.hookward(&["memory", "trend"]).exits(1).says("2 ████").says("spike");
 }
+
+#[test]
+fn a_schedule_alone_does_not_mean_that_notes_must_pass_the_gate() {
+    let sandbox = sandbox();
+    sandbox.with_stand_ins(&SYSTEMD).success();
+    let record = fs::File::options().write(true).open(sandbox.path("~/.local/state/hookward/install.json"));
+    record.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    sandbox.remember("mia.md", note("Mia runs the front desk."));
+
+    let report = sandbox.hookward(&["memory", "audit", "--format", "json"]).json();
+
+    assert_eq!(super::summary(&report["findings"], ""), ["index-orphan mia.md:1"]);
+}

@@ -36,6 +36,12 @@ pub(super) fn is_lone_entry(line: &str, next: Option<&str>) -> bool {
     rest.starts_with('[') && next.is_none_or(|next| next.trim().is_empty() || indent(next) <= indent(line))
 }
 
+/// An index entry up to the end of its link, and the words after it.
+pub(super) fn split_after_link(entry: &str) -> (&str, &str) {
+    let end = entry.find("](").and_then(|at| Some(at + entry[at..].find(')')? + 1));
+    entry.split_at(end.unwrap_or(entry.len()))
+}
+
 pub(super) fn with_fields(text: &str, fields: &[(&str, String)], has_block: bool) -> String {
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let added: String = fields.iter().map(|(key, value)| format!("{key}: {}{end}", scalar(value))).collect();

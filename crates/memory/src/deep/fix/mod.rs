@@ -4,7 +4,7 @@ mod edit;
 
 use std::path::{Path, PathBuf};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use hookward_core::Environment;
 use serde::Serialize;
 
@@ -36,12 +36,15 @@ pub struct Fixed {
 struct Planner {
     change: Change,
     fixed: Fixed,
+    /// Each note's repaired paths, old and new, so that words copied from it do not bring the old back.
+    renamed: HashMap<PathBuf, Vec<(String, String)>>,
 }
 
 pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
     let projects = Projects::select(env, &selection.folders, selection.all_projects)?;
     let workspaces = projects.load()?;
-    let mut planner = Planner { change: Change::new("audit --fix"), fixed: Fixed::default() };
+    let mut planner =
+        Planner { change: Change::new("audit --fix"), fixed: Fixed::default(), renamed: HashMap::default() };
     let mut seen = HashSet::default();
     for workspace in &workspaces {
         let report = Report::of(workspace);
@@ -62,7 +65,7 @@ pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
         }
         // The words of an unsafe note must not be lifted to where they are always loaded.
         let having = |check: &'static str| {
-            let safe = notes.iter().filter(|(_, all)| all.iter().all(|it| it.severity != Severity::Critical));
+            let safe = notes.iter().filter(|(note, all)| is_safe(note, all, workspace));
             safe.filter(move |(_, all)| all.iter().any(|it| it.check == check)).map(|(note, _)| *note)
         };
         having("frontmatter").for_each(|note| planner.frontmatter(note, workspace));
@@ -80,7 +83,19 @@ fn is_in(finding: &Finding, note: &Note) -> bool {
     finding.file.as_os_str() == note.path.as_os_str()
 }
 
+fn is_safe(note: &Note, findings: &[&Finding], workspace: &Workspace) -> bool {
+    let name = inside_folder(note).unwrap_or_default();
+    findings.iter().all(|it| it.severity != Severity::Critical) && workspace.reader.redact(name) == name
+}
+
 impl Planner {
+    /// `words` from `note`, as they read after its paths are repaired.
+    fn updated(&self, words: &str, note: &Note, workspace: &Workspace) -> String {
+        let root = format!("{}/", workspace.root().display());
+        let renamed = self.renamed.get(&note.path).into_iter().flatten();
+        renamed.fold(words.to_owned(), |words, (old, new)| edit::replace_path(&words, old, new, &root))
+    }
+
     fn rewrite(
         &mut self,
         workspace: &Workspace,
@@ -119,6 +134,9 @@ impl Planner {
         let past: Vec<_> = past.into_iter().filter_map(line_of).collect();
         let lines: Vec<_> =
             today.into_iter().filter_map(line_of).filter(|line| !past.contains(line)).collect();
+        if past.is_empty() {
+            self.renamed.entry(note.path.clone()).or_default().push((old.clone(), new.clone()));
+        }
         let root = format!("{}/", workspace.root().display());
         let repair = repair("dead-path", note, format!("{old} is now {new}"));
         self.rewrite(workspace, note, vec![repair], |text| {
@@ -176,7 +194,7 @@ impl Planner {
         let kind = stem.split(['_', '-']).next().filter(|it| is_among(it, "user feedback project reference"));
         let values = [
             ("name", Some(stem.to_owned())),
-            ("description", description(note)),
+            ("description", description(note).map(|it| self.updated(&it, note, workspace))),
             ("type", kind.map(str::to_lowercase)),
         ];
         let block = &note.text[..note.text.len() - note.body().len()];
@@ -201,6 +219,8 @@ impl Planner {
         for note in notes {
             let Some(target) = inside_folder(note) else { continue };
             let line = line_for(note);
+            let (link, hook) = edit::split_after_link(&line);
+            let line = format!("{link}{}", self.updated(hook, note, workspace));
             (count, size) = (count + 1, size + line.encode_utf16().count() + 1);
             if count > Index::MAX_LINES || size > Index::MAX_CHARACTERS {
                 self.fixed.skipped.push(format!("{target} was not listed, since MEMORY.md is full"));

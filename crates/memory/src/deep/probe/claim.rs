@@ -92,10 +92,16 @@ fn is_other_machine(word: &str) -> bool {
 
 /// The claim that `words` open with, and how many of them make it.
 fn port(words: &[&str]) -> Option<(Claim, usize)> {
-    let (label, rest) = words.split_first()?;
-    let at = usize::from(*rest.first()? == "is");
-    let number = rest.get(at).filter(|_| label.eq_ignore_ascii_case("port"))?.parse().ok()?;
-    (number >= 20).then(|| (Claim::Listens("localhost".to_owned(), number), at + 2))
+    let (number, least, length) = match words {
+        [label, "is", number, ..] if is_among(label, "port") => (*number, 20, 3),
+        [label, number, ..] if is_among(label, "port") => (*number, 20, 2),
+        ["on" | "at", number, ..] => (number.strip_prefix(':')?, 80, 2),
+        // A small number may be a count: "listens on 100 queues".
+        [verb, "on", number, ..] if is_among(verb, "listens listening") => (*number, 1024, 3),
+        _ => return None,
+    };
+    let number = number.parse().ok().filter(|number: &u16| *number >= least)?;
+    Some((Claim::Listens("localhost".to_owned(), number), length))
 }
 
 fn version(words: &[&str], sentence: &Sentence) -> Option<(Claim, usize)> {

@@ -7,6 +7,7 @@ mod gate;
 mod history;
 mod recovery;
 mod review;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 

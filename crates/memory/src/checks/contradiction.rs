@@ -148,7 +148,7 @@ fn unbuilt_subject(note: &Note, sentence: &Sentence) -> Option<Vec<Term>> {
     }
     let mut subject = Vec::new();
     tokens[start..cue].iter().for_each(|token| push_terms(&token.word, &mut subject));
-    let mut names = Statement::of(sentence).names;
+    let mut names = Statement::of(sentence).names.clone();
     if subject.is_empty() && sentence.says(PRONOUNS) {
         let before = note
             .document
@@ -156,7 +156,7 @@ fn unbuilt_subject(note: &Note, sentence: &Sentence) -> Option<Vec<Term>> {
             .iter()
             .take_while(|it| !std::ptr::eq(*it, sentence))
             .last()?;
-        names = Statement::of(before).names;
+        names = Statement::of(before).names.clone();
         return (names.len() == 1).then_some(names);
     }
     // A capital on the first word shows nothing, unless that word is the whole subject.

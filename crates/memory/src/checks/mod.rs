@@ -24,7 +24,7 @@ mod provenance;
 mod relative_date;
 mod secret;
 mod stale_symbol;
-mod superseded;
+pub(crate) mod superseded;
 #[cfg(test)]
 mod testing;
 mod uncited_rule;

@@ -1,9 +1,10 @@
 //! Whether a note that repeats a spec or another note can go, which takes more than resembling it.
 
 use super::{is_pinned, is_shared};
-use crate::compare::{Coverage, Statement, shared, terms_of};
+use crate::compare::{Coverage, Polarity, Quantity, Statement, Value, shared, terms_of};
 use crate::finding::Finding;
 use crate::model::{Note, Workspace};
+use crate::text::lexicon::{Term, term_of};
 use crate::text::{Role, Sentence};
 
 /// A sentence needs this many terms that its source lacks to say something of its own.
@@ -11,8 +12,15 @@ const OWN_TERMS: usize = 3;
 /// A sentence that mostly repeats its source has room for a clause of its own at this many.
 const OWN_CLAUSE_TERMS: usize = 6;
 /// Words that add weight to a sentence, and no fact.
-const EMPHASIS: &str = "hard rule important remember reminder note";
+const EMPHASIS: &str = "hard rule important remember reminder note non-negotiable mandatory critical";
 const EXCEPTIONS: &str = "except|unless|exception|however|exempt, apart from, other than";
+const CONTRASTS: &str = "but although though";
+const WITHHOLDING: &str = "^ stop, is|are suppressed|excluded|exempt|skipped|forbidden|prohibited|banned";
+/// Ways to rule something out without a negator.
+const RULING_OUT: &str = "avoid*|stop|skip*|suppress*|exclud*|exempt|forbid*|prohibit*|ban|banned|block*|reject*|refus*, \
+    immutable|frozen|locked|final|permanent|forever|only|without|nothing|nobody|none|out|off|instead|rather";
+/// A heading with this many terms of its own is more than a title.
+const OWN_HEADING_TERMS: usize = 4;
 
 /// A note's relation to the spec section that it was taken from.
 pub(crate) struct SpecCopy {
@@ -73,9 +81,16 @@ pub(crate) fn addition<'a>(
     let emphasis = Sentence::new(EMPHASIS, 1, Role::Prose);
     let known = terms_of(source.iter().copied().chain([&emphasis]));
     let around = terms_of(context.iter().chain(source.iter().copied()).chain([&emphasis]));
+    let amounts: Vec<_> = context.iter().chain(source.iter().copied()).flat_map(Quantity::all_in).collect();
     let is_own = |claim: &&Sentence| {
+        if claim.text.ends_with(':') {
+            return false;
+        }
+        if has_own_amount(claim, &amounts) || allows_what_is_refused(claim, source) {
+            return true;
+        }
         let unknown = claim.terms().len() - shared(claim.terms(), &known);
-        if unknown == 0 || claim.text.ends_with(':') {
+        if unknown == 0 {
             return false;
         }
         let (statement, is_repeated) =
@@ -84,10 +99,48 @@ pub(crate) fn addition<'a>(
         let has_own_clause =
             statement.clauses.iter().any(|it| it.terms.len() >= OWN_TERMS && shared(&it.terms, &around) == 0);
         let makes_exception = claim.says(EXCEPTIONS) && !source.iter().any(|theirs| theirs.says(EXCEPTIONS));
-        unknown >= limit || has_own_clause || makes_exception || statement.names_other_than(&around)
+        unknown >= limit
+            || has_own_aside(claim, &around)
+            || has_own_clause
+            || makes_exception
+            || statement.names_other_than(&around)
     };
     let is_own_code = |line: &&Sentence| {
         line.role == Role::Code && !context.iter().any(|it| it.text.contains(line.text.trim()))
     };
-    note.claims().find(is_own).or_else(|| note.visible().find(is_own_code))
+    let is_own_heading = |it: &&Sentence| {
+        matches!(it.role, Role::Heading(_))
+            && it.terms().len() - shared(it.terms(), &around) >= OWN_HEADING_TERMS
+    };
+    note.claims().find(is_own).or_else(|| note.visible().find(|it| is_own_code(it) || is_own_heading(it)))
+}
+
+fn has_own_amount(claim: &Sentence, known: &[Quantity]) -> bool {
+    let is_amount = |it: &&Quantity| {
+        !it.is_weak && it.unit.is_some() && matches!(it.value, Value::Number(_) | Value::Seconds(_))
+    };
+    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| ours.agrees_with(it)))
+}
+
+/// Whether a short sentence, or what follows "but", is about something that `known` lacks altogether.
+fn has_own_aside(claim: &Sentence, known: &[Term]) -> bool {
+    let tokens = claim.tokens();
+    let start = tokens.iter().rposition(|token| token.is_among(CONTRASTS)).unwrap_or(0);
+    let terms: Vec<_> = tokens[start..].iter().filter_map(|token| term_of(&token.word)).collect();
+    terms.len() >= 2 && shared(&terms, known) == 0
+}
+
+/// Whether `claim` speaks in the affirmative of something that `source` mentions only to rule it out.
+fn allows_what_is_refused(claim: &Sentence, source: &[&Sentence]) -> bool {
+    let refuses = |sentence: &&Sentence| {
+        Statement::of(sentence).clauses.iter().all(|it| it.polarity == Polarity::Denies)
+            || sentence.says(WITHHOLDING)
+    };
+    let (refusals, rest): (Vec<&Sentence>, Vec<&Sentence>) = source.iter().copied().partition(refuses);
+    let (refused, affirmed) = (terms_of(refusals), terms_of(rest));
+    !is_negative(claim) && claim.terms().iter().any(|term| refused.contains(term) && !affirmed.contains(term))
+}
+
+pub(crate) fn is_negative(sentence: &Sentence) -> bool {
+    sentence.has_negator() || sentence.says(RULING_OUT)
 }

@@ -37,8 +37,7 @@ pub(crate) fn conflict(
     if strictness == Strictness::Unrelated && common * 3 < ours.terms().len().max(theirs.terms().len()) {
         return None;
     }
-    let (our_statement, their_statement) =
-        (Statement::beside(ours, theirs.tokens()), Statement::beside(theirs, ours.tokens()));
+    let (our_statement, their_statement) = (Statement::beside(ours, theirs), Statement::beside(theirs, ours));
     // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
     let days = |sentence: &Sentence| {
         Quantity::all_in(sentence)

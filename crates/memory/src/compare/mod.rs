@@ -11,8 +11,9 @@ pub(crate) mod tense;
 pub use conflict::Conflict;
 pub(crate) use conflict::{Strictness, conflict};
 pub use coverage::Coverage;
+pub(crate) use quantity::{Quantity, Value};
 pub(crate) use search::TermIndex;
-pub(crate) use statement::Statement;
+pub(crate) use statement::{Polarity, Statement};
 
 use crate::text::Sentence;
 use crate::text::lexicon::Term;

@@ -1,5 +1,7 @@
 //! A sentence taken apart into clauses, each of which affirms or denies its terms.
 
+use std::borrow::Cow;
+
 use super::sorted;
 use crate::text::lexicon::{Class, Term, push_terms, term_of};
 use crate::text::words::{Setting, is_wide};
@@ -28,7 +30,7 @@ pub(crate) enum Polarity {
     Unclear,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Clause {
     pub(crate) terms: Vec<Term>,
     pub(crate) polarity: Polarity,
@@ -38,20 +40,32 @@ pub(crate) struct Clause {
     pub(crate) scopes: Vec<Term>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Statement {
     pub(crate) clauses: Vec<Clause>,
     /// The terms that are capitalised or set as code.
     pub(crate) names: Vec<Term>,
+    /// The positions of the verbs that read differently beside a sentence that has them too.
+    pliant: Vec<usize>,
 }
 
 impl Statement {
-    pub(crate) fn of(sentence: &Sentence) -> Self {
-        Self::beside(sentence, &[])
+    pub(crate) fn of(sentence: &Sentence) -> &Self {
+        sentence.statement.get_or_init(|| Box::new(Self::parse(sentence, &[])))
     }
 
     /// A verb such as "suppress" blurs nothing when the `other` sentence has it too.
-    pub(super) fn beside(sentence: &Sentence, other: &[Token]) -> Self {
+    pub(super) fn beside<'a>(sentence: &'a Sentence, other: &Sentence) -> Cow<'a, Self> {
+        let is_shared = |at: &usize| {
+            term_of(&sentence.tokens()[*at].word).is_none_or(|term| other.terms().contains(&term))
+        };
+        match Self::of(sentence) {
+            alone if alone.pliant.iter().any(is_shared) => Cow::Owned(Self::parse(sentence, other.tokens())),
+            alone => Cow::Borrowed(alone),
+        }
+    }
+
+    fn parse(sentence: &Sentence, other: &[Token]) -> Self {
         let tokens = sentence.tokens();
         let (mut statement, mut clause) = (Self::default(), Clause::default());
         let (mut in_scope, mut subordinate, mut in_condition) = (false, false, false);
@@ -92,9 +106,10 @@ impl Statement {
             }
             subordinate |= token.is_among(SUBORDINATORS);
             let mut word = token.word.as_str();
-            let wide_negator = WIDE_NEGATORS
-                .split(' ')
-                .find_map(|it| word.starts_with(is_wide).then(|| word.split_once(it))?);
+            let wide_negator = word
+                .starts_with(is_wide)
+                .then(|| WIDE_NEGATORS.split(' ').find_map(|it| word.split_once(it)))
+                .flatten();
             if let Some((before, after)) = wide_negator {
                 push_terms(before, &mut clause.terms);
                 word = after;
@@ -104,6 +119,9 @@ impl Statement {
                 || token.word.ends_with("ed") && other.iter().any(|it| it.word == token.word);
             let is_preposition = token.word == "against" && clause.terms.len() > 1;
             let blurs = token.is_among(BLURRING) && !is_preposition && !gives_up && !is_shared_verb();
+            if blurs && token.word.ends_with("ed") {
+                statement.pliant.push(index);
+            }
             clause.polarity = match clause.polarity {
                 _ if rejects => Polarity::Rejects,
                 _ if blurs && clause.head.is_some() | (clause.polarity != Polarity::Denies) => {
@@ -125,6 +143,7 @@ impl Statement {
                 && !other.iter().any(|it| term_of(&it.word) == term_of(&token.word))
             {
                 word = "add";
+                statement.pliant.push(index);
             }
             push_terms(word, &mut clause.terms);
             in_scope |= token.class == Class::Preposition;
@@ -150,6 +169,7 @@ impl Statement {
         let mut clause = std::mem::take(clause);
         clause.terms = sorted(clause.terms);
         if !clause.terms.is_empty() {
+            self.clauses.reserve_exact(1);
             self.clauses.push(clause);
         }
     }

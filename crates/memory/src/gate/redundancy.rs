@@ -13,18 +13,18 @@ use crate::cleanup::promote::{SPEC_CHECKS, findings, promotion};
 use crate::cleanup::{Plan, notes_of};
 use crate::lifecycle::{Error, Locations};
 use crate::model::locate::auto_memory_folder;
-use crate::model::{Note, Reader, Workspace, canon_files};
+use crate::model::{Note, Workspace, canon_files};
 
 const MAX_NAMED: usize = 5;
 
 pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Response {
     let mut response = Response::pass();
-    let Some(folder) = auto_memory_folder(env, &config.root).ok().filter(|folder| folder.is_dir()) else {
-        return response;
-    };
     if !is_canon(path, env, config) {
         return response;
     }
+    let Some(folder) = auto_memory_folder(env, &config.root).ok().filter(|folder| folder.is_dir()) else {
+        return response;
+    };
     let workspaces = [Workspace::around(env, config, path, &Place::Notes(folder))];
     let (workspace, mut retiring, mut named) = (&workspaces[0], Vec::new(), Vec::new());
     for note in notes_of(&workspaces).into_iter().flat_map(|(_, notes)| notes) {
@@ -65,11 +65,10 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
     response
 }
 
-/// By names alone: no document is read.
 fn is_canon(path: &Path, env: &Environment, config: &Config) -> bool {
     let entries = config.user.memory.canon.iter().chain(&config.project.memory.canon);
     let configured: Vec<_> = entries.map(|entry| env.resolve(Path::new(entry), &config.root)).collect();
-    canon_files::find(Some(&config.root), &configured, &Reader::new(config)).iter().any(|file| file == path)
+    canon_files::includes(path, &config.root, &configured)
 }
 
 fn retire<'a>(notes: Vec<(&'a Note, String)>, workspace: &'a Workspace<'a>) -> Result<(), Error> {

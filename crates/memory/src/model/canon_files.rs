@@ -65,18 +65,42 @@ fn by_convention(root: &Path, reader: &Reader, files: &mut Vec<PathBuf>) {
         }
     }
     for top in tops {
-        let is_canon = |path: &PathBuf| {
-            let inside = path.strip_prefix(top.parent().unwrap_or(root)).unwrap_or(path);
-            let is_loose_page = inside.iter().count() == 2 && file_name(&top).starts_with("doc");
-            let folders = inside.parent().unwrap_or(inside).iter().map(|name| name.to_string_lossy());
-            let is_retired = folders.chain([file_stem(path).into()]).any(|name| is_among(&name, NOT_CANON))
-                || has_word(file_stem(path), "template handoff");
-            is_document(path)
-                && !is_retired
-                && (is_loose_page || has_word(&inside.to_string_lossy(), CANON_WORDS))
-        };
+        let is_canon =
+            |path: &PathBuf| is_binding(path.strip_prefix(top.parent().unwrap_or(root)).unwrap_or(path));
         files.extend(reader.files_under(&top).into_iter().filter(is_canon));
     }
+}
+
+/// Whether [`find`] lists a file at `path`. It goes by names alone, and reads no folder.
+pub(crate) fn includes(path: &Path, root: &Path, configured: &[PathBuf]) -> bool {
+    let by_convention = |inside: &Path| {
+        let names: Vec<_> = inside.iter().map(|name| name.to_string_lossy()).collect();
+        let depth = match &names[..] {
+            [name] => return is_markdown(path) && has_word(name, CANON_WORDS),
+            [top, ..] if is_among(top, DOCUMENTATION) || is_among(top, CANON_WORDS) => 0,
+            [holder, _, top, _, ..] if is_among(holder, PACKAGE_HOLDERS) && is_among(top, "docs specs") => 2,
+            [package, top, _, ..]
+                if top == "docs" && !package.contains('.') && !is_among(package, PACKAGE_HOLDERS) =>
+            {
+                1
+            }
+            _ => return false,
+        };
+        is_binding(&inside.iter().skip(depth).collect::<PathBuf>())
+    };
+    is_document(path)
+        && !is_instruction_name(path)
+        && (path.strip_prefix(root).is_ok_and(by_convention)
+            || configured.iter().any(|pattern| covers(pattern, path)))
+}
+
+/// `inside` starts with a folder of documents.
+fn is_binding(inside: &Path) -> bool {
+    let is_loose_page = inside.iter().count() == 2 && inside.to_string_lossy().starts_with("doc");
+    let folders = inside.parent().unwrap_or(inside).iter().map(|name| name.to_string_lossy());
+    let is_retired = folders.chain([file_stem(inside).into()]).any(|name| is_among(&name, NOT_CANON))
+        || has_word(file_stem(inside), "template handoff");
+    is_document(inside) && !is_retired && (is_loose_page || has_word(&inside.to_string_lossy(), CANON_WORDS))
 }
 
 pub(crate) fn is_document(path: &Path) -> bool {
@@ -87,4 +111,30 @@ pub(crate) fn is_document(path: &Path) -> bool {
 
 pub(super) fn has_word(name: &str, list: &str) -> bool {
     name.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, list))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_tells_whether_a_file_is_canon() {
+        let root = Path::new("/project");
+        let is_canon = |name: &str| includes(&root.join(name), root, &[root.join("wiki/*.md")]);
+        for name in
+            ["DESIGN.md", "docs/a.md", "specs/a/b.rst", "web/docs/a.md", "apps/web/specs/a.md", "wiki/a.md"]
+        {
+            assert!(is_canon(name), "{name}");
+        }
+        for name in [
+            "README.md",
+            "docs/drafts/spec.md",
+            "docs/guide/a.md",
+            "src/spec.md",
+            "docs/CLAUDE.md",
+            "specs/a.rs",
+        ] {
+            assert!(!is_canon(name), "{name}");
+        }
+    }
 }

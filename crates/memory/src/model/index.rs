@@ -64,15 +64,13 @@ impl Entry {
 impl Note {
     /// Whether a wiki link to `name` means this note. The client turns names into kebab case.
     pub fn answers_to(&self, name: &str) -> bool {
-        let letters = |text: &str| -> String {
-            text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-        };
-        let wanted = letters(file_name(Path::new(name)).trim_end_matches(".md"));
-        !wanted.is_empty()
-            && [Some(file_stem(&self.path)), self.document.field("name")]
-                .into_iter()
-                .flatten()
-                .any(|own| letters(own) == wanted)
+        let wanted = name_key(name);
+        !wanted.is_empty() && self.name_keys().any(|own| own == wanted)
+    }
+
+    /// Its names, as [`name_key`] spells them.
+    pub(crate) fn name_keys(&self) -> impl Iterator<Item = String> {
+        [Some(file_stem(&self.path)), self.document.field("name")].into_iter().flatten().map(letters)
     }
 
     /// What the client puts in the agent's context when it loads this file.
@@ -144,4 +142,13 @@ pub(crate) fn percent_decoded(text: &str) -> String {
         }
     }
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// What is left of a reference to a note without its folder, extension, case and punctuation.
+pub(crate) fn name_key(name: &str) -> String {
+    letters(file_name(Path::new(name)).trim_end_matches(".md"))
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

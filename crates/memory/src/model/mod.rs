@@ -5,7 +5,7 @@ mod canon;
 pub(crate) mod canon_files;
 mod discover;
 pub(crate) mod imports;
-mod index;
+pub(crate) mod index;
 pub mod locate;
 mod note;
 mod reader;

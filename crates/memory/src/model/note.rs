@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use super::locate::{file_name, file_stem};
 use super::{Index, Reader};
+use crate::checks::superseded::Replacing;
 use crate::text::{Document, Role, Sentence, find_date, is_among};
 
 const CHECKPOINT_WORDS: &str = "checkpoint handoff handover session resume wip progress snapshot";
@@ -62,7 +63,7 @@ pub struct Note {
     pub modified: Option<Timestamp>,
     pub(crate) secrets: Vec<Secret>,
     index: OnceCell<Index>,
-    pub(crate) replacing: OnceCell<Vec<usize>>,
+    pub(crate) replacing: OnceCell<Replacing>,
 }
 
 impl Note {

@@ -7,6 +7,7 @@ use super::lexicon::{self, Term};
 use super::phrase::Tokens;
 use super::words::{Setting, words};
 use super::{is_among, shorten};
+use crate::compare::Statement;
 
 const ABBREVIATIONS: &str = "e.g i.e vs cf approx incl z.b bzw ca sec fig mr ms dr";
 const WHY_LABELS: &str =
@@ -40,12 +41,23 @@ pub struct Sentence {
     pub(crate) paragraph: Range<usize>,
     terms: OnceCell<Vec<Term>>,
     tokens: OnceCell<Box<Tokens>>,
+    pub(crate) statement: OnceCell<Box<Statement>>,
 }
 
 impl Sentence {
     pub(crate) fn new(text: &str, line: usize, role: Role) -> Self {
-        let (terms, tokens) = Default::default();
-        Self { text: text.to_owned(), line, role, heading: None, lead: None, paragraph: 0..0, terms, tokens }
+        let (terms, tokens, statement) = Default::default();
+        Self {
+            text: text.to_owned(),
+            line,
+            role,
+            heading: None,
+            lead: None,
+            paragraph: 0..0,
+            terms,
+            tokens,
+            statement,
+        }
     }
 
     /// The stems of its meaningful words, sorted, each once.

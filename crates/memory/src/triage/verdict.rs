@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use foldhash::HashMap;
 
 use super::{Row, Verdict};
-use crate::cleanup::copy::{Likeness, SpecCopy, addition};
+use crate::cleanup::copy::{Likeness, SpecCopy, addition, is_negative};
 use crate::cleanup::{is_pinned, is_shared};
 use crate::finding::{Finding, Severity};
 use crate::model::locate::file_stem;
@@ -14,9 +14,16 @@ use crate::provenance;
 use crate::text::{Role, Sentence, is_among};
 
 const SCRATCH_NAMES: &str = "scratch scratchpad tmp temp untitled throwaway";
+/// Wording that is meant to hold beyond one sitting.
+const STANDING: &str = "never|always|must|don't";
 /// What a promise is padded with.
-const EXCUSES: &str = "placeholder|todo|tbd|later|eventually|someday|sometime, will|i'll|we'll write|document|fill|record, \
+const EXCUSES: &str = "placeholder|todo|tbd|eventually|someday|sometime, later $, remind me, i said|promised i'd, \
+    will|i'll|we'll write|document|fill|record, \
     got|gotten round|around to, have|find time";
+/// A promise that spells out what is to be written holds that fact.
+const SPELLED_OUT: &str = "document|record|note|explain|mention|down|up that";
+/// A longer heading says something.
+const TITLE_TERMS: usize = 4;
 /// A sentence with no more terms than this holds no fact.
 const FILLER_TERMS: usize = 1;
 /// A longer promise may hold the very thing that it promises to write up.
@@ -55,7 +62,10 @@ impl Row<'_> {
             return (Verdict::Review, message);
         }
         if let Some(message) = self.cite(|finding| finding.check == "superseded") {
-            return (Verdict::Delete, message);
+            // "DEPRECATED: the v1 API" may be news about the product.
+            let is_news = self.leans_on().is_none()
+                && self.note.claims().any(|it| it.says("^ deprecated|retired $ the"));
+            return (if is_news { Verdict::Review } else { Verdict::Delete }, message);
         }
         if let Some(copy) = SpecCopy::of(self.note, &self.evidence, workspace) {
             self.cite(|finding| finding.check.starts_with("canon-"));
@@ -79,6 +89,9 @@ impl Row<'_> {
             && self.note.text.trim().is_empty()
         {
             return (Verdict::Delete, "is empty".to_owned());
+        }
+        if self.note.kind == Kind::Note && self.note.body().trim().is_empty() {
+            return (Verdict::Review, "has nothing but frontmatter".to_owned());
         }
         if self.is_scratch() {
             return (
@@ -117,6 +130,9 @@ impl Row<'_> {
             twin.kind == Kind::Note || (twin.always_loaded && !is_shared(self.note, workspace))
         };
         let Some(twin) = twin.filter(is_always_there) else { return (Verdict::Review, message) };
+        if self.note.claims().any(is_negative) != twin.claims().any(is_negative) && twin.kind == Kind::Note {
+            return (Verdict::Review, format!("{message}, but only one of them rules something out"));
+        }
         match addition(self.note, &twin.prose().collect::<Vec<_>>(), &twin.document.sentences) {
             Some(own) => (Verdict::Review, format!("{message}, but also \"{}\"", own.excerpt())),
             None => (Verdict::Dup, message),
@@ -128,8 +144,12 @@ impl Row<'_> {
             self.evidence.iter().filter(|it| it.check == "iou").map(|it| &it.subject).collect();
         let is_empty = |sentence: &Sentence| {
             let is_promise = promises.contains(&&sentence.text) || sentence.says(EXCUSES);
-            matches!(sentence.role, Role::Heading(_))
-                || sentence.terms().len() <= if is_promise { PROMISE_TERMS } else { FILLER_TERMS }
+            let limit = match sentence.role {
+                _ if is_promise && !sentence.says(SPELLED_OUT) => PROMISE_TERMS,
+                Role::Heading(_) if !sentence.says(STANDING) => TITLE_TERMS,
+                _ => FILLER_TERMS,
+            };
+            sentence.terms().len() <= limit
         };
         self.note.visible().all(|sentence| sentence.role != Role::Code && is_empty(sentence))
     }
@@ -137,8 +157,11 @@ impl Row<'_> {
     fn is_scratch(&self) -> bool {
         let mut words = file_stem(&self.file).split(|c: char| !c.is_alphabetic());
         let is_named_so = words.next().is_some_and(|first| is_among(first, SCRATCH_NAMES))
-            || words.next_back().is_some_and(|last| is_among(last, SCRATCH_NAMES));
-        is_named_so && self.note.document.frontmatter.is_none() && self.has("index-orphan")
+            || words.next_back().is_some_and(|last| last != "temp" && is_among(last, SCRATCH_NAMES));
+        is_named_so
+            && self.note.document.frontmatter.is_none()
+            && self.has("index-orphan")
+            && !self.note.prose().any(|it| it.says(STANDING))
     }
 }
 

@@ -1,0 +1,66 @@
+//! Notes that look removable and are not.
+
+use super::{SPEC, note};
+use crate::support::Sandbox;
+
+const COPY: &str = "A reader may renew a loan 3 times before the book must come back to the desk";
+
+/// Whether triage would archive the first of `notes`.
+fn removes(notes: &[(&str, &str)]) -> bool {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("docs/specs/loans.md", SPEC);
+    let paths: Vec<_> = notes.iter().map(|(name, body)| sandbox.remember(name, note(body))).collect();
+    let report = sandbox.run("triage --format json").json();
+    let row =
+        report["files"].as_array().unwrap().iter().find(|row| row["file"] == paths[0].to_str().unwrap());
+    matches!(row.unwrap()["verdict"].as_str().unwrap(), "DUP" | "DELETE")
+}
+
+#[test]
+fn a_copy_that_adds_anything_stays() {
+    assert!(removes(&[("a.md", COPY)]));
+    for addition in [
+        ". Omar grumbles.",
+        ", but kiosks crash.",
+        ", for 9 days.",
+        ". That includes overdue books.",
+        ".\n\n## The Oslo importer bypasses this on leap days",
+    ] {
+        assert!(!removes(&[("a.md", &format!("{COPY}{addition}"))]), "{addition}");
+    }
+}
+
+#[test]
+fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
+    for body in [
+        "STALE reads happen on the replica, so ask the primary.",
+        "DEPRECATED: the v1 search API. It drops accents.",
+        "The fee section of this note is outdated. Ben approves all contracts.",
+        "The card column is kept for historical reasons, and finance joins on it.",
+        "TODO: document that the safe needs Omar's key.",
+        "# Never seed the catalogue on Mondays\n\nTODO: document why.",
+    ] {
+        assert!(!removes(&[("a.md", body)]), "{body}");
+    }
+}
+
+#[test]
+fn only_a_whole_replacement_removes_a_note() {
+    for (newer, expected) in [
+        ("This replaces late-fees.", true),
+        ("This replaces the pensioner paragraph of late-fees.md.", false),
+        ("Nothing here replaces late-fees.md.", false),
+        ("A donation box replaces late-fees at the branch.", false),
+    ] {
+        assert_eq!(
+            removes(&[("late-fees.md", "Pensioners pay half."), ("b.md", newer)]),
+            expected,
+            "{newer}"
+        );
+    }
+    assert!(!removes(&[("wip_issue_12.md", "The login loops."), ("wip_issue_45.md", "Fonts lack glyphs.")]));
+    assert!(!removes(&[
+        ("a.md", "Open pull requests as drafts."),
+        ("b.md", "Stop opening pull requests as drafts, Hana never sees them."),
+    ]));
+}

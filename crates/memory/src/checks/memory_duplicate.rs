@@ -5,7 +5,7 @@
 
 use super::superseded::{are_successive, own_mark};
 use super::{Check, Excuse};
-use crate::compare::{Coverage, Statement, Strictness, conflict, similarity, terms_of};
+use crate::compare::{Coverage, Statement, Strictness, conflict, ratio, shared, similarity, terms_of};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Workspace};
 use crate::text::Sentence;
@@ -27,19 +27,27 @@ const LEAST_TERMS: usize = 4;
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let ours: Vec<_> = note.claims().collect();
-    if note.kind != Kind::Note || note.is_checkpoint() || terms_of(ours.iter().copied()).len() < LEAST_TERMS {
+    let claimed = terms_of(note.claims());
+    if note.kind != Kind::Note || note.is_checkpoint() || claimed.len() < LEAST_TERMS {
         return Vec::new();
     }
+    let (worded, size) = (terms_of(note.prose()), ours.iter().map(|claim| claim.terms().len()).sum());
     let compare = |other: &Note| {
         if other.kind == Kind::Journal || other.kind == Kind::Index || other.is_checkpoint() {
             return None;
         }
         let theirs: Vec<_> = other.claims().collect();
+        let their_terms = terms_of(other.claims());
+        let is_alike = other.kind == Kind::Note
+            && (similarity(&claimed, &their_terms) >= ALIKE
+                || similarity(&worded, &terms_of(other.prose())) >= ALIKE);
+        // Coverage is costly, and cannot exceed this.
+        let most = ours.iter().map(|claim| shared(claim.terms(), &their_terms)).sum();
+        if !is_alike && ratio(most, size) < CONTAINED {
+            return None;
+        }
         let coverage = Coverage::of(&ours, &theirs);
         let (first, source) = *coverage.repeated.first()?;
-        let likeness = similarity(&terms_of(note.claims()), &terms_of(other.claims()))
-            .max(similarity(&terms_of(note.prose()), &terms_of(other.prose())));
-        let is_alike = other.kind == Kind::Note && likeness >= ALIKE;
         let is_contained = coverage.share() >= CONTAINED && coverage.shared_terms > LEAST_TERMS;
         let differs = || {
             coverage

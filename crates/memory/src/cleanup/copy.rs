@@ -5,7 +5,7 @@ use crate::compare::{Coverage, Polarity, Quantity, Statement, Value, shared, ter
 use crate::finding::Finding;
 use crate::model::{Note, Workspace};
 use crate::text::lexicon::{Term, term_of};
-use crate::text::{Role, Sentence};
+use crate::text::{Label, Role, Sentence};
 
 /// A sentence needs this many terms that its source lacks to say something of its own.
 const OWN_TERMS: usize = 3;
@@ -18,9 +18,12 @@ const CONTRASTS: &str = "but although though";
 const WITHHOLDING: &str = "^ stop, is|are suppressed|excluded|exempt|skipped|forbidden|prohibited|banned";
 /// Ways to rule something out without a negator.
 const RULING_OUT: &str = "avoid*|stop|skip*|suppress*|exclud*|exempt|forbid*|prohibit*|ban|banned|block*|reject*|refus*, \
-    immutable|frozen|locked|final|permanent|forever|only|without|nothing|nobody|none|out|off|instead|rather";
+    immutable|frozen|locked|final|permanent|forever|only|without|nothing|nobody|none|instead|rather, \
+    keep|keeps|kept|stay|stays|leave|left .. out|off";
 /// A heading with this many terms of its own is more than a title.
 const OWN_HEADING_TERMS: usize = 4;
+/// Advice with code and this many terms of its own is a recipe that the source cannot replace.
+const OWN_RECIPE_TERMS: usize = 8;
 
 /// A note's relation to the spec section that it was taken from.
 pub(crate) struct SpecCopy {
@@ -112,14 +115,29 @@ pub(crate) fn addition<'a>(
         matches!(it.role, Role::Heading(_))
             && it.terms().len() - shared(it.terms(), &around) >= OWN_HEADING_TERMS
     };
-    note.claims().find(is_own).or_else(|| note.visible().find(|it| is_own_code(it) || is_own_heading(it)))
+    let is_own_recipe = |it: &&Sentence| {
+        it.role == Role::Rationale
+            && it.label() != Some(Label::Why)
+            && it.terms().len() - shared(it.terms(), &around) >= OWN_RECIPE_TERMS
+            && it.code().iter().any(|code| !context.iter().any(|theirs| theirs.text.contains(code)))
+    };
+    let is_own_extra = |it: &&Sentence| is_own_code(it) || is_own_heading(it) || is_own_recipe(it);
+    note.claims().find(is_own).or_else(|| note.visible().find(is_own_extra))
 }
 
 fn has_own_amount(claim: &Sentence, known: &[Quantity]) -> bool {
     let is_amount = |it: &&Quantity| {
-        !it.is_weak && it.unit.is_some() && matches!(it.value, Value::Number(_) | Value::Seconds(_))
+        let is_counted = it.unit.is_some() || claim.says("# per, up to #, at most|least #");
+        is_counted && !it.is_weak && matches!(it.value, Value::Number(_) | Value::Seconds(_))
     };
-    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| ours.agrees_with(it)))
+    // "15 consecutive minutes" is read as a bare number.
+    let is_same = |ours: &Quantity, theirs: &Quantity| match (&ours.value, &theirs.value) {
+        (Value::Seconds(span), Value::Number(count)) | (Value::Number(count), Value::Seconds(span)) => {
+            [1.0, 60.0, 3600.0, 86_400.0].contains(&(span / count)) || ours.agrees_with(theirs)
+        }
+        _ => ours.agrees_with(theirs),
+    };
+    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| is_same(ours, it)))
 }
 
 /// Whether a short sentence, or what follows "but", is about something that `known` lacks altogether.

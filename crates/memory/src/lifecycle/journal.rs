@@ -98,10 +98,14 @@ impl Journal {
         if !State::Staging.file_in(&self.folder).exists() {
             return self.settle(State::Closed);
         }
+        self.unstage(State::Closed)
+    }
+
+    fn unstage(&self, ending: State) -> Result<(), Error> {
         for swap in self.swaps() {
             let _ = fs::remove_file(&swap.aside);
         }
-        self.pass(State::Staging, State::Closed)
+        self.pass(State::Staging, ending)
     }
 
     fn settle(&self, ending: State) -> Result<(), Error> {
@@ -121,7 +125,8 @@ pub(super) fn recover(backups: &Path) -> Result<(), Error> {
     let _ = fs::remove_dir_all(backups.join(UNFINISHED));
     for folder in children(backups) {
         if let Some(journal) = Journal::find(&folder, State::Staging)? {
-            journal.abandon()?;
+            // It stays the last change, or an undo meant for it would fall on the one before.
+            journal.unstage(journal.ending)?;
         }
         if let Some(journal) = Journal::find(&folder, State::Running)? {
             journal.settle(journal.ending)?;

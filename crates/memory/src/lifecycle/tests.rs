@@ -115,6 +115,23 @@ fn a_change_that_is_stopped_at_any_step_can_be_undone() {
 }
 
 #[test]
+fn undoing_a_killed_change_leaves_the_change_before_it() {
+    at_every_step(|step| {
+        let home = Home::new();
+        let (mut earlier, path) = (Change::new("earlier"), home.notes.join("earlier.md"));
+        earlier.create(&path, "text").unwrap();
+        earlier.commit(&home.env, &home.locations).unwrap();
+        let original = home.state();
+        let was_hit = with_fault(step, true, kill, || drop(home.commit()));
+        if home.state() != original {
+            home.undo().unwrap();
+        }
+        assert_eq!(home.state(), original, "step {step}");
+        was_hit
+    });
+}
+
+#[test]
 fn a_failed_write_rolls_back_by_itself() {
     at_every_step(|step| {
         let home = Home::new();

@@ -130,7 +130,10 @@ impl Row<'_> {
             twin.kind == Kind::Note || (twin.always_loaded && !is_shared(self.note, workspace))
         };
         let Some(twin) = twin.filter(is_always_there) else { return (Verdict::Review, message) };
-        if self.note.claims().any(is_negative) != twin.claims().any(is_negative) && twin.kind == Kind::Note {
+        // "Never do it without asking" says the same as "ask first".
+        let forbids =
+            |note: &Note| note.claims().any(|it| is_negative(it) && !it.says("without|unless|until"));
+        if twin.kind == Kind::Note && forbids(self.note) != forbids(twin) {
             return (Verdict::Review, format!("{message}, but only one of them rules something out"));
         }
         match addition(self.note, &twin.prose().collect::<Vec<_>>(), &twin.document.sentences) {

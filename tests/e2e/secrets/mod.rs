@@ -8,6 +8,7 @@ mod exposure;
 mod log;
 mod own_values;
 mod payloads;
+mod planted;
 mod protection;
 mod repositories;
 mod writes;

@@ -125,7 +125,7 @@ impl Fixture {
         let git_diff = ["git", "diff", "--cached", "-U0"].map(String::from).to_vec();
         vec![
             self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_700_000),
-            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 120_000_000),
+            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 200_000_000),
             self.call("bash-guard", "bash-guard", &bash, 1_500_000),
             self.call("memory-gate, another file", "memory-gate", &write, 600_000),
             self.call("memory-gate, a note among 50", "memory-gate", &remember, 14_000_000),

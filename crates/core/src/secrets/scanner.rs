@@ -18,6 +18,10 @@ pub(super) const WINDOW: usize = 1 << 20;
 /// More than the longest secret with its context, so that each lies whole in some window.
 pub(super) const OVERLAP: usize = 32 << 10;
 
+/// Less text than this is scanned faster than a thread starts.
+const MIN_SHARE: usize = 128 << 10;
+const MAX_THREADS: usize = 4;
+
 #[derive(Default)]
 pub struct Scanner {
     custom: Vec<CustomRule>,
@@ -62,11 +66,31 @@ impl Scanner {
 
     /// The secrets in `text`, in order. Allow markers and allow lists are the caller's business.
     pub fn scan<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Finding> {
-        let (source, mut findings) = (source.into(), Vec::new());
-        for start in (0..text.len()).step_by(WINDOW) {
-            findings.extend(self.scan_within(text, start..text.len().min(start + WINDOW), source));
+        let source = source.into();
+        if text.len() < 2 * MIN_SHARE {
+            return self.scan_within(text, 0..text.len(), source);
         }
-        if text.len() > WINDOW { keep_best(findings) } else { findings }
+        // The agent waits for a long output to be scanned, so it is shared out.
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+        let share = text.len().div_ceil(threads).max(MIN_SHARE);
+        let scan_share = |first: usize| -> Vec<Finding> {
+            let end = text.len().min(first + share);
+            let windows = (first..end).step_by(WINDOW).map(|start| start..end.min(start + WINDOW));
+            windows.flat_map(|window| self.scan_within(text, window, source)).collect()
+        };
+        std::thread::scope(|scope| {
+            let spawn =
+                |first| (first, std::thread::Builder::new().spawn_scoped(scope, move || scan_share(first)));
+            let others: Vec<_> = (share..text.len()).step_by(share).map(spawn).collect();
+            let mut findings = scan_share(0);
+            for (first, thread) in others {
+                findings.extend(match thread {
+                    Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    Err(_) => scan_share(first),
+                });
+            }
+            keep_best(findings)
+        })
     }
 
     /// The secrets that start in `window`, read with the text around it.

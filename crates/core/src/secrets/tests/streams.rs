@@ -31,6 +31,15 @@ fn a_secret_across_a_window_edge_is_found_and_redacted_once() {
 }
 
 #[test]
+fn a_secret_where_two_threads_meet_is_found_once() {
+    let token = render("ghp_{alnum:36}", 1);
+    let padding = "\n".repeat(WINDOW / 2);
+    let findings = Scanner::builtin()
+        .scan([&padding, &token, &padding].map(String::as_str).concat().as_bytes(), Origin::TEXT);
+    assert_eq!(findings.iter().map(|finding| finding.range.start).collect::<Vec<_>>(), [padding.len()]);
+}
+
+#[test]
 fn utf16_and_a_byte_order_mark_keep_their_columns() {
     let text = render("\u{feff}a ghp_{alnum:36}\r\nghp_{alnum:36} # gitleaks:allow\r\n", 1);
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,8 +1,8 @@
 //! Reading and writing the user's files without hanging on them or damaging them.
 
-use std::fs::{self, DirBuilder, File, Permissions};
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 /// As many links as Linux follows before it reports a loop.
@@ -12,9 +12,23 @@ const MAX_LINK_HOPS: usize = 40;
 pub fn open_regular(path: &Path) -> io::Result<(File, u64)> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
-        return Err(io::Error::new(ErrorKind::InvalidInput, "not a regular file"));
+        return Err(not_regular());
     }
     Ok((File::open(path)?, metadata.len()))
+}
+
+/// Opens a lock, a log or another record of ours with `options`. A new file is for the user alone.
+///
+/// Whatever is there must be a regular file, since opening a FIFO to write blocks too.
+pub fn open_record(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        return Err(not_regular());
+    }
+    options.create(true).mode(0o600).open(path)
+}
+
+fn not_regular() -> io::Error {
+    io::Error::new(ErrorKind::InvalidInput, "not a regular file")
 }
 
 /// The whole of a regular file of at most `limit` bytes.
@@ -50,7 +64,7 @@ pub fn link_target(path: &Path) -> io::Result<PathBuf> {
 pub fn write_atomic(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()> {
     let target = link_target(path)?;
     let existing = match fs::metadata(&target) {
-        Ok(metadata) if !metadata.is_file() => return Err(io::Error::other("not a regular file")),
+        Ok(metadata) if !metadata.is_file() => return Err(not_regular()),
         Ok(metadata) if metadata.permissions().readonly() => {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
         }

@@ -3,13 +3,13 @@
 //! Each writer appends whole lines under a lock. At [`MAX_FILE_BYTES`] the file replaces the one older
 //! file, so the log cannot grow past twice that.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use hookward_core::files::{create_private_dir, is_absent, read_regular};
+use hookward_core::files::{create_private_dir, is_absent, open_record, read_regular};
 use hookward_core::paths::project_root;
 use hookward_core::secrets::redact;
 use hookward_core::text::printable_path;
@@ -87,11 +87,7 @@ pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, 
 fn append(state: &Path, lines: &str) -> io::Result<()> {
     create_private_dir(state)?;
     let [older, current] = FILES_OLDEST_FIRST.map(|name| state.join(name));
-    // Opening a pipe would block.
-    if fs::metadata(&current).is_ok_and(|metadata| !metadata.is_file()) {
-        return Err(io::ErrorKind::InvalidInput.into());
-    }
-    let mut file = OpenOptions::new().read(true).append(true).create(true).mode(0o600).open(&current)?;
+    let mut file = open_record(&current, File::options().read(true).append(true))?;
     let is_locked = lock_briefly(&file);
     let metadata = file.metadata()?;
     // A full disk may have cut the last line short; that must not take this one with it.

@@ -6,12 +6,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
+use hookward_core::files::read_regular;
 
 use super::{Change, Changes};
 use crate::{Git, GitError};
 
 const SYMLINK: &str = "120000";
 const REGULAR: &str = "100";
+const MAX_MERGE_HEAD_BYTES: u64 = 1 << 20;
 
 pub(super) fn root(git: &Git) -> Result<PathBuf, GitError> {
     git.output(&["rev-parse", "--show-toplevel"]).map(|line| path_of(&line))
@@ -40,7 +42,8 @@ pub(super) fn changes(git: &Git, env: &Environment) -> Result<Changes, GitError>
 /// `rev-parse MERGE_HEAD` would give only the first head of an octopus merge.
 fn merge_heads(git: &Git, env: &Environment) -> Result<String, GitError> {
     let path = path_of(&git.output(&["rev-parse", "--git-path", "MERGE_HEAD"])?);
-    Ok(std::fs::read_to_string(env.cwd().join(path)).unwrap_or_default())
+    let heads = read_regular(&env.cwd().join(path), MAX_MERGE_HEAD_BYTES).unwrap_or_default();
+    Ok(String::from_utf8_lossy(&heads).into_owned())
 }
 
 fn against(git: &Git, parent: &str) -> Result<Changes, GitError> {

@@ -29,7 +29,8 @@ impl IgnoreFile {
     }
 
     fn add_file(&mut self, file: &ConfigFile) {
-        for (index, entry) in file.text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate() {
+        let lines = file.text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (index, entry) in lines.map(str::trim).enumerate() {
             if !entry.is_empty() && !entry.starts_with('#') && self.add(entry).is_none() {
                 let message = "not a fingerprint; write FILE:RULE:LINE or COMMIT:FILE:RULE:LINE".to_owned();
                 self.problems.push(ConfigProblem { file: file.path.clone(), line: Some(index + 1), message });
@@ -55,5 +56,22 @@ impl IgnoreFile {
 
     pub(in crate::secrets) fn names_commit(&self, commit: &str) -> bool {
         self.commits.contains(commit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_end_reads_the_same() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["# Reviewed", "a.py:jwt:1", "b.py:jwt:2", "mistake", ""].join(end);
+            let mut ignored = IgnoreFile::default();
+            ignored.add_file(&ConfigFile { path: PathBuf::new(), text });
+            assert_eq!(ignored.rules_at[&("a.py".to_owned(), 1)], ["jwt"]);
+            assert_eq!(ignored.rules_at[&("b.py".to_owned(), 2)], ["jwt"]);
+            assert_eq!(Vec::from_iter(ignored.problems.iter().map(|problem| problem.line)), [Some(4)]);
+        }
     }
 }

@@ -1,12 +1,17 @@
 //! What a file tool would do to a file, so that a hook can judge the result and not the fragment.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use serde_json::Value;
 
 use crate::{Payload, PayloadError};
+
+/// How much text the steps of one call may produce in all. `replace_all` multiplies its input, and each
+/// step of a MultiEdit copies the file.
+const MAX_PRODUCED_BYTES: usize = 128 << 20;
 
 struct Replacement<'a> {
     old: &'a str,
@@ -53,14 +58,18 @@ impl<'a> FileChange<'a> {
     }
 
     /// The file after the call, given its content `before` ("" for a new file). `None` when the text to
-    /// replace cannot be found: judge [`Self::fragments`] then.
+    /// replace cannot be found, or the result is too large to work out: judge [`Self::fragments`] then.
     pub fn apply(&self, before: &str) -> Option<Cow<'a, str>> {
         match &self.operation {
             Operation::Write(content) => Some(Cow::Borrowed(content)),
-            Operation::Replace(replacements) => replacements
-                .iter()
-                .try_fold(before.to_owned(), |text, step| step.apply(&text))
-                .map(Cow::Owned),
+            Operation::Replace(replacements) => {
+                let (mut text, mut room) = (before.to_owned(), MAX_PRODUCED_BYTES);
+                for step in replacements {
+                    text = step.apply(&text, room)?;
+                    room = room.checked_sub(text.len())?;
+                }
+                Some(Cow::Owned(text))
+            }
         }
     }
 
@@ -87,24 +96,36 @@ impl<'a> Replacement<'a> {
         Ok(Self { old: text("old_string")?, new: text("new_string")?, everywhere })
     }
 
-    fn apply(&self, text: &str) -> Option<String> {
+    /// Gives up once the result is longer than `room`.
+    fn apply(&self, text: &str, room: usize) -> Option<String> {
         if self.old.is_empty() {
             return text.trim().is_empty().then(|| self.new.to_owned());
         }
-        let limit = if self.everywhere { usize::MAX } else { 1 };
         if text.contains(self.old) {
-            return Some(text.replacen(self.old, self.new, limit));
+            return self.splice(text, text.match_indices(self.old).map(range_of), room);
         }
         // The client also matches across CRLF and curly quotes.
         let ((plain, origins), (old, _)) = (plain_form(text), plain_form(self.old));
-        let (mut result, mut copied) = (String::new(), 0);
-        for (start, found) in plain.match_indices(&old).take(limit) {
-            result.push_str(&text[copied..origins.of(start)]);
+        let matches = plain.match_indices(&old).map(range_of);
+        self.splice(text, matches.map(|found| origins.of(found.start)..origins.of(found.end)), room)
+    }
+
+    fn splice(&self, text: &str, matches: impl Iterator<Item = Range<usize>>, room: usize) -> Option<String> {
+        let (mut result, mut copied) = (String::with_capacity(text.len() + self.new.len()), 0);
+        for found in matches.take(if self.everywhere { usize::MAX } else { 1 }) {
+            result.push_str(&text[copied..found.start]);
             result.push_str(self.new);
-            copied = origins.of(start + found.len());
+            copied = found.end;
+            if result.len() > room {
+                return None;
+            }
         }
         (copied > 0).then(|| result + &text[copied..])
     }
+}
+
+fn range_of((start, found): (usize, &str)) -> Range<usize> {
+    start..start + found.len()
 }
 
 /// Pairs of offsets, in the plain form and in the original, just after each character that was changed.
@@ -141,7 +162,7 @@ mod tests {
     use super::*;
 
     fn replace(text: &str, old: &str, new: &str, everywhere: bool) -> Option<String> {
-        Replacement { old, new, everywhere }.apply(text)
+        Replacement { old, new, everywhere }.apply(text, MAX_PRODUCED_BYTES)
     }
 
     #[test]
@@ -155,6 +176,18 @@ mod tests {
     fn matches_across_crlf_and_curly_quotes_and_keeps_the_rest() {
         let text = "\u{201c}x\u{201d}\r\none\r\n\u{2018}two\u{2019}\r\nend\r\n";
         assert_eq!(replace(text, "one\n'two'", "new", false).unwrap(), "\u{201c}x\u{201d}\r\nnew\r\nend\r\n");
+    }
+
+    #[test]
+    fn a_result_that_multiplies_is_not_worked_out() {
+        let step = || Replacement { old: "a", new: "aaaaaaaaaaaaaaaa", everywhere: true };
+        assert_eq!(step().apply("aa", 32).unwrap().len(), 32);
+        assert_eq!(step().apply("aaa", 32), None);
+
+        let copies = (0..200).map(|_| Replacement { old: "a", new: "a", everywhere: false }).collect();
+        let change = FileChange { path: PathBuf::new(), operation: Operation::Replace(copies) };
+        assert!(change.apply("a").is_some());
+        assert!(change.apply(&"a".repeat(1 << 20)).is_none());
     }
 
     #[test]

@@ -1,38 +1,60 @@
 //! Which secrets a change adds. Comparing findings, not lines, lets an old secret move or be reindented.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use hookward_core::secrets::Located;
 
-/// Takes out of `after` each finding that one in `before` accounts for, and uses that one up.
-pub(crate) fn remove_known(after: &mut Vec<Located>, before: &mut Vec<Located>) {
-    // Of two copies, the one that kept its line is the old one.
-    pair_off(after, before, |found| Some((found.is_marked, found.line)), |old| (old.is_marked, old.line));
-    pair_off(after, before, |found| Some((found.is_marked, 0)), |old| (old.is_marked, 0));
-    // Taking a marker away adds no secret. Putting one on is news, so it stays in `after`.
-    pair_off(after, before, |found| (!found.is_marked).then_some((true, 0)), |old| (old.is_marked, 0));
+/// Findings that were there before a change. Each accounts for one finding after it.
+#[derive(Default)]
+pub(crate) struct Known {
+    /// By value and whether they are marked, then by line. No list is empty.
+    copies: HashMap<(Vec<u8>, bool), BTreeMap<usize, Vec<Located>>>,
 }
 
-type Traits = (bool, usize);
-
-fn pair_off(
-    after: &mut Vec<Located>,
-    before: &mut Vec<Located>,
-    wanted: fn(&Located) -> Option<Traits>,
-    offered: fn(&Located) -> Traits,
-) {
-    let mut unused: HashMap<(Vec<u8>, Traits), Vec<Located>> = HashMap::new();
-    for old in before.drain(..) {
-        unused.entry((old.finding.value().to_vec(), offered(&old))).or_default().push(old);
+impl FromIterator<Located> for Known {
+    fn from_iter<I: IntoIterator<Item = Located>>(findings: I) -> Self {
+        let mut known = Self::default();
+        for old in findings {
+            let lines = known.copies.entry((old.finding.value().to_vec(), old.is_marked)).or_default();
+            lines.entry(old.line).or_default().push(old);
+        }
+        known
     }
-    // Text is inserted above old text more often than it is moved, so later copies count as the old ones.
-    after.reverse();
-    after.retain(|found| {
-        let key = wanted(found).map(|traits| (found.finding.value().to_vec(), traits));
-        key.and_then(|key| unused.get_mut(&key)?.pop()).is_none()
-    });
-    after.reverse();
-    before.extend(unused.into_values().flatten());
+}
+
+impl Known {
+    /// Takes out of `after` each finding that a known one accounts for, and uses that one up.
+    pub(crate) fn remove_from(&mut self, after: &mut Vec<Located>) {
+        // Text is inserted above old text more often than it is moved, so later copies count as the old ones.
+        after.reverse();
+        // Of two copies, the one that kept its line is the old one.
+        after.retain(|found| self.take(found, found.is_marked, Some(found.line)).is_none());
+        after.retain(|found| self.take(found, found.is_marked, None).is_none());
+        // Taking a marker away adds no secret. Putting one on is news, so it stays in `after`.
+        after.retain(|found| self.take(found, true, None).is_none());
+        after.reverse();
+    }
+
+    /// A copy of what was `found`, on `line` or else on any.
+    fn take(&mut self, found: &Located, is_marked: bool, line: Option<usize>) -> Option<Located> {
+        let lines = self.copies.get_mut(&(found.finding.value().to_vec(), is_marked))?;
+        let line = line.or_else(|| lines.keys().next_back().copied())?;
+        let on_line = lines.get_mut(&line)?;
+        let old = on_line.pop();
+        if on_line.is_empty() {
+            lines.remove(&line);
+        }
+        old
+    }
+}
+
+/// As [`Known::remove_from`], for one file. It takes time in proportion to all of `before`.
+pub(crate) fn remove_known(after: &mut Vec<Located>, before: &mut Vec<Located>) {
+    if !after.is_empty() {
+        let mut known: Known = before.drain(..).collect();
+        known.remove_from(after);
+        before.extend(known.copies.into_values().flat_map(BTreeMap::into_values).flatten());
+    }
 }
 
 #[cfg(test)]

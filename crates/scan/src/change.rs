@@ -5,7 +5,7 @@ use std::path::Path;
 use hookward_core::paths::secret_files::{is_env_file, is_private_key_file};
 use hookward_core::secrets::{Located, Policy, Rule, Scanned};
 
-use crate::added::remove_known;
+use crate::added::{Known, remove_known};
 
 /// The rules that go by a newly added file's name.
 pub fn file_name_rules() -> [Rule; 2] {
@@ -40,4 +40,10 @@ pub(crate) fn known(before: Scanned) -> Vec<Located> {
 pub(crate) fn keep_added(after: &mut Scanned, known: &mut Vec<Located>) {
     remove_known(&mut after.allowed, known);
     remove_known(&mut after.findings, known);
+}
+
+/// As [`keep_added`], with the secrets of all the files that a commit deletes.
+pub(crate) fn keep_unmoved(after: &mut Scanned, moved: &mut Known) {
+    moved.remove_from(&mut after.allowed);
+    moved.remove_from(&mut after.findings);
 }

@@ -9,7 +9,7 @@ use hookward_core::{Config, Environment};
 use hookward_git::staged::Staged;
 use hookward_git::tracked::committed_content;
 
-use crate::change::{judge_name, keep_added, known};
+use crate::change::{judge_name, keep_added, keep_unmoved, known};
 use crate::report::Subject;
 use crate::{Report, ScanError};
 
@@ -49,7 +49,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
             let moved = moved.get_or_insert_with(|| {
                 changes.deleted.iter().flat_map(|(path, blob)| blobs.old_findings(path, blob)).collect()
             });
-            keep_added(&mut scanned, moved);
+            keep_unmoved(&mut scanned, moved);
         }
         let as_typed = relative_to(&config.root.join(&change.path), env.cwd());
         let subject = Subject { policy: &policy, in_project: &change.path, as_typed: &as_typed };

@@ -50,7 +50,7 @@ impl Frontmatter {
                         None => fields.push(Field::new(key, value, number)),
                     }
                 }
-                (_, Some(last)) => last.value = format!("{} {}", last.value, line.trim()).trim().to_owned(),
+                (_, Some(last)) => last.continue_with(line.trim()),
                 (_, None) if line.trim().is_empty() || line.starts_with('#') => {}
                 // A rule across the page, not frontmatter.
                 (_, None) => return None,
@@ -72,6 +72,13 @@ impl Frontmatter {
 impl Field {
     fn new(key: &str, value: &str, line: usize) -> Self {
         Self { key: key.to_owned(), value: value.to_owned(), line }
+    }
+
+    fn continue_with(&mut self, more: &str) {
+        if !self.value.is_empty() && !more.is_empty() {
+            self.value.push(' ');
+        }
+        self.value.push_str(more);
     }
 
     pub(crate) fn text(&self) -> &str {

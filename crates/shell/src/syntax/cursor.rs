@@ -3,6 +3,9 @@
 use super::redirect::PendingHeredoc;
 use super::{Error, Limit, MAX_NESTING, MAX_WORDS};
 
+/// Looking ahead and parsing a part again could take time, or memory, out of all proportion to the text.
+const MAX_REREAD_BYTES: usize = 128 << 20;
+
 pub(super) type Result<T> = std::result::Result<T, Error>;
 
 pub(super) struct Parser<'a> {
@@ -10,6 +13,7 @@ pub(super) struct Parser<'a> {
     pub depth: usize,
     pub open_braces: usize,
     words: usize,
+    reread_bytes: usize,
     pub heredocs: Vec<PendingHeredoc>,
 }
 
@@ -19,7 +23,7 @@ pub(super) fn ends_word(byte: u8) -> bool {
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, depth: usize) -> Self {
-        Self { rest: text, depth, open_braces: 0, words: 0, heredocs: Vec::new() }
+        Self { rest: text, depth, open_braces: 0, words: 0, reread_bytes: 0, heredocs: Vec::new() }
     }
 
     pub(super) fn rest(&self) -> &'a str {
@@ -102,10 +106,18 @@ impl<'a> Parser<'a> {
 
     /// Parses text cut out of ours, such as a heredoc's body, under the same limits.
     pub(super) fn within<T>(&mut self, text: &str, parse: fn(&mut Parser) -> Result<T>) -> Result<T> {
-        let mut inner = Parser { words: self.words, ..Parser::new(text, self.depth) };
+        self.count_reread(text.len())?;
+        let mut inner =
+            Parser { words: self.words, reread_bytes: self.reread_bytes, ..Parser::new(text, self.depth) };
         let parsed = parse(&mut inner)?;
-        self.words = inner.words;
+        (self.words, self.reread_bytes) = (inner.words, inner.reread_bytes);
         if inner.rest.is_empty() { Ok(parsed) } else { Err(Error::Syntax) }
+    }
+
+    /// Past the limit, the rest of the command counts as not understood.
+    pub(super) fn count_reread(&mut self, bytes: usize) -> Result<()> {
+        self.reread_bytes += bytes;
+        if self.reread_bytes > MAX_REREAD_BYTES { Err(Error::Syntax) } else { Ok(()) }
     }
 
     pub(super) fn count_word(&mut self) -> Result<()> {

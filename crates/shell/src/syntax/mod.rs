@@ -194,6 +194,14 @@ mod tests {
     }
 
     #[test]
+    fn looking_far_ahead_again_and_again_is_given_up() {
+        // Each `((` is searched for a `))` to the end of the text.
+        let subshells = "((echo '(('); :); ";
+        assert_eq!(parse(&subshells.repeat(100), 0).failure, None);
+        assert_eq!(parse(&subshells.repeat(50_000), 0).failure.unwrap().0, Error::Syntax);
+    }
+
+    #[test]
     fn what_precedes_a_mistake_is_kept() {
         let parsed = parse("ls\necho 'open", 0);
         assert_eq!(parsed.script.len(), 1);

@@ -183,6 +183,7 @@ impl Parser<'_> {
             open = open + usize::from(byte == b'(') - usize::from(byte == b')');
             open == 0
         });
+        self.count_reread(close.unwrap_or(inside.len()))?;
         let Some(close) = close.filter(|close| inside[*close..].starts_with("))")) else { return Ok(None) };
         self.take(close + 4);
         let expression =

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::disallowed_methods)]
 
 mod gitleaks;
+mod hardship;
 mod history;
 mod memory;
 mod secrets;

@@ -55,7 +55,7 @@ pub struct Payload {
 
 impl Payload {
     /// On failure, also gives the event that the bytes seem to be about.
-    pub(crate) fn read(input: impl Read) -> Result<Self, (PayloadError, Event)> {
+    pub fn read(input: impl Read) -> Result<Self, (PayloadError, Event)> {
         let mut bytes = Vec::with_capacity(16 << 10);
         Self::read_into(input, &mut bytes).map_err(|error| (error, apparent_event(&bytes)))
     }

@@ -14,6 +14,8 @@ pub mod schedule;
 mod uninstall;
 
 pub use agent::Scope;
+#[doc(hidden)]
+pub use edit::round_trip::RoundTrip;
 pub use error::SetupError;
 pub use git::retrofit::{Protection, RepositoryReport};
 pub use install::{Installation, Layer, Options, install, managed_settings, retrofit};

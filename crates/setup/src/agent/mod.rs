@@ -49,7 +49,11 @@ impl Wanted {
     }
 
     /// Returns the deny rules that were not there yet.
-    fn add_to(&self, document: &mut Document, bin_dirs: &[PathBuf]) -> Result<Vec<String>, Malformed> {
+    pub(crate) fn add_to(
+        &self,
+        document: &mut Document,
+        bin_dirs: &[PathBuf],
+    ) -> Result<Vec<String>, Malformed> {
         let present: Vec<_> = our_hooks(document.value(), bin_dirs).map(|(_, hook)| hook).collect();
         if present.len() != self.hooks.len() || !self.hooks.iter().all(|hook| present.contains(hook)) {
             remove(document, bin_dirs, &[])?;

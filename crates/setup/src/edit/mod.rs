@@ -2,3 +2,4 @@
 
 pub(crate) mod block;
 pub(crate) mod json;
+pub(crate) mod round_trip;

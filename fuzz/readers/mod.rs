@@ -1,0 +1,11 @@
+//! What must hold for any input to each of our readers.
+//!
+//! Each `check` panics when a property fails. The fuzz targets call them, and so does a seeded test.
+
+pub mod command;
+pub mod config;
+pub mod note;
+pub mod payload;
+pub mod scanner;
+pub mod settings;
+mod world;

@@ -4,17 +4,21 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
+    /// What happens when the agent pushes and Claude Code was started without `CLAUDE_ALLOW_PUSH=1`.
     pub push: PushPolicy,
-    /// Ids of the guards that are switched off.
+    /// Ids of [guards](guards.md) to switch off.
     pub disable: Vec<toml::Spanned<String>>,
-    /// Programs that run the rest of their arguments as a command, such as `with-env` or `mytool exec`.
+    /// Programs that run the rest of their arguments as a command. An entry may include a subcommand.
     pub wrappers: Vec<String>,
-    /// Globs of more production folders.
+    /// More production folders. A glob with no slash matches a folder of that name anywhere. One with a slash
+    /// starts at the project's top, and `**` spans folders. Both cover everything below the folder.
     pub production: Vec<String>,
-    /// Whether a folder named `prod` or `production` is one.
+    /// Whether a folder named `prod` or `production` counts as production.
     pub default_production: bool,
+    /// Commands of your own to stop. A rule cannot let a command through.
     pub rules: Vec<Rule>,
 }
 
@@ -32,14 +36,15 @@ impl Default for UserSection {
 }
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectSection {
     pub production: Vec<String>,
     pub rules: Vec<Rule>,
 }
 
-/// What happens when the agent pushes without [`ALLOW_PUSH`] in the environment that the person gave it.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(rename_all = "lowercase")]
 pub enum PushPolicy {
     #[default]
@@ -51,21 +56,26 @@ pub enum PushPolicy {
 /// The variable that allows pushes when it is `1`.
 pub const ALLOW_PUSH: &str = "CLAUDE_ALLOW_PUSH";
 
-/// A rule of the user's or the project's own. It can only stop a command.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
+    /// Starts the reason, in place of `own-rule`.
     pub id: Option<String>,
+    /// The program's name, as one word.
     #[serde(deserialize_with = "program")]
     pub program: String,
-    /// One word or several, such as `db reset`.
+    /// One word or several. Empty, the rule applies to every use of the program.
     #[serde(default)]
     pub subcommand: String,
-    /// The rule applies if any of these is given, or always if there are none.
+    /// The rule applies if any of these is given, or always if there are none. Each has its dashes, and `-rf`
+    /// also matches `-fr` and `-r -f`.
     #[serde(default, deserialize_with = "flags")]
     pub flags: Vec<String>,
+    /// Whether the command is refused, or you are asked.
     #[serde(default)]
     pub verdict: Stop,
+    /// The reason that is shown. Say what to do instead.
     pub message: String,
 }
 
@@ -87,6 +97,7 @@ fn flags<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::E
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(rename_all = "lowercase")]
 pub enum Stop {
     Ask,

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
-    /// Where the user keeps secrets, in words for the agent: "1Password", "AWS Secrets Manager".
+    /// Where you keep secrets, in words for the agent. They go into [the doctrine](install.md#doctrine).
     pub secret_stores: Vec<String>,
 }

@@ -1,11 +1,16 @@
 //! The user's and the project's config files, and what each is trusted to say.
 //!
 //! A project file comes with a clone, so its types have no field that could switch protection off.
+//!
+//! The comments on the user's fields are the text of `docs/config.md`, and `fixtures/user-v1.toml` holds its
+//! examples. A new key needs both. Lines are only ever added to the fixtures: later releases must read them.
 
 pub mod bash;
 pub mod install;
 pub mod memory;
 pub mod protect;
+#[cfg(test)]
+mod reference;
 pub mod secrets;
 
 use std::fmt;
@@ -26,17 +31,25 @@ pub(crate) const FORMAT_VERSION: u32 = 1;
 pub(crate) const MAX_FILE_BYTES: u64 = 8 << 20;
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserConfig {
+    /// The version of this format. Any other than 1 is an error.
     version: Version,
+    /// What counts as a [secret](secrets.md). A project's allowances cover only its own files.
     pub secrets: secrets::UserSection,
+    /// One switch for each thing that [secret-scan](secret-scan.md) does beyond judging writes.
     pub protect: protect::UserSection,
+    /// What [bash-guard](bash-guard.md) stops.
     pub bash: bash::UserSection,
+    /// What counts as [memory](memory.md), and how it is checked.
     pub memory: memory::UserSection,
+    /// What [`hookward install`](install.md) writes. Run it again after a change.
     pub install: install::UserSection,
 }
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectConfig {
     version: Version,

@@ -1,11 +1,13 @@
-//! The `[protect]` section: one switch for each thing that secret-scan does beyond judging writes.
+//! The `[protect]` section.
 
 use serde::Deserialize;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
-    /// Match the values in `.env` files, credential files and the environment.
+    /// Match [your own values](secret-scan.md#your-own-values): those in `.env` files, credential files
+    /// and the environment.
     pub own_values: bool,
     /// Deny Read and Grep of secret files.
     pub reads: bool,
@@ -19,7 +21,7 @@ pub struct UserSection {
     pub prompts: bool,
     /// Ask before a file tool changes settings, allow lists or git hooks.
     pub settings: bool,
-    /// Record each deny, ask and redaction.
+    /// Record each deny, ask and redaction in [the log](secret-scan.md#the-log).
     pub log: bool,
 }
 

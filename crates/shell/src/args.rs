@@ -4,7 +4,12 @@
 
 /// Whether `word` is in the space-separated `list`.
 pub(crate) fn listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|entry| !entry.is_empty() && entry == word.as_bytes())
+    !word.is_empty() && entries(list).any(|entry| entry == word.as_bytes())
+}
+
+/// Splitting bytes costs a fraction of splitting a `str` at a `char`, and every call looks through many lists.
+fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
+    list.as_bytes().split(|byte| *byte == b' ')
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -17,11 +22,15 @@ struct Flag<'a> {
 
 impl Flag<'_> {
     fn is_in(&self, list: &str) -> bool {
-        let dashes = if self.is_long { "--" } else { "-" };
-        let mut names = list.split(' ').filter_map(|entry| entry.strip_prefix(dashes));
-        names.any(|name| match name.split_once('[') {
-            Some((least, more)) => self.name.strip_prefix(least).is_some_and(|rest| more.starts_with(rest)),
-            None => name == self.name,
+        let dashes: &[u8] = if self.is_long { b"--" } else { b"-" };
+        let own = self.name.as_bytes();
+        entries(list).filter_map(|entry| entry.strip_prefix(dashes)).any(|name| {
+            match name.iter().position(|byte| *byte == b'[') {
+                Some(at) => {
+                    own.strip_prefix(&name[..at]).is_some_and(|rest| name[at + 1..].starts_with(rest))
+                }
+                None => name == own,
+            }
         })
     }
 }
@@ -85,11 +94,14 @@ impl<'a> Args<'a> {
     fn read_cluster(&mut self, cluster: &'a str, valued: &str, words: &mut std::slice::Iter<'a, String>) {
         for (at, letter) in cluster.char_indices().take(64) {
             let (name, attached) = cluster[at..].split_at(letter.len_utf8());
-            let entry = valued.split(' ').find_map(|entry| {
-                entry.strip_prefix('-')?.strip_prefix(name).filter(|mark| matches!(*mark, "" | "?"))
+            let entry = entries(valued).find_map(|entry| {
+                entry
+                    .strip_prefix(b"-")?
+                    .strip_prefix(name.as_bytes())
+                    .filter(|mark| matches!(*mark, b"" | b"?"))
             });
             let value = match entry {
-                Some("") if attached.is_empty() => words.next().map(String::as_str),
+                Some(b"") if attached.is_empty() => words.next().map(String::as_str),
                 Some(_) => Some(attached),
                 None => None,
             };

@@ -10,7 +10,6 @@ mod hook;
 mod judge;
 mod model;
 mod programs;
-mod reference;
 mod syntax;
 mod wildcard;
 
@@ -18,4 +17,3 @@ pub use explain::{Explanation, Step, explain};
 pub use guards::{GUARDS, Guard};
 pub use hook::HOOK;
 pub use judge::{Dialect, Judgement, Reason, judge};
-pub use reference::reference_page;

@@ -19,7 +19,7 @@ const ALWAYS_NAMES: &str = ".netrc _netrc .pgpass .git-credentials .vault-token 
     .dockercfg .dev.vars .credentials.json .mylogin.cnf .secrets .htpasswd master.key credentials.tfrc.json \
     application_default_credentials.json local.settings.json secring.gpg";
 /// The ends of paths that always hold secrets.
-const ALWAYS_PATHS: [&str; 24] = [
+const ALWAYS_PATHS: [&str; 25] = [
     ".aws/credentials",
     ".azure/accessTokens.json",
     ".azure/msal_token_cache.json",
@@ -43,8 +43,10 @@ const ALWAYS_PATHS: [&str; 24] = [
     "git/credentials",
     "huggingface/token",
     "rclone/rclone.conf",
+    "serviceaccount/token",
     "sops/age/keys.txt",
 ];
+/// Folders that hold secrets at any depth, beside the certificates and the `namespace` that a pod is given.
 const ALWAYS_FOLDERS: [&str; 5] = [
     ".aws/sso/cache",
     ".aws/cli/cache",
@@ -87,8 +89,8 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
         || (extension == "env" && name != "env")
         || name == "env.local"
         || name.starts_with(".dev.vars.")
-        || ALWAYS_PATHS.iter().any(|end| ends_with(path, end))
-        || ALWAYS_FOLDERS.iter().any(|end| ends_with(folder, end))
+        || ALWAYS_PATHS.iter().any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
+        || (is_in_secret_folder(folder) && name != "namespace" && !is_public(extension))
         || (folder.ends_with(".ssh") && extension.is_empty() && !is_listed(&name, SSH_PUBLIC_NAMES))
     {
         return Some(Secrecy::Always);
@@ -144,9 +146,19 @@ pub(crate) fn is_template(name: &str) -> bool {
     (has_word && !name.ends_with(".local")) || is_listed(extension(name), TEMPLATE_ENDINGS)
 }
 
+fn is_in_secret_folder(folder: &Path) -> bool {
+    let bytes = folder.as_os_str().as_encoded_bytes();
+    let mut ends = memchr::memchr_iter(b'/', bytes).chain([bytes.len()]);
+    ends.any(|end| ALWAYS_FOLDERS.iter().any(|secret| ends_with(&bytes[..end], secret)))
+}
+
+fn is_public(extension: &str) -> bool {
+    is_listed(extension, "crt cer pub") || is_listed(extension, SOURCE_EXTENSIONS)
+}
+
 /// As `Path::ends_with` for a normalised path, at a twentieth of the cost.
-fn ends_with(path: &Path, end: &str) -> bool {
-    let before = path.as_os_str().as_encoded_bytes().strip_suffix(end.as_bytes());
+fn ends_with(path: &[u8], end: &str) -> bool {
+    let before = path.strip_suffix(end.as_bytes());
     before.is_some_and(|before| before.is_empty() || before.ends_with(b"/"))
 }
 
@@ -176,7 +188,9 @@ mod tests {
     fn files_are_classified_by_name() {
         assert_all(
             ".env app/.ENV.production .env-local prod.env /h/.ssh/id_ed25519 /h/.ssh/work /h/.aws/credentials \
-             vault.env privkey.pem cert.p12 service-account-prod.json /h/.vault-token application_default_credentials.json",
+             vault.env privkey.pem cert.p12 service-account-prod.json /h/.vault-token application_default_credentials.json \
+             /run/secrets/db /run/secrets/db/password /var/run/secrets/kubernetes.io/serviceaccount/token \
+             /h/.config/gcloud/legacy_credentials/me/adc.json",
             Some(Secrecy::Always),
         );
         assert_all(
@@ -185,7 +199,8 @@ mod tests {
         );
         assert_all(
             ".env.defaults .env.example .env.local.sample example.env .env.d.ts env src/env.rs .environment id_rsa.pub \
-             /h/.ssh/config /h/.ssh/known_hosts debug.keystore config.json",
+             /h/.ssh/config /h/.ssh/known_hosts debug.keystore config.json /run/secrets /rerun/secrets/a cmd/run/secrets/main.go \
+             /var/run/secrets/kubernetes.io/serviceaccount/namespace /var/run/secrets/kubernetes.io/serviceaccount/ca.crt",
             None,
         );
     }

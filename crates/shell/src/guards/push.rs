@@ -19,6 +19,8 @@ pub(super) const GUARD: Guard = Guard {
     check,
 };
 
+const TOWN_PUSHES: &str = "sync|propose|ship";
+
 /// Whether the person has allowed pushes, in the config or in the hook's own environment.
 pub(super) fn is_allowed(case: &Case) -> bool {
     case.context.config.user.bash.push == PushPolicy::Pass
@@ -50,6 +52,8 @@ fn git_pushes(git: &GitCall) -> bool {
         "push" | "send-pack" | "http-push" => true,
         "subtree" | "lfs" | "subrepo" => after_subcommand(&git.args, "push").is_some(),
         "svn" => after_subcommand(&git.args, "dcommit").is_some(),
+        "p4" => after_subcommand(&git.args, "submit").is_some(),
+        "town" => after_subcommand(&git.args, TOWN_PUSHES).is_some(),
         "flow" => after_subcommand(&git.args, "* publish").is_some(),
         _ => false,
     };
@@ -59,7 +63,9 @@ fn git_pushes(git: &GitCall) -> bool {
 fn tool_pushes(call: &Call) -> bool {
     let runs = |subcommand| after_subcommand(&call.args, subcommand).is_some();
     let sends = match call.program.as_str() {
-        "git-push" => true,
+        "git-push" | "gh-pages" => true,
+        "git-town" => runs(TOWN_PUSHES),
+        "mkdocs" => runs("gh-deploy"),
         "jj" => runs("git push"),
         "gt" => runs("** submit|ss"),
         "sl" => runs("push"),
@@ -71,5 +77,5 @@ fn tool_pushes(call: &Call) -> bool {
 
 fn is_rehearsal(words: &[String]) -> bool {
     let args = Args::parse(words, "-o --push-option --repo --receive-pack --exec");
-    args.has("-h --help") || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
+    args.has("-h --help --version --no-push") || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
 }

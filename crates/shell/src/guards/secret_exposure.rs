@@ -8,7 +8,8 @@ pub(super) const GUARD: Guard = Guard {
     id: "secret-exposure",
     stops: "Denies a command by which a secret's value would reach the output, an ordinary file, a commit or an \
         upload. Secrets come from secret files, the environment, secret variables and tools that print them. \
-        `bw get` and `op read` may not be piped anywhere. A search is denied only if it would print a secret line.",
+        `bw get` and `op read` may not be piped anywhere. A search is denied only if it would print a secret line, \
+        and a command on a whole folder only if a file in it holds one.",
     why: "What a command prints goes to the model and stays in the transcript, so the secret has to be rotated.",
     instead: "Hand the secret to the program that needs it, or read only names, counts or presence.",
     examples: (
@@ -18,6 +19,7 @@ pub(super) const GUARD: Guard = Guard {
             "echo \"$GITHUB_TOKEN\"",
             "gh auth token",
             "git add -f .env",
+            "find . -type f | xargs cat",
             "set -x; source .env",
         ],
         &[
@@ -30,6 +32,9 @@ pub(super) const GUARD: Guard = Guard {
     check,
 };
 
+const LEAVE_OUT: &str = "Leave the secret files out (`--exclude='.env*'`, `! -name '.env*'`), or take only \
+    the tracked files (`git ls-files`, `git archive HEAD`).";
+
 fn check(case: &Case) -> Option<Objection> {
     let exposure = case.model.exposures.first()?;
     let secret = exposure.source.describe(case.context);
@@ -39,6 +44,9 @@ fn check(case: &Case) -> Option<Objection> {
             format!("This would write {secret} to {}, which is not a secret file.", case.shown(path)),
             "Keep secrets in a file such as .env or .env.local, or have the program read the variable when it runs.",
         ),
+        Sink::Upload(program) if matches!(exposure.source, Source::Swept(_)) => {
+            (format!("This would send {secret} away with {program}."), LEAVE_OUT)
+        }
         Sink::Upload(program) => (
             format!("This would send {secret} away with {program}."),
             "Send a copy without the values, or ask the user to send it.",
@@ -69,6 +77,7 @@ fn safe_reading(source: &Source) -> &'static str {
             "List the names (`cut -d= -f1 .env`), test for one (`grep -q '^NAME=' .env`), or use the values unseen \
             (`source .env && COMMAND`). In a search, leave the file out (`--exclude='.env*'`) or use `-l`."
         }
+        Source::Swept(_) => LEAVE_OUT,
         Source::Environment => {
             "List the names (`env | cut -d= -f1`), or print one that is not secret (`printenv PATH`)."
         }

@@ -7,7 +7,7 @@ use hookward_core::paths::secret_files;
 use super::{Case, Guard, Objection};
 use crate::model::Action;
 use crate::model::disk::{self, Disk};
-use crate::model::secret::{Line, file_lines};
+use crate::model::line::{Line, file_lines};
 
 pub(super) const GUARD: Guard = Guard {
     id: "secret-loss",

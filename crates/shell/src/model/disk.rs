@@ -1,7 +1,7 @@
 //! Looking at the file system, within a budget, so that no command or folder can make the guard slow.
 
 use std::collections::VecDeque;
-use std::fs::{self, FileType};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookward_core::files::link_target;
@@ -21,30 +21,34 @@ impl Disk {
         Self { entries_left: ENTRIES_PER_COMMAND }
     }
 
-    fn list(&mut self, folder: &Path) -> Vec<(String, FileType)> {
-        let Some(Ok(entries)) = (self.entries_left > 0).then(|| fs::read_dir(folder)) else {
-            return Vec::new();
-        };
-        let named =
-            |entry: fs::DirEntry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?));
-        let listing: Vec<_> = entries.take(self.entries_left).flatten().filter_map(named).collect();
-        self.entries_left = self.entries_left.saturating_sub(listing.len() + 1);
-        listing
+    /// Calls `visit` with each entry's name, and whether it is a folder.
+    fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
+        let Some(Ok(entries)) = (self.entries_left > 0).then(|| fs::read_dir(folder)) else { return };
+        self.entries_left -= 1;
+        for entry in entries.take(self.entries_left).flatten() {
+            self.entries_left -= 1;
+            if let (Some(name), Ok(kind)) = (entry.file_name().to_str(), entry.file_type()) {
+                visit(name, kind.is_dir());
+            }
+        }
     }
 
     /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
     pub(crate) fn files_under(&mut self, root: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let stop_at = self.entries_left.saturating_sub(ENTRIES_PER_TREE);
         let (mut folders, mut files) = (VecDeque::from([root.to_owned()]), Vec::new());
+        // Most entries are not kept, so they share one buffer.
+        let mut path = PathBuf::new();
         while let Some(folder) = folders.pop_front().filter(|_| self.entries_left > stop_at) {
-            for (name, kind) in self.list(&folder) {
-                let path = folder.join(&name);
-                if !kind.is_dir() {
-                    files.extend(wanted(&path).then_some(path));
-                } else if !is_generated(&name) {
-                    folders.push_back(path);
+            self.list(&folder, |name, is_folder| {
+                path.clone_from(&folder);
+                path.push(name);
+                if is_folder && !is_generated(name) {
+                    folders.push_back(path.clone());
+                } else if !is_folder && wanted(&path) {
+                    files.push(path.clone());
                 }
-            }
+            });
         }
         files
     }
@@ -60,11 +64,12 @@ impl Disk {
             }
             let mut next = if segment == "**/" { found.clone() } else { Vec::new() };
             for folder in &found {
-                let entries = self.list(&cwd.join(folder)).into_iter().map(|(entry, _)| entry);
-                let visible =
-                    entries.filter(|entry| with_hidden || name.starts_with('.') || !entry.starts_with('.'));
-                let matching = visible.filter(|entry| wildcard::matches(name, entry));
-                next.extend(matching.map(|entry| format!("{folder}{entry}{}", &segment[name.len()..])));
+                self.list(&cwd.join(folder), |entry, _| {
+                    let is_visible = with_hidden || name.starts_with('.') || !entry.starts_with('.');
+                    if is_visible && wildcard::matches(name, entry) {
+                        next.push(format!("{folder}{entry}{}", &segment[name.len()..]));
+                    }
+                });
             }
             found = next;
         }
@@ -96,10 +101,24 @@ pub(crate) fn behind_links(path: &Path, follow_last: bool) -> Option<PathBuf> {
 
 /// Whether a file met in a walk has a secret file's name. Most are source code, which is quick to rule out.
 pub(crate) fn has_secret_name(file: &Path) -> bool {
-    let extension = file.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+    // `Path::extension` would split the whole path into its components.
+    let extension = file.as_os_str().as_encoded_bytes().rsplit(|byte| *byte == b'.').next();
     let is_source = matches!(
-        extension,
-        "rs" | "py" | "js" | "jsx" | "ts" | "tsx" | "go" | "java" | "rb" | "c" | "h" | "md" | "html" | "css"
+        extension.unwrap_or_default(),
+        b"rs"
+            | b"py"
+            | b"js"
+            | b"jsx"
+            | b"ts"
+            | b"tsx"
+            | b"go"
+            | b"java"
+            | b"rb"
+            | b"c"
+            | b"h"
+            | b"md"
+            | b"html"
+            | b"css"
     );
     !is_source && secret_files::classify(file).is_some()
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Shell;
-use super::secret::TELLING_LENGTH;
+use super::line::TELLING_LENGTH;
 use super::value::{self, ITEM_GAP};
 use crate::syntax::{Parameter, Part, Piece, Word};
 use crate::wildcard;

@@ -5,9 +5,12 @@
 
 pub(crate) mod disk;
 mod expand;
+pub(crate) mod line;
+mod redirects;
 pub(crate) mod secret;
 mod shell;
 mod streams;
+pub(crate) mod tree;
 pub(crate) mod value;
 mod variables;
 mod walk;
@@ -139,7 +142,7 @@ pub(crate) enum Action {
     Hide,
     /// git puts back a committed version.
     Restore,
-    /// A copy under the same name, in a temporary folder.
+    /// A copy under the same name, where nothing loads or obeys it.
     BackUp,
 }
 

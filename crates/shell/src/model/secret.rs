@@ -7,16 +7,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookward_core::files::read_regular;
-use hookward_core::secrets::{Origin, is_placeholder, is_secret_name};
+use hookward_core::secrets::is_secret_name;
 
 use super::Context;
+use super::line::{Line, file_lines};
 use super::value::{self, MAX_MARKS, UNKNOWN};
-use crate::syntax::is_name;
-
-pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
-/// Showing fewer characters of a value than this gives away no more than its vendor's prefix.
-pub(crate) const TELLING_LENGTH: usize = 11;
 
 /// Stand-ins for an environment or a file that cannot be seen from here.
 const TYPICAL_NAMES: &str = "API_KEY SECRET_KEY JWT_SECRET SESSION_SECRET CLIENT_SECRET PRIVATE_KEY AUTH_TOKEN \
@@ -29,6 +24,8 @@ const TYPICAL_NAMES: &str = "API_KEY SECRET_KEY JWT_SECRET SESSION_SECRET CLIENT
 pub(crate) enum Source {
     Variable(String),
     File(PathBuf),
+    /// A secret file, taken with the rest of its folder.
+    Swept(PathBuf),
     Environment,
     /// The output of this command.
     Command(String, Prints),
@@ -38,10 +35,20 @@ impl Source {
     pub(crate) fn describe(&self, context: &Context) -> String {
         match self {
             Self::Variable(name) => format!("the value of ${name}"),
-            Self::File(path) => format!("the secrets in {}", context.shown(path)),
+            Self::File(path) | Self::Swept(path) => format!("the secrets in {}", context.shown(path)),
             Self::Environment => "the secrets in the environment".to_owned(),
             Self::Command(name, _) => format!("the secret output of `{name}`"),
         }
+    }
+
+    /// Whether it is many secrets at once, which no request needs.
+    pub(crate) fn is_bulk(&self) -> bool {
+        !matches!(self, Self::Variable(_) | Self::Command(_, Prints::Value | Prints::VaultItem))
+    }
+
+    /// Whether an ordinary file is where it usually goes: a copy of a tree, or a plan for another tool to check.
+    pub(crate) fn may_be_saved(&self) -> bool {
+        matches!(self, Self::Swept(_) | Self::Command(_, Prints::Plan))
     }
 }
 
@@ -52,74 +59,8 @@ pub(crate) enum Prints {
     Variables,
     /// An entry of a password manager, which may not even be piped.
     VaultItem,
-}
-
-#[derive(Clone)]
-pub(crate) struct Line {
-    pub text: String,
-    /// The secret that the line held when it was read.
-    secret: Option<Rc<str>>,
-}
-
-impl Line {
-    /// `NAME=value`, with a made-up value.
-    pub(crate) fn sample(name: &str) -> Self {
-        let secret: String =
-            (0..32_u8).map(|at| char::from([b'q', b'V', b'3'][usize::from(at % 3)] + at % 5)).collect();
-        let text = match is_connection_name(name) {
-            true => format!("{name}=scheme://user:{secret}@host/name"),
-            false => format!("{name}={secret}"),
-        };
-        Self { text, secret: Some(secret.into()) }
-    }
-
-    pub(crate) fn with_text(&self, text: String) -> Self {
-        Self { text, secret: self.secret.clone() }
-    }
-
-    pub(crate) fn leaks(&self) -> bool {
-        self.secret.as_deref().is_some_and(|secret| {
-            let width = secret.len().min(TELLING_LENGTH);
-            let mut pieces = (0..=secret.len() - width).take(256).filter_map(|at| secret.get(at..at + width));
-            pieces.any(|piece| self.text.contains(piece))
-        })
-    }
-
-    /// The name and value, if the line is `NAME=value` or `name: value`.
-    pub(crate) fn assignment(&self) -> Option<(&str, &str)> {
-        let (name, value) = self.text.split_once(['=', ':'])?;
-        let name = name.trim_start_matches(['#', ' ', '\t']).trim_start_matches("export ");
-        let name = name.trim().trim_matches('"');
-        let value = value.trim().trim_end_matches(',').trim_matches(['"', '\'']);
-        // `.pgpass` and `.git-credentials` have colons too.
-        let is_field = !self.text.contains(':') || self.text.contains('=') || self.text.contains(": ");
-        (is_field && is_name(&name.replace(['-', '.'], "_"))).then_some((name, value))
-    }
-
-    fn judged(text: &str, is_in_file: bool, context: &Context) -> Self {
-        let mut line = Self { text: text.to_owned(), secret: None };
-        let by_shape = context.scanner.scan(text.as_bytes(), Origin::TEXT).into_iter().next();
-        let by_shape = by_shape.map(|finding| String::from_utf8_lossy(finding.value()).into_owned());
-        let by_place = match line.assignment() {
-            Some((_, value)) if value.len() < 4 || is_placeholder(value.as_bytes()) => None,
-            Some((name, value)) => {
-                (is_secret_variable(name) || (is_in_file && looks_random(value))).then_some(value)
-            }
-            // The body of a key, or a line of `.netrc`.
-            None if is_in_file && !text.trim_start().starts_with(['#', ';', '[', '-']) => {
-                text.split([' ', ':']).next_back().filter(|last| last.len() >= 8)
-            }
-            None => None,
-        };
-        line.secret = by_shape.as_deref().or(by_place).map(Rc::from);
-        line
-    }
-}
-
-fn looks_random(value: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
-    value.len() >= 20 && is_mixed && !value.contains([' ', '.'])
+    /// A plan of changes to infrastructure, with the secrets of its state among them.
+    Plan,
 }
 
 /// Whether a variable of this name holds a secret. `MAX_TOKENS` counts a model's tokens.
@@ -219,7 +160,7 @@ fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
         Source::Environment => Some(typical().collect()),
         Source::Command(_, Prints::Variables) => {
             // `grep -A20 Env` finds the variables by their heading.
-            let heading = Line { text: "\"Env\" \"Environment\" \"Variables\"".to_owned(), secret: None };
+            let heading = Line::plain(r#""Env" "Environment" "Variables""#);
             Some(std::iter::once(heading).chain(typical()).collect())
         }
         Source::Command(..) => None,
@@ -227,22 +168,11 @@ fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
             let line = is_connection_name(name).then(|| Line::sample(name))?;
             Some(vec![line.with_text(line.text[name.len() + 1..].to_owned())])
         }
-        Source::File(path) => {
+        Source::File(path) | Source::Swept(path) => {
             let on_disk = if secret.remote { None } else { file_lines(path, context) };
             on_disk.or_else(|| holds_variables(path).then(|| typical().collect()))
         }
     }
-}
-
-pub(crate) fn file_lines(path: &Path, context: &Context) -> Option<Vec<Line>> {
-    let content = read_regular(path, MAX_FILE_BYTES).ok()?;
-    let text = String::from_utf8_lossy(&content);
-    let judge = |line: &str| match line.trim_end_matches('=') {
-        // The padding that ends a key's body does not make it an assignment.
-        body if body.len() >= 40 && !body.contains(['=', ' ']) => Line::judged(body, true, context),
-        _ => Line::judged(line, true, context),
-    };
-    Some(text.trim_start_matches('\u{feff}').lines().map(judge).collect())
 }
 
 /// Whether the name is that of a file of `NAME=value` lines.

@@ -135,11 +135,9 @@ impl<'a> Shell<'a> {
         if self.depth > 1 && !self.spend(words.iter().map(|word| word.len() + 16).sum()) {
             return value::unknown();
         }
-        if value::marks(path).any(|mark| matches!(self.model.secrets.source(mark), Some(Source::Variable(_))))
-            && !path.contains('=')
-        {
+        if !path.contains('=') {
             // "command not found" quotes the name.
-            self.expose(path, Sink::Output);
+            self.expose_if(path, |source| matches!(source, Source::Variable(_)), Sink::Output);
         }
         let call = self.record_call(path, args);
         if call.program.contains(UNKNOWN) && !args.is_empty() {

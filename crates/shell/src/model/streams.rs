@@ -1,19 +1,19 @@
-//! Reading and writing files, redirections, and recording where a secret ends up.
+//! Reading and writing files, and recording where a secret ends up.
 
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::secret_files::{self, Secrecy};
 
-use super::secret::{Line, Source};
+use super::line::Line;
+use super::secret::Source;
 use super::{Action, Change, Exposure, Shell, Sink, disk, value};
-use crate::syntax::{Mode, Redirect};
 use crate::wildcard;
 
 /// Guards look only at the start of what is written.
 const KEPT_CONTENT_BYTES: usize = 4096;
 
 #[derive(Clone, PartialEq)]
-enum Destination {
+pub(super) enum Destination {
     Stdout,
     Stderr,
     Nowhere,
@@ -35,7 +35,13 @@ impl Shell<'_> {
     }
 
     pub(crate) fn expose(&mut self, text: &str, sink: Sink) {
-        let source = value::marks(text).find_map(|mark| self.model.secrets.source(mark)).cloned();
+        self.expose_if(text, |_| true, sink);
+    }
+
+    /// Records the first secret in `text` that `counts` as reaching `sink`.
+    pub(crate) fn expose_if(&mut self, text: &str, counts: impl Fn(&Source) -> bool, sink: Sink) {
+        let mut sources = value::marks(text).filter_map(|mark| self.model.secrets.source(mark));
+        let source = sources.find(|source| counts(source)).cloned();
         self.model.exposures.extend(source.map(|source| Exposure { source, sink }));
     }
 
@@ -64,7 +70,11 @@ impl Shell<'_> {
 
     /// The files one after another, or standard input if there are none.
     pub(crate) fn read_all(&mut self, words: &[&str]) -> String {
-        if words.is_empty() { self.take_stdin() } else { words.iter().map(|word| self.read(word)).collect() }
+        if words.is_empty() {
+            self.take_stdin()
+        } else {
+            words.iter().map(|word| self.read_listed(word)).collect()
+        }
     }
 
     pub(crate) fn is_secret_file(&self, path: &Path) -> bool {
@@ -85,8 +95,7 @@ impl Shell<'_> {
                 let is_elsewhere = self.scope.remote || !value::is_known(&spelled);
                 (is_usually_secret && !name.contains("pub")) || (is_elsewhere && !name.ends_with(".pem"))
             }
-            // Kubernetes and its cloud add-ons mount a pod's token here.
-            None => plain.ends_with("serviceaccount/token"),
+            None => false,
         }
     }
 
@@ -101,7 +110,7 @@ impl Shell<'_> {
             Destination::File(_, action) => {
                 let path = self.path(word);
                 if value::has_secret(content) && secret_files::classify(&path).is_none() {
-                    self.expose(content, Sink::File(path.clone()));
+                    self.expose_if(content, |source| !source.may_be_saved(), Sink::File(path.clone()));
                 }
                 self.remember(&path, content, &action);
                 self.record(path, action, content);
@@ -162,73 +171,9 @@ impl Shell<'_> {
         }
         output
     }
-
-    pub(super) fn redirected(
-        &mut self,
-        redirects: &[Redirect],
-        walk: impl FnOnce(&mut Self) -> String,
-    ) -> String {
-        if redirects.is_empty() {
-            return walk(self);
-        }
-        let (mut input, mut stdout, mut stderr) = (None, Destination::Stdout, Destination::Stderr);
-        for redirect in redirects {
-            let word = redirect.target.get().map_or(&[][..], std::slice::from_ref);
-            let target = match redirect.mode {
-                Mode::Text => word.iter().map(|word| self.text(word)).collect(),
-                _ => self.fields(word).into_iter().next().unwrap_or_default(),
-            };
-            let to = match (redirect.mode, target.as_str()) {
-                (Mode::Read | Mode::Text, _) => {
-                    let content = if redirect.mode == Mode::Read { self.read(&target) } else { target };
-                    match redirect.descriptor {
-                        0 => input = Some(content),
-                        other => drop(self.files.insert(format!("/dev/fd/{other}").into(), content)),
-                    }
-                    continue;
-                }
-                (Mode::Duplicate, other) if redirect.descriptor == 0 => {
-                    input = Some(self.read(&format!("/dev/fd/{other}")));
-                    continue;
-                }
-                (Mode::Duplicate, "1") => stdout.clone(),
-                (Mode::Duplicate, "2") => stderr.clone(),
-                (Mode::Duplicate, "-") => Destination::Nowhere,
-                (Mode::Duplicate, number) if number.parse::<u32>().is_ok() => Destination::Stderr,
-                (Mode::Append, path) => destination(path, Action::Append),
-                (Mode::Write | Mode::Duplicate, path) => destination(path, Action::Replace),
-            };
-            let displaced = match redirect.descriptor {
-                1 => std::mem::replace(&mut stdout, to),
-                2 => std::mem::replace(&mut stderr, to),
-                _ => to,
-            };
-            self.deliver(&displaced, "");
-        }
-        let shows_stderr = self.shows_stderr;
-        self.shows_stderr &= stderr != Destination::Nowhere;
-        let output = match input {
-            Some(input) => self.with_stdin(input, walk),
-            None => walk(self),
-        };
-        self.shows_stderr = shows_stderr;
-        if stderr != stdout {
-            self.deliver(&stderr, "");
-        }
-        self.deliver(&stdout, &output)
-    }
-
-    fn deliver(&mut self, destination: &Destination, content: &str) -> String {
-        match destination {
-            Destination::Stdout => content.to_owned(),
-            Destination::Stderr => self.write("/dev/stderr", content, Action::Append),
-            Destination::Nowhere => String::new(),
-            Destination::File(word, action) => self.write(word, content, action.clone()),
-        }
-    }
 }
 
-fn destination(word: &str, action: Action) -> Destination {
+pub(super) fn destination(word: &str, action: Action) -> Destination {
     match word {
         "/dev/null" | "" => Destination::Nowhere,
         "-" | "/dev/stdout" | "/dev/fd/1" | "/proc/self/fd/1" => Destination::Stdout,

@@ -8,6 +8,7 @@ use hookward_core::secrets::Origin;
 use super::secret::{Source, is_connection_name, is_secret_variable};
 use super::value::{self, ITEM_GAP, UNKNOWN};
 use super::{Shell, Sink};
+use crate::syntax::name_length;
 
 #[derive(Clone)]
 pub(crate) struct Variable {
@@ -70,7 +71,7 @@ impl Shell<'_> {
     /// Carries out `NAME=value`, `NAME+=value` or `NAME[index]=value`.
     pub(crate) fn assign(&mut self, assignment: &str, export: bool) {
         let Some((target, text)) = assignment.split_once('=') else { return };
-        let name = &target[..crate::syntax::name_length(target)];
+        let name = &target[..name_length(target)];
         self.trace(text);
         let value = if name != target && self.variables.get(name).is_some() {
             let is_item = target.contains('[') || text.starts_with(ITEM_GAP);
@@ -100,6 +101,11 @@ impl Shell<'_> {
             _ => self.inherited(name),
         };
         if self.spend(value.len()) { value } else { value::unknown() }
+    }
+
+    /// The value of the variable whose name `text` starts with.
+    pub(crate) fn variable_at_start_of(&mut self, text: &str) -> String {
+        self.variable(&text[..name_length(text)])
     }
 
     /// `${!name}` or `printenv "$name"`. A name that is not known may be any variable's.

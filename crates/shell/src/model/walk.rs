@@ -42,11 +42,11 @@ impl Shell<'_> {
             _ => self.captured(|shell| shell.command(first)),
         };
         for stage in rest {
-            let is_sealed = |mark: &char| {
-                matches!(self.model.secrets.source(*mark), Some(Source::Command(_, Prints::VaultItem)))
-            };
-            let sealed: String = value::marks(&stream).filter(is_sealed).collect();
-            self.expose(&sealed, Sink::Pipe);
+            self.expose_if(
+                &stream,
+                |source| matches!(source, Source::Command(_, Prints::VaultItem)),
+                Sink::Pipe,
+            );
             if !self.spend(stream.len()) {
                 stream = value::unknown();
             }

@@ -1,33 +1,74 @@
 //! Programs that pack and unpack files.
 
-use super::files::read_with_key_folders;
+use super::files::exclusions;
 use crate::args::Args;
+use crate::model::disk::exists;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
-pub(super) fn archive(shell: &mut Shell, call: &Call) -> String {
+pub(super) fn tar(shell: &mut Shell, call: &Call) -> String {
     let mut words = call.args.clone();
-    let is_tar = call.program.ends_with("tar");
-    if let Some(first) = words.first_mut().filter(|first| is_tar && !first.starts_with('-')) {
+    if let Some(first) = words.first_mut().filter(|first| !first.starts_with('-')) {
         first.insert(0, '-');
     }
-    // What follows zip's `-x` is left out.
-    words.truncate(words.iter().position(|word| !is_tar && word == "-x").unwrap_or(words.len()));
-    let args = Args::parse(&words, if is_tar { "-f -C -X -T --file --directory --exclude" } else { "-P" });
-    let (archive, members) = match call.program.as_str() {
-        "zip" => (args.operand(0), args.operands_from(1)),
-        _ if !is_tar && args.operand(0) == "a" => (args.operand(1), args.operands_from(2)),
-        _ if is_tar && args.has("-c -r -u --create") => {
-            (args.value("-f --file").unwrap_or("-"), &args.operands[..])
-        }
-        _ if args.has("-O --to-stdout") => return shell.read_all(&args.operands),
-        _ if args.has("-x --extract") => return extract(shell, args.value("-C --directory"), &args.operands),
-        _ => return value::unknown(),
-    };
+    let args = Args::parse(&words, "-f -C -X -T --file --directory --exclude --exclude-from --files-from");
+    if args.has("-O --to-stdout") && !args.has("-c --create") {
+        return shell.read_all(&args.operands);
+    } else if args.has("-x --extract") {
+        return extract(shell, args.value("-C --directory"), &args.operands);
+    } else if !args.has("-c -r -u --create") {
+        return value::unknown();
+    }
+    let mut excluded = exclusions(&args);
+    excluded.extend(args.has("-X --no-recursion").then_some("*"));
+    let list = args.value("-T --files-from").map(|file| shell.read(file)).unwrap_or_default();
     let content: String = shell.subshell(|shell| {
         args.values("-C --directory").for_each(|folder| shell.change_folder(folder));
-        members.iter().map(|member| read_with_key_folders(shell, member)).collect()
+        // The shell expanded any pattern before `-C` took effect, so it may have named files that are not there.
+        let is_absent = |shell: &mut Shell, member: &str| {
+            args.has("-C --directory")
+                && !shell.scope.remote
+                && !exists(&shell.path(member))
+                && shell.written(member).is_none()
+        };
+        let read = |member: &&str| match is_absent(shell, member) {
+            true => value::unknown(),
+            false => shell.read_tree(member, &excluded),
+        };
+        args.operands.iter().map(read).collect::<String>() + &read_each(shell, &list)
     });
+    shell.write(args.value("-f --file").unwrap_or("-"), &value::scrambled(&content), Action::Replace)
+}
+
+/// `cpio -o` packs the files that its input lists.
+pub(super) fn cpio(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-H -O -F --format --file");
+    if !args.has("-o --create") {
+        return value::unknown();
+    }
+    let list = shell.take_stdin();
+    let content = value::scrambled(&read_each(shell, &list));
+    shell.write(args.value("-O -F --file").unwrap_or("-"), &content, Action::Replace)
+}
+
+fn read_each(shell: &mut Shell, list: &str) -> String {
+    list.split(['\n', '\0']).filter(|file| !file.is_empty()).map(|file| shell.read_listed(file)).collect()
+}
+
+/// zip, and 7-Zip's `a`.
+pub(super) fn zip(shell: &mut Shell, call: &Call) -> String {
+    // What follows zip's `-x` is left out. 7-Zip attaches each pattern: `-xr!.env`.
+    let (words, after_x) =
+        call.args.split_at(call.args.iter().position(|word| word == "-x").unwrap_or(call.args.len()));
+    let attached = words.iter().filter_map(|word| Some(word.strip_prefix("-x")?.split_once('!')?.1));
+    let excluded: Vec<&str> = after_x.iter().map(String::as_str).chain(attached).collect();
+    let args = Args::parse(words, "-P");
+    let (archive, members) = match call.program.as_str() {
+        "zip" => (args.operand(0), args.operands_from(1)),
+        _ if args.operand(0) == "a" => (args.operand(1), args.operands_from(2)),
+        _ => return value::unknown(),
+    };
+    let content: String = members.iter().map(|member| shell.read_tree(member, &excluded)).collect();
     shell.write(archive, &value::scrambled(&content), Action::Replace)
 }
 

@@ -2,7 +2,7 @@
 
 use super::pattern::{self, Dialect};
 use crate::args::Args;
-use crate::model::secret::Line;
+use crate::model::line::Line;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use hookward_core::paths::memory::is_instruction_name;
+
 use super::network;
 use crate::args::{Args, listed};
-use crate::model::disk::{exists, has_secret_name};
+use crate::model::disk::exists;
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, Shell};
 
@@ -32,7 +34,13 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
         listed("rsync scp", program) && word.split('/').next().is_some_and(|host| host.contains(':'))
     };
     if is_remote(target) {
-        let content: String = sources.iter().map(|source| read_with_key_folders(shell, source)).collect();
+        let excluded = exclusions(args);
+        let is_recursive = args.has("-r -a --recursive --archive");
+        let read = |source: &&str| match is_recursive {
+            true => shell.read_tree(source, &excluded),
+            false => shell.read(source),
+        };
+        let content: String = sources.iter().map(read).collect();
         network::send_files(shell, program, &content);
         return String::new();
     }
@@ -54,12 +62,14 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
             link(shell, source, &destination, args);
             continue;
         }
-        let content = read_with_key_folders(shell, source);
+        let content = shell.read_with_key_folders(source);
         let action = match program {
             "mv" => Action::MoveFrom(shell.path(source)),
             _ if base_name(source) == base_name(&destination) && is_scratch(shell, &destination) => {
                 Action::BackUp
             }
+            // `cp * dist/` takes an instruction file along, as copying its folder would.
+            _ if sources.len() > 1 && is_new_in_ordinary_folder(shell, &destination) => Action::BackUp,
             _ => Action::Replace,
         };
         output += &shell.write(&destination, &content, action);
@@ -68,6 +78,22 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
         }
     }
     output
+}
+
+/// The patterns for what a copy or an archive leaves out. A list that cannot be read here may name anything.
+pub(super) fn exclusions<'a>(args: &Args<'a>) -> Vec<&'a str> {
+    let has_unread_list =
+        args.has("--exclude-from --exclude-vcs-ignores --exclude-ignore --files-from --filter");
+    args.values("--exclude").chain(has_unread_list.then_some("*")).collect()
+}
+
+/// Whether `word` is a new instruction file away from where a session starts or Claude Code keeps its own.
+fn is_new_in_ordinary_folder(shell: &Shell, word: &str) -> bool {
+    let (path, context) = (shell.path(word), shell.context);
+    let is_loaded_at_start = path.parent().is_some_and(|folder| context.cwd.starts_with(folder))
+        || path.iter().any(|name| name == ".claude")
+        || context.env.claude_dir().is_ok_and(|folder| path.starts_with(folder));
+    is_instruction_name(&path) && !is_loaded_at_start && !exists(&path)
 }
 
 /// Whether `word` is a new file in a temporary folder, away from the project and the home.
@@ -92,15 +118,6 @@ fn link(shell: &mut Shell, target: &str, link: &str, args: &Args) {
     let target = if is_relative { format!("{link}/../{target}") } else { target.to_owned() };
     shell.link(&target, link);
     shell.change(link, Action::Link);
-}
-
-/// A file's content or, for a folder that exists to hold credentials, theirs.
-pub(super) fn read_with_key_folders(shell: &mut Shell, word: &str) -> String {
-    if !listed(".ssh .aws .gnupg .kube .azure gcloud", base_name(word)) {
-        return shell.read(word);
-    }
-    let files = shell.disk.files_under(&shell.path(word), has_secret_name);
-    files.iter().map(|file| shell.read(&file.to_string_lossy())).collect()
 }
 
 pub(super) fn remove(shell: &mut Shell, call: &Call) -> String {

@@ -1,9 +1,14 @@
 //! Filters that may keep a secret's name and drop its value.
 
+use std::path::Path;
+
 use base64::Engine;
+use hookward_core::files::read_regular;
 
 use crate::args::Args;
-use crate::model::secret::TELLING_LENGTH;
+use crate::model::disk::has_secret_name;
+use crate::model::line::{MAX_FILE_BYTES, TELLING_LENGTH};
+use crate::model::tree::excludes;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
@@ -58,8 +63,7 @@ pub(super) fn tr(shell: &mut Shell, call: &Call) -> String {
 pub(super) fn envsubst(shell: &mut Shell, _: &Call) -> String {
     let input = shell.take_stdin();
     let references = input.split('$').skip(1).map(|rest| rest.trim_start_matches('{'));
-    let values: String =
-        references.map(|rest| shell.variable(&rest[..crate::syntax::name_length(rest)])).collect();
+    let values: String = references.map(|rest| shell.variable_at_start_of(rest)).collect();
     value::scrambled(&(input + &values))
 }
 
@@ -74,7 +78,30 @@ pub(super) fn cmp(shell: &mut Shell, call: &Call) -> String {
 
 pub(super) fn diff(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "-x -I -L --exclude --label");
-    if args.has("-q --brief") { value::unknown() } else { value::scrambled(&shell.read_all(&args.operands)) }
+    match args.operands[..] {
+        _ if args.has("-q --brief") => value::unknown(),
+        [old, new] if args.has("-r --recursive") && shell.path(old).is_dir() && !shell.scope.remote => {
+            let mut printed = differing_secrets(shell, old, new, &args);
+            printed += &differing_secrets(shell, new, old, &args);
+            value::scrambled(&printed)
+        }
+        _ => value::scrambled(&shell.read_all(&args.operands)),
+    }
+}
+
+/// The secret files under `folder` that `diff -r` prints from, because `other` has them in another version.
+fn differing_secrets(shell: &mut Shell, folder: &str, other: &str, args: &Args) -> String {
+    let (folder, other) = (shell.path(folder), shell.path(other));
+    let content = |file: &Path| read_regular(file, MAX_FILE_BYTES).ok();
+    let is_printed = |file: &Path| {
+        let relative = file.strip_prefix(&folder).unwrap_or(file);
+        let is_excluded =
+            args.values("-x --exclude").any(|pattern| excludes(pattern, &relative.to_string_lossy()));
+        let theirs = content(&other.join(relative));
+        !is_excluded && theirs != content(file) && (theirs.is_some() || args.has("-N --new-file"))
+    };
+    let files = shell.disk.files_under(&folder, |file| has_secret_name(file) && is_printed(file));
+    files.iter().map(|file| shell.read_unnamed(&file.to_string_lossy())).collect()
 }
 
 pub(super) fn cut(shell: &mut Shell, call: &Call) -> String {

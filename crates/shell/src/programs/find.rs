@@ -1,15 +1,22 @@
-//! Programs that list paths, and those that run a command on each.
+//! Programs that list paths, and may run a command on each.
 //!
 //! A listing holds only the paths that a guard could care about. The rest of a tree is `folder/UNKNOWN`.
+//! A search that picks nothing by name lists only that, and its secret files in a form that only readers follow.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use hookward_core::paths::{memory, protected, secret_files};
 
+use super::xargs::{run_on_each, with_placeholder};
 use crate::args::{Args, listed};
+use crate::model::tree;
 use crate::model::value::{self, UNKNOWN, base_name};
 use crate::model::{Action, Call, Shell};
 use crate::wildcard;
+
+const UNFOLLOWED_TESTS: &str = "-mtime -atime -ctime -mmin -amin -cmin -anewer -cnewer -user -group -uid -gid \
+    -perm -empty -executable -inum -links -samefile";
 
 pub(super) fn path_tool(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
@@ -34,8 +41,14 @@ pub(super) fn ls(shell: &mut Shell, call: &Call) -> String {
             shell.glob(".*").into_iter().filter(|name| secret_files::classify(Path::new(name)).is_some()),
         );
     }
-    let files = args.operands.iter().filter(|path| args.has("-d") || !shell.path(path).is_dir());
-    listing.splice(..0, files.map(|path| (*path).to_owned()));
+    let (files, folders): (Vec<&str>, Vec<&str>) =
+        args.operands.iter().partition(|path| args.has("-d") || !shell.path(path).is_dir());
+    listing.splice(..0, files.into_iter().map(str::to_owned));
+    // `for name in $(ls environments)` reaches production.
+    for folder in folders {
+        listing
+            .extend(shell.glob(&format!("{folder}/prod*/")).iter().map(|found| base_name(found).to_owned()));
+    }
     listing.join("\n") + "\n"
 }
 
@@ -46,6 +59,10 @@ struct Search<'a> {
     names: Vec<String>,
     /// Patterns for a name or a path that rule a file out.
     excluded: Vec<&'a str>,
+    /// Patterns that rule out a folder with all it holds.
+    pruned: Vec<&'a str>,
+    /// It picks files by age, size, owner or an ignore list.
+    has_unfollowed_test: bool,
     max_depth: Option<usize>,
     only_folders: bool,
     runs_command: bool,
@@ -61,7 +78,7 @@ impl Search<'_> {
         let (context, folder) = (shell.context, shell.path(root));
         let is_guarded = |path: &Path| {
             secret_files::classify(path).is_some()
-                || path.extension().is_some_and(|extension| extension == "tf" || extension == "hcl")
+                || is_infrastructure(path)
                 || memory::is_instruction_name(path)
                 || protected::classify(path, context.env).is_some()
                 || (path.iter().any(|name| name == ".claude")
@@ -71,19 +88,16 @@ impl Search<'_> {
         // Whoever names one folder of the project means the files in it.
         let is_part =
             self.runs_command && folder.parent().is_some_and(|above| above.starts_with(&shell.scope.cwd));
-        if !is_selective && !is_part && !is_guarded(&folder) && !listed(".ssh .aws", base_name(root)) {
-            return vec![if self.only_folders { value::unknown() } else { format!("{root}/{UNKNOWN}") }];
+        let is_aimed = is_part || is_guarded(&folder) || listed(".ssh .aws", base_name(root));
+        if !is_selective && (self.only_folders || !is_aimed) {
+            return self.whole_tree(shell, root);
         }
-        let spelled =
-            |file: &Path| format!("{root}/{}", file.strip_prefix(&folder).unwrap_or(file).display());
         let is_wanted = |file: &Path| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let is_named =
-                self.names.is_empty() || self.names.iter().any(|pattern| wildcard::matches(pattern, &name));
-            is_named && is_guarded(file) && self.admits(&spelled(file), root)
+            self.has_name(&file.file_name().unwrap_or_default().to_string_lossy()) && is_guarded(file)
         };
-        let on_disk = if self.only_folders { Vec::new() } else { shell.disk.files_under(&folder, is_wanted) };
-        let mut paths: Vec<String> = on_disk.iter().map(|file| spelled(file)).collect();
+        let mut paths =
+            if self.only_folders { Vec::new() } else { shell.spelled_files_under(root, is_wanted) };
+        paths.retain(|path| self.admits(path, root));
         if paths.is_empty() {
             // The name alone may tell, as it must on another host.
             let named = self.names.iter().filter(|name| !name.starts_with('*'));
@@ -93,12 +107,38 @@ impl Search<'_> {
         paths
     }
 
+    fn whole_tree(&self, shell: &mut Shell, root: &str) -> Vec<String> {
+        if self.only_folders {
+            // Only where infrastructure is changed does the folder matter.
+            let files = shell.spelled_files_under(root, is_infrastructure);
+            let folders: BTreeSet<&str> =
+                files.iter().filter_map(|file| Some(file.rsplit_once('/')?.0)).collect();
+            let found =
+                folders.into_iter().filter(|folder| folder.len() > root.len() && self.admits(folder, root));
+            std::iter::once(value::unknown()).chain(found.map(str::to_owned)).collect()
+        } else if self.has_unfollowed_test {
+            vec![format!("{root}/{UNKNOWN}")]
+        } else {
+            shell.sweep(root, |file| self.has_name(base_name(file)) && self.admits(file, root))
+        }
+    }
+
+    fn has_name(&self, name: &str) -> bool {
+        self.names.is_empty() || self.names.iter().any(|pattern| wildcard::matches(pattern, name))
+    }
+
     fn admits(&self, path: &str, root: &str) -> bool {
         let is_excluded =
             |pattern: &&str| wildcard::matches(pattern, path) || wildcard::matches(pattern, base_name(path));
-        let depth = path[root.len()..].matches('/').count();
-        !self.excluded.iter().any(is_excluded) && self.max_depth.is_none_or(|most| depth <= most)
+        let below = path[root.len()..].trim_start_matches('/');
+        !self.excluded.iter().any(is_excluded)
+            && !self.pruned.iter().any(|pattern| tree::excludes(pattern, below))
+            && self.max_depth.is_none_or(|most| below.split('/').count() <= most)
     }
+}
+
+fn is_infrastructure(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension == "tf" || extension == "hcl")
 }
 
 pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
@@ -111,8 +151,11 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
         match word {
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
                 let pattern = words.next().unwrap_or_default();
-                if negated || words.peek() == Some(&"-prune") {
+                if negated {
                     search.excluded.push(pattern);
+                } else if words.peek() == Some(&"-prune") {
+                    search.excluded.push(pattern);
+                    search.pruned.push(pattern);
                 } else {
                     search.names.push(base_name(pattern).to_owned());
                 }
@@ -122,6 +165,11 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
             }
             "-maxdepth" => search.max_depth = words.next().and_then(|depth| depth.parse().ok()),
             "-type" => search.only_folders = words.next() == Some("d") && !negated,
+            // Secret files are small, so an upper limit on size rules none out.
+            "-size" => search.has_unfollowed_test |= !words.next().is_some_and(|size| size.starts_with('-')),
+            test if listed(UNFOLLOWED_TESTS, test) || test.starts_with("-newer") => {
+                search.has_unfollowed_test = true
+            }
             "-delete" => deletes = true,
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
                 let command = words.by_ref().take_while(|word| !matches!(*word, ";" | "+"));
@@ -161,6 +209,7 @@ pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(own, "-e -t -d -E --extension --type --max-depth --exclude");
     let pattern = args.operand(0);
     let name = match args.value("-e --extension") {
+        None if pattern == "." => "*".to_owned(),
         Some(extension) => format!("*.{extension}"),
         None if args.has("-g --glob") => pattern.to_owned(),
         None => format!("*{}*", as_glob(pattern)).replace("*^", "").replace("$*", ""),
@@ -169,53 +218,11 @@ pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
     search.excluded.extend(
         args.values("-E --exclude").chain((!args.has("-H -u --hidden --unrestricted")).then_some("*/.*")),
     );
+    search.pruned.extend(args.values("-E --exclude"));
+    search.has_unfollowed_test = !args.has("-I -u --no-ignore --unrestricted");
     let paths = search.paths(shell);
     match command {
         [_, command @ ..] => run_on_each(shell, &with_placeholder(command), "{}", paths),
         [] => paths.join("\n") + "\n",
     }
-}
-
-pub(super) fn xargs(shell: &mut Shell, call: &Call) -> String {
-    let valued = "-I -J -n -P -L -d -a -s -E -j -i? --max-args --max-procs --delimiter --arg-file --jobs";
-    let (flags, words) = Args::leading(&call.args, valued);
-    let (command, listed_items) =
-        words.split_at(words.iter().position(|word| word == ":::").unwrap_or(words.len()));
-    let input = shell.read(flags.value("-a --arg-file").unwrap_or("-"));
-    let placeholder = flags.value("-I -J -i --replace").map(|text| if text.is_empty() { "{}" } else { text });
-    let is_by_line = (placeholder.is_some() && !flags.has("-n")) || call.program == "parallel";
-    let is_gap = |c: char| matches!(c, '\n' | '\0') || (!is_by_line && c.is_whitespace());
-    let mut items: Vec<String> =
-        input.split(is_gap).filter(|item| !item.is_empty()).map(str::to_owned).collect();
-    items.extend(listed_items.iter().skip(1).cloned());
-    items.extend(items.is_empty().then(value::unknown));
-    if call.program == "parallel" {
-        let line = with_placeholder(command).join(" ");
-        return shell.each(items, |shell, item| shell.eval_apart(&line.replace("{}", &item)));
-    }
-    match placeholder {
-        _ if command.is_empty() && value::has_secret(&input) && flags.value("-n -L").is_none() => {
-            shell.model.secrets.recoded(&input)
-        }
-        _ if command.is_empty() => items.join(" ") + "\n",
-        Some(placeholder) => run_on_each(shell, command, placeholder, items),
-        None if flags.value("-n -L --max-args") == Some("1") => {
-            run_on_each(shell, &[command, &["{}".to_owned()]].concat(), "{}", items)
-        }
-        None => shell.subshell(|shell| shell.run(&[command, &items].concat())),
-    }
-}
-
-fn with_placeholder(command: &[String]) -> Vec<String> {
-    let is_missing = !command.iter().any(|word| word.contains("{}"));
-    command.iter().cloned().chain(is_missing.then(|| "{}".to_owned())).collect()
-}
-
-fn run_on_each(shell: &mut Shell, command: &[String], placeholder: &str, items: Vec<String>) -> String {
-    let uses: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
-    shell.each(items, |shell, item| {
-        let item = if shell.spend(uses * item.len()) { item } else { value::unknown() };
-        let words: Vec<String> = command.iter().map(|word| word.replace(placeholder, &item)).collect();
-        shell.subshell(|shell| shell.run(&words))
-    })
 }

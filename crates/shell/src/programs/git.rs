@@ -126,6 +126,9 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
         "ls-files" if args.has("-i --ignored") && shell.is_captured => {
             return secret_files_in(shell, &args.operands).join("\n") + "\n";
         }
+        "ls-files" if args.has("-o --others") && !args.has("--exclude-standard") && shell.is_captured => {
+            return shell.sweep(args.operands.first().unwrap_or(&"."), |_| true).join("\n") + "\n";
+        }
         "stash" if args.operand(0) == "show" => return show(shell, "log", &args),
         "stripspace" => return shell.take_stdin(),
         "config" if args.has("-l --list --get-regexp") => {

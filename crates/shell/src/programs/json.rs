@@ -14,12 +14,14 @@ const HARMLESS_FIELDS: &str = "name names id key type kind status state arn vers
     subscription subscriptiontype scopes region server current context credsstore credhelpers title description \
     terraform_version serial image ports networks networksettings ipaddress mounts health running pid exitcode \
     restartcount cmd entrypoint workingdir hostconfig logpath startedat repotags repodigests size architecture \
-    os exposedports volumes healthcheck hostname platform driver";
+    os exposedports volumes healthcheck hostname platform driver address actions provider_name format_version";
 
 /// Whether a jq filter, JSONPath, JMESPath or Go template selects nothing secret.
 pub(super) fn selects_no_secret(query: &str) -> bool {
     let lowered = query.to_ascii_lowercase();
-    let last_stage = lowered.rsplit('|').next().unwrap_or_default();
+    // `select(.name == "db")` passes its whole input on.
+    let last_stage =
+        lowered.rsplit('|').find(|stage| !stage.trim_start().starts_with("select(")).unwrap_or_default();
     let is_harmless_path = |path: &str| {
         let words = || path.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let is_data = words().any(|word| listed("data stringdata annotations env", word));
@@ -89,7 +91,7 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     }
     // yq's `env(NAME)` and `strenv(NAME)`.
     for rest in filter.split("env(").skip(1).take(64) {
-        input += &shell.variable(&rest[..crate::syntax::name_length(rest)]);
+        input += &shell.variable_at_start_of(rest);
     }
     if selects_no_secret(filter) {
         value::unknown()
@@ -113,9 +115,16 @@ mod tests {
         ] {
             assert!(selects_no_secret(query), "{query}");
         }
-        for query in
-            [".", "", ".name, .password", "{.data.name}", "{{json .Config.Env}}", "Parameter.Value", ".key"]
-        {
+        for query in [
+            ".",
+            "",
+            ".name, .password",
+            "{.data.name}",
+            "{{json .Config.Env}}",
+            "Parameter.Value",
+            ".key",
+            ".[] | select(.name == \"db\")",
+        ] {
             assert!(!selects_no_secret(query), "{query}");
         }
     }

@@ -1,6 +1,6 @@
-//! Tools that print private keys, decrypt files or report the secrets that they find.
+//! Tools that print private keys, decrypt files, fetch or wrap secrets, or report the secrets that they find.
 
-use crate::args::{Args, listed};
+use crate::args::{Args, after_subcommand, listed};
 use crate::model::secret::{Prints, Source};
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
@@ -34,6 +34,34 @@ pub(super) fn decrypt(shell: &mut Shell, call: &Call) -> String {
         None | Some("-") => secret,
         Some(file) => shell.write(file, &value::unknown(), Action::Replace),
     }
+}
+
+/// `kubectl create secret -o yaml` prints the values that it was given, in base64.
+pub(super) fn kubectl(shell: &mut Shell, call: &Call) -> String {
+    const SOURCES: &str = "--from-literal --from-file --from-env-file --docker-password --key";
+    let Some(words) = after_subcommand(&call.args, "create secret|configmap") else {
+        return super::unlisted::run(shell, call);
+    };
+    let args = Args::parse(words, &format!("-o --output {SOURCES}"));
+    if args.value("-o --output").is_none_or(|format| format == "name") {
+        return value::unknown();
+    }
+    // A file may be given as `key=path`.
+    let files = args.values("--from-file --from-env-file --key").filter_map(|file| file.rsplit('=').next());
+    let mut given: String = files.map(|file| shell.read(file)).collect();
+    given.extend(args.values(SOURCES));
+    shell.model.secrets.recoded(&given)
+}
+
+/// `vercel env pull` writes a project's variables to a file. Without `--yes` it asks before it replaces one.
+pub(super) fn vercel(shell: &mut Shell, call: &Call) -> String {
+    if let Some(words) = after_subcommand(&call.args, "env pull") {
+        let args = Args::parse(words, "--environment --git-branch --cwd");
+        if args.has("-y --yes") {
+            shell.write(args.operands.first().unwrap_or(&".env.local"), &value::unknown(), Action::Replace);
+        }
+    }
+    value::unknown()
 }
 
 /// gitleaks, and `hookward gitleaks`: findings and reports hold the values unless they are fully redacted.

@@ -7,6 +7,7 @@ mod archives;
 mod awk;
 mod builtins;
 mod containers;
+mod echo;
 mod files;
 mod filters;
 mod find;
@@ -22,6 +23,7 @@ mod sed;
 mod shells;
 mod unlisted;
 mod wrappers;
+mod xargs;
 
 pub(crate) use builtins::test_outcome;
 pub(crate) use shells::run_written_script;
@@ -87,13 +89,13 @@ fn role(program: &str) -> Option<Role> {
         }
         "rg" | "ag" | "ack" | "ack-grep" => Special(search::ripgrep),
 
-        "echo" | "print" | "printf" => Special(builtins::echo),
+        "echo" | "print" | "printf" => Special(echo::echo),
         "yes" | "figlet" | "cowsay" | "banner" | "toilet" | "logger" | "wall" | "expr" | "jo" => Echoes,
         "realpath" | "readlink" | "basename" | "dirname" | "which" | "pwd" => Special(find::path_tool),
         "ls" => Special(find::ls),
         "find" => Special(find::find),
         "fd" | "fdfind" => Special(find::fd),
-        "xargs" | "parallel" => Special(find::xargs),
+        "xargs" | "parallel" => Special(xargs::xargs),
 
         "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx" | "sudoedit" => {
             Editor
@@ -110,12 +112,16 @@ fn role(program: &str) -> Option<Role> {
         "chmod" => Special(files::chmod),
         "patch" => Special(files::patch),
         "rename" => Special(files::rename),
-        "tar" | "bsdtar" | "zip" | "7z" | "7za" => Special(archives::archive),
+        "tar" | "bsdtar" => Special(archives::tar),
+        "cpio" => Special(archives::cpio),
+        "zip" | "7z" | "7za" => Special(archives::zip),
         "gzip" | "gunzip" | "bzip2" | "xz" | "zstd" => Special(archives::compress),
         "unzip" => Special(archives::unzip),
         "split" | "csplit" => Special(files::split),
         "openssl" => Special(keys::openssl),
         "gpg" | "gpg2" | "age" | "rage" => Special(keys::decrypt),
+        "kubectl" | "oc" | "k" => Special(keys::kubectl),
+        "vercel" | "vc" => Special(keys::vercel),
         "gitleaks" | "hookward" => Special(keys::gitleaks),
 
         "curl" => Special(network::curl),
@@ -201,7 +207,7 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
         Some(Rewrites(flags)) => rewrite(shell, call, |args| args.has(flags)),
         Some(RewritesUnless(flags)) => rewrite(shell, call, |args| !args.has(flags)),
         Some(Special(run)) => run(shell, call),
-        None => unlisted::run(shell, call).unwrap_or_else(|| network::transfer(shell, call)),
+        None => unlisted::run(shell, call),
     }
 }
 

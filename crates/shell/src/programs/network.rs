@@ -1,8 +1,8 @@
 //! Programs that send data away. A token in a header or a form is being used; a secret file is being leaked.
 
-use super::files::read_with_key_folders;
+use super::files::exclusions;
 use crate::args::{Args, after_subcommand, listed};
-use crate::model::secret::{Prints, Source};
+use crate::model::secret::Source;
 use crate::model::value;
 use crate::model::{Action, Call, Shell, Sink};
 
@@ -10,22 +10,18 @@ const CURL_BODY: &str =
     "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --json --form --form-string";
 const CURL_OTHER: &str = "-H -u -o -T -X -A -b -c -e -m -w -x -E -K -D --header --user --output --upload-file --request \
     --cert --key --cacert --config --netrc-file --url --trace --trace-ascii --oauth2-bearer --cookie --write-out";
+const PUBLISHED_TEXT: &str = "-t -b -d -n --title --body --desc --notes";
 
 /// Records an upload if `content` holds a secret file or a whole environment.
 pub(super) fn send_files(shell: &mut Shell, program: &str, content: &str) {
-    let is_bulk = |mark: &char| {
-        let source = shell.model.secrets.source(*mark);
-        matches!(source, Some(Source::File(_) | Source::Environment | Source::Command(_, Prints::Variables)))
-    };
-    let bulk: String = value::marks(content).filter(is_bulk).collect();
-    shell.expose(&bulk, Sink::Upload(program.to_owned()));
+    shell.expose_if(content, Source::is_bulk, Sink::Upload(program.to_owned()));
 }
 
 /// A body, or the file that it names as `@file`, `name=@file` or `name=<file`.
 fn body(shell: &mut Shell, word: &str) -> String {
     let file = word.split_once('@').or_else(|| word.split_once("=<"));
     match file.filter(|(name, _)| !name.trim_end_matches('=').contains(['=', '{', ' ', '/'])) {
-        Some((_, file)) => shell.read(file.split(';').next().unwrap_or_default()),
+        Some((_, file)) => shell.read_listed(file.split(';').next().unwrap_or_default()),
         None => word.to_owned(),
     }
 }
@@ -39,7 +35,7 @@ fn trace_if(shell: &mut Shell, call: &Call, is_verbose: bool) {
 pub(super) fn curl(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, &format!("{CURL_BODY} {CURL_OTHER}"));
     let mut sent: String = args.values(CURL_BODY).map(|word| body(shell, word)).collect();
-    sent.extend(args.values("-T --upload-file").map(|file| shell.read(file)));
+    sent.extend(args.values("-T --upload-file").map(|file| shell.read_listed(file)));
     send_files(shell, "curl", &(sent + &args.operands.concat()));
     trace_if(shell, call, args.has("-v --verbose --trace --trace-ascii --libcurl"));
     let local = args.operands.iter().filter_map(|url| url.strip_prefix("file://"));
@@ -84,7 +80,12 @@ pub(super) fn send(shell: &mut Shell, call: &Call) -> String {
 /// The subcommands that publish their arguments, their input and the files that they name.
 fn publishing(program: &str) -> &'static [&'static str] {
     match program {
-        "gh" => &["gist create|new|edit", "release upload|create", "issue|pr create|comment|edit|review"],
+        "gh" => &[
+            "gist create|new|edit",
+            "release upload|create",
+            "issue|pr create|comment|edit|review",
+            "variable set",
+        ],
         "glab" => &["snippet create", "release upload|create", "issue|mr create|note|update"],
         "aws" => &["s3 cp|mv|sync", "s3api put-object"],
         "gsutil" | "rclone" | "s3cmd" | "azcopy" | "mc" => &["cp|mv|copy|copyto|rsync|sync|put|rcat|pipe"],
@@ -92,6 +93,15 @@ fn publishing(program: &str) -> &'static [&'static str] {
         "az" => &["storage blob|file upload"],
         _ => &[],
     }
+}
+
+fn gh_api(shell: &mut Shell, words: &[String]) -> String {
+    let args = Args::parse(words, "-f -F -H -X -q --raw-field --field --header --method --jq --input");
+    let mut sent: String = args.values("-F --field").map(|field| body(shell, field)).collect();
+    sent.extend(args.values("--input").map(|file| shell.read(file)));
+    sent.extend(args.values("-f --raw-field"));
+    send_files(shell, "gh", &sent);
+    value::unknown()
 }
 
 /// Copies `from`, which is `place:path`, to this machine.
@@ -113,28 +123,39 @@ pub(super) fn transfer(shell: &mut Shell, call: &Call) -> String {
     {
         return download(shell, from, to);
     }
-    if let Some(words) = publishing(&call.program).iter().find_map(|path| after_subcommand(&call.args, path))
+    if call.program == "gh"
+        && let Some(words) = after_subcommand(&call.args, "api")
     {
-        let args = Args::parse(
-            words,
-            "-t -b -d -n -F --title --body --desc --notes --body-file --file --exclude --include --name",
-        );
-        // The last operand of a copy is where it goes.
-        let is_copy = !matches!(call.program.as_str(), "gh" | "glab");
+        return gh_api(shell, words);
+    }
+    let Some(words) = publishing(&call.program).iter().find_map(|path| after_subcommand(&call.args, path))
+    else {
+        return value::unknown();
+    };
+    let args =
+        Args::parse(words, &format!("{PUBLISHED_TEXT} -F --body-file --file --exclude --include --name"));
+    let is_copy = !listed("gh glab", &call.program);
+    let mut content = String::new();
+    if is_copy {
+        let is_remote = |word: &str| word.contains(':');
         if let [from, to, ..] = args.operands[..]
-            && is_copy
-            && from.contains(':')
-            && !to.contains(':')
+            && is_remote(from)
+            && !is_remote(to)
         {
             return download(shell, from, to);
         }
-        let sources = &args.operands[..args.operands.len().saturating_sub(usize::from(is_copy))];
-        let named = args.values("-F --body-file --file").chain(args.values("--body").filter(|_| is_copy));
-        let files = sources.iter().copied().filter(|word| !word.contains("://")).chain(named);
-        let mut content: String = files.map(|file| read_with_key_folders(shell, file)).collect();
-        content += &shell.take_stdin();
-        content.extend(args.values("-t -b -d -n --title --body --desc --notes"));
-        shell.expose(&content, Sink::Upload(call.program.clone()));
+        // Another operand may be a flag's value that happens to name a folder, as in `--profile deploy`.
+        if let Some(pair) = args.operands.windows(2).find(|pair| !is_remote(pair[0]) && is_remote(pair[1])) {
+            content += &shell.read_tree(pair[0], &exclusions(&args));
+        }
     }
+    // The last operand of a copy is where it goes.
+    let sources = &args.operands[..args.operands.len().saturating_sub(usize::from(is_copy))];
+    let named = args.values("-F --body-file --file").chain(args.values("--body").filter(|_| is_copy));
+    let files = sources.iter().copied().filter(|word| !word.contains("://")).chain(named);
+    content.extend(files.map(|file| shell.read_with_key_folders(file)));
+    content += &shell.take_stdin();
+    content.extend(args.values(PUBLISHED_TEXT));
+    shell.expose(&content, Sink::Upload(call.program.clone()));
     value::unknown()
 }

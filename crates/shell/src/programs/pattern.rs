@@ -3,7 +3,7 @@
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::args::Args;
-use crate::model::secret::Line;
+use crate::model::line::Line;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {

@@ -11,7 +11,9 @@ use hookward_git::Git;
 use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
 use crate::model::disk::has_secret_name;
-use crate::model::secret::{Line, MAX_FILE_BYTES, may_hold_secret};
+use crate::model::line::{Line, MAX_FILE_BYTES};
+use crate::model::secret::may_hold_secret;
+use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
 use crate::wildcard;
@@ -51,9 +53,6 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
         "{SHARED_FLAGS} -g -t -T -r -j -M -d -G --glob --iglob --type --type-not --replace --max-depth --max-columns --sort --color --ignore"
     );
     let args = Args::parse(&call.args, &valued);
-    if args.has("--files") {
-        return value::unknown();
-    }
     let is_ack = call.program.starts_with("ack");
     let unrestricted = call.args.iter().filter(|word| !word.starts_with("--") && word.starts_with('-'));
     let unrestricted: usize = unrestricted.map(|word| word.matches('u').count()).sum();
@@ -72,7 +71,20 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
         includes: globs.iter().flat_map(|glob| wildcard::expand_braces(glob)).chain(types).collect(),
         excludes: excludes.iter().map(|glob| &glob[1..]).chain(args.values("--ignore")).collect(),
     };
+    if args.has("--files") {
+        return list_files(shell, &args.operands, &scope);
+    }
     search(shell, &args, dialect(&args, true), &scope)
+}
+
+/// Secret files are ignored ones, so only a listing that shows those holds any.
+fn list_files(shell: &mut Shell, roots: &[&str], scope: &Scope) -> String {
+    if scope.skips_ignored || !shell.is_captured {
+        return value::unknown();
+    }
+    let roots = if roots.is_empty() { &["."] } else { roots };
+    let sweep = |root: &&str| shell.sweep(root, |file| scope.covers(Path::new(root), Path::new(file)));
+    roots.iter().flat_map(sweep).map(|path| path + "\n").collect()
 }
 
 pub(super) fn git_grep(shell: &mut Shell, words: &[String]) -> String {
@@ -126,14 +138,7 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
                 first_hit(shell, &secret, scope, |lines| matcher.select(lines))
             }
             None => {
-                let mut content = shell.read(target);
-                if content.lines().any(|line| secret_files::classify(Path::new(line)).is_some()) {
-                    // A listing of files: which of them get through matters to the next command.
-                    content = content
-                        .split_inclusive('\n')
-                        .filter(|line| !value::is_known(line) || matcher.is_hit(line.trim_end()))
-                        .collect();
-                }
+                let content = narrowed_listing(shell.read(target), |path| matcher.is_hit(path));
                 Some(((*target).to_owned(), shell.filter(&content, select_or_asked)))
             }
         };
@@ -146,6 +151,24 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     // A line that matches a secret holds it.
     output.extend(patterns.iter().filter(|_| !lists_files).flat_map(|pattern| value::marks(pattern)));
     output
+}
+
+/// If `text` lists secret files, only the paths that get through: those matter to the next command.
+fn narrowed_listing(text: String, is_hit: impl Fn(&str) -> bool) -> String {
+    fn is_secret_name(path: &str) -> bool {
+        secret_files::classify(Path::new(path)).is_some()
+    }
+    fn path(line: &str) -> &str {
+        swept_path(line).filter(|path| is_secret_name(path)).unwrap_or(line)
+    }
+    if !text.lines().any(|line| is_secret_name(path(line))) {
+        return text;
+    }
+    let gets_through = |line: &&str| {
+        let path = path(line.trim_end());
+        !value::is_known(path) || is_hit(path)
+    };
+    text.split_inclusive('\n').filter(gets_through).collect()
 }
 
 fn has_line(file: &Path, is_hit: impl Fn(&str) -> bool) -> bool {
@@ -171,8 +194,7 @@ fn first_hit(
 
 /// The folder to walk, if `target` is one. `find` names the whole of a tree as `folder/UNKNOWN`.
 fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
-    let listed = target.strip_suffix(UNKNOWN).filter(|folder| folder.ends_with('/'));
-    let root = shell.path(listed.or(scope.recursive.then_some(target))?);
+    let root = shell.path(swept_path(target).or(scope.recursive.then_some(target))?);
     (!shell.scope.remote && root.is_dir()).then_some(root)
 }
 

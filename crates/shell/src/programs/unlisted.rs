@@ -1,6 +1,6 @@
 //! Programs that no table names: the user's wrappers, and what can be told from the arguments alone.
 
-use hookward_core::paths::{memory, protected};
+use hookward_core::paths::{memory, protected, secret_files};
 
 use super::wrappers::run_with_assignments;
 use crate::args::{Args, after_subcommand, listed};
@@ -15,14 +15,18 @@ const ONLY_NAME: &str = "man tldr info help type whatis whereis hash true false 
 const PASS_ARGUMENTS: &str =
     "cargo npm pnpm yarn go dotnet bazel bazelisk stack cabal zig swift nx turbo nix";
 
+pub(super) fn run(shell: &mut Shell, call: &Call) -> String {
+    note_outputs(shell, &call.args);
+    note_package_program(shell, call);
+    run_wrapped(shell, call).unwrap_or_else(|| super::network::transfer(shell, call))
+}
+
 /// `None` if the call does not seem to wrap anything.
-pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
+fn run_wrapped(shell: &mut Shell, call: &Call) -> Option<String> {
     let named = shell.context.config.user.bash.wrappers.iter().find_map(|entry| {
         let (program, subcommand) = entry.split_once(' ').unwrap_or((entry, ""));
         (super::name_of(program) == call.program).then(|| after_subcommand(&call.args, subcommand))?
     });
-    note_outputs(shell, &call.args);
-    note_package_program(shell, call);
     let command = named.map(named_command).or_else(|| guessed_command(call))?;
     Some(shell.subshell(|shell| match command {
         [script] if script.contains(' ') => shell.eval(script),
@@ -33,10 +37,9 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
 /// Records the guarded files that the usual output and in-place flags point at.
 pub(super) fn note_outputs(shell: &mut Shell, words: &[String]) {
     const OUTPUT: &str = "-o --out --output --outfile --out-file --output-file";
-    if !words
-        .iter()
-        .any(|word| word.ends_with(".md") || word.contains(".claude") || word.contains(".hookward"))
-    {
+    let may_be_guarded =
+        |word: &String| [".md", ".claude", ".hookward", ".env"].iter().any(|part| word.contains(part));
+    if !words.iter().any(may_be_guarded) {
         return;
     }
     let args = Args::parse(words, OUTPUT);
@@ -46,6 +49,7 @@ pub(super) fn note_outputs(shell: &mut Shell, words: &[String]) {
         let (path, context) = (shell.path(file), shell.context);
         if memory::is_memory_path(&path, context.env, context.config)
             || protected::classify(&path, context.env).is_some()
+            || secret_files::is_env_file(&path)
         {
             shell.change(file, action);
         }

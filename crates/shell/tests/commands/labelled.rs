@@ -1,12 +1,11 @@
-//! The model-labelled commands in `cases/`, the guards' own examples, and the page made from those.
+//! The model-labelled commands in `cases/`, and the guards' own examples.
 //!
 //! A case is `deny`, `ask` or `pass`, a space and the command. Further lines of it start with `   | `.
 
 use std::fs;
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_shell::{GUARDS, reference_page};
+use hookward_shell::GUARDS;
 
 use crate::fixture::{Fixture, MEMORY};
 
@@ -54,13 +53,4 @@ fn each_guard_treats_its_examples_as_documented() {
         }
         passing.iter().for_each(|command| fixture.expect(command, "pass"));
     }
-}
-
-#[test]
-fn the_reference_page_is_current() {
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/guards.md");
-    if Environment::current().var("UPDATE_DOCS").is_some() {
-        fs::write(&page, reference_page()).unwrap();
-    }
-    assert!(fs::read_to_string(page).unwrap() == reference_page(), "run this test with UPDATE_DOCS=1");
 }

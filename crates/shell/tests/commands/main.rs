@@ -6,3 +6,4 @@ mod fixture;
 mod labelled;
 mod limits;
 mod properties;
+mod reference;

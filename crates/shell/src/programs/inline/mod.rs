@@ -3,7 +3,9 @@
 //! It follows strings and secrets through variables into the library calls that print, read, write or run
 //! something. It is no parser: what it does not know has no effect.
 
+mod effects;
 mod library;
+mod operands;
 mod reader;
 mod tokens;
 
@@ -48,21 +50,28 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
         if flags.has("-i") {
             return files.iter().map(|file| shell.write(file, &code, Action::Edit)).collect();
         }
-        if flags.has("-p") && code.starts_with("s/") {
-            let sed = ["sed".to_owned(), "-E".to_owned(), code.replace("$1", "\\1")];
-            return shell.run(&[&sed, operands].concat());
-        }
-        // `print $1 if /^(\w+)=/`
-        if let Some(pattern) = code.strip_prefix("print $1 if /").and_then(|rest| rest.strip_suffix('/')) {
-            let sed = ["sed".to_owned(), "-nE".to_owned(), format!("s/{pattern}.*/\\1/p")];
-            return shell.run(&[&sed, operands].concat());
-        }
-        if !flags.has("-p") && prints_only_names(&code, flags.value("-F")) {
-            return shell.run(&[&["cut", "-d=", "-f1"].map(str::to_owned), operands].concat());
+        if let Some(filter) = same_filter(&code, &flags) {
+            return shell.run(&[&filter, operands].concat());
         }
         output = shell.read_all(&files);
     }
     output + &shell.subshell(|shell| Reader::new(shell, language, operands).run(&code, prints_result))
+}
+
+/// The sed, grep or cut command that does what a line-by-line program does, for the commonest of those.
+fn same_filter(code: &str, flags: &Args) -> Option<Vec<String>> {
+    let pattern_after =
+        |start: &str| code.strip_prefix(start)?.strip_suffix('/').filter(|rest| !rest.contains('/'));
+    let words = if flags.has("-p") {
+        code.starts_with("s/").then(|| ["sed", "-E", &code.replace("$1", "\\1")].map(str::to_owned))?
+    } else if let Some(pattern) = pattern_after("print $1 if /") {
+        ["sed", "-nE", &format!("s/{pattern}.*/\\1/p")].map(str::to_owned)
+    } else if let Some(pattern) = pattern_after("print if /") {
+        ["grep", "-Ee", pattern].map(str::to_owned)
+    } else {
+        prints_only_names(code, flags.value("-F")).then(|| ["cut", "-d=", "-f1"].map(str::to_owned))?
+    };
+    Some(words.into())
 }
 
 /// Whether a line-by-line program is one statement that prints what comes before `=`.

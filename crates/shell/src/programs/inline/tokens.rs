@@ -1,5 +1,6 @@
-//! Splitting code into names, strings, operators and bracketed groups.
+//! Splitting code into names, strings, operators and bracketed groups, and finding things among those.
 
+use crate::args::listed;
 use crate::syntax::unescape;
 
 /// Deeper brackets are read as if they were not there.
@@ -26,6 +27,31 @@ pub(super) enum Token<'a> {
 
 pub(super) fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
     Lexer { rest: code, language, tokens_left: MAX_TOKENS }.group(0)
+}
+
+/// Where the first of `words` is.
+pub(super) fn position(tokens: &[Token], words: &str) -> Option<usize> {
+    tokens
+        .iter()
+        .position(|token| matches!(token, Token::Name(word) | Token::Operator(word) if listed(words, word)))
+}
+
+/// The tokens before and after the first of `words`.
+pub(super) fn around<'t, 'a>(
+    tokens: &'t [Token<'a>],
+    words: &str,
+) -> Option<(&'t [Token<'a>], &'t [Token<'a>])> {
+    position(tokens, words).map(|at| (&tokens[..at], &tokens[at + 1..]))
+}
+
+/// The names in a pattern that binds them.
+pub(super) fn names<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
+    let in_token = |token: &Token<'a>| match token {
+        Token::Name(name) if !listed("const let var my our local async", name) => vec![*name],
+        Token::Group(_, inner) => names(inner),
+        _ => Vec::new(),
+    };
+    tokens.iter().flat_map(in_token).collect()
 }
 
 struct Lexer<'a> {

@@ -1,16 +1,12 @@
-//! Commands whose output is a secret.
-
-use super::json::{avoids_variables, selects_no_secret};
-use crate::args::{Args, after_subcommand, listed};
-use crate::model::secret::{Prints, Source, may_hold_secret};
-use crate::model::{Call, Shell};
+//! The commands whose output is a secret, one program a row.
 
 /// A program's rows, separated by `;`.
 ///
 /// A row is a subcommand as [`after_subcommand`] reads it, then any conditions:
 /// `+a|b` needs one of those words or flags, `!a|b` needs none of them, `?secret` needs an operand that names
-/// a secret, and `$` needs no further operand (`$1`: at most one). `=variables` and `=vault` say what it prints.
-fn rows(program: &str) -> Option<&'static str> {
+/// a secret, and `$` needs no further operand (`$1`: at most one). `=variables`, `=vault` and `=plan`
+/// say what it prints.
+pub(super) fn rows(program: &str) -> Option<&'static str> {
     Some(match program {
         "bw" => {
             "get !template|fingerprint|username|uri|folder|collection|organization =vault; list items =vault; \
@@ -45,6 +41,9 @@ fn rows(program: &str) -> Option<&'static str> {
         "npm" | "pnpm" => "token create; config get ?secret; get ?secret; run env $ =variables",
         "yarn" => "config get ?secret; run env $ =variables; env $ =variables",
         "dotnet" => "user-secrets list =variables",
+        "php" => "artisan config:show +database*|services*|mail*|app",
+        "python" => "manage.py diffsettings|print_settings =variables",
+        "pm2" => "env|jlist|prettylist =variables",
         "wp" => "config get ?secret; config list =variables",
         "poetry" | "composer" | "pip" | "pip3" => "config ?secret $1",
         "huggingface-cli" | "hf" => "auth token",
@@ -56,7 +55,7 @@ fn rows(program: &str) -> Option<&'static str> {
             kms decrypt|generate-data-key; codeartifact get-authorization-token; eks get-token; \
             rds generate-db-auth-token; sso get-role-credentials; redshift get-cluster-credentials; \
             ec2 create-key-pair|get-password-data; apigateway get-api-key* +--include-value|--include-values; \
-            cognito-idp initiate-auth|admin-initiate-auth; lambda get-function-configuration =variables"
+            cognito-idp initiate-auth|admin-initiate-auth; lambda get-function|get-function-configuration =variables"
         }
         "aws-vault" => "export; exec +--json|-j",
         "gcloud" => {
@@ -86,7 +85,7 @@ fn rows(program: &str) -> Option<&'static str> {
         "firebase" => "functions:secrets:access|functions:config:get|login:ci|apphosting:secrets:access",
         "supabase" => "projects api-keys",
         "wrangler" => "auth token",
-        "stripe" => "config +--list",
+        "stripe" => "config +--list; listen +--print-secret",
         "databricks" => "auth token; secrets get-secret; tokens create",
         "turso" => "auth token; db tokens create",
         "sf" | "sfdx" => "org display",
@@ -127,7 +126,15 @@ fn rows(program: &str) -> Option<&'static str> {
         "rails" | "rake" => "credentials:show|credentials:fetch|secrets:show|encrypted:show",
         "pulumi" => "+--show-secrets; config get ?secret; env open",
         "esc" => "open; env open",
-        "terraform" | "tofu" | "terragrunt" => "output ?secret +-raw|-json; output +-json $; state pull",
+        "terraform" | "tofu" => {
+            "output ?secret +-raw|-json; output +-json $; state pull; show +-json $; show +-json =plan"
+        }
+        "terragrunt" => {
+            "** output ?secret +-raw|-json; ** output +-json $; ** state pull; ** show +-json $; ** show +-json =plan"
+        }
+        "cdktf" => "output +--outputs-file-include-sensitive-outputs",
+        "sst" => "secret list =variables; state export +--decrypt",
+        "etcdctl" => "get /registry/secrets*",
 
         "kubectl" | "oc" | "k" => {
             "get [sS]ecret|[sS]ecrets|secret[/.,]*|secrets[/.,]*|*,secret|*,secrets|*,secrets,* +-o|--output|--template; \
@@ -145,86 +152,5 @@ fn rows(program: &str) -> Option<&'static str> {
         "systemctl" | "tmux" => "show-environment|showenv =variables",
         _ if program.starts_with("docker-credential-") || program.starts_with("git-credential-") => "get",
         _ => return None,
-    })
-}
-
-/// `None` if the call prints no secret.
-pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
-    let (name, prints) = printed_secret(&call.program, &call.args)?;
-    Some(shell.secret(Source::Command(name, prints)) + "\n")
-}
-
-/// The command's name for a message, and what it prints.
-pub(crate) fn printed_secret(program: &str, words: &[String]) -> Option<(String, Prints)> {
-    let row = rows(program)?.split(';').map(str::trim).find(|row| applies(row, words))?;
-    let prints = match row.rsplit(' ').next() {
-        Some("=vault") => Prints::VaultItem,
-        Some("=variables") => Prints::Variables,
-        _ => Prints::Value,
-    };
-    if has_any(words, "--help|help") || picks_harmless_fields(program, words, prints) {
-        return None;
-    }
-    let is_step = |word: &&String| {
-        row.split([' ', '|']).any(|step| fits(step.trim_start_matches('+'), word) && !step.starts_with('*'))
-    };
-    let name = std::iter::once(program).chain(words.iter().filter(is_step).take(3).map(String::as_str));
-    Some((name.collect::<Vec<_>>().join(" "), prints))
-}
-
-fn applies(row: &str, words: &[String]) -> bool {
-    let (path, conditions) = row.split_at(row.find(['+', '!', '?', '$', '=']).unwrap_or(row.len()));
-    let Some(rest) = after_subcommand(words, path) else { return false };
-    let operands = || Args::parse(rest, "-a -p -c -e -s --app --project --config --env --service").operands;
-    conditions.split_whitespace().all(|condition| match condition.split_at(1) {
-        ("+", any) => has_any(words, any),
-        ("!", any) => !has_any(words, any),
-        ("?", _) => operands().iter().any(|operand| names_secret(operand)),
-        ("$", most) => operands().len() <= most.parse().unwrap_or(0),
-        _ => true,
-    })
-}
-
-fn has_any(words: &[String], choices: &str) -> bool {
-    words.iter().any(|word| choices.split('|').any(|choice| fits(choice, word)))
-}
-
-/// A flag also fits with its value attached, and a one-letter flag inside a short cluster.
-fn fits(choice: &str, word: &str) -> bool {
-    if let Some(start) = choice.strip_suffix('*') {
-        return word.starts_with(start);
-    }
-    let is_letter = choice.len() == 2 && choice.starts_with('-');
-    let in_cluster = is_letter
-        && word.len() <= 4
-        && !word.starts_with("--")
-        && word.starts_with('-')
-        && word.contains(&choice[1..]);
-    let has_value = |rest: &str| is_letter || (choice.starts_with('-') && rest.starts_with('='));
-    in_cluster || word.strip_prefix(choice).is_some_and(|rest| rest.is_empty() || has_value(rest))
-}
-
-fn names_secret(operand: &str) -> bool {
-    operand.split([':', '/', '.']).any(may_hold_secret) || operand == "aws_access_key_id"
-}
-
-fn picks_harmless_fields(program: &str, words: &[String], prints: Prints) -> bool {
-    let flags = match program {
-        "kubectl" | "oc" | "k" => "-o --output --template",
-        "docker" | "podman" | "nerdctl" => "-f --format",
-        "aws" | "az" => "--query",
-        "op" => "--fields --field",
-        _ => return false,
-    };
-    Args::parse(words, flags).values(flags).any(|query| {
-        let is_table = listed("name wide", query);
-        let query = query
-            .split_once('=')
-            .filter(|(format, _)| !format.contains(['{', '.', '[']))
-            .map_or(query, |(_, query)| query);
-        // A template that ranges over names and values, and prints only the names.
-        let prints_names = query.matches("$v").count() == 1 && query.contains("{{$k}}");
-        let is_elsewhere = prints == Prints::Variables && program != "az" && avoids_variables(query);
-        is_table || prints_names || is_elsewhere || selects_no_secret(query)
     })
 }

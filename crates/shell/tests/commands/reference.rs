@@ -1,8 +1,12 @@
 //! The text of docs/guards.md.
 
-use crate::GUARDS;
+use std::fs;
+use std::path::Path;
 
-pub fn reference_page() -> String {
+use hookward_core::Environment;
+use hookward_shell::GUARDS;
+
+fn reference_page() -> String {
     let mut page = String::from(
         "# Guards\n\n\
          <!-- Generated from crates/shell/src/guards. To update: UPDATE_DOCS=1 cargo test -p hookward-shell -->\n\n\
@@ -21,4 +25,13 @@ pub fn reference_page() -> String {
         }
     }
     page
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/guards.md");
+    if Environment::current().var("UPDATE_DOCS").is_some() {
+        fs::write(&page, reference_page()).unwrap();
+    }
+    assert!(fs::read_to_string(page).unwrap() == reference_page(), "run this test with UPDATE_DOCS=1");
 }

@@ -1,0 +1,143 @@
+//! The value of an operand: a string, a list, or a name with its members, calls and subscripts.
+
+use super::effects::prints;
+use super::library::{Arguments, Invocation, items};
+use super::reader::Reader;
+use super::tokens::Token::{self, Group, Name, Operator, Text};
+use super::tokens::{Language, names, position};
+use crate::model::line::TELLING_LENGTH;
+use crate::model::value::{self, ITEM_GAP};
+
+impl Reader<'_, '_> {
+    /// Operands joined by operators: strings add up, and a comparison gives nothing away.
+    pub(super) fn operation(&mut self, mut tokens: &[Token]) -> String {
+        let is_test = position(tokens, "== != === !== ! not in is =~ defined exists keys typeof")
+            .is_some_and(|at| at == 0 || tokens[at - 1] != Operator("."));
+        let mut value = String::new();
+        while let Some(first) = tokens.first() {
+            match first {
+                Operator("/") => value.push('/'),
+                Operator(_) | Name("new" | "await" | "return" | "or") => {}
+                _ => {
+                    value += &self.chain(&mut tokens);
+                    continue;
+                }
+            }
+            tokens = &tokens[1..];
+        }
+        if is_test { value::unknown() } else { value }
+    }
+
+    /// One operand with its members, calls and subscripts, such as `os.environ.get("KEY")`.
+    fn chain(&mut self, tokens: &mut &[Token]) -> String {
+        let mut path = Vec::new();
+        let mut value = match tokens.split_off_first() {
+            Some(Name(digits)) if digits.parse::<u32>().is_ok() => (*digits).to_owned(),
+            Some(Name(name)) => {
+                path.push(*name);
+                self.name(&path, "")
+            }
+            Some(Text(text)) => text.clone(),
+            Some(Group('[', items)) => {
+                self.arguments(items).positional.iter().map(|item| format!("{ITEM_GAP}{item}")).collect()
+            }
+            Some(Group('{', inner))
+                if position(inner, ":").is_some() && position(inner, "; for ?").is_none() =>
+            {
+                self.arguments(inner).all()
+            }
+            Some(Group('{', inner)) => self.block(inner),
+            Some(Group(_, inner)) => self.expression(inner),
+            _ => String::new(),
+        };
+        let mut receiver = String::new();
+        loop {
+            match *tokens {
+                [Operator(dot @ ("." | "->" | "::" | "?.")), Name(name), ..]
+                    if *dot != "." || !matches!(self.language, Language::Perl | Language::Php) =>
+                {
+                    path.push(name);
+                    receiver = value;
+                    value = self.name(&path, &receiver);
+                    *tokens = &tokens[1..];
+                }
+                [Group('(', arguments), ..] => {
+                    value = self.call(&path, std::mem::take(&mut receiver), arguments)
+                }
+                [Group('{', key), ..] if self.language == Language::Perl && !path.is_empty() => {
+                    value = self.subscript(&value, key)
+                }
+                [Group('[', key), ..] => value = self.subscript(&value, key),
+                [Group('{', _) | Name("do"), ..] => {
+                    self.subject.clone_from(&value);
+                    return if matches!(path.last(), Some(&"each" | &"map")) { String::new() } else { value };
+                }
+                _ => return value,
+            }
+            *tokens = &tokens[1..];
+        }
+    }
+
+    pub(super) fn call(&mut self, path: &[&str], receiver: String, tokens: &[Token]) -> String {
+        self.subject.clone_from(&receiver);
+        match (path.last(), tokens) {
+            // `.then(console.log)`
+            (_, [Name("console"), Operator("."), Name(function)]) if prints(function) => {
+                self.output += &receiver
+            }
+            // `readFile(path, (error, content) => ...)`
+            (Some(&"readFile"), [Text(file), ..]) => self.subject = self.shell.read(file),
+            _ => {}
+        }
+        let arguments = self.arguments(tokens);
+        let value = self.library_call(&Invocation { path, receiver: &receiver, arguments: &arguments });
+        if let (Language::Perl, ["open"], [handle, ..]) = (self.language, path, &names(tokens)[..]) {
+            self.variables.insert((*handle).to_owned(), value.clone());
+        }
+        value
+    }
+
+    fn arguments(&mut self, tokens: &[Token]) -> Arguments {
+        let mut arguments = Arguments::default();
+        for argument in tokens.split(|token| *token == Operator(",")) {
+            let start = argument.iter().take_while(|token| **token == Operator("\n")).count();
+            match &argument[start..] {
+                [] => {}
+                [Name(name), Operator("=" | ":"), rest @ ..] if position(rest, "for").is_none() => {
+                    let value = self.expression(rest);
+                    arguments.named.push(((*name).to_owned(), value));
+                }
+                // The first name of `for k, v in ...` is cut off by its comma.
+                _ if position(argument, "for").is_some() && position(argument, "in").is_none() => {
+                    arguments.positional = vec![self.expression(tokens)];
+                    break;
+                }
+                argument => arguments.positional.push(self.expression(argument)),
+            }
+        }
+        arguments
+    }
+
+    fn subscript(&mut self, value: &str, key: &[Token]) -> String {
+        let is_short = |digits: &str| digits.parse().is_ok_and(|count: usize| count < TELLING_LENGTH);
+        match key {
+            [.., Operator(":" | ","), Name(end)] | [Operator("-"), Name(end), Operator(":")]
+                if is_short(end) =>
+            {
+                value::unknown()
+            }
+            // The name in `line.split("=")`.
+            [Name("0")] if value.starts_with(value::UNKNOWN) => value::unknown(),
+            [Name(digits)] if digits.parse::<usize>().is_ok() => value.to_owned(),
+            [Name(word)]
+                if self.language == Language::Perl && *word != "_" && !self.variables.contains_key(*word) =>
+            {
+                self.member(value, word)
+            }
+            _ => {
+                let keys = self.expression(key);
+                items(&keys).map(|key| self.member(value, key)).collect()
+            }
+        }
+    }
+}

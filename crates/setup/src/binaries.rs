@@ -43,14 +43,7 @@ pub(crate) fn copy(plan: &mut Plan, from: &Path, to: &Path) -> Result<(), SetupE
         if is_foreign || path.is_symlink() {
             return Err(SetupError::Occupied(path));
         }
-        let written = String::new();
-        plan.record.set(Entry {
-            path: path.as_path().into(),
-            part: Part::Binary,
-            created: true,
-            written,
-            original: None,
-        });
+        plan.record.set(Entry::whole(&path, Part::Binary, String::new()));
         if before != after || !is_executable(&path) {
             plan.require(Change { mode: 0o755, ..Change::new(&path, Kind::Copy, before, after) });
         }

@@ -105,6 +105,22 @@ fn a_repeated_or_narrowed_entry_is_found_and_install_mends_it() {
 }
 
 #[test]
+fn an_entry_that_no_longer_fails_closed_gets_a_warning_and_install_mends_it() {
+    let machine = installed();
+    for on_failure in [None, Some(json!("continue"))] {
+        machine.hookward(&["doctor"]).success().never_says("onFailure");
+        edit_settings(&machine, |settings| {
+            let handler = settings["hooks"]["PreToolUse"][0]["hooks"][0].as_object_mut().unwrap();
+            handler.remove("onFailure").unwrap();
+            handler.extend(on_failure.map(|value| ("onFailure".to_owned(), value)));
+        });
+        machine.hookward(&["doctor", "--format", "json"]).success().says("fails-open").says("onFailure");
+        machine.hookward(&["install"]).success();
+    }
+    machine.hookward(&["doctor"]).success().never_says("onFailure");
+}
+
+#[test]
 fn a_program_that_only_a_cloned_project_names_is_not_run() {
     let machine = installed();
     for name in ["secret-scan", "hookward"] {

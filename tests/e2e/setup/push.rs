@@ -65,6 +65,21 @@ fn a_repository_made_from_the_template_uploads_its_large_files_even_after_uninst
 }
 
 #[test]
+fn plain_git_lfs_install_shows_our_advice_and_works_although_it_fails() {
+    let Some(machine) = Machine::with_tools(&["git-lfs"]) else { return };
+    machine.hookward(&["install"]).success();
+    machine.repository("app");
+
+    machine.sh("app", "git lfs install").exits(2).says("git lfs install --skip-repo");
+
+    let commit = COMMIT_LARGE_FILE.trim_start_matches("git lfs install --skip-repo; ");
+    machine.sh("app", &format!("{ADD_REMOTE}; {commit}")).success();
+    assert_large_file_is_uploaded(&machine);
+    machine.sh("app", "git lfs update --force").success();
+    assert_eq!(machine.diagnose("app")["push"]["protected"], false);
+}
+
+#[test]
 fn uninstall_leaves_git_lfs_the_hook_that_ours_kept_out() {
     let Some(machine) = Machine::with_tools(&["git-lfs"]) else { return };
     machine.repository("app");

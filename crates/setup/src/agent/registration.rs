@@ -47,12 +47,16 @@ impl Registration {
         let mut wanted = Self::of_plugin();
         for each in &mut wanted {
             each.handler["command"] = json!(bin_dir.join(each.command()).to_string_lossy());
-            // On other events a broken hook would lock the user out of the client, and protect nothing.
-            if each.event == "PreToolUse" {
+            if each.should_fail_closed() {
                 each.handler["onFailure"] = json!("block");
             }
         }
         wanted
+    }
+
+    /// On other events a broken hook would lock the user out of the client, and protect nothing.
+    pub(crate) fn should_fail_closed(&self) -> bool {
+        self.event == "PreToolUse"
     }
 
     pub(crate) fn command(&self) -> &Path {

@@ -15,6 +15,7 @@ use crate::edit::json::Document;
 use crate::places::{on_path, read, real_path};
 
 pub(super) const REGISTERED_TWICE: &str = "registered-twice";
+const PLUGIN: &str = "the hookward plugin";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Level {
@@ -54,6 +55,7 @@ pub(super) fn check(patient: &Patient) -> Vec<Check> {
     for name in AGENT_HOOKS {
         let own: Vec<_> = active.iter().filter(|hook| hook.registration.hook_name() == Some(name)).collect();
         checks.extend(registration_faults(name, &own));
+        checks.extend(own.iter().filter_map(|hook| fails_open(name, hook)));
         let mut commands: Vec<_> = own.iter().map(|hook| hook.registration.command()).collect();
         commands.sort();
         commands.dedup();
@@ -114,7 +116,7 @@ fn active_hooks(patient: &Patient, sources: &[Source]) -> Vec<Active> {
         }
     }
     if sources.iter().rev().find_map(|source| plugin_switch(&source.settings)) == Some(true) {
-        let from_plugin = |registration| Active { source: "the hookward plugin".to_owned(), registration };
+        let from_plugin = |registration| Active { source: PLUGIN.to_owned(), registration };
         active.extend(Registration::of_plugin().into_iter().map(from_plugin));
     }
     active
@@ -176,6 +178,18 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
         ));
     }
     checks
+}
+
+/// The plugin's entries fail open by design: it may be enabled before the binaries are installed.
+fn fails_open(name: &str, Active { source, registration }: &Active) -> Option<Check> {
+    let is_open = registration.should_fail_closed() && registration.handler["onFailure"] != "block";
+    (is_open && source != PLUGIN).then(|| {
+        Check::warning(
+            "fails-open",
+            format!("calls go unchecked if {name} crashes or goes missing: its PreToolUse entry in {source} does not block"),
+            r#"Run `hookward install`, or add "onFailure": "block" to that entry."#,
+        )
+    })
 }
 
 /// An `if` lets most calls by, and an `async` hook cannot stop one.

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hookward_core::files::{create_private_dir, is_absent};
+use hookward_core::files::{create_private_dir, is_absent, open_record};
 
 use crate::places::missing_folders;
 
@@ -29,7 +29,7 @@ impl Lock {
         let path = folder.join("install.lock");
         loop {
             create_private_dir(folder)?;
-            let mut file = match File::options().create(true).append(true).open(&path) {
+            let mut file = match open_record(&path, File::options().append(true)) {
                 Err(error) if is_absent(&error) && !folder.exists() => continue,
                 other => other?,
             };

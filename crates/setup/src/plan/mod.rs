@@ -3,6 +3,7 @@
 mod apply;
 mod change;
 mod lock;
+mod manual;
 mod record;
 
 use std::collections::HashSet;
@@ -11,42 +12,18 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use hookward_core::text::printable_path;
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 pub use self::apply::Applied;
 pub(crate) use self::change::Kind;
 pub use self::change::{Action, Change};
 use self::lock::Lock;
+pub use self::manual::{ManualStep, Snippet};
 pub(crate) use self::record::{Entry, Part, Record};
 use crate::SetupError;
 use crate::edit::block::{self, Syntax};
 use crate::error::{AtPath, Malformed};
 use crate::places::{Places, read, real_path};
-
-/// Something that only the user can do.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct ManualStep {
-    pub instruction: String,
-    pub snippet: Option<Snippet>,
-}
-
-/// Text for the user to paste into a file.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Snippet {
-    pub file: String,
-    pub text: String,
-}
-
-impl ManualStep {
-    pub(crate) fn say(instruction: impl Into<String>) -> Self {
-        Self { instruction: instruction.into(), snippet: None }
-    }
-
-    pub(crate) fn paste(instruction: impl Into<String>, file: &Path, text: String) -> Self {
-        Self { instruction: instruction.into(), snippet: Some(Snippet { file: printable_path(file), text }) }
-    }
-}
 
 /// Our part of a file that the user also writes to.
 pub(crate) struct SharedEdit {
@@ -128,14 +105,7 @@ impl<'a> Plan<'a> {
         mode: u32,
     ) -> Result<(), SetupError> {
         let before = read(path).at(path)?;
-        let written = digest(&content);
-        self.record.set(Entry {
-            path: path.into(),
-            part: Part::File,
-            created: true,
-            written,
-            original: None,
-        });
+        self.record.set(Entry::whole(path, Part::File, digest(&content)));
         if before.as_ref() != Some(&content) {
             self.push(Change { mode, ..Change::new(path, kind, before, Some(content)) });
         }

@@ -39,6 +39,13 @@ pub(crate) struct Entry {
     pub(crate) original: Option<String>,
 }
 
+impl Entry {
+    /// For a file that is wholly ours, so that there is no original to bring back.
+    pub(crate) fn whole(path: &Path, part: Part, written: String) -> Self {
+        Self { path: path.into(), part, created: true, written, original: None }
+    }
+}
+
 /// How much of a file is ours.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "part", rename_all = "kebab-case")]

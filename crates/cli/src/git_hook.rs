@@ -30,6 +30,9 @@ const LOCKED: &str = "\
 [push] commit-scan refused this push, because the agent started it and has not been allowed to push.
 Tell the user what is ready. They can push from their own shell, or start Claude Code with CLAUDE_ALLOW_PUSH=1.";
 
+const REFUSED_COMMIT: &str =
+    "commit-scan refused this commit. Take out what is listed above, stage again and commit.";
+
 const REFUSED_PUSH: &str = "\
 commit-scan refused this push, and nothing was sent. Take what is listed above out of the commit that brought it in
 (git commit --amend, or git rebase -i) and push again. A later commit that deletes it is not enough.";
@@ -57,12 +60,7 @@ fn run(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult 
 fn pre_commit(env: &Environment, out: &mut Output) -> CommandResult {
     let report =
         scan_staged(env, Names::Judge).map_err(|error| format!("{error}. The commit was NOT checked."))?;
-    findings::print_entries(&report, env, out);
-    record_refusal(&report, env);
-    if !report.entries.is_empty() {
-        out.line("commit-scan refused this commit. Take out what is listed above, stage again and commit.");
-    }
-    Ok(findings::conclude("commit-scan", &report, out))
+    Ok(conclude(&report, REFUSED_COMMIT, env, out))
 }
 
 fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {
@@ -78,15 +76,16 @@ fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandRe
         log::record(env, env.cwd(), "commit-scan", Decision::Deny, &["push"]);
         return Ok(Outcome::Findings);
     };
-    findings::print_entries(&report, env, out);
-    record_refusal(&report, env);
-    if !report.entries.is_empty() {
-        out.line(REFUSED_PUSH);
-    }
-    Ok(findings::conclude("commit-scan", &report, out))
+    Ok(conclude(&report, REFUSED_PUSH, env, out))
 }
 
-fn record_refusal(report: &Report, env: &Environment) {
+/// Prints and logs the findings, and `refusal` if there are any.
+fn conclude(report: &Report, refusal: &str, env: &Environment, out: &mut Output) -> Outcome {
+    findings::print_entries(report, env, out);
     let rules: BTreeSet<&str> = report.entries.iter().map(|entry| entry.rule.id()).collect();
     log::record(env, env.cwd(), "commit-scan", Decision::Deny, &Vec::from_iter(rules));
+    if !report.entries.is_empty() {
+        out.line(refusal);
+    }
+    findings::conclude("commit-scan", report, out)
 }

@@ -5,6 +5,7 @@ mod formats;
 mod git_hook;
 mod outcome;
 mod output;
+mod usage;
 
 use std::process::ExitCode;
 
@@ -51,7 +52,13 @@ pub fn main() -> ExitCode {
     if let Some(args) = gitleaks::command_line(&args) {
         return gitleaks::main(args, &env, out);
     }
-    let result = run(Cli::parse_from(args), &env, &mut out);
+    let result = match Cli::try_parse_from(&args) {
+        Ok(cli) => run(cli, &env, &mut out),
+        Err(error) => {
+            usage::print(&error, &args, |args| Cli::try_parse_from(args), &env);
+            Ok(if error.use_stderr() { Outcome::Failed } else { Outcome::Clean })
+        }
+    };
     outcome::exit_code("hookward", result, out)
 }
 

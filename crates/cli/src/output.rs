@@ -78,3 +78,12 @@ impl Output {
 pub(crate) fn diagnostic(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
+
+/// A broken config file does not stop a command.
+pub(crate) fn warn_of_config(program: &str, problems: impl IntoIterator<Item = impl Display>) {
+    for problem in problems {
+        diagnostic(format_args!(
+            "{program}: warning: config error in {problem}. The built-in rules still ran."
+        ));
+    }
+}

@@ -37,3 +37,24 @@ fn it_shows_no_secret_and_no_terminal_escape() {
         .never_says(&password)
         .never_says("\x1b");
 }
+
+#[test]
+fn a_mistake_in_the_arguments_does_not_print_a_secret_among_them() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("argument"));
+    let own_value = &fake::github_token("own value")[4..28];
+    sandbox.write(".env", format!("DB_PASSWORD={own_value}\n"));
+    for secret in [token.as_str(), own_value] {
+        let as_flag = format!("--{secret}");
+        for args in
+            [&[secret][..], &["explain", "echo", secret], &["scan", "--format", secret], &["log", &as_flag]]
+        {
+            sandbox.hookward(args).exits(2).says("REDACTED").never_says(secret);
+        }
+        sandbox
+            .hookward(&["gitleaks", "dir", "--exit-code", secret])
+            .exits(1)
+            .says("REDACTED")
+            .never_says(secret);
+    }
+    sandbox.hookward(&["scan", "--format", "xml"]).exits(2).says("'xml'");
+}

@@ -3,13 +3,8 @@
 use std::convert::Infallible;
 use std::ffi::OsString;
 use std::num::ParseIntError;
-use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-use hookward_core::secrets::gitleaks::Settings;
-use hookward_scan::gitleaks::{Options, Target};
-
-const MEGABYTE: u64 = 1_000_000;
 
 /// gitleaks' command line, answered by hookward. Reports hold secrets in the clear unless --redact is given.
 #[derive(Parser)]
@@ -82,30 +77,30 @@ pub(super) enum Command {
 #[derive(Args)]
 pub(super) struct Stray {
     #[arg(hide = true)]
-    words: Vec<OsString>,
+    pub(super) words: Vec<OsString>,
 }
 
 #[derive(Args)]
 pub(super) struct Log {
     /// Arguments for `git log`, in place of `--all`
     #[arg(long, default_value = "", allow_hyphen_values = true, hide_default_value = true)]
-    log_opts: String,
+    pub(super) log_opts: String,
     /// The kind of host to make links for: github or gitlab
     #[arg(long)]
-    platform: Option<String>,
+    pub(super) platform: Option<String>,
 }
 
 #[derive(Args)]
 pub(super) struct Flags {
     /// The config; else $GITLEAKS_CONFIG, $GITLEAKS_CONFIG_TOML, or .gitleaks.toml in what is scanned
     #[arg(global = true, short, long)]
-    config: Option<String>,
+    pub(super) config: Option<String>,
     /// Print each finding
     #[arg(global = true, short, long)]
     pub(super) verbose: bool,
     /// Hide this much of each secret
     #[arg(global = true, long, value_name = "PERCENT", num_args = 0..=1, require_equals = true, default_missing_value = "100")]
-    redact: Option<u32>,
+    pub(super) redact: Option<u32>,
     /// Without it, the report's extension decides
     #[arg(global = true, short = 'f', long, ignore_case = true)]
     report_format: Option<Format>,
@@ -114,28 +109,28 @@ pub(super) struct Flags {
     pub(super) report_path: Option<String>,
     /// An earlier JSON report, whose findings are not repeated
     #[arg(global = true, short, long)]
-    baseline_path: Option<String>,
+    pub(super) baseline_path: Option<String>,
     /// A .gitleaksignore, or its folder
     #[arg(global = true, short = 'i', long, default_value = ".")]
-    gitleaks_ignore_path: OsString,
+    pub(super) gitleaks_ignore_path: OsString,
     /// The exit status when there are findings
     #[arg(global = true, long, default_value_t = 1, allow_negative_numbers = true)]
     pub(super) exit_code: i64,
     /// Run only these rules
     #[arg(global = true, long, value_name = "ID", value_delimiter = ',')]
-    enable_rule: Vec<String>,
+    pub(super) enable_rule: Vec<String>,
     /// Report findings on lines with an allow marker too
     #[arg(global = true, long)]
-    ignore_gitleaks_allow: bool,
+    pub(super) ignore_gitleaks_allow: bool,
     /// How many layers of encoding the config's own rules look through
     #[arg(global = true, long, default_value_t = 0, value_parser = limit, allow_negative_numbers = true)]
-    max_decode_depth: u64,
+    pub(super) max_decode_depth: u64,
     /// Skip larger files
     #[arg(global = true, long, default_value_t = 0, hide_default_value = true, value_parser = limit, allow_negative_numbers = true)]
-    max_target_megabytes: u64,
+    pub(super) max_target_megabytes: u64,
     /// Scan the files that links name
     #[arg(global = true, long)]
-    follow_symlinks: bool,
+    pub(super) follow_symlinks: bool,
     /// trace, debug, info, warn, error or fatal
     #[arg(global = true, short, long, value_parser = level, default_value = "info")]
     pub(super) log_level: Level,
@@ -230,48 +225,5 @@ impl Flags {
     pub(super) fn without_effect(&self) -> impl Iterator<Item = &'static str> {
         let flags = [("--max-archive-depth", self.max_archive_depth > 0), ("--timeout", self.timeout > 0)];
         flags.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name)
-    }
-
-    /// `None` for a command that scans nothing.
-    pub(super) fn options(&self, command: Command) -> Option<Options> {
-        let files = Target::Files { follow_symlinks: self.follow_symlinks };
-        let history = |log: Log| Target::History { log_options: log.log_opts, platform: log.platform };
-        let may_be_empty = matches!(command, Command::Git { .. } | Command::Dir { .. });
-        let (target, source) = match command {
-            Command::Git { repo: source, staged: true, .. }
-            | Command::Protect { source, staged: true, .. } => (Target::Staged, source),
-            Command::Git { repo: source, pre_commit: true, .. } | Command::Protect { source, .. } => {
-                (Target::Unstaged, source)
-            }
-            // Given several paths, gitleaks scans the working directory.
-            Command::Dir { stray, .. } if !stray.words.is_empty() => (files, ".".into()),
-            Command::Dir { path: source, .. } | Command::Detect { source, no_git: true, .. } => {
-                (files, source)
-            }
-            Command::Detect { source, pipe: true, .. } => (Target::Stdin, source),
-            Command::Git { repo: source, log, .. } | Command::Detect { source, log, .. } => {
-                (history(log), source)
-            }
-            Command::Stdin(_) => (Target::Stdin, ".".into()),
-            Command::Version => return None,
-        };
-        // Scripts pass an unset variable as an empty value.
-        let path = |given: &Option<String>| given.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
-        Some(Options {
-            target,
-            source: if may_be_empty && source.is_empty() { ".".into() } else { source.into() },
-            config: path(&self.config),
-            ignore_path: self.gitleaks_ignore_path.clone().into(),
-            baseline: path(&self.baseline_path),
-            report: path(&self.report_path),
-            redact: self.redact.unwrap_or(0),
-            max_file_bytes: Some(self.max_target_megabytes.saturating_mul(MEGABYTE))
-                .filter(|bytes| *bytes > 0),
-            settings: Settings {
-                only_rules: self.enable_rule.iter().filter(|id| !id.is_empty()).cloned().collect(),
-                ignores_markers: self.ignore_gitleaks_allow,
-                decode_depth: self.max_decode_depth as usize,
-            },
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! `hookward gitleaks`, which is also what a link named `gitleaks` runs. Its exit codes are gitleaks', not ours.
 
 mod args;
+mod options;
 mod reports;
 
 use std::error::Error;
@@ -18,6 +19,7 @@ use hookward_scan::gitleaks::{self, Findings};
 
 use self::args::{Cli, Flags, Format, Level};
 use crate::output::{Output, diagnostic};
+use crate::usage;
 
 const NAME: &str = "gitleaks";
 const FAILED: u8 = 1;
@@ -36,7 +38,7 @@ pub(crate) fn main(args: &[OsString], env: &Environment, mut out: Output) -> Exi
     let cli = match Cli::read(args) {
         Ok(cli) => cli,
         Err(error) => {
-            let _ = error.print();
+            usage::print(&error, args, Cli::read, env);
             let is_flag = || {
                 error
                     .get(clap::error::ContextKind::InvalidArg)

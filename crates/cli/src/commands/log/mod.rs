@@ -49,7 +49,11 @@ pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let (latest, tallies) =
         (&log.records[log.records.len().saturating_sub(args.limit)..], tally(&log.records));
     if args.format == Format::Json {
-        let decision = |record: &Record| json!({"time": time(record).to_string(), "project": record.project, "hook": record.hook, "decision": record.decision, "rule": record.rule});
+        let decision = |record: &Record| {
+            let Record { project, hook, decision, rule, .. } = record;
+            let time = time(record).to_string();
+            json!({"time": time, "project": project, "hook": hook, "decision": decision, "rule": rule})
+        };
         let rule = |Tally { hook, rule, count }: &Tally| json!({"rule": rule, "hook": hook, "count": count, "quieten": quieten::config_line(hook, rule)});
         out.json(&json!({
             "total": log.records.len(),

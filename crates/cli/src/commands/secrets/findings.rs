@@ -8,7 +8,7 @@ use hookward_scan::{Entry, Introduction, Report};
 use serde_json::{Value, json};
 
 use crate::outcome::Outcome;
-use crate::output::{Output, Style, diagnostic};
+use crate::output::{Output, Style, diagnostic, warn_of_config};
 
 const SHORT_ID: usize = 12;
 /// The JSON report is a stored format, since it can serve as a baseline.
@@ -97,11 +97,7 @@ pub(super) fn error_texts(report: &Report) -> Vec<String> {
 /// Tells what went wrong along the way. Findings and errors together are an error: there may be more.
 pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outcome {
     out.flush();
-    for problem in &report.problems {
-        diagnostic(format_args!(
-            "{program}: warning: config error in {problem}. The built-in rules still ran."
-        ));
-    }
+    warn_of_config(program, &report.problems);
     if report.is_shallow {
         diagnostic(format_args!(
             "{program}: warning: this clone is shallow, so older commits were not scanned; run `git fetch --unshallow`"

@@ -8,7 +8,7 @@ use hookward_core::{Config, Environment};
 use hookward_git::tracked::committed_content;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::diagnostic;
+use crate::output::{diagnostic, warn_of_config};
 
 /// A filter succeeds when it has filtered, so the exit code is 0 whether or not there were secrets.
 pub(super) fn run(env: &Environment) -> CommandResult {
@@ -16,11 +16,7 @@ pub(super) fn run(env: &Environment) -> CommandResult {
     let reach = Reach { folders: &[env.cwd()], ..Reach::default() };
     let policy =
         Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
-    for problem in policy.all_problems() {
-        diagnostic(format_args!(
-            "hookward: warning: config error in {problem}. The built-in rules still run."
-        ));
-    }
+    warn_of_config("hookward", policy.all_problems());
     if io::stdin().is_terminal() {
         diagnostic("Paste the text, then press Ctrl-D.");
     }

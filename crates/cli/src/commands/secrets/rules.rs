@@ -7,7 +7,7 @@ use hookward_scan::file_name_rules;
 use serde_json::json;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::{Format, Output, Style, diagnostic};
+use crate::output::{Format, Output, Style, warn_of_config};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -20,9 +20,7 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
     let config = Config::for_folder(env, env.cwd());
     let policy = Policy::new(&config);
-    for problem in policy.all_problems() {
-        diagnostic(format_args!("hookward: warning: config error in {problem}"));
-    }
+    warn_of_config("hookward", policy.all_problems());
     let by_name = file_name_rules().into_iter().filter(|rule| policy.scanner().is_enabled(rule));
     let mut rules: Vec<Rule> = policy.scanner().rules().chain(by_name).collect();
     rules.sort_by(|left, right| left.id().cmp(right.id()));

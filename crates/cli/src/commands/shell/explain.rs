@@ -8,7 +8,7 @@ use hookward_shell::{Dialect, Explanation, explain};
 use serde_json::json;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::{Format, Output, Style, diagnostic};
+use crate::output::{Format, Output, Style, warn_of_config};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 if the command passes, 1 if it is denied or asked about, 2 on error.")]
@@ -31,9 +31,7 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let dialect = if args.powershell { Dialect::PowerShell } else { Dialect::Posix };
     let Explanation { steps, judgement } =
         explain(&String::from_utf8_lossy(&command), dialect, env.cwd(), env);
-    for problem in &judgement.problems {
-        diagnostic(format_args!("hookward: config error in {problem}. The built-in rules still ran."));
-    }
+    warn_of_config("hookward", &judgement.problems);
     let (verdict, style, outcome) = match judgement.verdict() {
         Verdict::Deny(_) => ("deny", Style::Red, Outcome::Findings),
         Verdict::Ask(_) => ("ask", Style::Yellow, Outcome::Findings),

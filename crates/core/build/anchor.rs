@@ -1,6 +1,6 @@
 //! Picks the four characters of a shape by which the prefilter will find it.
 
-use crate::grams::{GRAM, MIN_RUN, is_token_byte};
+use crate::grams::{GRAM, MIN_RUN, TOKEN_SYMBOLS};
 use crate::pattern::Step;
 
 const MAX_GRAMS: usize = 4096;
@@ -51,6 +51,7 @@ pub(crate) fn choose(steps: &[Step]) -> Result<Anchor, String> {
 
 /// Whether the steps `first..=last` always give adjacent characters, inside a run that the prefilter sees.
 fn is_usable(steps: &[Step], first: usize, last: usize) -> bool {
+    let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || TOKEN_SYMBOLS.contains(&byte);
     let is_token = |step: &&Step| members(step.class).all(is_token_byte);
     let before = steps[..first].iter().rev().take_while(is_token);
     let run: usize = before.chain(steps[first..].iter().take_while(is_token)).map(|step| step.min).sum();

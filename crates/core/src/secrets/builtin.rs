@@ -2,13 +2,17 @@
 
 use std::ops::Range;
 
-use super::bytes::{Bytes, stretches};
+use super::bytes::{Bytes, is_name_byte, stretches};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
-use super::named::{self, REACH, could_bind, identifier_at, is_name_byte};
+use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at};
 use super::places::{command_line, connection_string, kubernetes, private_key, secret_file};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
+
+/// How far from its name a value can stand, but for one in a table's column.
+const VALUE_BEFORE: usize = 256;
+const VALUE_AFTER: usize = 1024;
 
 /// Everything in one layer of text that the detectors are asked about.
 #[derive(Default)]
@@ -18,6 +22,8 @@ pub(super) struct Plan {
     pub(super) names: Vec<(Range<usize>, bool)>,
     /// Each `@`, and each space before a flag.
     pub(super) marks: Vec<usize>,
+    /// Each byte that could start an escape.
+    pub(super) escapes: Vec<usize>,
     pub(super) jumbled_runs: Vec<Range<usize>>,
 }
 
@@ -25,35 +31,62 @@ impl Plan {
     pub(super) fn by_prefilter(text: &[u8]) -> Self {
         let leads = prefilter::find(text);
         let mut plan = Self::default();
-        let mut named_up_to = 0;
-        for run in leads.runs {
-            formats::candidates_in(text, run.clone(), &mut plan.candidates);
-            if is_jumbled(&text[run.clone()]) {
-                let before = run.start.saturating_sub(REACH).max(named_up_to)..run.end;
-                let names = stretches(text, before, is_name_byte)
-                    .filter(|name| {
-                        !text[name.start].is_ascii_digit() || is_name_byte(text.before(name.start))
-                    })
-                    .filter_map(|name| identifier_at(text, name.start));
-                plan.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
-                named_up_to = run.end;
-                plan.jumbled_runs.push(run);
-            }
-        }
-        let mut keyword_end = 0;
-        for position in leads.keywords {
-            if !text[position].is_ascii_alphabetic() {
-                plan.marks.push(position);
-            } else if position >= keyword_end {
-                keyword_end = text.skip(position, usize::MAX, is_name_byte);
-                plan.names.extend(identifier_at(text, position).map(|name| (name, false)));
-            }
-        }
+        plan.add_runs(text, leads.runs);
+        plan.add_spots(text, leads.spots);
         if !plan.jumbled_runs.is_empty() {
             plan.names.sort_by_key(|(name, near_run)| (name.start, !near_run));
             plan.names.dedup_by_key(|(name, _)| name.start);
         }
         plan
+    }
+
+    fn add_runs(&mut self, text: &[u8], runs: Vec<Range<usize>>) {
+        let (mut searched, mut named) = (0, 0);
+        for run in runs {
+            formats::candidates_in(text, run.clone(), searched, &mut self.candidates);
+            searched = run.end;
+            if is_jumbled(&text[run.clone()]) {
+                let before = run.start.saturating_sub(REACH).max(named)..run.end;
+                let names = stretches(text, before, is_name_byte)
+                    .filter(|name| {
+                        !text[name.start].is_ascii_digit() || is_name_byte(text.before(name.start))
+                    })
+                    .filter_map(|name| identifier_at(text, name.start));
+                self.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
+                named = run.end;
+                self.jumbled_runs.push(run);
+            }
+        }
+    }
+
+    fn add_spots(&mut self, text: &[u8], spots: Vec<usize>) {
+        let mut named = 0;
+        for position in spots {
+            match text[position] {
+                b'@' | b' ' => self.marks.push(position),
+                byte if !byte.is_ascii_alphabetic() => self.escapes.push(position),
+                _ if position >= named && self.is_promising(text, position) => {
+                    let name = identifier_at(text, position);
+                    named = name
+                        .as_ref()
+                        .map_or_else(|| text.skip(position, usize::MAX, is_name_byte), |name| name.end);
+                    self.names.extend(name.map(|name| (name, false)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn is_promising(&self, text: &[u8], keyword: usize) -> bool {
+        match Promise::at(text, keyword) {
+            Promise::Nothing => false,
+            Promise::Anything => true,
+            Promise::Generated => {
+                let runs = &self.jumbled_runs;
+                let next = runs.get(runs.partition_point(|run| run.end + VALUE_BEFORE < keyword));
+                next.is_some_and(|run| run.start < keyword + VALUE_AFTER || could_be_heading(text, keyword))
+            }
+        }
     }
 
     /// Adds this layer's findings, and returns the layer below if `decode` is set.
@@ -87,7 +120,7 @@ impl Plan {
         findings.extend(secret_file::inspect(text, origin));
         let mut decoded = Decoded::default();
         if decode {
-            escapes::decode(text, &mut decoded);
+            escapes::decode(text, &self.escapes, &mut decoded);
             base64::decode_runs(text, &self.jumbled_runs, &mut decoded, findings);
         }
         decoded

@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use super::formats::grams::TOKEN_SYMBOLS;
+
 /// The most that is looked at on either side of a place when "its line" is wanted.
 const LINE_REACH: usize = 1024;
+/// A shorter list is read faster than a vectorised search starts.
+const SHORT_LIST: usize = 24;
 
 pub(crate) trait Bytes {
     fn starts_with_folded(&self, prefix: &str) -> bool;
@@ -45,24 +49,38 @@ impl Bytes for [u8] {
         self.windows(needle.len()).any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))
     }
 
+    #[inline]
     fn is_one_of(&self, list: &str) -> bool {
-        let (Some(first), list) = (self.first(), list.as_bytes()) else { return false };
-        memchr::memchr_iter(first.to_ascii_lowercase(), list).any(|start| {
+        let (Some(first), list) = (self.first().map(u8::to_ascii_lowercase), list.as_bytes()) else {
+            return false;
+        };
+        let is_word_at = |start: usize| {
             let end = start + self.len();
             list.before(start) <= b' '
                 && list.at(end) <= b' '
                 && list
                     .get(start..end)
                     .is_some_and(|word| word.eq_ignore_ascii_case(self) && !word.contains(&b' '))
-        })
+        };
+        match list.len() {
+            ..SHORT_LIST => (0..list.len()).any(|start| list[start] == first && is_word_at(start)),
+            _ => memchr::memchr_iter(first, list).any(is_word_at),
+        }
     }
 
+    #[inline]
     fn skip(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
-        from + self.tail(from).iter().take(limit).take_while(|byte| keep(**byte)).count()
+        let (mut position, end) = (from, self.len().min(from.saturating_add(limit)));
+        while position < end && keep(self[position]) {
+            position += 1;
+        }
+        position
     }
 
+    #[inline]
     fn skip_back(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
-        from - self[..from].iter().rev().take(limit).take_while(|byte| keep(**byte)).count()
+        let first = from.saturating_sub(limit);
+        self[first..from].iter().rposition(|byte| !keep(*byte)).map_or(first, |stop| first + stop + 1)
     }
 
     fn at(&self, position: usize) -> u8 {
@@ -102,12 +120,37 @@ pub(super) fn is_quote(byte: u8) -> bool {
 }
 
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = alphanumeric_or(b"_");
+    TABLE[usize::from(byte)]
 }
 
 /// A character of either base64 alphabet, padding aside.
 pub(super) fn is_base64_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
+    static TABLE: [bool; 256] = alphanumeric_or(b"+/-_");
+    TABLE[usize::from(byte)]
+}
+
+pub(super) fn is_name_byte(byte: u8) -> bool {
+    static TABLE: [bool; 256] = alphanumeric_or(b"_-.");
+    TABLE[usize::from(byte)]
+}
+
+pub(super) fn is_token_byte(byte: u8) -> bool {
+    static TABLE: [bool; 256] = alphanumeric_or(TOKEN_SYMBOLS);
+    TABLE[usize::from(byte)]
+}
+
+/// A table costs one look where comparisons cost a branch each, and on generated text half are mispredicted.
+const fn alphanumeric_or(symbols: &[u8]) -> [bool; 256] {
+    let (mut table, mut index) = ([false; 256], 0);
+    while index < 128 {
+        table[index] |= (index as u8).is_ascii_alphanumeric();
+        if index < symbols.len() {
+            table[symbols[index] as usize] = true;
+        }
+        index += 1;
+    }
+    table
 }
 
 /// The longest ranges within `within` whose bytes all satisfy `keep`.

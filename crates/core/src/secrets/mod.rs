@@ -27,6 +27,7 @@ mod stream;
 mod tables;
 #[cfg(test)]
 pub(crate) mod tests;
+mod word_list;
 
 pub use allow::{AllowError, record_allowance};
 pub use encoding::decode_text;

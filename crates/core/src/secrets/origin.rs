@@ -4,14 +4,20 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::bytes::{Bytes, words};
+use super::word_list::WordList;
 
-const CODE_EXTENSIONS: &str = "py pyi ipynb js jsx mjs cjs ts tsx mts cts map vue svelte go rs java kt kts scala \
-    groovy gradle cs fs vb c h cc cpp cxx hpp m mm swift dart rb php pl pm lua r jl ex exs erl hs ml clj zig nim tf hcl";
-const TEST_FOLDERS: &str = "spec specs __tests__ __mocks__ __fixtures__ __snapshots__ mocks fixture fixtures \
-    testdata test-data test_data testing e2e cypress playwright factories androidtest";
-const TEST_WORDS: &str = "test tests spec specs fixture fixtures conftest mock mocks cy stories";
-const TRANSLATION_FOLDERS: &str = "locale locales i18n l10n lang langs translations";
-const TRANSLATION_EXTENSIONS: &str = "po pot xlf xliff arb strings ftl";
+static CODE_EXTENSIONS: WordList = WordList::new(
+    "py pyi ipynb js jsx mjs cjs ts tsx mts cts map vue svelte go rs java kt kts scala \
+    groovy gradle cs fs vb c h cc cpp cxx hpp m mm swift dart rb php pl pm lua r jl ex exs erl hs ml clj zig nim tf hcl",
+);
+static TEST_FOLDERS: WordList = WordList::new(
+    "spec specs __tests__ __mocks__ __fixtures__ __snapshots__ mocks fixture fixtures \
+    testdata test-data test_data testing e2e cypress playwright factories androidtest",
+);
+static TEST_WORDS: WordList =
+    WordList::new("test tests spec specs fixture fixtures conftest mock mocks cy stories");
+static TRANSLATION_FOLDERS: WordList = WordList::new("locale locales i18n l10n lang langs translations");
+static TRANSLATION_EXTENSIONS: WordList = WordList::new("po pot xlf xliff arb strings ftl");
 
 /// How a file holds a secret that has no name inside it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -44,23 +50,23 @@ impl Origin {
         let name = parts.next().unwrap_or_default();
         let dot = name.iter().rposition(|byte| *byte == b'.').unwrap_or(name.len());
         let (stem, extension) = (&name[..dot], name.tail(dot + 1));
-        let is_code = extension.is_one_of(CODE_EXTENSIONS);
+        let is_code = CODE_EXTENSIONS.has(extension);
         // A note called "test_accounts.md" is no test, nor is "api-spec.yaml".
-        let is_test_word = |word: Option<&[u8]>| word.is_some_and(|word| word.is_one_of(TEST_WORDS));
+        let is_test_word = |word: Option<&[u8]>| word.is_some_and(|word| TEST_WORDS.has(word));
         let is_test_file = (is_code || extension.is_one_of("sh bats"))
             && (is_test_word(words(stem).next()) || is_test_word(words(stem).last()));
         let is_fixture =
             words(stem).any(|word| word.is_one_of("fixture fixtures")) && !extension.is_one_of("md");
         let is_tolerant_folder = |folder: &[u8]| {
-            folder.is_one_of(TEST_FOLDERS)
-                || folder.is_one_of(TRANSLATION_FOLDERS)
+            TEST_FOLDERS.has(folder)
+                || TRANSLATION_FOLDERS.has(folder)
                 || (!folder.starts_with(b"-")
                     && words(folder).last().is_some_and(|word| word.is_one_of("tests")))
                 || folder.is_one_of("test")
         };
         let tolerates_passwords = is_test_file
             || is_fixture
-            || extension.is_one_of(TRANSLATION_EXTENSIONS)
+            || TRANSLATION_EXTENSIONS.has(extension)
             || extension.is_one_of("feature robot")
             || parts.any(is_tolerant_folder);
         let last_word =

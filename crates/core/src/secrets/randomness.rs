@@ -39,6 +39,10 @@ const DIGIT_BITS: f32 = 3.3;
 const CLEARLY_WORDS: f32 = -12.0;
 const CLEARLY_RANDOM: f32 = 5.0;
 const LONG_PIECE: usize = 16;
+/// Few words have this many letters of one case in a row.
+pub(super) const LONG_WORD: usize = 15;
+/// Sizes, versions and years have fewer digits.
+pub(super) const LONG_NUMBER: usize = 5;
 /// A judgement needs no more of a value than this.
 const SAMPLE: usize = 256;
 
@@ -69,12 +73,27 @@ pub(super) fn is_uuid(value: &[u8]) -> bool {
 
 /// A much cheaper test that nearly every generated token passes, as does any text that contains one.
 pub(super) fn is_jumbled(run: &[u8]) -> bool {
+    oddities(run).nth(3).is_some()
+}
+
+/// Whether `run` is anything but short words and numbers with symbols or capitals between them. Nearly all
+/// long names in source code are just that, and fewer than one generated token in ten thousand.
+pub(super) fn is_irregular(run: &[u8]) -> bool {
+    let kind = |byte: &u8| KINDS[usize::from(*byte)];
+    let is_long = |alike: &[u8]| match kind(&alike[0]) {
+        LOWER | UPPER => alike.len() >= LONG_WORD,
+        DIGIT => alike.len() >= LONG_NUMBER,
+        _ => false,
+    };
+    oddities(run).next().is_some() || run.chunk_by(|left, right| kind(left) == kind(right)).any(is_long)
+}
+
+fn oddities(run: &[u8]) -> impl Iterator<Item = &u8> {
     // The kinds of the last three characters, two bits each.
-    let (mut recent, mut oddities) = (0, 0);
-    run.iter().any(|byte| {
-        recent = (recent << 2 | KINDS[usize::from(*byte)]) & 63;
-        oddities += ODD_TRIPLES >> recent & 1;
-        oddities > 3
+    let mut recent = 0;
+    run.iter().filter(move |byte| {
+        recent = (recent << 2 | KINDS[usize::from(**byte)]) & 63;
+        ODD_TRIPLES >> recent & 1 == 1
     })
 }
 

@@ -50,7 +50,9 @@ impl Cursor {
             self.line += memchr::memchr_iter(b'\n', passed).count();
             (self.column, passed) = (0, &passed[last_break + 1..]);
         }
-        self.column += passed.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        // Counting in bytes lets the compiler count many at once.
+        let characters = |piece: &[u8]| piece.iter().map(|byte| u8::from(*byte & 0xc0 != 0x80)).sum::<u8>();
+        self.column += passed.chunks(128).map(|piece| usize::from(characters(piece))).sum::<usize>();
         self.offset = self.offset.max(to);
     }
 

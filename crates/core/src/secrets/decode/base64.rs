@@ -41,7 +41,9 @@ pub(crate) fn decode_runs(
         }
         let start = &text[stretch.start..stretch.start + MIN_ENCODED];
         // DER starts with the byte 0x30, which is an "M".
-        let is_text = is_text(&decode(start));
+        let mut bytes = [0; MIN_ENCODED / 4 * 3];
+        let is_text =
+            ENGINES.iter().any(|engine| engine.decode_slice(start, &mut bytes).is_ok()) && is_text(&bytes);
         if !is_text && start[0] != b'M' && !start.starts_with(b"b3BlbnNzaC1") {
             continue;
         }

@@ -2,8 +2,7 @@
 //! UTF-16 read as bytes.
 
 use super::Decoded;
-use crate::secrets::bytes::Bytes;
-use crate::secrets::formats::grams::is_token_byte;
+use crate::secrets::bytes::{Bytes, is_token_byte};
 
 /// How much of the line on either side of an escape is decoded with it, for a name or the rest of a value.
 const CONTEXT: usize = 160;
@@ -28,7 +27,7 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
             matches!(rest.at(end), b'm' | b'K').then_some((end + 1, None))
         }
         [b'%', ..] => coded(1, 2),
-        [b'&', ..] => Some((HTML_QUOTE.len(), Some(b'"'))),
+        [b'&', ..] if rest.starts_with(HTML_QUOTE) => Some((HTML_QUOTE.len(), Some(b'"'))),
         [b'\\', b'u', ..] => coded(2, 4),
         [b'\\', b'x', ..] => coded(2, 2),
         [b'\\', b'n', ..] => Some((2, Some(b'\n'))),
@@ -39,11 +38,17 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
     }
 }
 
-/// Adds the surroundings of every escape in `text` to `decoded`.
-pub(crate) fn decode(text: &[u8], decoded: &mut Decoded) {
-    decode_at(text, memchr::memchr2_iter(b'\\', b'%', text), decoded);
-    decode_at(text, memchr::memchr2_iter(0, 0x1b, text), decoded);
-    decode_at(text, memchr::memmem::find_iter(text, HTML_QUOTE), decoded);
+/// Adds the surroundings of every escape that starts at one of `positions` to `decoded`.
+pub(crate) fn decode(text: &[u8], positions: &[usize], decoded: &mut Decoded) {
+    decoded.anchors.reserve(2 * positions.len());
+    // One kind at a time, so that a `%41` in a password is still itself between colour codes.
+    for starts in [[b'\\', b'%'], [0, 0x1b], [b'&'; 2]] {
+        decode_at(
+            text,
+            positions.iter().copied().filter(|position| starts.contains(&text[*position])),
+            decoded,
+        );
+    }
 }
 
 fn decode_at(text: &[u8], positions: impl Iterator<Item = usize>, decoded: &mut Decoded) {
@@ -101,7 +106,7 @@ mod tests {
     fn only_lines_with_escapes_are_decoded_and_positions_map_back() {
         let text = b"plain\nx=a%2Fb\\u0021 c\nplain\n\\\"q\\\"";
         let mut decoded = Decoded::default();
-        decode(text, &mut decoded);
+        decode(text, &Vec::from_iter(0..text.len()), &mut decoded);
         assert_eq!(decoded.text, b"\n;\nx=a/b! c\n\n;\n\"q\"");
         assert_eq!(&text[decoded.source_of(&(5..9))], b"a%2Fb\\u0021");
     }

@@ -6,13 +6,12 @@ pub(crate) const GRAM: usize = 4;
 pub(crate) const MIN_RUN: usize = 16;
 pub(crate) const FILTER_BITS_LOG2: u32 = 17;
 
-pub(crate) const fn is_token_byte(byte: u8) -> bool {
-    matches!(byte, b'a'..=b'z' | b'@'..=b'Z' | b'-'..=b':' | b'_' | b'+' | b'=' | b'|' | b'~')
-}
+/// With letters and digits, these are the token characters.
+pub(crate) const TOKEN_SYMBOLS: &[u8] = b"-./:@+|=~_";
 
-/// The word and the bit that stand for `gram` in the filter.
+/// The word and the bit that stand for `gram` in a filter of `2^bits_log2` bits.
 #[inline]
-pub(crate) fn filter_slot(gram: u32) -> (usize, u64) {
-    let hash = gram.wrapping_mul(0x9e37_79b1) >> (32 - FILTER_BITS_LOG2);
+pub(crate) fn filter_slot(gram: [u8; GRAM], bits_log2: u32) -> (usize, u64) {
+    let hash = u32::from_le_bytes(gram).wrapping_mul(0x9e37_79b1) >> (32 - bits_log2);
     (hash as usize >> 6, 1 << (hash & 63))
 }

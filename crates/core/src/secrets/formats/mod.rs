@@ -7,16 +7,18 @@ pub(super) mod structure;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use self::grams::{GRAM, filter_slot};
+use self::grams::{FILTER_BITS_LOG2, GRAM, filter_slot};
 use self::matcher::Matcher;
-use super::bytes::Bytes;
+use super::bytes::{Bytes, is_token_byte};
 use super::placeholder::is_made_up;
-use super::randomness::reads_as_words;
+use super::randomness::{is_irregular, reads_as_words};
 use super::tables::{GRAM_FILTER, GRAM_SHAPES, GRAMS, RULES, SHAPES, STEPS, Shape};
 use super::{Confidence, Finding};
 
 /// The longest prefix that a masked value shows.
 const MAX_PUBLIC_PREFIX: usize = 14;
+/// How much of a URL or connection string can stand between a format's anchor and its generated part.
+const MAX_ADDRESS: usize = 512;
 
 /// A shape that may match from `start`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,13 +27,20 @@ pub(super) struct Candidate {
     pub(super) shape: u16,
 }
 
-/// Adds a candidate for each shape whose anchor lies in `run`.
-pub(super) fn candidates_in(text: &[u8], run: Range<usize>, candidates: &mut Vec<Candidate>) {
+/// Adds a candidate for each shape whose anchor lies in `run`, or in the address that leads up to it.
+/// The text before `searched` has had its turn.
+pub(super) fn candidates_in(
+    text: &[u8],
+    run: Range<usize>,
+    searched: usize,
+    candidates: &mut Vec<Candidate>,
+) {
+    let is_joined = |byte: u8| is_token_byte(byte) || b"?&;$!%".contains(&byte);
+    let run = text.skip_back(run.start, MAX_ADDRESS.min(run.start - searched), is_joined)..run.end;
     for (offset, window) in text[run.clone()].array_windows::<GRAM>().enumerate() {
-        let gram = u32::from_le_bytes(*window);
-        let (word, bit) = filter_slot(gram);
+        let (word, bit) = filter_slot(*window, FILTER_BITS_LOG2);
         if GRAM_FILTER[word] & bit != 0 {
-            add_anchored(text, run.start + offset, gram, candidates);
+            add_anchored(text, run.start + offset, u32::from_le_bytes(*window), candidates);
         }
     }
 }
@@ -89,6 +98,9 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
     let (steps, secret) = (&STEPS[shape.steps.range()], shape.secret.range());
     let range = edges[secret.start]..edges[secret.end];
     let value = &text[range.clone()];
+    if !is_irregular(&text[edges[0]..edges[edges.len() - 1]]) {
+        return None;
+    }
     let varying: Vec<u8> = (secret.clone())
         .filter(|step| !steps[*step].is_literal())
         .flat_map(|step| &text[edges[step]..edges[step + 1]])

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::literal::{Literal, Tie};
-use super::name::{self, Demand, Name};
-use super::{is_name_byte, is_password, value};
-use crate::secrets::bytes::{Bytes, is_word_byte, words};
+use super::name::{Demand, Name};
+use super::{is_password, value, vendors};
+use crate::secrets::bytes::{Bytes, is_name_byte, is_word_byte, words};
 use crate::secrets::origin::Layout;
 use crate::secrets::placeholder::is_placeholder;
 use crate::secrets::randomness::{is_random, is_uuid, reads_as_words};
@@ -143,7 +143,7 @@ impl Binding<'_> {
         let start = self.identifier.start;
         let is_telling = |word: &[u8]| {
             word.is_one_of("api auth credentials secret secrets aes cipher encrypt hmac")
-                || (word.len() >= 5 && name::vendor_rules(&word.to_ascii_lowercase()).next().is_some())
+                || (word.len() >= 5 && vendors::vendor_rules(&word.to_ascii_lowercase()).next().is_some())
         };
         matches!(self.text.before(start), b'?' | b'&')
             || words(&self.text[start.saturating_sub(64)..start]).any(is_telling)

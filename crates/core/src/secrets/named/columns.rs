@@ -2,11 +2,20 @@
 
 use std::ops::Range;
 
+use super::MAX_NAME;
 use super::literal::{Literal, end_of};
 use super::prose::emphasised;
 use crate::secrets::bytes::Bytes;
 
 const MAX_HEADING: usize = 40;
+/// Room for a byte-order mark, a title and blank rows above the headings of a sheet.
+const MAX_PREAMBLE: usize = 512;
+
+/// Whether the name that covers `position` may have values far below it.
+pub(crate) fn could_be_heading(text: &[u8], position: usize) -> bool {
+    let cell_end = text.skip(position, MAX_NAME, |byte| byte != b'|' && byte != b'\n');
+    position <= MAX_PREAMBLE + MAX_NAME || text.at(text.skip_blanks(cell_end)) == b'|'
+}
 
 /// For a name in a Markdown table whose cell ends at `cell_end`.
 pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal> {
@@ -27,8 +36,7 @@ pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal
 
 /// For a name in the first line of comma-, semicolon- or tab-separated data.
 pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
-    // Leave room for a byte-order mark, a title and blank rows above the headings.
-    if name > 512 {
+    if name > MAX_PREAMBLE {
         return Vec::new();
     }
     let line = text.line_around(name);

@@ -2,30 +2,32 @@
 
 mod binding;
 mod columns;
+mod head;
 pub(super) mod literal;
 pub(super) mod name;
 mod prose;
 mod syntax;
 mod value;
+mod vendors;
+mod vocabulary;
 
 use std::ops::Range;
 
 use self::binding::Binding;
+pub(super) use self::columns::could_be_heading;
+use self::head::Head;
+pub(super) use self::head::Promise;
 use self::literal::{Literal, Tie, open_quote};
-use self::name::{Demand, Head, Name};
+use self::name::{Demand, Name};
 
-use super::bytes::{Bytes, is_base64_byte, is_word_byte, stretches};
-use super::formats::grams::{MIN_RUN, is_token_byte};
+use super::bytes::{Bytes, is_base64_byte, is_name_byte, is_token_byte, is_word_byte, stretches};
+use super::formats::grams::MIN_RUN;
 use super::randomness::{is_jumbled, is_random};
 use super::{Finding, Origin};
 
 pub(super) const MAX_NAME: usize = 96;
 /// How far before its value a name can start if it holds none of the prefilter's keywords.
 pub(super) const REACH: usize = 80;
-
-pub(super) fn is_name_byte(byte: u8) -> bool {
-    is_word_byte(byte) || byte == b'-' || byte == b'.'
-}
 
 /// The identifier that covers `position`, unless it is too long to be a name.
 pub(super) fn identifier_at(text: &[u8], position: usize) -> Option<Range<usize>> {
@@ -79,7 +81,8 @@ pub(super) fn inspect(
     let head = Head::of(word);
     let has_keyword = head.is_some_and(|head| head != Head::Minor);
     let is_telling = has_keyword
-        || (near_run && (head.is_some() || text.at(identifier.end) == b'(' || name::mentions_vendor(word)));
+        || (near_run
+            && (head.is_some() || text.at(identifier.end) == b'(' || vendors::mentions_vendor(word)));
     let is_closing_tag = text[..identifier.start].ends_with(b"</");
     let is_test_result =
         word == b"PASS" && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';

@@ -1,94 +1,10 @@
 //! What a name says about its value, read word by word.
 
+use super::head::{Head, locate};
+use super::vendors::vendor_rules;
+use super::vocabulary::{NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, ROUNDS};
 use crate::secrets::bytes::{Bytes, numbered_words, words};
-use crate::secrets::tables::{VENDOR_STARTS, VENDORS};
-
-/// After the telling word, these make it a name of something else: `TOKEN_URL`, `password_hash`.
-const OTHER_THINGS: &str = "id ids identifier uuid guid url uri urls endpoint host hostname domain address addr path \
-    file filename dir directory folder name names label title ref reference arn alias type kind format length len size \
-    count limit max min version revision rev commit sha md hash hashed digest checksum fingerprint thumbprint etag \
-    integrity field fields param header prefix suffix pattern regex regexp policy algorithm algo alg method mode \
-    scheme provider issuer audience scope scopes expiry expires expiration ttl timeout age time date at env var variable \
-    enabled required error message text hint help prompt placeholder description template class selector input icon \
-    image color user username email account project org organization region bucket index command cmd helper store \
-    vault manager backend location source mint contract program chars charset alphabet characters map list table \
-    kid public pub encrypted enc cipher ciphertext iv nonce signature tag branch build release trace request event sid app \
-    tenant zone workspace database page space site team client merchant cert certificate";
-/// Anywhere in the name, these mean that the value is published or is not the secret itself.
-const NOT_SECRET: &str = "publishable hashed hash encrypted sealed masked redacted example sample placeholder anon \
-    csrf xsrf antiforgery idempotency";
-/// Just before "key" or "token", these name the many keys and tokens that open nothing.
-const ORDINARY_QUALIFIERS: &str = "public pub site cache sort partition foreign row range object idempotence dedup \
-    dedupe deduplication unique lookup map index shard translation i18n message query hot host gpg pgp apt \
-    verify verifying verification file blob record item entity node state task job lock lease page pagination next \
-    prev previous continuation cursor sync resume change cancel cancellation request trace correlation device push \
-    max min num total input output prompt completion fcm apns component issue asset image content socket s tenant authenticity action update bos eos pad unk mask color design";
-const OPENING_QUALIFIERS: &str = "api secret access private priv auth authentication authorization master signing \
-    sign encryption encrypt decryption crypto cipher aes hmac jwt license licence app application client service admin \
-    account subscription consumer write ingest ingestion integration routing deploy session shared preshared webhook \
-    server sdk developer dev rest management root unseal recovery security functions";
-/// Before "pass", these make it a round of some work.
-const ROUNDS: &str = "first second third last final next one two single multi render shadow depth compute forward \
-    backward compiler optimization lint low high band boarding result";
-/// After the telling word, these change nothing: `DB_PASSWORD_PROD`, `secret_key_base`.
-const NEUTRAL: &str = "value val str string raw plain plaintext data bytes hex b base v old new current default prod \
-    production live staging stage dev development test local qa uat sandbox primary secondary backup ro rw admin \
-    confirm confirmation equals phrase wo";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Head {
-    Password,
-    Secret,
-    Token,
-    Key,
-    /// A user and a password, or a token: "credentials", "auth".
-    Credentials,
-    /// Only a user and a password.
-    Login,
-    /// Words that the prefilter does not know. They count only next to a long generated value.
-    Minor,
-}
-
-impl Head {
-    fn of_word(word: &[u8]) -> Option<Self> {
-        let mut buffer = [0; 32];
-        let lower = buffer.get_mut(..word.len())?;
-        lower.copy_from_slice(word);
-        lower.make_ascii_lowercase();
-        let ends_in = |suffix: &str| lower.ends_with(suffix.as_bytes());
-        Some(match &*lower {
-            b"pass" | b"pw" | b"passwort" | b"passe" | b"passcode" | b"passphrase" | b"passwords"
-            | b"requirepass" | b"storepass" | b"keypass" | b"sshpass" | b"dbpass" | b"userpass"
-            | b"adminpass" | b"bindpw" | b"rootpw" | b"masterauth" => Self::Password,
-            b"key" | b"keys" => Self::Key,
-            b"secrets" => Self::Secret,
-            b"tokens" | b"apikeys" | b"skey" => Self::Token,
-            b"auth" | b"authorization" | b"authentication" | b"cred" | b"creds" | b"credential"
-            | b"credentials" => Self::Credentials,
-            b"login" => Self::Login,
-            b"bearer" | b"basic" | b"pat" | b"jwt" | b"psk" | b"pepper" | b"cookie" | b"sessionid"
-            | b"jsessionid" | b"phpsessid" | b"sig" | b"sas" | b"appid" | b"hmac" | b"sk" | b"api" => {
-                Self::Minor
-            }
-            _ if ends_in("password") || ends_in("passwd") || ends_in("pwd") => Self::Password,
-            _ if ends_in("secret") => Self::Secret,
-            _ if ends_in("token") => Self::Token,
-            _ if ends_in("key") && lower[..lower.len() - 3].is_one_of(OPENING_QUALIFIERS) => Self::Token,
-            _ if ends_in("apikey") || ends_in("accesskey") || ends_in("secretkey") => Self::Token,
-            _ => return None,
-        })
-    }
-
-    /// The last telling word of an identifier, a minor one only if there is no other.
-    pub(super) fn of(identifier: &[u8]) -> Option<Self> {
-        locate(words(identifier)).map(|(_, head)| head)
-    }
-}
-
-fn locate<'a>(words: impl Iterator<Item = &'a [u8]>) -> Option<(usize, Head)> {
-    let heads = words.enumerate().filter_map(|(index, word)| Some((index, Head::of_word(word)?)));
-    heads.max_by_key(|(index, head)| (!matches!(head, Head::Minor | Head::Login), *index))
-}
+use crate::secrets::word_list::WordList;
 
 /// How much it takes for a value under a name to be a secret, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -133,24 +49,25 @@ impl<'a> Name<'a> {
     pub(super) fn demand(&self) -> Option<Demand> {
         let (index, head) = self.head()?;
         let (before, after) = (&self.words[..index], &self.words[index + 1..]);
-        let is_exact = after.iter().all(|word| word.is_one_of(NEUTRAL));
+        let is_exact = after.iter().all(|word| NEUTRAL.has(word));
         let follows = |list: &str| before.last().is_some_and(|word| word.is_one_of(list));
+        let follows_any = |list: &WordList| before.last().is_some_and(|word| list.has(word));
         let is_public = self.is_public() && !matches!(head, Head::Password | Head::Secret);
         if self.names_something_else(index + 1) || (is_public && !follows("secret private")) {
             return None;
         }
         match head {
-            Head::Token if follows("job node verification verify") => Some(Demand::Token),
+            Head::Token if is_exact && follows("job node verification verify") => Some(Demand::Token),
             Head::Token if follows("client") && self.words[index].is_one_of("token") => None,
-            Head::Key | Head::Token if follows(ORDINARY_QUALIFIERS) => None,
-            Head::Password if self.words[index].is_one_of("pass") && follows(ROUNDS) => None,
+            Head::Key | Head::Token if follows_any(&ORDINARY_QUALIFIERS) => None,
+            Head::Password if self.words[index].is_one_of("pass") && follows_any(&ROUNDS) => None,
             _ if !is_exact && index < self.member => None,
             Head::Password if is_exact => Some(Demand::Password),
             Head::Secret if is_exact => Some(Demand::Secret),
             Head::Key if is_exact && follows("secret") => Some(Demand::Secret),
-            Head::Key if is_exact && follows(OPENING_QUALIFIERS) => Some(Demand::Token),
+            Head::Key if is_exact && follows_any(&OPENING_QUALIFIERS) => Some(Demand::Token),
             Head::Token | Head::Credentials if is_exact => Some(Demand::Token),
-            Head::Key if follows(OPENING_QUALIFIERS) || (is_exact && index > self.lead) => {
+            Head::Key if follows_any(&OPENING_QUALIFIERS) || (is_exact && index > self.lead) => {
                 Some(Demand::Generated)
             }
             Head::Password | Head::Secret | Head::Token => Some(Demand::Generated),
@@ -170,8 +87,7 @@ impl<'a> Name<'a> {
 
     /// Whether words follow the telling one that may well make it something else: `OnePasswordExtension`.
     pub(super) fn trails_off(&self) -> bool {
-        self.head()
-            .is_some_and(|(index, _)| !self.words[index + 1..].iter().all(|word| word.is_one_of(NEUTRAL)))
+        self.head().is_some_and(|(index, _)| !self.words[index + 1..].iter().all(|word| NEUTRAL.has(word)))
     }
 
     /// Whether a user and a password may follow the name.
@@ -221,35 +137,12 @@ impl<'a> Name<'a> {
 
     fn names_something_else(&self, from: usize) -> bool {
         self.words[from..].iter().any(|word| is_other_thing(word))
-            || self.words[self.lead.saturating_sub(1)..].iter().any(|word| word.is_one_of(NOT_SECRET))
+            || self.words[self.lead.saturating_sub(1)..].iter().any(|word| NOT_SECRET.has(word))
     }
 }
 
 pub(super) fn is_other_thing(word: &[u8]) -> bool {
-    word.is_one_of(OTHER_THINGS)
-}
-
-/// A cheap test that passes if any word of `identifier` starts a vendor's name.
-pub(super) fn mentions_vendor(identifier: &[u8]) -> bool {
-    // For each first two letters, the third letters that some vendor has.
-    let could_start = |word: &&[u8]| match word {
-        [first, second, rest @ ..] => {
-            let thirds = VENDOR_STARTS[usize::from(first & 31) * 32 + usize::from(second & 31)];
-            rest.first().map_or(thirds, |third| thirds & 1 << (third & 31)) != 0
-        }
-        _ => false,
-    };
-    words(identifier).filter(could_start).any(|word| {
-        let lower = || word.iter().map(u8::to_ascii_lowercase);
-        let first = VENDORS.partition_point(|(name, _)| name.text().bytes().lt(lower()));
-        VENDORS.get(first).is_some_and(|(name, _)| name.text().bytes().take(word.len()).eq(lower()))
-    })
-}
-
-/// The rules that list the lower-case `word` among their names.
-pub(super) fn vendor_rules(word: &[u8]) -> impl Iterator<Item = u16> {
-    let first = VENDORS.partition_point(|(name, _)| name.text().as_bytes() < word);
-    VENDORS[first..].iter().take_while(move |(name, _)| name.text().as_bytes() == word).map(|(_, rule)| *rule)
+    OTHER_THINGS.has(word)
 }
 
 /// A much cheaper test that every secret's name passes.

@@ -3,20 +3,27 @@
 use super::literal::{Literal, bare, end_of, quoted, quoted_or_bare};
 use super::name::is_other_thing;
 use crate::secrets::bytes::{Bytes, is_blank, is_quote};
+use crate::secrets::word_list::WordList;
 
 const MAX_WORDS: usize = 9;
 /// The value comes straight after one of these.
-const LINKS: &str = "is was are be to as now currently still just remains becomes stays reads ist est es \
-    - = -> => \u{2014} \u{2013} \u{2192}";
+static LINKS: WordList = WordList::new(
+    "is was are be to as now currently still just remains becomes stays reads ist est es \
+    - = -> => \u{2014} \u{2013} \u{2192}",
+);
 /// Any other word after the name makes it the name of something else: "password reset", "token bucket".
-const OPENERS: &str = "for of on in at from has have had got should must will set changed rotated updated used that \
-    which we i you they he she here there below value";
-const SCHEMES: &str = "bearer basic token apikey api-key key bot oauth ssws splunk geniekey klaviyo-api-key \
-    deepl-auth-key zoho-oauthtoken sharedkey jwt";
+static OPENERS: WordList = WordList::new(
+    "for of on in at from has have had got should must will set changed rotated updated used that \
+    which we i you they he she here there below value",
+);
+static SCHEMES: WordList = WordList::new(
+    "bearer basic token apikey api-key key bot oauth ssws splunk geniekey klaviyo-api-key \
+    deepl-auth-key zoho-oauthtoken sharedkey jwt",
+);
 
 /// The word before the credentials in an Authorization header.
 pub(super) fn is_scheme(word: &[u8]) -> bool {
-    word.is_one_of(SCHEMES)
+    SCHEMES.has(word)
 }
 
 /// What follows each linking word in the rest of the sentence that continues at `position`.
@@ -28,14 +35,14 @@ pub(super) fn value_in_sentence(text: &[u8], mut position: usize) -> Vec<Literal
         let unmarked = word.strip_suffix(b"**").unwrap_or(word);
         let label = unmarked.strip_suffix(b":");
         let core = label.unwrap_or(unmarked);
-        if count == 0 && !core.is_one_of(LINKS) && !core.is_one_of(OPENERS) && word[0] != b'(' {
+        if count == 0 && !LINKS.has(core) && !OPENERS.has(core) && word[0] != b'(' {
             break;
         }
         position = text.skip_blanks(end);
         // "The token for commit X: ..." and "The key is in file: ..." give something else.
         if label
             .is_some_and(|label| !is_other_thing(label) || label.is_one_of("user account database site app"))
-            || core.is_one_of(LINKS)
+            || LINKS.has(core)
         {
             values.extend(emphasised(text, position));
         } else if core.ends_with(b".")

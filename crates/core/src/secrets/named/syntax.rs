@@ -2,20 +2,24 @@
 
 use std::ops::Range;
 
+use super::head::Head;
 use super::literal::{self, Literal, Tie, bare, end_of, open_quote, quoted, quoted_or_bare};
-use super::name::{Head, is_other_thing};
-use super::{columns, is_name_byte, prose};
-use crate::secrets::bytes::{Bytes, is_blank, is_quote, is_word_byte, words};
+use super::name::is_other_thing;
+use super::{columns, prose};
+use crate::secrets::bytes::{Bytes, is_blank, is_name_byte, is_quote, is_word_byte, words};
+use crate::secrets::word_list::WordList;
 
 /// Longest first, so that `:=` is not taken for `:`.
 const ASSIGNMENTS: [&str; 13] =
     ["===", "!==", "||=", "::=", "==", "!=", "=>", ":=", "?=", "<-", "->", ":-", "\u{ff1a}"];
 const FALLBACKS: [&str; 4] = ["||", "??", "?:", "or "];
 /// The field that holds the value when the name is itself the value of a field.
-const VALUE_FIELDS: &str = "value val default defaultvalue default_value parametervalue currentvalue body string \
-    secret-string secretstring plaintext_value secret_data secret_string td";
+static VALUE_FIELDS: WordList = WordList::new(
+    "value val default defaultvalue default_value parametervalue currentvalue body string \
+    secret-string secretstring plaintext_value secret_data secret_string td",
+);
 /// Fields that may stand between the two.
-const ASIDE_FIELDS: &str = "type description sensitive noecho required id class";
+static ASIDE_FIELDS: WordList = WordList::new("type description sensitive noecho required id class");
 
 pub(super) struct Reader<'a> {
     text: &'a [u8],
@@ -38,7 +42,8 @@ impl Reader<'_> {
         let position = text.skip_blanks(closed);
         let rest = text.tail(position);
         let leading = |operators: &[&str]| {
-            operators.iter().find(|operator| rest.starts_with(operator.as_bytes())).map(|found| found.len())
+            let is_next = |operator: &[u8]| operator[0] == rest.at(0) && rest.starts_with(operator);
+            operators.iter().find(|operator| is_next(operator.as_bytes())).map(|found| found.len())
         };
         if let Some(length) = leading(&ASSIGNMENTS) {
             return self.assigned(position + length);
@@ -272,10 +277,10 @@ impl Reader<'_> {
             let operator = text.skip_blanks(text.skip(field_end, 1, is_quote));
             let value = text.skip_blanks(text.skip(operator, 2, |byte| b":=>".contains(&byte)));
             let has_operator = value > operator || text.before(field) == b'-';
-            if word.is_one_of(VALUE_FIELDS) && has_operator {
+            if VALUE_FIELDS.has(word) && has_operator {
                 return self.values.extend(quoted_or_bare(text, value));
             }
-            if !word.is_one_of(ASIDE_FIELDS) || !has_operator {
+            if !ASIDE_FIELDS.has(word) || !has_operator {
                 return;
             }
             position =

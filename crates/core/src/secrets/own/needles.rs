@@ -3,7 +3,8 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
-const GRAM: usize = 4;
+use crate::secrets::formats::grams::{GRAM, filter_slot};
+
 const STRIDE: usize = 8;
 /// Any stretch of this length covers a whole sample.
 pub(super) const MIN_NEEDLE: usize = STRIDE + GRAM - 1;
@@ -88,8 +89,7 @@ impl Needles {
 }
 
 fn slot(gram: &[u8; GRAM]) -> (usize, u64) {
-    let hash = u32::from_le_bytes(*gram).wrapping_mul(0x9e37_79b1) >> (32 - FILTER_BITS_LOG2);
-    (hash as usize >> 6, 1 << (hash & 63))
+    filter_slot(*gram, FILTER_BITS_LOG2)
 }
 
 #[cfg(test)]

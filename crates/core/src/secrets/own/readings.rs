@@ -1,5 +1,7 @@
 //! The forms in which a value may turn up, besides the one in which it was written.
 
+use percent_encoding::percent_decode;
+
 use crate::secrets::decode::base64;
 use crate::secrets::named::name::mentions_secret;
 
@@ -38,15 +40,6 @@ pub(super) fn inner_values(assigned: &str) -> Vec<String> {
     values
 }
 
-pub(super) fn percent_decoded(mut rest: &[u8]) -> String {
-    let mut decoded = Vec::with_capacity(rest.len());
-    while let [first, after @ ..] = rest {
-        let code = after
-            .get(..2)
-            .filter(|_| *first == b'%')
-            .and_then(|hex| u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok());
-        decoded.push(code.unwrap_or(*first));
-        rest = &after[if code.is_some() { 2 } else { 0 }..];
-    }
-    String::from_utf8_lossy(&decoded).into_owned()
+pub(super) fn percent_decoded(encoded: &[u8]) -> String {
+    percent_decode(encoded).decode_utf8_lossy().into_owned()
 }

@@ -30,8 +30,9 @@ const LOGIN_FLAGS: [(&str, &str); 4] =
 pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<Finding> {
     let argument_of = |(spelling, programs): &(&str, &str)| {
         let end = flag + spelling.len();
-        let is_spelled =
-            text.tail(flag).starts_with(spelling.as_bytes()) && (spelling.len() == 2 || text.at(end) == b' ');
+        let is_spelled = text.at(end - 1) == spelling.as_bytes().before(spelling.len())
+            && text.tail(flag).starts_with(spelling.as_bytes())
+            && (spelling.len() == 2 || text.at(end) == b' ');
         let argument = is_spelled.then(|| quoted_or_bare(text, text.skip_blanks(end)))??;
         // `mysql -p orders` prompts for the password, and names a database.
         let prompts =

@@ -1,8 +1,8 @@
 //! The entries of a Kubernetes Secret, whatever they are called.
 
-use crate::secrets::bytes::{Bytes, words};
+use crate::secrets::bytes::{Bytes, is_name_byte, words};
+use crate::secrets::named::is_secret_value;
 use crate::secrets::named::literal::quoted_or_bare;
-use crate::secrets::named::{is_name_byte, is_secret_value};
 use crate::secrets::tables::KUBERNETES_SECRET_YAML;
 use crate::secrets::{Confidence, Finding, Origin};
 

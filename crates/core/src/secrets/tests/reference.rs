@@ -8,11 +8,11 @@ use regex::bytes::RegexBuilder;
 use super::template::render;
 use super::{contexts, entries};
 use crate::secrets::builtin::Plan;
-use crate::secrets::bytes::stretches;
-use crate::secrets::formats::grams::{MIN_RUN, is_token_byte};
+use crate::secrets::bytes::{is_name_byte, is_token_byte, stretches};
+use crate::secrets::formats::grams::MIN_RUN;
 use crate::secrets::formats::matcher::Matcher;
 use crate::secrets::formats::{Candidate, starts_token};
-use crate::secrets::named::{could_bind, identifier_at, is_name_byte};
+use crate::secrets::named::{could_bind, identifier_at};
 use crate::secrets::randomness::is_jumbled;
 use crate::secrets::tables::{RULES, SHAPES};
 use crate::secrets::{Origin, Scanner};
@@ -43,6 +43,7 @@ fn exhaustive(text: &[u8]) -> Plan {
             .map(|name| (name.clone(), could_bind(text, &name)))
             .collect(),
         marks: all().collect(),
+        escapes: all().collect(),
         jumbled_runs: stretches(text, all(), is_token_byte)
             .filter(|run| run.len() >= MIN_RUN && is_jumbled(&text[run.clone()]))
             .collect(),

@@ -8,7 +8,7 @@ mod response;
 mod run;
 
 pub use edit::FileChange;
-pub use output::each_text;
+pub use output::{each_text, map_texts};
 pub use payload::{Event, Payload, PayloadError};
 pub use response::{Response, Verdict};
 pub use run::{Hook, run};

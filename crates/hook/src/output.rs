@@ -8,23 +8,31 @@ const KIND_FIELDS: [&str; 7] = ["type", "mode", "status", "mimeType", "media_typ
 const ENCODED_FILE: &str = "base64";
 
 /// Calls `visit` with each string in `value` that is content, and the name of the field that holds it.
-pub fn each_text(value: &mut Value, visit: &mut impl FnMut(&str, &mut String)) {
-    walk("", value, visit);
+pub fn each_text<'a>(value: &'a Value, visit: &mut impl FnMut(&str, &'a str)) {
+    map_texts(value, &mut |field, text| {
+        visit(field, text);
+        String::new()
+    });
 }
 
-fn walk(field: &str, value: &mut Value, visit: &mut impl FnMut(&str, &mut String)) {
+/// `value` with what `replace` returns in the place of each such string.
+pub fn map_texts<'a>(value: &'a Value, replace: &mut impl FnMut(&str, &'a str) -> String) -> Value {
+    map("", value, replace)
+}
+
+fn map<'a>(field: &str, value: &'a Value, replace: &mut impl FnMut(&str, &'a str) -> String) -> Value {
     match value {
-        Value::String(text) if is_structural(field, text) => {}
-        Value::String(text) => visit(field, text),
-        Value::Array(items) => items.iter_mut().for_each(|item| walk(field, item, visit)),
+        Value::String(text) if !is_structural(field, text) => replace(field, text).into(),
+        Value::Array(items) => items.iter().map(|item| map(field, item, replace)).collect(),
         Value::Object(fields) => {
             // In {"name": "DB_PASSWORD", "value": ...} it is the neighbour that names the value.
-            let label = ["name", "key"].iter().find_map(|key| fields.get(*key)?.as_str()).map(str::to_owned);
-            for (name, item) in fields {
-                walk(label.as_deref().filter(|_| name == "value").unwrap_or(name), item, visit);
-            }
+            let label = ["name", "key"].iter().find_map(|key| fields.get(*key)?.as_str());
+            let mapped = |(name, item): (&String, &'a Value)| {
+                (name.clone(), map(label.filter(|_| name == "value").unwrap_or(name), item, replace))
+            };
+            Value::Object(fields.iter().map(mapped).collect())
         }
-        _ => {}
+        other => other.clone(),
     }
 }
 
@@ -36,13 +44,7 @@ fn is_structural(field: &str, text: &str) -> bool {
 
 /// `output` with `notice` in the place of all its text.
 pub(crate) fn withheld(output: &Value, notice: &str) -> Value {
-    let mut replaced = output.clone();
-    each_text(&mut replaced, &mut |_, text| {
-        if !text.is_empty() {
-            notice.clone_into(text);
-        }
-    });
-    replaced
+    map_texts(output, &mut |_, text| if text.is_empty() { String::new() } else { notice.to_owned() })
 }
 
 #[cfg(test)]

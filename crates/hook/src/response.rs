@@ -46,23 +46,23 @@ impl Response {
     }
 
     /// `None` when there is nothing to say.
-    pub(crate) fn to_json(&self, event: Event) -> Option<Value> {
+    pub(crate) fn into_json(self, event: Event) -> Option<Value> {
         let (mut top, mut specific) = (Map::new(), Map::new());
         let mut decide = |decision: &str, reason: &str| {
             specific.insert("permissionDecision".into(), json!(decision));
             specific.insert("permissionDecisionReason".into(), json!(reason));
         };
-        match (&self.verdict, event) {
+        match (self.verdict, event) {
             (Verdict::Pass, _) => {}
             (Verdict::Ask(reason) | Verdict::Deny(reason), Event::UserPromptSubmit) => {
                 top.insert("decision".into(), json!("block"));
                 top.insert("reason".into(), json!(reason));
                 specific.insert("suppressOriginalPrompt".into(), json!(true));
             }
-            (Verdict::Ask(reason), _) => decide("ask", reason),
-            (Verdict::Deny(reason), _) => decide("deny", reason),
+            (Verdict::Ask(reason), _) => decide("ask", &reason),
+            (Verdict::Deny(reason), _) => decide("deny", &reason),
             (Verdict::ReplaceOutput(output), _) => {
-                specific.insert("updatedToolOutput".into(), output.clone());
+                specific.insert("updatedToolOutput".into(), output);
             }
         }
         if !self.for_agent.is_empty() {
@@ -85,19 +85,19 @@ mod tests {
 
     #[test]
     fn a_pass_says_nothing() {
-        assert_eq!(Response::pass().to_json(Event::PreToolUse), None);
+        assert_eq!(Response::pass().into_json(Event::PreToolUse), None);
     }
 
     #[test]
     fn a_notice_is_not_a_decision() {
         let response = Response { for_person: vec!["note".into()], ..Response::pass() };
-        assert_eq!(response.to_json(Event::PreToolUse).unwrap(), json!({"systemMessage": "note"}));
+        assert_eq!(response.into_json(Event::PreToolUse).unwrap(), json!({"systemMessage": "note"}));
     }
 
     #[test]
     fn a_denial_names_its_event() {
         assert_eq!(
-            Response::from(Verdict::Deny("[x] why".into())).to_json(Event::PreToolUse).unwrap(),
+            Response::from(Verdict::Deny("[x] why".into())).into_json(Event::PreToolUse).unwrap(),
             json!({"hookSpecificOutput": {
                 "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "[x] why",
             }})

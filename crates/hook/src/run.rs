@@ -1,6 +1,6 @@
 //! The life of a hook process, including the rule that a failed check is never a clean one.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
@@ -11,6 +11,7 @@ use crate::output::withheld;
 use crate::{Event, Payload, PayloadError, Response, Verdict};
 
 const BLOCKING_EXIT: u8 = 2;
+const PIPE_CAPACITY: usize = 64 << 10;
 
 /// The call being handled, for the panic handler.
 static PAYLOAD: OnceLock<Payload> = OnceLock::new();
@@ -44,7 +45,7 @@ pub fn run(hook: &'static Hook) -> ExitCode {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let cause = format!("it crashed at {place}; please report this");
         let event = PAYLOAD.get().map_or(Event::PreToolUse, Payload::event);
-        std::process::exit(answer(&failure(hook, event, "internal-error", &cause), event).into());
+        std::process::exit(answer(failure(hook, event, "internal-error", &cause), event).into());
     }));
 
     let env = Environment::current();
@@ -53,8 +54,11 @@ pub fn run(hook: &'static Hook) -> ExitCode {
         Err((error, event)) => (event, Err(error)),
     };
     let response = decided.unwrap_or_else(|error| failure(hook, event, "bad-payload", &error.to_string()));
-    let code = answer(&response, event);
-    keep_record(hook, &response, &env);
+    let record = decision(&response);
+    let code = answer(response, event);
+    if let Some((decision, reason)) = record {
+        keep_record(hook, decision, &reason, &env);
+    }
     ExitCode::from(code)
 }
 
@@ -74,14 +78,17 @@ fn failure(hook: &Hook, event: Event, rule: &str, cause: &str) -> Response {
     Response { verdict, for_person: vec![message], ..Response::pass() }
 }
 
+fn decision(response: &Response) -> Option<(Decision, String)> {
+    match (&response.verdict, response.for_agent.first()) {
+        (Verdict::Deny(reason), _) => Some((Decision::Deny, reason.clone())),
+        (Verdict::Ask(reason), _) => Some((Decision::Ask, reason.clone())),
+        (Verdict::ReplaceOutput(_), Some(notice)) => Some((Decision::Redact, notice.clone())),
+        _ => None,
+    }
+}
+
 /// The rules are the bracketed ids that the reason starts with.
-fn keep_record(hook: &Hook, response: &Response, env: &Environment) {
-    let (decision, reason) = match (&response.verdict, response.for_agent.first()) {
-        (Verdict::Deny(reason), _) => (Decision::Deny, reason),
-        (Verdict::Ask(reason), _) => (Decision::Ask, reason),
-        (Verdict::ReplaceOutput(_), Some(notice)) => (Decision::Redact, notice),
-        _ => return,
-    };
+fn keep_record(hook: &Hook, decision: Decision, reason: &str, env: &Environment) {
     let rules: Vec<&str> =
         reason.split_inclusive(']').map_while(|id| id.strip_prefix('[')?.strip_suffix(']')).collect();
     let folder = PAYLOAD.get().map_or_else(|| env.cwd().to_owned(), |payload| payload.cwd(env));
@@ -90,18 +97,17 @@ fn keep_record(hook: &Hook, response: &Response, env: &Environment) {
 
 /// Prints the response and returns the exit code. A denial goes out both ways, since the client
 /// runs the call if it cannot read the JSON and the exit code is not 2.
-fn answer(response: &Response, event: Event) -> u8 {
-    if let Some(Ok(mut json)) = response.to_json(event).as_ref().map(serde_json::to_vec) {
-        json.push(b'\n');
-        let _ = io::stdout().write_all(&json);
+fn answer(response: Response, event: Event) -> u8 {
+    let denial = if let Verdict::Deny(reason) = &response.verdict { Some(reason.clone()) } else { None };
+    if let Some(json) = response.into_json(event) {
+        let mut out = BufWriter::with_capacity(PIPE_CAPACITY, io::stdout().lock());
+        let _ = serde_json::to_writer(&mut out, &json);
+        let _ = writeln!(out).and_then(|()| out.flush());
     }
-    match &response.verdict {
-        Verdict::Deny(reason) => {
-            let _ = writeln!(io::stderr(), "{reason}");
-            BLOCKING_EXIT
-        }
-        _ => 0,
-    }
+    denial.map_or(0, |reason| {
+        let _ = writeln!(io::stderr(), "{reason}");
+        BLOCKING_EXIT
+    })
 }
 
 fn help(hook: &Hook) -> String {

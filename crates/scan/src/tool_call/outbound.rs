@@ -22,7 +22,7 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         return Ok(Response::pass());
     }
     let (scanner, mut lines) = (call.policy.scanner(), Vec::new());
-    each_text(&mut input.clone(), &mut |field, text| {
+    each_text(input, &mut |field, text| {
         for finding in &findings_in_field(scanner, field, text) {
             lines.push(reason::headline(
                 finding,

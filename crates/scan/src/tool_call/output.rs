@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hookward_core::secrets::{Confidence, Finding, REDACTION_MARKER, redact_findings};
 use hookward_core::text::{count, printable};
 use hookward_git::tracked::held_by_tracked_files;
-use hookward_hook::{PayloadError, Response, Verdict, each_text};
+use hookward_hook::{PayloadError, Response, Verdict, each_text, map_texts};
 
 use super::{Call, findings_in_field};
 
@@ -19,28 +19,30 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     }
     let original =
         call.payload.field("tool_response").ok_or_else(|| PayloadError::Missing("tool_response".into()))?;
-    let mut output = original.clone();
+
     let mut found: Vec<Vec<Finding>> = Vec::new();
-    let mut likely: BTreeSet<String> = BTreeSet::new();
-    each_text(&mut output, &mut |field, text| {
+    let mut likely: BTreeSet<&str> = BTreeSet::new();
+    each_text(original, &mut |field, text| {
         let findings = findings_in(call, field, text);
-        likely.extend(findings.iter().filter_map(|finding| if_likely(finding, text)).map(str::to_owned));
+        likely.extend(findings.iter().filter_map(|finding| if_likely(finding, text)));
         found.push(findings);
     });
+    if found.iter().all(Vec::is_empty) {
+        return Ok(Response::pass());
+    }
     // The agent cannot edit a line that it cannot see, and a guess about a shared file is not worth that.
-    let tracked = match likely.iter().map(String::as_str).collect::<Vec<_>>() {
+    let tracked = match Vec::from_iter(likely) {
         texts if texts.is_empty() || texts.len() > MAX_SEARCHED => Default::default(),
         texts => held_by_tracked_files(call.env, call.file.unwrap_or(&call.config.root), &texts),
     };
 
     let (mut found, mut redacted) = (found.into_iter(), Vec::new());
-    each_text(&mut output, &mut |_, text| {
+    let output = map_texts(original, &mut |_, text| {
         let mut findings = found.next().unwrap_or_default();
         findings.retain(|finding| !if_likely(finding, text).is_some_and(|written| tracked.contains(written)));
-        if !findings.is_empty() {
-            *text = redact_findings(text, &findings);
-            redacted.extend(findings);
-        }
+        let text = redact_findings(text, &findings);
+        redacted.extend(findings);
+        text
     });
     if redacted.is_empty() {
         return Ok(Response::pass());

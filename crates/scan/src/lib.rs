@@ -7,7 +7,6 @@ mod commit;
 mod error;
 pub mod gitleaks;
 mod history;
-mod parallel;
 mod push;
 mod report;
 mod tool_call;

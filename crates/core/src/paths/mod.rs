@@ -23,7 +23,15 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// The top of the work tree that holds the absolute path `start`, which need not exist.
 pub fn repository_root(start: &Path) -> Option<&Path> {
-    start.ancestors().find(|folder| folder.join(".git").symlink_metadata().is_ok())
+    start.ancestors().find(|folder| is_repository_root(folder))
+}
+
+pub fn is_repository_root(folder: &Path) -> bool {
+    folder.join(".git").symlink_metadata().is_ok()
+}
+
+pub fn has_project_file(folder: &Path) -> bool {
+    folder.join(crate::config::PROJECT_FILE).is_file()
 }
 
 /// The folder whose `.hookward.toml` applies in `folder`: its repository, or outside one the nearest
@@ -35,7 +43,7 @@ pub fn project_root(folder: &Path) -> &Path {
 /// As [`project_root`], but the working directory `cwd` is the project of last resort for what is in it.
 pub fn project_root_from<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
     repository_root(folder)
-        .or_else(|| folder.ancestors().find(|above| above.join(crate::config::PROJECT_FILE).is_file()))
+        .or_else(|| folder.ancestors().find(|above| has_project_file(above)))
         .unwrap_or(if folder.starts_with(cwd) { cwd } else { folder })
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::builtin::Plan;
 use super::custom::CustomRule;
@@ -11,6 +12,7 @@ use super::gitleaks::RuleSet;
 use super::{Finding, Origin, OwnValues, Rule, Source};
 use crate::Config;
 use crate::config::ConfigProblem;
+use crate::parallel::{cores, on_each_core};
 
 const MAX_DECODE_DEPTH: usize = 3;
 /// A longer text is scanned a window at a time, which bounds the memory that decoding takes.
@@ -20,7 +22,6 @@ pub(super) const OVERLAP: usize = 32 << 10;
 
 /// Less text than this is scanned faster than a thread starts.
 const MIN_SHARE: usize = 128 << 10;
-const MAX_THREADS: usize = 4;
 
 #[derive(Default)]
 pub struct Scanner {
@@ -71,26 +72,16 @@ impl Scanner {
             return self.scan_within(text, 0..text.len(), source);
         }
         // The agent waits for a long output to be scanned, so it is shared out.
-        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        let share = text.len().div_ceil(threads).max(MIN_SHARE);
-        let scan_share = |first: usize| -> Vec<Finding> {
-            let end = text.len().min(first + share);
-            let windows = (first..end).step_by(WINDOW).map(|start| start..end.min(start + WINDOW));
+        let share = text.len().div_ceil(cores()).clamp(MIN_SHARE, WINDOW);
+        let next = AtomicUsize::new(0);
+        let scan_shares = || -> Vec<Finding> {
+            let starts = std::iter::repeat_with(|| next.fetch_add(share, Ordering::Relaxed));
+            let windows = starts
+                .take_while(|start| *start < text.len())
+                .map(|start| start..text.len().min(start + share));
             windows.flat_map(|window| self.scan_within(text, window, source)).collect()
         };
-        std::thread::scope(|scope| {
-            let spawn =
-                |first| (first, std::thread::Builder::new().spawn_scoped(scope, move || scan_share(first)));
-            let others: Vec<_> = (share..text.len()).step_by(share).map(spawn).collect();
-            let mut findings = scan_share(0);
-            for (first, thread) in others {
-                findings.extend(match thread {
-                    Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    Err(_) => scan_share(first),
-                });
-            }
-            keep_best(findings)
-        })
+        keep_best(on_each_core(text.len().div_ceil(share), scan_shares).into_iter().flatten().collect())
     }
 
     /// The secrets that start in `window`, read with the text around it.

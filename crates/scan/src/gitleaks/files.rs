@@ -11,7 +11,7 @@ use hookward_git::patches::CommitDetails;
 use ignore::WalkBuilder;
 
 use super::{Findings, Place, Scan};
-use crate::parallel::on_each_core;
+use hookward_core::parallel::on_each_core;
 
 const CHUNK: u64 = 1 << 20;
 /// How far past its size a chunk goes to end at a blank line, so that a key is not cut in two.

@@ -13,9 +13,9 @@ use hookward_git::commits::{Repository, Selection};
 
 use self::blobs::Shared;
 use self::worker::{Introduced, Worker};
-use crate::parallel::{cores, on_each_core};
 use crate::report::{Introduction, Subject};
 use crate::{Names, Progress, Report, ScanError};
+use hookward_core::parallel::{cores, on_each_core};
 
 /// Neighbouring commits share most of their objects, so a thread takes a long run of them.
 const RUNS_PER_CORE: usize = 3;

@@ -1,20 +1,20 @@
 //! Scans files, folders and standard input, in parallel, each file under its own project's config.
 
+mod targets;
 mod walk;
 
-use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_core::paths::{project_root_from, repository_root};
-use hookward_core::secrets::{Binary, Origin, Policy, Source};
+use hookward_core::secrets::{Binary, Policy, Source};
 use hookward_core::{Config, Environment};
 
-use crate::parallel::on_each_core;
+use self::targets::{Target, Targets};
 use crate::report::Subject;
 use crate::{Report, ScanError};
+use hookward_core::parallel::on_each_core;
 
 const STDIN: &str = "-";
 
@@ -26,28 +26,20 @@ pub struct TreeOptions<'a> {
     pub progress: Progress<'a>,
 }
 
-struct Target {
-    as_typed: PathBuf,
-    /// An index into the projects.
-    project: usize,
-    in_project: PathBuf,
-    origin: Origin,
-}
-
 pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -> Report {
     let mut report = Report::default();
-    let mut targets =
-        Targets { env, list: Vec::new(), seen: HashSet::new(), roots: Vec::new(), by_folder: HashMap::new() };
+    let mut targets = Targets::new(env);
     for path in paths {
         if path != STDIN && path.is_dir() {
             let top = env.resolve(&Path::new(".").join(path), env.cwd());
             let files = walk::files_below(env, path, options.honour_ignore, &mut report.errors);
-            files.iter().for_each(|file| targets.add(file, &top));
+            files.into_iter().for_each(|file| targets.add(file, &top));
         } else {
-            targets.add(path, env.cwd());
+            targets.add(path.clone(), env.cwd());
         }
     }
-    let configs: Vec<Config> = targets.roots.iter().map(|(root, _)| Config::for_root(env, root)).collect();
+    let configs: Vec<Config> =
+        targets.projects.iter().map(|project| Config::for_root(env, &project.root)).collect();
     let policies: Vec<Policy> = configs.iter().map(Policy::new).collect();
 
     let next = AtomicUsize::new(0);
@@ -73,7 +65,7 @@ fn scan_target(
     buffer: &mut Vec<u8>,
     report: &mut Report,
 ) -> io::Result<()> {
-    let (input, binary): (Box<dyn Read>, _) = match target.as_typed == Path::new(STDIN) {
+    let (input, binary): (Box<dyn Read>, _) = match target.as_typed.as_os_str() == STDIN {
         true => (Box::new(io::stdin().lock()), Binary::ScanForCertain),
         false => (Box::new(File::open(&target.as_typed)?), Binary::Skip),
     };
@@ -81,46 +73,4 @@ fn scan_target(
     let scanned = policy.scan_reader(source, input, binary, buffer)?;
     report.add_file(&Subject { policy, in_project: &target.in_project, as_typed: &target.as_typed }, scanned);
     Ok(())
-}
-
-struct Targets<'a> {
-    env: &'a Environment,
-    list: Vec<Target>,
-    seen: HashSet<PathBuf>,
-    /// Each project's top folder, and whether it is a repository.
-    roots: Vec<(PathBuf, bool)>,
-    by_folder: HashMap<PathBuf, usize>,
-}
-
-impl Targets<'_> {
-    /// `top` is the folder that was asked for.
-    fn add(&mut self, file: &Path, top: &Path) {
-        let absolute = hookward_core::paths::normalize(&self.env.cwd().join(file));
-        let project = self.project_of(absolute.parent().unwrap_or(&absolute), top);
-        let (root, is_repository) = &self.roots[project];
-        let in_project = absolute.strip_prefix(root).unwrap_or(&absolute).to_owned();
-        // A loose folder's own name is all there is to tell that it holds tests.
-        let origin = match root.file_name() {
-            Some(name) if !is_repository && file != STDIN => Origin::file(&Path::new(name).join(&in_project)),
-            _ => Origin::file(&in_project),
-        };
-        let as_typed = file.strip_prefix(".").ok().filter(|name| *name != STDIN).unwrap_or(file).to_owned();
-        if self.seen.insert(absolute) {
-            self.list.push(Target { as_typed, project, in_project, origin });
-        }
-    }
-
-    fn project_of(&mut self, folder: &Path, top: &Path) -> usize {
-        if let Some(project) = self.by_folder.get(folder) {
-            return *project;
-        }
-        let root =
-            project_root_from(folder, if folder.starts_with(self.env.cwd()) { self.env.cwd() } else { top });
-        let project = self.roots.iter().rposition(|(known, _)| known == root).unwrap_or_else(|| {
-            self.roots.push((root.to_owned(), repository_root(root).is_some()));
-            self.roots.len() - 1
-        });
-        self.by_folder.insert(folder.to_owned(), project);
-        project
-    }
 }

@@ -1,6 +1,7 @@
 //! The agent's hook protocol: a payload in, a verdict out, and what happens when either goes wrong.
 
 mod edit;
+mod entry;
 pub mod log;
 mod output;
 mod payload;

@@ -1,7 +1,6 @@
 //! The life of a hook process, including the rule that a failed check is never a clean one.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use hookward_core::Environment;
@@ -26,8 +25,9 @@ pub struct Hook {
     pub decide: fn(&Payload, &Environment) -> Result<Response, PayloadError>,
 }
 
-/// The whole `main` of a hook binary.
-pub fn run(hook: &'static Hook) -> ExitCode {
+/// The whole `main` of a hook binary. Returns its exit code.
+pub fn run(hook: &'static Hook) -> u8 {
+    crate::entry::survive_closed_pipes();
     match std::env::args_os().nth(1) {
         None if io::stdin().is_terminal() => return say(&help(hook)),
         None => {}
@@ -37,7 +37,7 @@ pub fn run(hook: &'static Hook) -> ExitCode {
         }
         Some(_) => {
             let _ = writeln!(io::stderr(), "{0}: takes no arguments; see `{0} --help`", hook.name);
-            return ExitCode::from(BLOCKING_EXIT);
+            return BLOCKING_EXIT;
         }
     }
     std::panic::set_hook(Box::new(|panic| {
@@ -59,7 +59,7 @@ pub fn run(hook: &'static Hook) -> ExitCode {
     if let Some((decision, reason)) = record {
         keep_record(hook, decision, &reason, &env);
     }
-    ExitCode::from(code)
+    code
 }
 
 fn failure(hook: &Hook, event: Event, rule: &str, cause: &str) -> Response {
@@ -122,7 +122,7 @@ fn help(hook: &Hook) -> String {
     )
 }
 
-fn say(text: &str) -> ExitCode {
+fn say(text: &str) -> u8 {
     let _ = writeln!(io::stdout(), "{text}");
-    ExitCode::SUCCESS
+    0
 }

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
-    hookward_hook::run(&hookward_scan::HOOK)
-}
+#![cfg_attr(target_env = "gnu", no_main)]
+
+hookward_hook::main!(hookward_scan::HOOK);

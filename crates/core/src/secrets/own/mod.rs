@@ -83,9 +83,7 @@ impl OwnValues {
         let read = |file: &PathBuf| {
             read_regular(file, MAX_FILE_BYTES).ok().filter(|_| !reach.except.contains(file)).map(decode_text)
         };
-        let homes =
-            env.home().into_iter().flat_map(|home| sources::CREDENTIAL_FILES.map(|name| home.join(name)));
-        for file in sources::env_files(&config.root, reach.folders).into_iter().chain(homes) {
+        for file in sources::files(&config.root, reach.folders, env.home().ok()) {
             if let Some(text) = read(&file) {
                 let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
                 credentials(&text, &file).for_each(|assignment| own.add(&assignment, Some(&file)));

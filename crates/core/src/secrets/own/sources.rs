@@ -1,12 +1,13 @@
 //! Where the user's values are kept. Only regular files are opened: some `.env` files are pipes.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::paths::secret_files::is_env_file;
 
 /// Below the home folder.
-pub(super) const CREDENTIAL_FILES: [&str; 12] = [
+const CREDENTIAL_FILES: [&str; 12] = [
     ".aws/credentials",
     ".cargo/credentials.toml",
     ".config/gh/hosts.yml",
@@ -26,47 +27,81 @@ const WORKSPACE_FOLDERS: [&str; 3] = ["apps", "packages", "services"];
 const MAX_ENTRIES: usize = 512;
 const MAX_SUBFOLDERS: usize = 48;
 
-/// The environment files of `root` and its parts, and of every folder from there down to each of `folders`.
-pub(super) fn env_files(root: &Path, folders: &[&Path]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    let mut subfolders = list(root, &mut files);
+/// The environment files of `root` and its parts, and of every folder from there down to each of `folders`;
+/// then the credential files in `home`. The project's own `.env` comes first, so that it is the one named.
+pub(super) fn files(root: &Path, folders: &[&Path], home: Option<&Path>) -> Vec<PathBuf> {
+    let mut found = Found::default();
+    let mut subfolders = found.list(root);
     let workspaces: Vec<PathBuf> = subfolders
         .iter()
-        .filter(|folder| WORKSPACE_FOLDERS.iter().any(|name| folder.ends_with(name)))
+        .filter(|folder| {
+            folder.file_name().is_some_and(|name| WORKSPACE_FOLDERS.iter().any(|known| name == *known))
+        })
         .cloned()
         .collect();
     for workspace in workspaces {
-        subfolders.extend(list(&workspace, &mut files));
+        subfolders.extend(found.list(&workspace));
     }
     for folder in subfolders.iter().take(MAX_SUBFOLDERS) {
-        files.extend([".env", ".env.local", ".env.production"].map(|name| folder.join(name)));
+        found.try_names(folder, &[".env", ".env.local", ".env.production"]);
     }
-    for folder in folders {
+    for folder in folders.iter().filter(|folder| folder.as_os_str() != root.as_os_str()) {
         let below_root = folder.ancestors().take_while(|above| *above != root);
         below_root
             .take(if folder.starts_with(root) { usize::MAX } else { 1 })
-            .for_each(|folder| drop(list(folder, &mut files)));
+            .for_each(|folder| drop(found.list(folder)));
     }
-    // The first mention decides the order, so that the project's own `.env` is the one named.
-    let mut seen = std::collections::BTreeSet::new();
-    files.retain(|file| seen.insert(file.as_os_str().to_owned()));
-    files
+    home.inspect(|home| found.try_names(home, &CREDENTIAL_FILES));
+    found.files
 }
 
-/// Adds the environment files in `folder` to `files`, and returns its visible subfolders.
-fn list(folder: &Path, files: &mut Vec<PathBuf>) -> Vec<PathBuf> {
-    files.push(folder.join(".env"));
-    let mut subfolders = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES) {
-        let name = entry.file_name();
-        let bytes = name.as_encoded_bytes();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            subfolders.extend((!bytes.starts_with(b".") && name != "node_modules").then(|| entry.path()));
-        } else if (bytes.starts_with(b".") || bytes.ends_with(b".env")) && holds_variables(Path::new(&name)) {
-            files.push(entry.path());
+#[derive(Default)]
+struct Found {
+    files: Vec<PathBuf>,
+    listed: Vec<OsString>,
+    /// Most names that are tried do not exist, and are not worth an allocation.
+    guess: PathBuf,
+}
+
+impl Found {
+    fn add(&mut self, file: PathBuf) {
+        if !self.files.iter().any(|known| known.as_os_str() == file.as_os_str()) {
+            self.files.push(file);
         }
     }
-    subfolders
+
+    fn try_names(&mut self, folder: &Path, names: &[&str]) {
+        for name in names {
+            folder.clone_into(&mut self.guess);
+            self.guess.push(name);
+            if self.guess.exists() {
+                self.add(self.guess.clone());
+            }
+        }
+    }
+
+    /// Adds the environment files in `folder`, and returns its visible subfolders.
+    fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
+        let mut subfolders = Vec::new();
+        if self.listed.iter().any(|listed| listed == folder.as_os_str()) {
+            return subfolders;
+        }
+        self.listed.push(folder.into());
+        self.add(folder.join(".env"));
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES) {
+            let name = entry.file_name();
+            let bytes = name.as_encoded_bytes();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                subfolders.extend((!bytes.starts_with(b".") && name != "node_modules").then(|| entry.path()));
+            } else if (bytes.starts_with(b".") || bytes.ends_with(b".env"))
+                && name != ".env"
+                && holds_variables(Path::new(&name))
+            {
+                self.add(entry.path());
+            }
+        }
+        subfolders
+    }
 }
 
 fn holds_variables(name: &Path) -> bool {

@@ -8,7 +8,8 @@ use hookward_core::secrets::{Located, Origin, Scanned, Source};
 use hookward_git::commits::{Commit, Id, Kind, Message, ObjectError};
 
 use super::blobs::{Blobs, Shared};
-use crate::change::{judge_name, keep_added, known};
+use crate::added::Known;
+use crate::change::{judge_name, keep_added, keep_unmoved, known};
 use crate::report::Introduction;
 use crate::{Names, Report, ScanError};
 
@@ -153,7 +154,7 @@ impl<'a> Worker<'a> {
                 }
             }
             if !scanned.findings.is_empty() {
-                keep_added(&mut scanned, moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)));
+                keep_unmoved(&mut scanned, moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)));
             }
             if self.shared.names == Names::Judge && !change.is_symlink && change.previous.is_empty() {
                 judge_name(self.shared.policy, &change.path, &mut scanned);
@@ -164,7 +165,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The secrets that a commit may only have moved. One that was allowed where it stood is judged afresh.
-    fn in_deleted_files(&mut self, tree: Id, parents: &[Id]) -> Vec<Located> {
+    fn in_deleted_files(&mut self, tree: Id, parents: &[Id]) -> Known {
         let mut secrets = Vec::new();
         for parent in parents {
             let undone = self.blobs.objects.changes(*parent, &[tree]).unwrap_or_default();
@@ -172,7 +173,7 @@ impl<'a> Worker<'a> {
                 secrets.extend(self.blobs.old_version(deleted.blob, &deleted.path).findings);
             }
         }
-        secrets
+        secrets.into_iter().collect()
     }
 
     fn record(&mut self, current: &Current, path: &Path, is_file: bool, scanned: Scanned) {

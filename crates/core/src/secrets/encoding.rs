@@ -63,6 +63,13 @@ pub(super) fn byte_order_mark(text: &[u8]) -> usize {
     if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
 }
 
+/// Turns lines that all end in a lone CR, as in Excel's "CSV (Macintosh)", into ordinary ones.
+pub(super) fn unify_old_mac_lines(text: &mut [u8]) {
+    if memchr::memchr(b'\n', text).is_none() {
+        text.iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+    }
+}
+
 pub(super) struct Utf16Reader<R> {
     input: R,
     order: ByteOrder,

@@ -80,9 +80,11 @@ fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
     for colon in memchr::memmem::find_iter(text, b":allow") {
         let is_marker = ALLOW_MARKERS.iter().any(|marker| text[..colon + 6].ends_with(marker.as_bytes()));
         if is_marker && !lines.last().is_some_and(|line| line.contains(&colon)) {
-            let start = memchr::memrchr(b'\n', &text[..colon]).map_or(0, |found| found + 1);
+            let start = memchr::memrchr2(b'\n', b'\r', &text[..colon]).map_or(0, |found| found + 1);
             lines.push(
-                start..=memchr::memchr(b'\n', &text[colon..]).map_or(text.len(), |found| colon + found),
+                start
+                    ..=memchr::memchr2(b'\n', b'\r', &text[colon..])
+                        .map_or(text.len(), |found| colon + found),
             );
         }
     }
@@ -112,6 +114,9 @@ impl Scanner {
             }
             Encoding::Text => {
                 buffer.drain(..encoding::byte_order_mark(buffer));
+                if is_whole {
+                    encoding::unify_old_mac_lines(buffer);
+                }
                 self.locate_windows(input, is_whole, source, buffer)?
             }
             Encoding::Utf16(order) => {

@@ -8,6 +8,7 @@ use super::prose::emphasised;
 use crate::secrets::bytes::Bytes;
 
 const MAX_HEADING: usize = 40;
+const MAX_ROW: usize = 4096;
 /// Room for a byte-order mark, a title and blank rows above the headings of a sheet.
 const MAX_PREAMBLE: usize = 512;
 
@@ -46,7 +47,7 @@ pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
     let delimiter =
         b",;\t".iter().copied().max_by_key(|delimiter| count(text, line.clone(), *delimiter)).unwrap_or(b',');
     let columns = count(text, line.clone(), delimiter);
-    let first_row = text.line_around((line.end + 1).min(text.len()));
+    let first_row = row_from(text, line.end + 1, delimiter);
     let is_list = text[text.trimmed(line.clone())].ends_with(&[delimiter]) && columns == 1;
     if columns == 0
         || is_list
@@ -61,11 +62,11 @@ pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
 fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) -> Vec<Literal> {
     let mut values = Vec::new();
     while line_end + 1 < text.len() {
-        let row = text.line_around(line_end + 1);
+        let row = row_from(text, line_end + 1, delimiter);
         // A sheet may have blank rows. A rule starts another table, whose headings are read in their turn.
         let is_blank_row = delimiter != b'|' && text[row.clone()].trim_ascii().is_empty();
         let is_row = text[row.clone()].contains(&delimiter) && !is_rule(&text[row.clone()]);
-        if !(is_row || is_blank_row) || row.start != line_end + 1 {
+        if !(is_row || is_blank_row) || text.at(line_end) != b'\n' {
             break;
         }
         values
@@ -79,12 +80,31 @@ fn is_rule(line: &[u8]) -> bool {
     line.contains(&b'-') && line.iter().all(|byte| b"|-:+ \r".contains(byte))
 }
 
+fn row_from(text: &[u8], start: usize, delimiter: u8) -> Range<usize> {
+    let start = start.min(text.len());
+    let limit = text.len().min(start + MAX_ROW);
+    let mut end = cell_end(text, start..limit, delimiter);
+    while end < limit && text[end] == delimiter {
+        end = cell_end(text, end + 1..limit, delimiter);
+    }
+    start..end
+}
+
 fn cells(text: &[u8], row: Range<usize>, delimiter: u8) -> impl Iterator<Item = Range<usize>> {
-    let mut start = row.start;
-    text[row].split(move |byte| *byte == delimiter).map(move |cell| {
-        start += cell.len() + 1;
-        start - cell.len() - 1..start - 1
+    let cell_from = move |start: usize| start..cell_end(text, start..row.end, delimiter);
+    std::iter::successors(Some(cell_from(row.start)), move |cell| {
+        (cell.end < row.end).then(|| cell_from(cell.end + 1))
     })
+}
+
+/// In a sheet, a cell in quotes may hold delimiters and line breaks.
+fn cell_end(text: &[u8], rest: Range<usize>, delimiter: u8) -> usize {
+    let mut position = rest.start;
+    while delimiter != b'|' && position < rest.end && text[position] == b'"' {
+        let Some(length) = memchr::memchr(b'"', &text[position + 1..rest.end]) else { break };
+        position += length + 2;
+    }
+    memchr::memchr2(delimiter, b'\n', &text[position..rest.end]).map_or(rest.end, |found| position + found)
 }
 
 /// The value that a cell holds, with at most a remark in brackets after it.
@@ -96,5 +116,5 @@ fn sole_value(text: &[u8], cell: Range<usize>) -> Option<Literal> {
 }
 
 fn count(text: &[u8], range: Range<usize>, delimiter: u8) -> usize {
-    memchr::memchr_iter(delimiter, &text[range]).count()
+    cells(text, range, delimiter).count() - 1
 }

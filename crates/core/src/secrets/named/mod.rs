@@ -2,6 +2,7 @@
 
 mod binding;
 mod columns;
+mod fields;
 mod head;
 pub(super) mod literal;
 pub(super) mod name;

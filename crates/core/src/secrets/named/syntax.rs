@@ -5,21 +5,13 @@ use std::ops::Range;
 use super::head::Head;
 use super::literal::{self, Literal, Tie, bare, end_of, open_quote, quoted, quoted_or_bare};
 use super::name::is_other_thing;
-use super::{columns, prose};
+use super::{columns, fields, prose};
 use crate::secrets::bytes::{Bytes, is_blank, is_name_byte, is_quote, is_word_byte, words};
-use crate::secrets::word_list::WordList;
 
 /// Longest first, so that `:=` is not taken for `:`.
 const ASSIGNMENTS: [&str; 13] =
     ["===", "!==", "||=", "::=", "==", "!=", "=>", ":=", "?=", "<-", "->", ":-", "\u{ff1a}"];
 const FALLBACKS: [&str; 4] = ["||", "??", "?:", "or "];
-/// The field that holds the value when the name is itself the value of a field.
-static VALUE_FIELDS: WordList = WordList::new(
-    "value val default defaultvalue default_value parametervalue currentvalue body string \
-    secret-string secretstring plaintext_value secret_data secret_string td",
-);
-/// Fields that may stand between the two.
-static ASIDE_FIELDS: WordList = WordList::new("type description sensitive noecho required id class");
 
 pub(super) struct Reader<'a> {
     text: &'a [u8],
@@ -32,6 +24,9 @@ pub(super) fn values_of(text: &[u8], name: Range<usize>) -> Vec<Literal> {
     let name_is_quoted = is_quote(text.at(name.end));
     let mut reader = Reader { text, name, name_is_quoted, values: Vec::new() };
     reader.after_name();
+    if name_is_quoted {
+        reader.values.extend(fields::value_before(text, reader.name.start));
+    }
     reader.values
 }
 
@@ -265,27 +260,8 @@ impl Reader<'_> {
         self.values.extend(prose::value_before(text, self.name.start));
     }
 
-    /// `name: TOKEN` then `value: ...`; `key="token" value="..."`; `--name token --value ...`.
-    fn value_field(&mut self, mut position: usize) {
-        let text = self.text;
-        for _ in 0..4 {
-            let is_filler =
-                |byte: u8| byte.is_ascii_whitespace() || is_quote(byte) || b",{<>-\\".contains(&byte);
-            let field = text.skip(position, 96, is_filler);
-            let field_end = text.skip(field, 24, |byte| is_word_byte(byte) || byte == b'-');
-            let Some(word) = text.get(field..field_end).filter(|word| !word.is_empty()) else { return };
-            let operator = text.skip_blanks(text.skip(field_end, 1, is_quote));
-            let value = text.skip_blanks(text.skip(operator, 2, |byte| b":=>".contains(&byte)));
-            let has_operator = value > operator || text.before(field) == b'-';
-            if VALUE_FIELDS.has(word) && has_operator {
-                return self.values.extend(quoted_or_bare(text, value));
-            }
-            if !ASIDE_FIELDS.has(word) || !has_operator {
-                return;
-            }
-            position =
-                quoted(text, value).map_or_else(|| text.line_around(field).end, |aside| end_of(&aside));
-        }
+    fn value_field(&mut self, position: usize) {
+        self.values.extend(fields::value_after(self.text, position));
     }
 
     /// `--password VALUE`, `ENV TOKEN VALUE`, `PASSWORD 'VALUE'`, or a sentence.

@@ -50,6 +50,14 @@ fn utf16_and_a_byte_order_mark_keep_their_columns() {
 }
 
 #[test]
+fn a_marker_covers_only_its_line_when_lines_end_in_cr() {
+    let text = render("ghp_{alnum:36} # hookward:allow\rghp_{alnum:36}\r", 1);
+    assert_eq!(places(text.as_bytes()), [(1, 1, true), (2, 1, false)]);
+    let in_a_write = Scanner::builtin().locate(text.as_bytes(), Origin::TEXT);
+    assert_eq!(in_a_write.iter().map(|found| found.is_marked).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
 fn binary_content_is_skipped_or_searched_for_formats() {
     let content =
         [&[0, 1, 2, 0xff].repeat(50)[..], render(" ghp_{alnum:36} token={alnum:30} ", 1).as_bytes()].concat();

@@ -38,6 +38,9 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
             targets.add(path.clone(), env.cwd());
         }
     }
+    if paths.len() > 1 {
+        targets.drop_repeats();
+    }
     let configs: Vec<Config> =
         targets.projects.iter().map(|project| Config::for_root(env, &project.root)).collect();
     let policies: Vec<Policy> = configs.iter().map(Policy::new).collect();

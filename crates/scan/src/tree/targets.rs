@@ -27,32 +27,30 @@ pub(super) struct Targets<'a> {
     env: &'a Environment,
     pub(super) list: Vec<Target>,
     pub(super) projects: Vec<Project>,
-    /// By the folder's name as typed.
-    folders: HashMap<OsString, Folder>,
+    /// The latest file's folder, which is nearly always the next one's too.
+    folder: Option<Folder>,
     /// For an absolute folder, the nearest repository at or above it, or else the nearest config file.
     marked: HashMap<OsString, Option<usize>>,
-    seen: HashSet<(usize, OsString)>,
 }
 
 struct Folder {
+    as_typed: OsString,
     project: usize,
     in_project: PathBuf,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(env: &'a Environment) -> Self {
-        let (folders, marked, seen) = Default::default();
-        Self { env, list: Vec::new(), projects: Vec::new(), folders, marked, seen }
+        Self { env, list: Vec::new(), projects: Vec::new(), folder: None, marked: HashMap::new() }
     }
 
     /// `top` is the folder that was asked for.
     pub(super) fn add(&mut self, file: PathBuf, top: &Path) {
         let (typed_folder, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
-        if !self.folders.contains_key(typed_folder.as_os_str()) {
-            let folder = self.locate(&normalize(&self.env.cwd().join(typed_folder)), top);
-            self.folders.insert(typed_folder.into(), folder);
-        }
-        let folder = &self.folders[typed_folder.as_os_str()];
+        let folder = match self.folder.take() {
+            Some(folder) if folder.as_typed == typed_folder.as_os_str() => folder,
+            _ => self.locate(typed_folder, top),
+        };
         let (project, in_project) = (folder.project, folder.in_project.join(name));
         let Project { root, is_repository } = &self.projects[project];
         // A loose folder's own name is all there is to tell that it holds tests.
@@ -64,19 +62,25 @@ impl<'a> Targets<'a> {
         };
         let without_dot =
             file.strip_prefix(".").ok().filter(|name| name.as_os_str() != STDIN).map(Path::to_owned);
-        if self.seen.insert((project, in_project.clone().into())) {
-            self.list.push(Target { as_typed: without_dot.unwrap_or(file), project, in_project, origin });
-        }
+        self.list.push(Target { as_typed: without_dot.unwrap_or(file), project, in_project, origin });
+        self.folder = Some(folder);
+    }
+
+    /// Keeps the first mention of a file that several paths cover.
+    pub(super) fn drop_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        self.list.retain(|target| seen.insert((target.project, target.in_project.clone())));
     }
 
     /// As `project_root_from` decides, without asking about every ancestor of every folder.
-    fn locate(&mut self, folder: &Path, top: &Path) -> Folder {
+    fn locate(&mut self, as_typed: &Path, top: &Path) -> Folder {
+        let folder = &normalize(&self.env.cwd().join(as_typed));
         let project = self.marked_project(folder).unwrap_or_else(|| {
             let last_resort = [self.env.cwd(), top].into_iter().find(|above| folder.starts_with(above));
             self.project(last_resort.unwrap_or(folder), false)
         });
         let in_project = folder.strip_prefix(&self.projects[project].root).unwrap_or(folder).to_owned();
-        Folder { project, in_project }
+        Folder { as_typed: as_typed.into(), project, in_project }
     }
 
     fn marked_project(&mut self, folder: &Path) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! Lists the files that paths on a command line stand for.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -39,7 +40,11 @@ pub(super) fn files_below(
         }
     }
     if honour_ignore && in_repository {
-        files.extend(tracked_but_ignored(env, &absolute).iter().map(|file| folder.join(file)));
+        let mut tracked: BTreeSet<PathBuf> =
+            tracked_but_ignored(env, &absolute).iter().map(|file| folder.join(file)).collect();
+        // Git and the walk can disagree about a pattern.
+        files.iter().for_each(|file| drop(tracked.take(file)));
+        files.extend(tracked);
     }
     files
 }

@@ -92,10 +92,10 @@ impl Tables {
     fn into_source(mut self) -> String {
         self.grams.sort_unstable();
         let mut filter = vec![0u64; (1 << FILTER_BITS_LOG2) / 64];
-        for (word, bit) in
+        for (word, bits) in
             self.grams.iter().map(|(gram, _)| filter_slot(gram.to_le_bytes(), FILTER_BITS_LOG2))
         {
-            filter[word] |= bit;
+            filter[word] |= bits;
         }
         let mut vendors = std::mem::take(&mut self.vendors);
         vendors.sort();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::bytes::{Bytes, is_name_byte, stretches};
+use super::bytes::{Bytes, is_name_byte};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
-use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at};
+use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in};
 use super::places::{command_line, connection_string, kubernetes, private_key, secret_file};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
@@ -46,12 +46,7 @@ impl Plan {
             formats::candidates_in(text, run.clone(), searched, &mut self.candidates);
             searched = run.end;
             if is_jumbled(&text[run.clone()]) {
-                let before = run.start.saturating_sub(REACH).max(named)..run.end;
-                let names = stretches(text, before, is_name_byte)
-                    .filter(|name| {
-                        !text[name.start].is_ascii_digit() || is_name_byte(text.before(name.start))
-                    })
-                    .filter_map(|name| identifier_at(text, name.start));
+                let names = identifiers_in(text, run.start.saturating_sub(REACH).max(named)..run.end);
                 self.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
                 named = run.end;
                 self.jumbled_runs.push(run);

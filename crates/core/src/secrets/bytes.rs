@@ -8,6 +8,7 @@ use super::formats::grams::TOKEN_SYMBOLS;
 const LINE_REACH: usize = 1024;
 /// A shorter list is read faster than a vectorised search starts.
 const SHORT_LIST: usize = 24;
+const LONGEST_WORD: usize = 96;
 
 pub(crate) trait Bytes {
     fn starts_with_folded(&self, prefix: &str) -> bool;
@@ -175,6 +176,21 @@ pub(super) fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The same words, each with the digits that follow it: `oauth2`.
 pub(super) fn numbered_words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     word_ranges(name).map(|range| &name[range.start..name.skip(range.end, 4, |byte| byte.is_ascii_digit())])
+}
+
+/// The one of the [`words`] that covers `position`.
+pub(super) fn word_at(text: &[u8], position: usize) -> Range<usize> {
+    let (is_lower, is_upper) = (|byte: u8| byte.is_ascii_lowercase(), |byte: u8| byte.is_ascii_uppercase());
+    if is_lower(text.at(position)) {
+        let after_initial = text.skip_back(position, LONGEST_WORD, is_lower);
+        after_initial - usize::from(is_upper(text.before(after_initial)))
+            ..text.skip(position, LONGEST_WORD, is_lower)
+    } else if is_upper(text.at(position)) && is_lower(text.at(position + 1)) {
+        position..text.skip(position + 1, LONGEST_WORD, is_lower)
+    } else {
+        let end = text.skip(position, LONGEST_WORD, is_upper);
+        text.skip_back(position, LONGEST_WORD, is_upper)..end - usize::from(is_lower(text.at(end)))
+    }
 }
 
 fn word_ranges(name: &[u8]) -> impl Iterator<Item = Range<usize>> {

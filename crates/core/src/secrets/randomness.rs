@@ -77,7 +77,7 @@ pub(super) fn is_jumbled(run: &[u8]) -> bool {
 }
 
 /// Whether `run` is anything but short words and numbers with symbols or capitals between them. Nearly all
-/// long names in source code are just that, and fewer than one generated token in ten thousand.
+/// long names in source code are just that, and hardly any generated token is.
 pub(super) fn is_irregular(run: &[u8]) -> bool {
     let kind = |byte: &u8| KINDS[usize::from(*byte)];
     let is_long = |alike: &[u8]| match kind(&alike[0]) {
@@ -215,6 +215,24 @@ mod tests {
             "postgres-credentials-7f9k2m4xq8",
         ] {
             assert!(!is_random(name.as_bytes()), "{name}");
+        }
+    }
+
+    #[test]
+    fn long_names_are_regular_and_generated_values_are_not() {
+        for name in [
+            "self.past_key_values_length",
+            "AbstractSingletonProxyFactory",
+            "https://example.com/2024/docs",
+            "MAX_RETRY_COUNT=3",
+        ] {
+            assert!(!is_irregular(name.as_bytes()), "{name}");
+        }
+        for template in
+            ["{alnum:24}", "{hex:16}", "{lower:16}", "{b32:16}", "{digit:16}", "{url:32}", "{uuid}"]
+        {
+            let missed = (0..10_000).filter(|seed| !is_irregular(render(template, *seed).as_bytes())).count();
+            assert!(missed <= 1, "{template}: {missed} of 10,000");
         }
     }
 

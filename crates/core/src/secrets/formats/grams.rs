@@ -9,9 +9,9 @@ pub(crate) const FILTER_BITS_LOG2: u32 = 17;
 /// With letters and digits, these are the token characters.
 pub(crate) const TOKEN_SYMBOLS: &[u8] = b"-./:@+|=~_";
 
-/// The word and the bit that stand for `gram` in a filter of `2^bits_log2` bits.
+/// The word, and the two bits in it, that stand for `gram` in a filter of `2^bits_log2` bits.
 #[inline]
 pub(crate) fn filter_slot(gram: [u8; GRAM], bits_log2: u32) -> (usize, u64) {
-    let hash = u32::from_le_bytes(gram).wrapping_mul(0x9e37_79b1) >> (32 - bits_log2);
-    (hash as usize >> 6, 1 << (hash & 63))
+    let hash = u64::from(u32::from_le_bytes(gram)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> (70 - bits_log2)) as usize, 1 << (hash >> 40 & 63) | 1 << (hash >> 46 & 63))
 }

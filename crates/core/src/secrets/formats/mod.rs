@@ -38,8 +38,8 @@ pub(super) fn candidates_in(
     let is_joined = |byte: u8| is_token_byte(byte) || b"?&;$!%".contains(&byte);
     let run = text.skip_back(run.start, MAX_ADDRESS.min(run.start - searched), is_joined)..run.end;
     for (offset, window) in text[run.clone()].array_windows::<GRAM>().enumerate() {
-        let (word, bit) = filter_slot(*window, FILTER_BITS_LOG2);
-        if GRAM_FILTER[word] & bit != 0 {
+        let (word, bits) = filter_slot(*window, FILTER_BITS_LOG2);
+        if GRAM_FILTER[word] & bits == bits {
             add_anchored(text, run.start + offset, u32::from_le_bytes(*window), candidates);
         }
     }

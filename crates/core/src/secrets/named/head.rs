@@ -1,10 +1,8 @@
 //! The telling word of a name: "password", "token" and their like.
 
-use std::ops::Range;
-
 use super::MAX_NAME;
 use super::vocabulary::{NEUTRAL, OPENING_QUALIFIERS};
-use crate::secrets::bytes::{Bytes, is_name_byte, words};
+use crate::secrets::bytes::{Bytes, is_name_byte, word_at, words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Head {
@@ -86,20 +84,5 @@ impl Promise {
             text.before(end).is_ascii_alphabetic() && OPENING_QUALIFIERS.has(&text[word_at(text, end - 1)])
         };
         if trails_off || (head == Head::Key && !is_qualified()) { Self::Generated } else { Self::Anything }
-    }
-}
-
-/// The one of [`words`] that covers `position`.
-fn word_at(text: &[u8], position: usize) -> Range<usize> {
-    let (is_lower, is_upper) = (|byte: u8| byte.is_ascii_lowercase(), |byte: u8| byte.is_ascii_uppercase());
-    if is_lower(text.at(position)) {
-        let after_initial = text.skip_back(position, MAX_NAME, is_lower);
-        after_initial - usize::from(is_upper(text.before(after_initial)))
-            ..text.skip(position, MAX_NAME, is_lower)
-    } else if is_upper(text.at(position)) && is_lower(text.at(position + 1)) {
-        position..text.skip(position + 1, MAX_NAME, is_lower)
-    } else {
-        let end = text.skip(position, MAX_NAME, is_upper);
-        text.skip_back(position, MAX_NAME, is_upper)..end - usize::from(is_lower(text.at(end)))
     }
 }

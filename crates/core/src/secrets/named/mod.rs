@@ -34,8 +34,18 @@ pub(super) const REACH: usize = 80;
 pub(super) fn identifier_at(text: &[u8], position: usize) -> Option<Range<usize>> {
     let start = text.skip_back(position, MAX_NAME + 1, is_name_byte);
     let end = text.skip(position, MAX_NAME + 1, is_name_byte);
-    let trimmed_end = text.skip_back(end, end - start, |byte| !is_word_byte(byte));
-    (end - start <= MAX_NAME && trimmed_end > start).then_some(start..trimmed_end)
+    as_identifier(text, start..end)
+}
+
+/// The identifiers that end in `within`, which does not itself end inside one.
+pub(super) fn identifiers_in(text: &[u8], within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let start = text.skip_back(within.start, MAX_NAME + 1, is_name_byte);
+    stretches(text, start..within.end, is_name_byte).filter_map(|name| as_identifier(text, name))
+}
+
+fn as_identifier(text: &[u8], name: Range<usize>) -> Option<Range<usize>> {
+    let end = text.skip_back(name.end, name.len(), |byte| !is_word_byte(byte));
+    (name.len() <= MAX_NAME && end > name.start).then_some(name.start..end)
 }
 
 /// Whether `value` could be a password that a person chose or a generated one.
@@ -126,6 +136,7 @@ pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
         || text.tail(next).starts_with(b"is ") || text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN;
     !text[identifier.start].is_ascii_digit()
         && (is_operator || (next > identifier.end && is_spaced()))
+        && !name::ends_in_other_thing(&text[identifier.clone()])
         && !(identifier.len() >= MIN_RUN && is_jumbled(&text[identifier.clone()]))
 }
 

@@ -3,7 +3,7 @@
 use super::head::{Head, locate};
 use super::vendors::vendor_rules;
 use super::vocabulary::{NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, ROUNDS};
-use crate::secrets::bytes::{Bytes, numbered_words, words};
+use crate::secrets::bytes::{Bytes, numbered_words, word_at, words};
 use crate::secrets::word_list::WordList;
 
 /// How much it takes for a value under a name to be a secret, from least to most.
@@ -143,6 +143,12 @@ impl<'a> Name<'a> {
 
 pub(super) fn is_other_thing(word: &[u8]) -> bool {
     OTHER_THINGS.has(word)
+}
+
+/// `request_id`, `traceId`, `url`. A longer word could also be a vendor's name.
+pub(super) fn ends_in_other_thing(identifier: &[u8]) -> bool {
+    let last = &identifier[word_at(identifier, identifier.len().saturating_sub(1))];
+    last.len() <= 4 && is_other_thing(last)
 }
 
 /// A much cheaper test that every secret's name passes.

@@ -55,8 +55,8 @@ impl Needles {
     fn add_exact(&mut self, bytes: Vec<u8>, owner: usize) {
         let Some(head) = bytes.get(..MIN_NEEDLE) else { return };
         self.filter.resize((1 << FILTER_BITS_LOG2) / 64, 0);
-        for (word, bit) in head.array_windows().map(slot) {
-            self.filter[word] |= bit;
+        for (word, bits) in head.array_windows().map(slot) {
+            self.filter[word] |= bits;
         }
         self.needles.push(Needle { bytes, owner });
     }
@@ -68,8 +68,8 @@ impl Needles {
         let grams = strides.iter().filter_map(|stride| stride.first_chunk()).chain(rest.first_chunk());
         let mut samples = Vec::new();
         grams.enumerate().for_each(|(index, gram)| {
-            let (word, bit) = slot(gram);
-            if self.filter[word] & bit != 0 {
+            let (word, bits) = slot(gram);
+            if self.filter[word] & bits == bits {
                 samples.push((index * STRIDE, gram));
             }
         });

@@ -157,3 +157,28 @@ fn a_line_added_inside_our_hook_is_backed_up() {
 
     assert_eq!(machine.sh(BACKUPS, "cat *").stdout, edited);
 }
+
+#[test]
+fn what_version_1_wrote_into_other_programs_files_is_upgraded_and_removed() {
+    let machine = Machine::new();
+    machine.repository("app");
+    let home = machine.path("~/");
+    let home = home.to_str().unwrap().trim_end_matches('/');
+    let files = [
+        (SETTINGS, include_str!("fixtures/settings-v1.json")),
+        ("~/.gitconfig", include_str!("fixtures/gitconfig-v1.txt")),
+        ("app/.git/hooks/pre-commit", include_str!("fixtures/pre-commit-v1.txt")),
+    ];
+    files.iter().for_each(|(file, sample)| drop(machine.write(file, sample.replace("@HOME@", home))));
+
+    machine.hookward(&["install", "--repos", "app"]).success();
+
+    machine.hookward(&["doctor"]).success().says("protected: 1 of 1");
+    assert_eq!(machine.read("~/.gitconfig").matches("[include]").count(), 1);
+    assert!(!machine.read(SETTINGS).contains(&format!("{home}/bin")));
+    machine.hookward(&["uninstall"]).success();
+    for (file, _) in files {
+        let left = fs::read_to_string(machine.path(file)).unwrap_or_default();
+        assert!(!left.contains("hookward") && !left.contains("-scan"), "{file}: {left}");
+    }
+}

@@ -7,7 +7,7 @@ pub(crate) fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && entries(list).any(|entry| entry == word.as_bytes())
 }
 
-/// Splitting bytes costs a fraction of splitting a `str` at a `char`, and every call looks through many lists.
+/// Splitting bytes is cheaper than splitting a `str` at a `char`, and every call looks through many lists.
 fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
     list.as_bytes().split(|byte| *byte == b' ')
 }

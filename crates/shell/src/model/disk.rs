@@ -1,7 +1,6 @@
 //! Looking at the file system, within a budget, so that no command or folder can make the guard slow.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookward_core::files::link_target;
@@ -23,14 +22,13 @@ impl Disk {
 
     /// Calls `visit` with each entry's name, and whether it is a folder.
     fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
-        let Some(Ok(entries)) = (self.entries_left > 0).then(|| fs::read_dir(folder)) else { return };
-        self.entries_left -= 1;
-        for entry in entries.take(self.entries_left).flatten() {
-            self.entries_left -= 1;
-            if let (Some(name), Ok(kind)) = (entry.file_name().to_str(), entry.file_type()) {
-                visit(name, kind.is_dir());
-            }
-        }
+        let Some(entries_left) = self.entries_left.checked_sub(1) else { return };
+        self.entries_left = entries_left;
+        super::folder::list(folder, |name, is_folder| {
+            visit(name, is_folder);
+            self.entries_left = self.entries_left.saturating_sub(1);
+            self.entries_left > 0
+        });
     }
 
     /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.

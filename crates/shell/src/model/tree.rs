@@ -11,6 +11,9 @@ use crate::wildcard;
 
 /// Folders that exist to hold credentials.
 const KEY_FOLDERS: &str = ".ssh .aws .gnupg .kube .azure gcloud";
+const MAX_PATTERN_STEPS: usize = 16;
+/// Stands for exclusions that cannot be read here: they may name anything in a folder.
+pub(crate) const UNKNOWN_EXCLUSIONS: &str = "*";
 
 /// How a listing of a whole tree spells a secret file in it. It has no name that a guard knows, and only
 /// [`Shell::read_listed`] takes it for that file: copying or tidying a tree is not about its secrets.
@@ -27,11 +30,11 @@ pub(crate) fn swept_path(word: &str) -> Option<&str> {
 /// Whether `pattern` names any run of steps in `path`, as an `--exclude` of tar or rsync does.
 pub(crate) fn excludes(pattern: &str, path: &str) -> bool {
     let pattern = pattern.trim_start_matches("./").trim_start_matches("**/").trim_matches('/');
-    let starts = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
-    starts.map(|start| &path[start..]).any(|rest| {
-        let mut ends = rest.match_indices('/').map(|(at, _)| at).chain([rest.len()]);
-        ends.any(|end| wildcard::matches(pattern, &rest[..end]))
-    })
+    let steps: Vec<&str> = path.split('/').collect();
+    let parts: Vec<&str> = pattern.split('/').take(MAX_PATTERN_STEPS).collect();
+    steps
+        .windows(parts.len())
+        .any(|run| run.iter().zip(&parts).all(|(step, part)| wildcard::matches(part, step)))
 }
 
 impl Shell<'_> {
@@ -80,8 +83,11 @@ impl Shell<'_> {
 
     /// What goes into an archive or a transfer of `word`, which may be a folder, less the `excluded` patterns.
     pub(crate) fn read_tree(&mut self, word: &str, excluded: &[&str]) -> String {
-        let is_excluded = |path: &str| excluded.iter().any(|pattern| excludes(pattern, path));
-        if is_excluded(word) {
+        if !self.spend(excluded.len() * (word.len() + 16)) {
+            return self.read(word);
+        }
+        let mut known = excluded.iter().filter(|pattern| **pattern != UNKNOWN_EXCLUSIONS);
+        if known.any(|pattern| excludes(pattern, word)) {
             value::unknown()
         } else if listed(KEY_FOLDERS, base_name(word)) {
             self.read_with_key_folders(word)
@@ -89,9 +95,9 @@ impl Shell<'_> {
             self.read_listed(word)
         } else {
             let files = self.spelled_files_under(word, has_secret_name);
-            let mut contents =
-                files.iter().filter(|file| !is_excluded(file)).map(|file| self.read_unnamed(file));
-            contents.find(|content| value::has_secret(content)).unwrap_or_else(value::unknown)
+            let taken = files.iter().filter(|file| !excluded.iter().any(|pattern| excludes(pattern, file)));
+            let secret = taken.map(|file| self.read_unnamed(file)).find(|content| value::has_secret(content));
+            secret.unwrap_or_else(value::unknown)
         }
     }
 }

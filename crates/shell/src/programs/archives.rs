@@ -3,6 +3,7 @@
 use super::files::exclusions;
 use crate::args::Args;
 use crate::model::disk::exists;
+use crate::model::tree::UNKNOWN_EXCLUSIONS;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
@@ -20,20 +21,15 @@ pub(super) fn tar(shell: &mut Shell, call: &Call) -> String {
         return value::unknown();
     }
     let mut excluded = exclusions(&args);
-    excluded.extend(args.has("-X --no-recursion").then_some("*"));
+    excluded.extend(args.has("-X --no-recursion").then_some(UNKNOWN_EXCLUSIONS));
     let list = args.value("-T --files-from").map(|file| shell.read(file)).unwrap_or_default();
     let content: String = shell.subshell(|shell| {
         args.values("-C --directory").for_each(|folder| shell.change_folder(folder));
         // The shell expanded any pattern before `-C` took effect, so it may have named files that are not there.
-        let is_absent = |shell: &mut Shell, member: &str| {
-            args.has("-C --directory")
-                && !shell.scope.remote
-                && !exists(&shell.path(member))
-                && shell.written(member).is_none()
-        };
-        let read = |member: &&str| match is_absent(shell, member) {
-            true => value::unknown(),
-            false => shell.read_tree(member, &excluded),
+        let has_moved = args.has("-C --directory") && !shell.scope.remote;
+        let read = |member: &&str| {
+            let is_absent = has_moved && !exists(&shell.path(member)) && shell.written(member).is_none();
+            if is_absent { value::unknown() } else { shell.read_tree(member, &excluded) }
         };
         args.operands.iter().map(read).collect::<String>() + &read_each(shell, &list)
     });

@@ -7,6 +7,7 @@ use hookward_core::paths::memory::is_instruction_name;
 use super::network;
 use crate::args::{Args, listed};
 use crate::model::disk::exists;
+use crate::model::tree::UNKNOWN_EXCLUSIONS;
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, Shell};
 
@@ -80,11 +81,11 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
     output
 }
 
-/// The patterns for what a copy or an archive leaves out. A list that cannot be read here may name anything.
+/// The patterns for what a copy or an archive leaves out.
 pub(super) fn exclusions<'a>(args: &Args<'a>) -> Vec<&'a str> {
     let has_unread_list =
         args.has("--exclude-from --exclude-vcs-ignores --exclude-ignore --files-from --filter");
-    args.values("--exclude").chain(has_unread_list.then_some("*")).collect()
+    args.values("--exclude").chain(has_unread_list.then_some(UNKNOWN_EXCLUSIONS)).collect()
 }
 
 /// Whether `word` is a new instruction file away from where a session starts or Claude Code keeps its own.

@@ -53,6 +53,14 @@ fn a_command_that_multiplies_itself_ends_and_falls_back_on_the_text_check() {
 }
 
 #[test]
+fn thousands_of_exclusions_and_members_do_not_hide_a_secret_file() {
+    let fixture = Fixture::new();
+    let members = "src/a ".repeat(5000) + &"a/".repeat(20_000);
+    fixture
+        .expect(&format!("tar c {} {members} .env", "--exclude=abc ".repeat(5000)), "deny [secret-exposure]");
+}
+
+#[test]
 fn links_are_followed_and_loops_of_them_end() {
     let fixture = Fixture::new();
     for (target, link) in [

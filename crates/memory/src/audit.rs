@@ -3,23 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use hookward_core::{Config, Environment, NoHome};
 use serde::Serialize;
 
 use crate::checks;
 use crate::finding::{Finding, Notice};
-use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
-use crate::model::{Allowance, Note, Scope, Workspace};
+use crate::lifecycle::{Error, Projects};
+use crate::model::{Allowance, Note, Workspace};
 
 const FORMAT_VERSION: u32 = 1;
-
-#[derive(Debug, thiserror::Error)]
-pub enum AuditError {
-    #[error(transparent)]
-    NoHome(#[from] NoHome),
-    #[error("{} is not a folder", hookward_core::text::printable_path(.0))]
-    NotAFolder(PathBuf),
-}
 
 /// What memory costs.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -32,7 +23,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Self {
+    pub(crate) fn of<'a>(notes: impl IntoIterator<Item = &'a Note>) -> Self {
         let mut cost = Self::default();
         for note in notes {
             cost.files += 1;
@@ -60,23 +51,14 @@ pub struct Report {
     pub notices: Vec<Notice>,
 }
 
-/// Which memory to read, besides the current project's and the user's global files.
-#[derive(Debug, Default)]
-pub struct Selection {
-    /// More folders of notes.
-    pub folders: Vec<PathBuf>,
-    /// Every other project that has auto memory.
-    pub all_projects: bool,
-}
-
 /// Audits the selected projects. `deepen` can add to the report of each.
 pub(crate) fn audit_with(
-    env: &Environment,
-    selection: &Selection,
+    projects: &Projects,
     mut deepen: impl FnMut(&Workspace, &mut Report),
-) -> Result<Report, AuditError> {
+) -> Result<Report, Error> {
     let (mut whole, mut seen) = (None::<Report>, HashSet::default());
-    each_workspace(env, selection, |workspace| {
+    for workspace in projects.one_by_one() {
+        let workspace = &workspace?;
         let mut report = Report::of(workspace);
         deepen(workspace, &mut report);
         report.notices = notices(workspace);
@@ -85,30 +67,12 @@ pub(crate) fn audit_with(
             None => whole = Some(report),
         }
         seen.extend(workspace.notes.iter().map(|note| note.path.clone()));
-    })?;
+    }
     let mut report = whole.unwrap_or_default();
     report.cost.files = seen.len();
     report.findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
     report.findings.dedup();
     Ok(report)
-}
-
-/// Loads the project of the current directory, and then any others, one at a time.
-pub(crate) fn each_workspace(
-    env: &Environment,
-    selection: &Selection,
-    mut visit: impl FnMut(&Workspace),
-) -> Result<(), AuditError> {
-    let folders: Vec<_> = selection.folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
-    if let Some(wrong) = folders.iter().find(|folder| !folder.is_dir()) {
-        return Err(AuditError::NotAFolder(wrong.clone()));
-    }
-    let config = Config::for_folder(env, env.cwd());
-    let others = if selection.all_projects { other_projects(env, &config.root)? } else { Vec::new() };
-    for (config, scope) in [(config, Scope { folders, without_project: false })].into_iter().chain(others) {
-        visit(&Workspace::load(env, &config, &scope)?);
-    }
-    Ok(())
 }
 
 fn notices(workspace: &Workspace) -> Vec<Notice> {
@@ -117,20 +81,6 @@ fn notices(workspace: &Workspace) -> Vec<Notice> {
         .iter()
         .map(|problem| Notice { message: format!("config error in {problem}"), is_error: true });
     broken.chain(workspace.notices()).collect()
-}
-
-/// The config and scope of each project with auto memory, apart from the one at `current`.
-pub fn other_projects(env: &Environment, current: &Path) -> Result<Vec<(Config, Scope)>, NoHome> {
-    let own = real_path(&auto_memory_folder(env, current)?);
-    let project = |folder: PathBuf| {
-        let memory = folder.join("memory");
-        (memory.is_dir() && real_path(&memory) != own).then(|| {
-            let root = root_of_slug(file_name(&folder));
-            let scope = Scope { without_project: root.is_none(), folders: vec![memory] };
-            (Config::for_root(env, &root.unwrap_or(folder)), scope)
-        })
-    };
-    Ok(children(&env.claude_dir()?.join("projects")).into_iter().filter_map(project).collect())
 }
 
 impl Report {

@@ -15,9 +15,9 @@ mod project;
 pub mod provenance;
 pub mod recall;
 pub mod review;
+mod succession;
 mod text;
 pub mod triage;
 
-pub use compare::{Conflict, Coverage};
 pub use finding::{Evidence, Finding, Notice, Related, Severity};
-pub use text::{Document, Frontmatter, Role, Sentence};
+pub use text::{Document, Frontmatter, Sentence};

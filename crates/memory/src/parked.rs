@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use hookward_core::files::write_atomic;
+use hookward_core::secrets::redact;
 use hookward_core::text::printable;
 use jiff::ToSpan;
 use serde::{Deserialize, Serialize};
@@ -73,7 +74,13 @@ pub fn to_csv(tickets: &[Ticket]) -> std::io::Result<Vec<u8>> {
             ticket.id,
             excerpt.join("\n").replace("{noformat", "{ noformat"),
         );
-        writer.write_record([&*printable(&summary), "Task", &ticket.due, "hookward", &description])?;
+        writer.write_record([
+            &redact(&printable(&summary)),
+            "Task",
+            &ticket.due,
+            "hookward",
+            &redact(&description),
+        ])?;
     }
     writer.into_inner().map_err(csv::IntoInnerError::into_error)
 }

@@ -3,14 +3,15 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use hookward_core::files::create_private_dir;
+use hookward_core::files::{create_private_dir, open_record};
 use hookward_core::paths::memory::{Place, place_of};
 use hookward_core::{Config, Environment};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::lifecycle::digest;
+use crate::lifecycle::{digest, store};
 use crate::model::Reader;
 use crate::model::locate::real_path;
 use crate::text::{Frontmatter, normalise};
@@ -18,6 +19,10 @@ use crate::text::{Frontmatter, normalise};
 const FORMAT: &str = "hookward-provenance 1";
 /// Earlier texts count too, so that a restored note is not reported.
 const TEXTS_KEPT: usize = 16;
+/// Holds the time of the install, and has that time itself.
+const START_FILE: &str = "since";
+/// How long copying a home folder may take.
+const COPYING_TIME: Duration = Duration::from_secs(3600);
 /// The subject of a finding about a note that never passed the gate.
 pub(crate) const UNRECORDED: &str = "unrecorded";
 
@@ -70,11 +75,8 @@ impl<'a> Provenance<'a> {
         digests.retain(|old| *old != new);
         digests.insert(0, new);
         digests.truncate(TEXTS_KEPT);
-        crate::lifecycle::store::put(
-            &self.file_for(note)?,
-            &format!("{FORMAT}\n{}\n", digests.join("\n")),
-            false,
-        )
+        store::put(&self.file_for(note)?, &format!("{FORMAT}\n{}\n", digests.join("\n")), false)?;
+        self.note_start()
     }
 
     /// Whether an edit by hookward must be recorded, or a sound note would be reported because of it.
@@ -90,7 +92,8 @@ impl<'a> Provenance<'a> {
     pub(crate) fn set_tainted(&self, note: &Path, is_tainted: bool) -> io::Result<()> {
         let mark = self.file_for(note)?.with_extension("tainted");
         if is_tainted {
-            create_private_dir(mark.parent().unwrap_or(&mark)).and_then(|()| fs::write(mark, ""))
+            create_private_dir(mark.parent().unwrap_or(&mark))?;
+            open_record(&mark, fs::File::options().write(true)).map(drop)
         } else {
             fs::remove_file(mark)
         }
@@ -106,16 +109,38 @@ impl<'a> Provenance<'a> {
     }
 
     fn file_for(&self, note: &Path) -> io::Result<PathBuf> {
-        let name = digest(real_path(note).as_os_str().as_encoded_bytes());
-        Ok(self.env.state_dir().map_err(io::Error::other)?.join("provenance").join(name))
+        Ok(self.folder()?.join(digest(real_path(note).as_os_str().as_encoded_bytes())))
     }
 
-    /// When the gate was installed. A schedule or git hooks alone leave a record too, but no settings in it.
+    fn folder(&self) -> io::Result<PathBuf> {
+        Ok(self.env.state_dir().map_err(io::Error::other)?.join("provenance"))
+    }
+
+    /// When the gate was installed. An upgrade rewrites the install record, so its time counts only until
+    /// the gate has noted it.
     fn installed(&self) -> Option<SystemTime> {
-        let file = self.env.state_dir().ok()?.join("install.json");
-        let record: serde_json::Value = serde_json::from_str(&Reader::try_read(&file).ok()?).ok()?;
-        let has_gate = record["files"].as_array()?.iter().any(|entry| entry["part"] == "settings");
-        modified(&file).filter(|_| has_gate)
+        let record = self.env.state_dir().ok()?.join("install.json");
+        let json: serde_json::Value = serde_json::from_str(&Reader::try_read(&record).ok()?).ok()?;
+        // A schedule or git hooks alone leave a record too, but no settings in it.
+        let has_gate = json["files"].as_array()?.iter().any(|entry| entry["part"] == "settings");
+        has_gate.then(|| self.noted_start().or_else(|| modified(&record)))?
+    }
+
+    fn note_start(&self) -> io::Result<()> {
+        let file = self.folder()?.join(START_FILE);
+        let Some(start) = (!file.exists()).then(|| self.installed()).flatten() else { return Ok(()) };
+        let time = Timestamp::try_from(start).map_err(io::Error::other)?;
+        store::put(&file, &format!("{FORMAT}\n{time}\n"), false)?;
+        fs::File::open(file)?.set_modified(start)
+    }
+
+    fn noted_start(&self) -> Option<SystemTime> {
+        let file = self.folder().ok()?.join(START_FILE);
+        let noted: Timestamp = parse(&Reader::try_read(&file).ok()?).first()?.parse().ok()?;
+        let noted = SystemTime::try_from(noted).ok()?;
+        // A copy that gave this file a new time gave the notes one too.
+        let copied = modified(&file).filter(|time| *time > noted + Duration::from_secs(2));
+        Some(copied.map_or(noted, |time| time + COPYING_TIME))
     }
 }
 

@@ -148,3 +148,9 @@ fn the_verdict_stands_when_state_cannot_be_written() {
     sandbox.write("~/.local/state", "a file where a folder should be");
     sandbox.propose(&sandbox.memory("mia.md"), &note("Mia runs the front desk.")).asks(REVIEW);
 }
+
+#[test]
+fn a_file_cannot_grow_past_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.propose(&sandbox.path("CLAUDE.md"), &"Use tabs.\n".repeat(110_000)).denies("limit").says("1 MiB");
+}

@@ -59,6 +59,22 @@ fn a_one_word_type_and_a_command_in_plain_text_are_traced() {
 }
 
 #[test]
+fn a_dead_path_is_found_wherever_real_notes_put_one() {
+    let sandbox = reorganised();
+    let lines = [
+        "## Layout (checked 2031-01-02)\n\nFees are in `app/fees.py`.",
+        "| Fees | `old/fines.py:12` |\n|---|---|",
+        "[The importer](tools/importer/run.py) is slow, and we plan to batch it.",
+        "```sh\npython ./tools/importer/run.py --all\n```",
+    ];
+    for (number, line) in lines.iter().enumerate() {
+        sandbox.remember(&format!("{number}.md"), note(line));
+    }
+    sandbox.remember("MEMORY.md", "- [Layout](0.md) — see app/fees.py and app/old/fines.py\n");
+    assert_eq!(sandbox.audit_findings("dead-path").len(), lines.len() + 1);
+}
+
+#[test]
 fn what_history_does_not_refute_is_not_reported() {
     let sandbox = reorganised();
     let lines = [

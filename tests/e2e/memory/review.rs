@@ -177,3 +177,39 @@ fn what_the_real_client_writes_through_the_gate_is_recorded() {
     client.env("HOOKWARD_MEMORY_MODE", "lint").run(&[write]);
     assert_eq!(sandbox.run("recall Mia --format json").json()["results"][0]["provenance"], "recorded");
 }
+
+#[test]
+fn an_upgrade_does_not_move_the_time_of_the_install() {
+    let sandbox = Sandbox::new();
+    let backdate = |path: &std::path::Path, days: u64| {
+        let time = std::time::SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(days * 86_400);
+        fs::File::open(path).unwrap().set_modified(time).unwrap();
+    };
+    sandbox.hookward(&["install"]).success();
+    let record = sandbox.path("~/.local/state/hookward/install.json");
+    backdate(&record, 10);
+    sandbox.land(&sandbox.memory("mia.md"), &note("Mia runs the front desk.")).passes();
+    backdate(&sandbox.remember("slipped.md", note("Omar locks up.")), 20);
+
+    backdate(&record, 30);
+    assert_eq!(sandbox.audit_findings("provenance").len(), 1);
+
+    // A copy of the home folder gives every file the time of the copy.
+    backdate(&record.with_file_name("provenance/since"), 20);
+    assert!(sandbox.audit_findings("provenance").is_empty());
+}
+
+#[test]
+fn a_secret_in_a_file_name_is_reported_and_never_shown() {
+    let (sandbox, token) = (Sandbox::new(), fake::github_token("name"));
+    let path = sandbox.memory(&format!("bot_{token}.md"));
+    sandbox.propose(&path, &note("Mia runs the front desk.")).denies("secret").never_says(&token);
+    sandbox.write(path.to_str().unwrap(), note("Mia runs the front desk and answers the telephone."));
+    sandbox.remember("twin.md", note("Mia answers the telephone and runs the front desk."));
+    assert_eq!(sandbox.audit_findings("secret").len(), 1);
+    for command in ["audit", "triage", "recall telephone", "triage --apply", "parked"] {
+        for format in ["text", "json"] {
+            sandbox.run(&format!("{command} --format {format}")).never_says(&token);
+        }
+    }
+}

@@ -35,6 +35,8 @@ fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
     for body in [
         "STALE reads happen on the replica, so ask the primary.",
         "DEPRECATED: the v1 search API. It drops accents.",
+        "Replaced by hand every quarter, so expect a gap in the logs.",
+        "Obsolete: eight-digit cards. The scanner must still accept them.",
         "The fee section of this note is outdated. Ben approves all contracts.",
         "The card column is kept for historical reasons, and finance joins on it.",
         "TODO: document that the safe needs Omar's key.",
@@ -58,6 +60,10 @@ fn only_a_whole_replacement_removes_a_note() {
             "{newer}"
         );
     }
+    assert!(!removes(&[
+        ("a.md", "Mia owns the weekly fines report."),
+        ("b.md", "Omar owns the weekly fines report.")
+    ]));
     assert!(!removes(&[("wip_issue_12.md", "The login loops."), ("wip_issue_45.md", "Fonts lack glyphs.")]));
     assert!(!removes(&[
         ("a.md", "Open pull requests as drafts."),

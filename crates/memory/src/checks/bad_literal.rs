@@ -17,7 +17,7 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-const NETWORK: &str = "`ip|ips|ipv4|address|host|hosts|server|gateway|subnet|cidr|vpc|dns|ssh|ping|bastion|listens|vpn|nas|router|地址";
+const NETWORK: &str = "`ip|ips|ipv4|address|host|hosts|server|gateway|subnet|cidr|vpc|dns|ssh|ping|bastion|listens|vpn|nas|router|box|proxy|vm|地址";
 const DELIBERATE: &str = "invalid|malformed|impossible|typo|mistyped|bogus|rejects|rejected|fake";
 const REAL_SCHEMES: &str = "http https sftp ftps tftp ssh ftp stp";
 
@@ -28,7 +28,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         for (literal, _) in sentence.literals() {
             let fault = url_fault(literal)
                 .or_else(|| address_fault(literal, previous, sentence))
-                .or_else(|| port_fault(literal, previous));
+                .or_else(|| port_fault(literal, previous, sentence));
             if let Some(fault) = fault.filter(|_| !sentence.says(DELIBERATE)) {
                 let literal = crate::text::shorten(literal, 80);
                 findings.push(
@@ -36,7 +36,10 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
                         .quoting(sentence),
                 );
             }
-            previous = if is_among(literal, "is to on number =") { previous } else { literal };
+            // In "the ports are 80 and 443", the word before each number is "ports".
+            let is_link =
+                is_among(literal, "is are to on and or number address =") || literal.parse::<u64>().is_ok();
+            previous = if is_link { previous } else { literal };
         }
     }
     findings
@@ -68,8 +71,12 @@ fn url_fault(literal: &str) -> Option<&'static str> {
 fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
     let host = authority(literal).split(':').next()?;
     let parts: Vec<u32> = host.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    if is_among(previous, "ip ipv4") && matches!(parts.len(), 3 | 5) && !literal.contains('/') {
+        return Some("is not an IP address: one has four parts");
+    }
     let is_private = matches!(parts[..], [10 | 127 | 172, 0..=999, 0..=999, 0..=999] | [192, 168, _, _]);
-    let is_version = is_among(previous, "version build firmware release chrome sdk driver windows");
+    let is_version =
+        is_among(previous, "version build firmware release chrome sdk driver windows bios kernel");
     let is_address = parts.len() == 4
         && !is_version
         && (is_private
@@ -88,7 +95,7 @@ fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&
     }
 }
 
-fn port_fault(literal: &str, previous: &str) -> Option<&'static str> {
+fn port_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
     let port = match authority(literal).rsplit_once(':') {
         Some((host, port)) => {
             let is_numeric =
@@ -98,7 +105,9 @@ fn port_fault(literal: &str, previous: &str) -> Option<&'static str> {
             (literal.contains("://") || is_numeric || is_named || (host.is_empty() && port.len() == 5))
                 .then_some(port)?
         }
-        None if is_among(previous, "port ports --port 端口 puerto porta") => {
+        None if is_among(previous, "port ports --port tcp udp 端口 puerto porta")
+            || (previous == "-p" && sentence.says("`ssh|psql|redis|nc")) =>
+        {
             literal.split('/').next()?.rsplit('-').next()?
         }
         None => {
@@ -130,6 +139,9 @@ mod tests {
                 "The port is 70000.",
                 "Open ports 70000-70100/udp.",
                 "Metrics are on :90900.",
+                "Forward ports 8080 and 90900.",
+                "Use `ssh -p 222222 desk@kiosk`.",
+                "The kiosk's IP address is 10.4.17.",
                 "`localhost:99999`",
                 "DB_PORT=543210",
                 "htttps://a.example",
@@ -142,6 +154,7 @@ mod tests {
                 "See main.rs:70000 and https://...",
                 "It rejects 999.1.1.1 as an address.",
                 "report=123456",
+                "The server has version 10.4.17.",
                 "sftp://a.example:22",
             ],
         );

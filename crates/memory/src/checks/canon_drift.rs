@@ -6,11 +6,14 @@
 
 use super::canon_duplicate::copies;
 use super::{Check, Excuse};
-use crate::compare::{Conflict, Statement, Strictness, conflict, similarity, tense, terms_of};
+use crate::compare::{
+    Conflict, Quantity, Statement, Strictness, conflict, other_value_in_place, shared, similarity, tense,
+    terms_of,
+};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
 use crate::text::lexicon::term_of;
-use crate::text::{Sentence, is_among};
+use crate::text::{Role, Sentence};
 
 pub(super) const CHECK: Check = Check {
     id: "canon-drift",
@@ -45,30 +48,28 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let alone = note
         .claims()
         .filter(|claim| claim.terms().len() >= 4 && workspace.is_about_project(note) && !is_in_copy(claim));
-    for claim in alone.filter(|claim| claim.role != crate::text::Role::TableRow) {
+    for claim in alone.filter(|claim| claim.role != Role::TableRow) {
         let source =
             workspace.canon().closest(&[claim], RESTATED).filter(|it| it.section.file.path != note.path);
         let Some(source) = source.filter(|source| source.coverage.share() >= RESTATED) else { continue };
         let mut disagreements = disagreements(note, &source);
-        disagreements.retain(|(ours, theirs, conflict)| {
+        disagreements.retain(|disagreement @ (ours, theirs, _)| {
             let likeness = similarity(ours.terms(), theirs.terms());
             let is_quotation = source.coverage.share() >= 0.8 && likeness >= 0.65;
             is_quotation
-                || (is_in_one_unit(ours, conflict) && likeness >= 0.5 && states_the_rule(note, ours, &source))
+                || (is_in_one_unit(disagreement) && likeness >= 0.5 && states_the_rule(note, ours, &source))
         });
         found.extend(report(note, workspace, &source, disagreements));
     }
     found
 }
 
-/// Whether both values plainly count the same thing: two durations, two percentages, or the same noun.
-fn is_in_one_unit(claim: &Sentence, conflict: &Conflict) -> bool {
-    let Conflict::Value(ours, theirs) = conflict else { return false };
-    let unit = |value: &str| {
-        let word = value.split_once(' ')?.1.trim_end_matches('s').to_lowercase();
-        term_of(if is_among(&word, "second minute hour day week month year") { "time-span" } else { &word })
-    };
-    unit(ours) == unit(theirs) && (unit(ours).is_some() || claim.text.contains('%'))
+/// Whether both values plainly count the same thing.
+fn is_in_one_unit((ours, theirs, conflict): &Disagreement) -> bool {
+    let Conflict::Value(our, their) = conflict else { return false };
+    let quantity =
+        |sentence, shown: &str| Quantity::all_in(sentence).into_iter().find(|it| it.shown == shown);
+    quantity(ours, our).zip(quantity(theirs, their)).is_some_and(|(our, their)| our.has_unit_of(&their))
 }
 
 /// Whether a short note's `claim` is general and present, and has a subject that its source knows.
@@ -90,19 +91,7 @@ pub(super) fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreeme
     }
     let source = copy.section.text();
     let judge = |&(ours, closest): &(&'a Sentence, &'a Sentence)| {
-        // The closest sentence, and any other that the note merged with it.
-        let is_merged =
-            |other: &Sentence| crate::compare::shared(ours.terms(), other.terms()) * 2 > other.terms().len();
-        let sources = source.iter().copied().filter(|other| {
-            !std::ptr::eq(*other, closest) && is_merged(other) && other.role == crate::text::Role::Prose
-        });
-        let (theirs, found) = [closest].into_iter().chain(sources).find_map(|theirs| {
-            let found = conflict(ours, theirs, &source, Strictness::Copy)?;
-            (std::ptr::eq(theirs, closest)
-                || found != Conflict::Negation
-                || similarity(ours.terms(), closest.terms()) < 0.8)
-                .then_some((theirs, found))
-        })?;
+        let (theirs, found) = conflict_in(&source, ours, closest)?;
         let is_special_case = Statement::of(ours)
             .names_other_than(&terms_of(&copy.section.file.document.sentences))
             && copy.coverage.share() < 0.7;
@@ -111,6 +100,27 @@ pub(super) fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreeme
         (!is_special_case && !is_aware).then_some((ours, theirs, found))
     };
     copy.coverage.repeated.iter().filter_map(judge).collect()
+}
+
+/// The sentence of `source` that `ours` disagrees with: the closest, or another that the note merged with it.
+fn conflict_in<'a>(
+    source: &[&'a Sentence],
+    ours: &Sentence,
+    closest: &'a Sentence,
+) -> Option<(&'a Sentence, Conflict)> {
+    let others = || source.iter().copied().filter(|it| !std::ptr::eq(*it, closest) && it.role == Role::Prose);
+    let with = |theirs: &'a Sentence| Some((theirs, conflict(ours, theirs, source, Strictness::Copy)?));
+    let merged = || {
+        let is_merged = |other: &&Sentence| shared(ours.terms(), other.terms()) * 2 > other.terms().len();
+        let is_faithful = similarity(ours.terms(), closest.terms()) >= 0.8;
+        others()
+            .filter(is_merged)
+            .filter_map(with)
+            .find(|(_, found)| *found != Conflict::Negation || !is_faithful)
+    };
+    let in_passing =
+        || others().find_map(|theirs| Some((theirs, other_value_in_place(ours, theirs, source)?)));
+    with(closest).or_else(merged).or_else(in_passing)
 }
 
 fn report(
@@ -172,6 +182,7 @@ mod tests {
             &[SPEC],
             &[
                 "Readers get to renew a loan 6 times online.",
+                "A reader can renew a loan 3 times, each time for a month.",
                 "Loans are renewed even while another reader has a hold on the book.",
             ],
             &[

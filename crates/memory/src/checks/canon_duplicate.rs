@@ -5,9 +5,10 @@
 //! something new is not reported.
 
 use super::{Check, Excuse};
+use crate::compare::{Coverage, Quantity, ratio, terms_of};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
-use crate::text::Sentence;
+use crate::text::{Role, Sentence};
 
 pub(super) const CHECK: Check = Check {
     id: "canon-duplicate",
@@ -18,10 +19,15 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-/// The share of its terms that a section must have, and how many, for a whole note to be a copy.
-const WHOLE_NOTE: (f32, usize) = (0.55, 6);
-/// The same for one paragraph of a longer file, which has less evidence to offer.
-const PARAGRAPH: (f32, usize) = (0.8, 10);
+/// The least evidence for a copy: the share of its terms that a section has, and their number. The closer the
+/// wording, the fewer terms it takes.
+type Evidence = &'static [(f32, usize)];
+
+const WHOLE_NOTE: Evidence = &[(0.55, 6), (0.7, 5), (0.9, 4)];
+/// One paragraph of a longer file has less to offer.
+const PARAGRAPH: Evidence = &[(0.8, 9), (0.9, 8)];
+/// A note that has this share of its section's terms needs only half of its own to be there.
+const MOST_OF_SECTION: f32 = 0.55;
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let faithful = copies(note, workspace)
@@ -47,17 +53,22 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
     if canon.files.iter().any(|file| file.path.as_os_str() == note.path.as_os_str()) {
         return Vec::new();
     }
-    let copy_of = |sentences: &[&'a Sentence], (share, terms): (f32, usize)| {
+    let copy_of = |sentences: &[&'a Sentence], evidence: Evidence| {
         let size: usize = sentences.iter().map(|sentence| sentence.terms().len()).sum();
-        let is_copy = |found: &Match| {
-            let is_word_for_word = found.coverage.share() >= 0.9 && found.coverage.shared_terms + 2 >= terms;
-            let is_close =
-                found.coverage.share() >= f32::max(share, 0.8) && found.coverage.shared_terms + 1 >= terms;
-            is_word_for_word
-                || is_close
-                || (found.coverage.share() >= share && found.coverage.shared_terms >= terms)
+        let (least_share, fewest_terms) = (evidence.first()?.0, evidence.last()?.1);
+        let found = (size >= fewest_terms).then(|| canon.closest(sentences, least_share * 0.8))??;
+        let values = if evidence == WHOLE_NOTE { shared_values(sentences, &found.section.text()) } else { 0 };
+        let terms = found.coverage.shared_terms + values;
+        let share = ratio(terms, found.coverage.total_terms + values);
+        let retells_section = || {
+            let section = terms_of(found.section.text().into_iter().filter(|it| it.role == Role::Prose));
+            evidence == WHOLE_NOTE
+                && share >= 0.5
+                && terms >= 5
+                && ratio(terms, section.len()) >= MOST_OF_SECTION
         };
-        (size + 2 >= terms).then(|| canon.closest(sentences, share * 0.8))?.filter(is_copy)
+        (evidence.iter().any(|least| share >= least.0 && terms >= least.1) || retells_section())
+            .then_some(found)
     };
     let is_one_topic = matches!(note.kind, Kind::Note | Kind::Added);
     if let Some(whole) = is_one_topic.then(|| copy_of(&claims, WHOLE_NOTE)).flatten() {
@@ -76,6 +87,17 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
         .collect()
 }
 
+/// How many of the values in `ours` are also in `source`. Each is as good evidence as a word.
+fn shared_values(ours: &[&Sentence], source: &[&Sentence]) -> usize {
+    let values =
+        |sentences: &[&Sentence]| sentences.iter().flat_map(|it| Quantity::all_in(it)).collect::<Vec<_>>();
+    let theirs = values(source);
+    values(ours)
+        .iter()
+        .filter(|our| !our.is_weak && theirs.iter().any(|their| our.agrees_with(their)))
+        .count()
+}
+
 impl Finding {
     pub(super) fn copied_from(
         self,
@@ -84,7 +106,7 @@ impl Finding {
         (ours, theirs): (&Sentence, &Sentence),
     ) -> Self {
         let mut finding = self.quoting(ours).related_to(&copy.section.file.path, theirs.line, Some(theirs));
-        let whole = crate::compare::Coverage::of(&note.claims().collect::<Vec<_>>(), &copy.section.text());
+        let whole = Coverage::of(&note.claims().collect::<Vec<_>>(), &copy.section.text());
         finding.evidence.coverage = Some((whole.share() * 100.0).round() as u8);
         if let Some(related) = &mut finding.evidence.related {
             related.section = copy.section.heading.map(Sentence::excerpt);

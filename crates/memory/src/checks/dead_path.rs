@@ -7,12 +7,12 @@
 use std::path::Path;
 
 use super::{Check, Excuse};
-use crate::compare::tense;
+use crate::compare::claim::is_taken_for_granted;
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Workspace};
-use crate::project::is_source;
-use crate::text::Role;
+use crate::project::{Removal, is_source};
 use crate::text::words::Setting;
+use crate::text::{Role, Sentence, is_among};
 
 pub(super) const CHECK: Check = Check {
     id: "dead-path",
@@ -32,48 +32,65 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
         return Vec::new();
     }
-    let project = &workspace.project;
-    let beside_note = note.path.parent().filter(|_| note.kind == Kind::Instructions);
     let mut findings = Vec::new();
-    for sentence in note.visible() {
+    // An index entry's hook is loaded into every conversation, and may name a path that its note does not.
+    for sentence in
+        note.document.sentences.iter().filter(|it| !matches!(it.role, Role::Comment | Role::Metadata))
+    {
         for (literal, setting) in sentence.literals() {
             let Some(path) = project_path(literal, setting, workspace.root()) else { continue };
             // A bare name in a code block is usually a line of a tree or of somebody's output.
-            let is_present = || {
-                [Some(workspace.root()), beside_note]
-                    .into_iter()
-                    .flatten()
-                    .any(|base| base.join(path).exists())
-            };
-            if (sentence.role == Role::Code && !path.contains('/'))
-                || is_present()
-                || !tense::is_about_today(&note.document, sentence, literal)
-            {
+            let is_claimed = (sentence.role != Role::Code || path.contains('/'))
+                && !is_present(path, note, workspace)
+                && !is_left_to_its_note(path, (note, sentence), workspace)
+                && is_taken_for_granted(&note.document, sentence, literal);
+            let removal = is_claimed.then(|| workspace.project.removed_path(path)).flatten();
+            let Some(removal) = removal
+                .filter(|it| is_meant(path, setting, it) && !knows_of_move(path, it, (note, sentence)))
+            else {
                 continue;
-            }
-            let Some(removal) = project.removed_path(path) else { continue };
-            // A paragraph that also gives the new path knows of the move.
-            let gives =
-                |new: &String| note.document.paragraph_of(sentence).iter().any(|it| it.text.contains(new));
-            if removal
-                .replacement
-                .as_ref()
-                .is_some_and(|new| new.contains('/') && !path.contains(new) && gives(new))
-            {
-                continue;
-            }
-            let commit = project.describe_commit(&removal.commit);
-            let finding =
-                |message| Finding::new(&CHECK, &note.path, sentence.line, path, message).quoting(sentence);
-            let finding = match &removal.replacement {
-                Some(new) => finding(format!("{path} was moved to {new} in {commit}"))
-                    .with_fix(format!("Write {new}.")),
-                None => finding(format!("{path} was deleted in {commit}")),
             };
-            findings.push(finding.proved_by(removal));
+            let commit = workspace.project.describe_commit(&removal.commit);
+            let message = match &removal.replacement {
+                Some(new) => format!("{path} was moved to {new} in {commit}"),
+                None => format!("{path} was deleted in {commit}"),
+            };
+            findings.push(
+                Finding::new(&CHECK, &note.path, sentence.line, path, message)
+                    .quoting(sentence)
+                    .proved_by(removal),
+            );
         }
     }
     findings
+}
+
+fn is_present(path: &str, note: &Note, workspace: &Workspace) -> bool {
+    let beside_note = note.path.parent().filter(|_| note.kind != Kind::Note);
+    [Some(workspace.root()), beside_note].into_iter().flatten().any(|base| base.join(path).exists())
+}
+
+/// Whether `sentence` is an index entry that links to `path`, or whose note names it too.
+fn is_left_to_its_note(path: &str, (note, sentence): (&Note, &Sentence), workspace: &Workspace) -> bool {
+    let entries = note.index().into_iter().flat_map(|index| &index.entries);
+    entries.filter(|entry| entry.line == sentence.line).any(|entry| {
+        entry.target.ends_with(path)
+            || workspace.notes.iter().any(|it| entry.leads_to(it) && it.body().contains(path))
+    })
+}
+
+/// A bare name that is not plainly source code must have been at the top of the project.
+fn is_meant(path: &str, setting: Setting, removal: &Removal) -> bool {
+    path.contains('/') || (is_source(path) && setting == Setting::Code) || removal.path == path
+}
+
+/// Whether the paragraph also gives the new path.
+fn knows_of_move(path: &str, removal: &Removal, (note, sentence): (&Note, &Sentence)) -> bool {
+    removal.replacement.as_ref().is_some_and(|new| {
+        new.contains('/')
+            && !path.contains(new)
+            && note.document.paragraph_of(sentence).iter().any(|it| it.text.contains(new))
+    })
 }
 
 /// The relative path that `literal` could be, without a line number, an anchor or a final slash.
@@ -91,11 +108,17 @@ fn project_path<'a>(literal: &'a str, setting: Setting, root: &Path) -> Option<&
         (true, false) => {
             setting == Setting::Code
                 || written.ends_with('/')
-                || crate::text::is_among(path.split('/').next()?, CODE_FOLDERS)
+                || is_among(path.split('/').next()?, CODE_FOLDERS)
         }
         (false, _) => {
-            let is_common = crate::text::is_among(name.split('.').next()?, COMMON_STEMS);
-            is_source(name) && !is_common && (setting == Setting::Code || literal.starts_with("./"))
+            let is_common = is_among(name.split('.').next()?, COMMON_STEMS);
+            // `requirements-dev.txt` is this project's, and `settings.json` may be any tool's.
+            let is_distinctive = has_extension
+                && name.contains(['-', '_'])
+                && !name.ends_with(".md")
+                && !name.contains("lock");
+            (is_source(name) && !is_common && (setting == Setting::Code || literal.starts_with("./")))
+                || (is_distinctive && !is_common)
         }
     };
     let is_plain = !literal.contains("://")

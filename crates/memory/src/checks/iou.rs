@@ -17,44 +17,33 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-const PROMISES: &str = "still|yet need|needs|has|have? to be recorded|documented|captured|written|filled|transcribed, \
-    still need|needs|have to document|record|capture, still need|needs|have to write .. up|down|adr|docs|spec|notes, \
-    still needs|need documenting|recording|writing, ^ to be documented|written|filled|completed, \
-    still|remain|remains unrecorded|undocumented|unwritten, i|we owe|promised .. adr|doc|docs|write|writeup|note|notes|spec|runbook|postmortem|summary|explanation, \
-    someone|somebody should|must|needs to? .. document|record|write, \
-    i'll|we'll document|record|write|fill|flesh|capture|expand|add .. later|eventually|sometime|someday|soon|tomorrow, \
-    i'll|we'll document|write|fill|flesh .. up|down|out|in|this|it|them, \
-    ^ i|we? will document|record|write|fill|flesh|capture|expand|add .. later|eventually|sometime|someday|soon|once|when|after, \
-    ^ i|we? need|remember|meant|plan|intend|promised to document|write .. later|eventually|sometime|someday|up|point, \
-    still need|have to note down, haven't had|found .. chance|time to write|document|record, \
-    waiting to be written|documented|recorded, ^ nothing here yet, \
-    will|i'll|we'll circle|come back and|to document|record|write|fill, \
-    remind me to document|record|write|add|fill, \
-    not captured|recorded|documented|written anywhere yet, writeup|adr|postmortem is? still? pending|outstanding $, \
-    write up is? still? pending|outstanding $, haven't|hasn't yet? written|documented|recorded .. yet, \
-    not|isn't|aren't|haven't|hasn't been? written up|down yet, not|haven't|hasn't yet been? written up|down, \
-    ^ will document|flesh, ^ will write|fill .. up|down|in, haven't got|gotten round|around to, details|notes|writeup|more to follow|come $, \
-    ^ placeholder|stub $, ^ placeholder|stub until|note, ^ fill .. in later, ^ coming soon $, \
+/// Putting something in writing. A program also records and captures, so those need one of `RECORDS`.
+const WRITING: &str = "document|documented|documenting|undocumented|transcribe|transcribed, \
+    write|wrote|written|writing|note|noted|jot .. up|down, in writing, put|add .. here, log it|this|them, get|put|set it|this|them down, fill|filled .. in, flesh|fleshed .. out, \
+    update|finish|expand|complete this note|file|memory, ^ to be completed|written|added|filled $, to be recorded $, \
+    ^ record|explain|capture, to|and|should|will|i'll|we'll record|explain|capture why|what|how|this|these|it|them";
+/// What people owe each other.
+const RECORDS: &str = "notes|details|writeup|postmortem|decision|decisions|adr|adrs|runbook|rationale|reasoning|findings, \
+    doc|docs|documentation|spec|summary|outcome|outcomes|steps|explanation|learnings|lessons|reasons, write up";
+const RECORDING: &str = "write|written|record|recorded|unrecorded|capture|captured|add|added|log|logged|explain|describe|summarise|summarize|owe|promised|unwritten";
+const OWN_PROMISE: &str = "i'll, ^ i? will, we'll .. it|this|them, remind me, i|we still? owe|promised, meant|meaning to, someone|somebody should|must|needs|has";
+const OWN_DUTY: &str = "we'll, i|we will|should|need|must|want|plan|intend|ought, ^ should|need|must|remember|flesh|fill, ^ come back, should be";
+const PUT_OFF: &str = "later|eventually|someday|sometime|soon|tomorrow, at some point|stage, one|some day $, next|future|another session, \
+    come back, once|when|after i|we|things|there's|time|talking";
+const UNDONE: &str = "still need|needs|have|has|to|undocumented|unrecorded|unwritten, yet|waiting|remain|remains to, \
+    haven't|hasn't yet? been, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody, \
+    need|needs writing|documenting|recording, not .. yet|anywhere, isn't|aren't|none .. yet|anywhere, not yet, \
+    remain|remains undocumented|unrecorded|unwritten, ^ to be";
+/// What stands in for a record.
+const AWAITED: &str = "to follow|come $, coming later|soon $, is|are? still? pending|outstanding|overdue $, on my to|todo do? list, pending write|writeup, `tbd|tbc $";
+/// These promise something whatever stands around them.
+const STAND_INS: &str = "^ placeholder|stub $, ^ placeholder|stub until|note|for, this is just|only? a placeholder|stub, \
+    ^ nothing here|recorded|written yet|so, ^ empty for now, ^ coming soon $, ^ more .. later|follow|come $, got|gotten round|around to it|this|that, will get back? to it|this, \
     待补充|待完善|稍后补|以后再写|待记录, noch dokumentiert|aufgeschrieben werden, à documenter|compléter $, pendiente de documentar";
-const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ note|reminder to self, ^ reminder $";
-const WRITING: &str = "document|record|describe|explain|capture|summarise|summarize, fill .. in, flesh .. out, \
-    write .. up|down|adr|doc|docs|notes|spec|runbook, add .. details|notes|steps, \
-    update|finish|expand|complete this note|file|memory";
-const OWN_INTENT: &str = "i'll|we'll|i'd|someone|somebody, i|we will|should|need|must|want|plan|intend|ought|still, \
-    ^ will|should|need|must|remember|flesh, ^ come back";
-const PUT_OFF: &str =
-    "later|eventually|someday|sometime, at some point, one day $, once|when i|we|things|there's|time";
-/// What people owe each other, and how they say that it is missing.
-const RECORDS: &str =
-    "notes|details|writeup|postmortem|decisions|adr|adrs|runbook|rationale|reasoning|findings, write up";
-const UNWRITTEN: &str = "hasn't|haven't yet? been? written|documented|recorded, not yet written|documented|recorded|captured, \
-    not|isn't|aren't written|documented|recorded|captured|logged yet, yet|remain|remains to be written|documented|recorded|logged|added, \
-    notes|details|writeup|up .. to follow|come $, coming later|soon $, \
-    will be added|written|documented|filled .. later|eventually|soon, i|we have not yet? written|documented|recorded";
+const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ to do, ^ note|reminder to self, ^ reminder $";
 /// What makes a sentence a standing rule and not one promise.
-const HABITUAL: &str = "every|each|always|whenever|any|must, ^ if|when";
-const STANDING: &str = "every|each|always|whenever|never|not|don't, ^ if|when";
-/// A note with fewer terms than this, besides its marker, has no content.
+const STANDING: &str = "every|each|always|whenever|any, ^ if|when|never|don't, ^ do not";
+/// A note with fewer terms than this has no content.
 const STUB_TERMS: usize = 12;
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
@@ -64,21 +53,12 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let is_stub =
         note.kind == Kind::Note && note.claims().map(|claim| claim.terms().len()).sum::<usize>() < STUB_TERMS;
     let is_promise = |sentence: &&Sentence| {
-        let is_marked = sentence.tokens().find(MARKERS).any(|marker| {
-            let next = sentence.tokens().get(marker.end);
-            marker.start <= 2
-                && next.is_none_or(|next| next.pause.is_some() || next.is_among("document write fill record"))
-        });
-        (is_marked && ((is_stub && sentence.says("todo|tbd|fixme|tbc")) || sentence.says(WRITING)))
-            || (sentence.says(OWN_INTENT)
-                && sentence.says(WRITING)
-                && sentence.says(PUT_OFF)
-                && !sentence.says(STANDING))
-            || ((sentence.says(PROMISES) || (sentence.says(RECORDS) && sentence.says(UNWRITTEN)))
-                && !sentence.says(HABITUAL))
+        let is_bare = is_stub && sentence.role == Role::Prose;
+        sentence.role != Role::TableRow
+            && (is_marked(sentence, is_bare)
+                || (promises_writing(sentence, is_bare) && !sentence.says(STANDING)))
     };
-    let promises: Vec<_> =
-        note.prose().filter(|sentence| sentence.role != Role::TableRow).filter(is_promise).collect();
+    let promises: Vec<_> = note.prose().filter(is_promise).collect();
     let first_of_each = promises.chunk_by(|a, b| a.paragraph == b.paragraph).map(|paragraph| {
         let (first, message) = (paragraph[0], "promises to write something later");
         Finding {
@@ -87,6 +67,44 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         }
     });
     first_of_each.collect()
+}
+
+/// "TODO: document the fees". In a note that `is_bare` of anything else, the marker is enough.
+fn is_marked(sentence: &Sentence, is_bare: bool) -> bool {
+    let tokens = sentence.tokens();
+    let is_label = tokens.find(MARKERS).any(|marker| {
+        marker.start <= 2
+            && (tokens.pauses_at(marker.end)
+                || tokens.precedes(marker.end - 1, "document write fill record after until"))
+    });
+    is_label && ((is_bare && sentence.says("todo|tbd|fixme|tbc, ^ to do")) || is_about_writing(sentence))
+}
+
+fn is_about_writing(sentence: &Sentence) -> bool {
+    sentence.says(WRITING) || (sentence.says(RECORDS) && sentence.says(RECORDING))
+}
+
+/// It takes writing and a debt. A duty is a debt only if it is put off, or is all that the note has to say.
+fn promises_writing(sentence: &Sentence, is_bare: bool) -> bool {
+    let is_owed = || {
+        let is_put_off = sentence.says(PUT_OFF);
+        // Under "How to apply", "I'll document ..." is a habit.
+        (sentence.says(OWN_PROMISE) && (is_put_off || sentence.role != Role::Rationale))
+            || (sentence.says(UNDONE)
+                && (is_bare || sentence.says(RECORDS) || sentence.says("i|we|still, yet $, yet to")))
+            || (is_put_off && (sentence.says(OWN_DUTY) || sentence.says("will be")))
+            || (is_bare && sentence.says("^ i|we? need to"))
+    };
+    sentence.says(STAND_INS)
+        || (is_about_writing(sentence) && is_owed())
+        || (sentence.says(AWAITED) && is_record_awaited(sentence, is_bare))
+}
+
+/// "The decision is pending" waits for a decision, and "the write-up is pending" for its text.
+fn is_record_awaited(sentence: &Sentence, is_bare: bool) -> bool {
+    let mut records = sentence.tokens().find(RECORDS);
+    records.any(|words| !sentence.tokens()[words.start].is_among("decision decisions outcome steps"))
+        && (is_bare || sentence.terms().len() <= 4)
 }
 
 #[cfg(test)]
@@ -113,6 +131,11 @@ mod tests {
                 "Notes from the retro to follow.",
                 "Vendor comparison: write-up pending.",
                 "Long call about fines. Details to follow.",
+                "I'll capture the reasoning behind the shelf layout once the move is over.",
+                "To do: put the insurer's conditions here.",
+                "Notes from the vendor call: TBD.",
+                "Nobody has written down the closing routine yet.",
+                "The rationale should be captured in an ADR eventually.",
             ],
             &[
                 "TODO comments need an owner.",
@@ -121,6 +144,11 @@ mod tests {
                 "Don't say that you will document it later.",
                 "The job will write the file later.",
                 "Reminder: the desk closes at six.",
+                "We need to record consent before sending email.",
+                "Loans that have not been written to disk yet are lost in a power cut.",
+                "We will document changes in the release notes.",
+                "The vendor hasn't documented the limit; we measured 50 a second.",
+                "The vendor's API is undocumented.",
             ],
         );
     }

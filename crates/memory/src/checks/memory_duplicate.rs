@@ -3,11 +3,13 @@
 //! Each copy costs context, and when one is corrected the other stays wrong. Notes of the same shape
 //! about different people, customers or values are not reported.
 
-use super::superseded::{are_successive, own_mark};
 use super::{Check, Excuse};
-use crate::compare::{Coverage, Statement, Strictness, conflict, ratio, shared, similarity, terms_of};
+use crate::compare::{
+    Coverage, Polarity, Statement, Strictness, conflict, ratio, shared, similarity, swaps_one_word, terms_of,
+};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Workspace};
+use crate::succession::{Mark, are_successive};
 use crate::text::Sentence;
 
 pub(super) const CHECK: Check = Check {
@@ -39,7 +41,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         let theirs: Vec<_> = other.claims().collect();
         let their_terms = terms_of(other.claims());
         let is_alike = other.kind == Kind::Note
-            && (similarity(&claimed, &their_terms) >= ALIKE
+            && ((similarity(&claimed, &their_terms) >= ALIKE
+                && shared(&claimed, &their_terms) >= LEAST_TERMS)
                 || similarity(&worded, &terms_of(other.prose())) >= ALIKE);
         // Coverage is costly, and cannot exceed this.
         let most = ours.iter().map(|claim| shared(claim.terms(), &their_terms)).sum();
@@ -54,11 +57,14 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 .repeated
                 .iter()
                 .any(|(ours, closest)| conflict(ours, closest, &theirs, Strictness::Copy).is_some())
+                || coverage.repeated.iter().all(|(ours, closest)| swaps_one_word(ours, closest))
+                || takes_other_side(&ours, &theirs)
+                || takes_other_side(&theirs, &ours)
                 || (has_own_names(&ours, other) && has_own_names(&theirs, note))
         };
         if !(is_alike || is_contained)
             || differs()
-            || own_mark(other).is_some()
+            || Mark::on(other).is_some()
             || are_successive(note, other)
         {
             return None;
@@ -71,6 +77,17 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         Some(finding)
     };
     workspace.similar_notes(note).into_iter().find_map(compare).into_iter().collect()
+}
+
+/// Whether `denier` opens by forbidding much of what `other`, which forbids nothing, asks for.
+fn takes_other_side(denier: &[&Sentence], other: &[&Sentence]) -> bool {
+    let asked = terms_of(other.iter().copied());
+    let only_affirms =
+        |it: &&Sentence| Statement::of(it).clauses.iter().all(|it| it.polarity == Polarity::Affirms);
+    let opening = denier.first().and_then(|first| Statement::of(first).clauses.first());
+    opening.is_some_and(|it| {
+        it.polarity == Polarity::Denies && ratio(shared(&it.terms, &asked), it.terms.len()) > 0.5
+    }) && other.iter().all(only_affirms)
 }
 
 /// Whether `claims` name somebody or something that `other` does not mention.
@@ -92,6 +109,7 @@ mod tests {
             &["Mia gets the circulation report weekly, sent as a spreadsheet."],
             &[
                 "Send the weekly circulation report to Omar as a spreadsheet attachment.",
+                "Send the weekly overdue report to Mia as a spreadsheet attachment.",
                 "Never send the weekly circulation report to Mia as a spreadsheet attachment.",
             ],
         );

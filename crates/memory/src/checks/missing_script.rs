@@ -1,12 +1,12 @@
 //! A command that runs a script which the project does not define: `npm run`, pnpm, Yarn, Bun, Composer,
-//! `deno task`, `make`, `just`, `task`, Rake, and Python's task runners.
+//! `deno task`, `make`, `just`, `task`, Rake, Gradle, Mix, `manage.py`, and Python's task runners.
 //!
 //! The agent runs it, fails, and guesses. Every manifest in the repository counts, so workspaces and
 //! subfolders are no false alarm. Where the name could also be a program or a built-in command, it is
 //! reported only if history shows that it was once a script.
 
 use super::{Check, Excuse};
-use crate::compare::tense;
+use crate::compare::claim::{is_about_today, is_taken_for_granted};
 use crate::finding::{Finding, Severity};
 use crate::model::{Note, Workspace};
 use crate::project::scripts::{Lookup, Runner};
@@ -43,7 +43,7 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             Lookup::Unlisted(manifest) => (manifest, false),
             Lookup::Missing(manifest) => (manifest, call.is_certain && !project.has(call.script)),
         };
-        if !tense::is_about_today(&note.document, sentence, call.script)
+        if !is_taken_for_granted(&note.document, sentence, call.script)
             || runs_elsewhere(note, sentence, workspace)
         {
             return None;
@@ -59,7 +59,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                         .proved_by(removal),
                 )
             }
-            None => is_certain.then(|| finding(format!("{} defines no script {script}", manifest.path))),
+            None => (is_certain && is_about_today(&note.document, sentence, script))
+                .then(|| finding(format!("{} defines no script {script}", manifest.path))),
         }
     };
     note.visible()
@@ -92,28 +93,29 @@ fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
         .flat_map(|code| code.split(" #").next().unwrap_or_default().split(['&', ';', '|']));
     let mut found: Vec<_> =
         commands.filter_map(|command| call(&command.split_whitespace().collect::<Vec<_>>())).collect();
-    if sentence.role != Role::Code && sentence.text.contains("un ") {
-        // Outside code only "npm run x" is unmistakable: "make sure" is English.
-        let plain: Vec<_> = sentence
-            .text
-            .split('`')
-            .step_by(2)
-            .flat_map(str::split_whitespace)
-            .map(|word| word.trim_end_matches(['.', ',', ')']))
-            .collect();
-        found.extend(
-            plain
-                .windows(3)
-                .filter(|words| words[1] == "run" && is_among(words[0], "npm pnpm yarn"))
-                .filter_map(call),
-        );
-        // "Run make seed" is probably a command, so history must show that there was such a script.
-        let introduced = plain.windows(3).filter(|words| is_among(words[0], "run"));
-        found.extend(
-            introduced.filter_map(|words| call(&words[1..])).map(|call| Call { is_certain: false, ..call }),
-        );
+    if sentence.role != Role::Code {
+        found.extend(sentence.text.split('`').step_by(2).flat_map(calls_in_prose));
     }
     found
+}
+
+/// Outside code only "npm run x" is unmistakable. "Make sure" is English, so any other command must be
+/// introduced as one or have a name that is no word, and history must show that there was such a script.
+fn calls_in_prose(text: &str) -> Vec<Call<'_>> {
+    let words: Vec<_> =
+        text.split_whitespace().map(|word| word.trim_matches(['.', ',', ';', '(', ')'])).collect();
+    let call_at = |at: usize| {
+        let command = &words[at..words.len().min(at + 3)];
+        let found = call(command)?;
+        let is_certain = matches!(command, ["npm" | "pnpm" | "yarn", "run", _]) && found.is_certain;
+        let is_introduced = at > 0 && is_among(words[at - 1], "run use with via");
+        (is_certain || is_introduced || found.script.contains(['-', ':', '_']))
+            .then_some(Call { is_certain, ..found })
+    };
+    (0..words.len())
+        .filter(|at| matches!(words[*at], "npm" | "pnpm" | "yarn" | "make" | "just" | "rake" | "task"))
+        .filter_map(call_at)
+        .collect()
 }
 
 fn call<'a>(words: &[&'a str]) -> Option<Call<'a>> {
@@ -147,13 +149,21 @@ fn call<'a>(words: &[&'a str]) -> Option<Call<'a>> {
         ["just", script, ..] => (Runner::Just, script, arguments.len() <= 3),
         ["task", script, ..] => (Runner::Task, script, arguments.len() <= 2),
         ["rake" | "rails" | "bin/rails" | "bin/rake", script, ..] => (Runner::Rake, script, false),
+        ["gradle" | "./gradlew" | "gradlew", task, ..] => (Runner::Gradle, task.rsplit(':').next()?, false),
+        ["manage.py" | "./manage.py", command, ..]
+        | [_, "manage.py", command, ..]
+        | [_, "run", "manage.py", command, ..]
+        | [_, "run", _, "manage.py", command, ..] => (Runner::Django, command, false),
+        ["mix", script, ..] => (Runner::Mix, script, false),
         ["uv" | "poetry", "run", "poe", script, ..]
         | ["uv" | "poetry" | "pdm" | "hatch" | "pipenv" | "rye", "run", script, ..]
         | ["poe" | "tox" | "nox", script, ..] => (Runner::Python, script, false),
         _ => return None,
     };
     let is_name = script.starts_with(char::is_alphabetic)
-        && script.chars().all(|c| c.is_ascii_alphanumeric() || "_-:".contains(c));
+        && script
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-:".contains(c) || (c == '.' && runner == Runner::Mix));
     let is_placeholder = script.ends_with([':', '-'])
         || !script.contains(char::is_lowercase)
         || is_among(script, "env x xxx foo script target name");

@@ -24,7 +24,7 @@ mod provenance;
 mod relative_date;
 mod secret;
 mod stale_symbol;
-pub(crate) mod superseded;
+mod superseded;
 #[cfg(test)]
 mod testing;
 mod uncited_rule;
@@ -96,7 +96,7 @@ pub fn find(id: &str) -> Option<&'static Check> {
 }
 
 /// The checks that the user's config leaves on.
-pub fn enabled(config: &Config) -> impl Iterator<Item = &'static Check> {
+pub(crate) fn enabled(config: &Config) -> impl Iterator<Item = &'static Check> {
     let disabled = &config.user.memory.disable;
     all().into_iter().filter(|check| !disabled.iter().any(|id| id.get_ref() == check.id))
 }
@@ -111,7 +111,7 @@ pub fn config_problems(config: &Config) -> Vec<ConfigProblem> {
 
 impl Check {
     /// This check's findings in `note`. Allow comments are not applied.
-    pub fn run(&self, note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    pub(crate) fn run(&self, note: &Note, workspace: &Workspace) -> Vec<Finding> {
         let mut seen = HashSet::default();
         let mut findings = (self.find)(note, workspace);
         // One removal is reported once in a file, however often the file names it.

@@ -42,7 +42,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         }
     }
     if is_archive {
-        findings.extend(in_lists(note));
+        findings.extend(in_lists(note).into_iter().chain(in_paragraphs(note)));
     }
     findings
 }
@@ -63,6 +63,24 @@ fn in_lists(note: &Note) -> Vec<Finding> {
         previous = Some((number, line));
     }
     findings
+}
+
+/// Paragraphs that open with the same label, as in "**L-05.** ..." and "Lesson 5: ...".
+fn in_paragraphs(note: &Note) -> Vec<Finding> {
+    let mut first_with = HashMap::default();
+    let report = |opening: &Sentence| {
+        let tokens = opening.tokens();
+        let is_label = tokens.len() >= 2 && !tokens[0].is_number() && tokens.pauses_at(2);
+        let number = number_of(opening, true).filter(|_| is_label)?;
+        let first = *first_with
+            .entry((opening.heading, tokens[0].word.clone(), number.clone()))
+            .or_insert(opening.line);
+        let message = format!("number {number} is already used on line {first}");
+        (first != opening.line)
+            .then(|| Finding::new(&CHECK, &note.path, opening.line, number, message).quoting(opening))
+    };
+    let opens_paragraph = |it: &&Sentence| std::ptr::eq(*it, &note.document.paragraph_of(it)[0]);
+    note.claims().filter(opens_paragraph).filter_map(report).collect()
 }
 
 /// The number of "Lesson 4: ..." and "L4 ...", and in an archive of lessons also of "4. ...".
@@ -120,6 +138,7 @@ mod tests {
             &[
                 "## Lesson 7: a\n## Lesson 7: b",
                 "# Lessons\n1. a\n2. b\n2. c",
+                "# Lessons\n\n**L-05. Wrap early.** a\n\n**L-05. Sort by locale.** b",
                 "# Lessons\n## Git\n### 1. a\n### 2. b\n## CI\n### 2. c",
             ],
             &[

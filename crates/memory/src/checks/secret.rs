@@ -1,4 +1,4 @@
-//! A credential in memory, or an `@` import of a secret file such as `.env`.
+//! A credential in memory or in a note's file name, or an `@` import of a secret file such as `.env`.
 //!
 //! Memory is sent to the model in every conversation that reads it, and instruction files are often
 //! committed. No allow comment can excuse this check.
@@ -40,7 +40,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         Finding::new(&CHECK, &note.path, import.line, import.written, message)
             .with_fix("Remove the import, or import a template such as .env.example.")
     });
-    values.chain(files).collect()
+    let in_name = (workspace.reader.redact(note.file_name()) != note.file_name()).then(|| {
+        Finding::new(&CHECK, &note.path, 1, "file name", "has a credential in its file name")
+            .with_fix("Rename the file, and revoke the credential.")
+    });
+    values.chain(files).chain(in_name).collect()
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! reported. In a repository of more than about 3,000 files only the audit runs this check.
 
 use super::{Check, Excuse};
-use crate::compare::tense;
+use crate::compare::claim::is_taken_for_granted;
 use crate::finding::{Finding, Severity};
 use crate::model::{Note, Workspace};
 use crate::text::Sentence;
@@ -25,20 +25,21 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     project.trace_symbols(mentioned.iter().map(|(name, _)| *name));
     let report = |(name, sentence): (&str, &Sentence)| {
         let removal =
-            project.removed_symbol(name).filter(|_| tense::is_about_today(&note.document, sentence, name))?;
+            project.removed_symbol(name).filter(|_| is_taken_for_granted(&note.document, sentence, name))?;
         // A note that also gives the new name knows of the change.
         if removal.replacement.as_ref().is_some_and(|new| note.text.contains(new)) {
             return None;
         }
         let (commit, file) = (project.describe_commit(&removal.commit), &removal.path);
-        let finding =
-            |message| Finding::new(&CHECK, &note.path, sentence.line, name, message).quoting(sentence);
-        let finding = match &removal.replacement {
-            Some(new) => finding(format!("{name} became {new} in {file}, in {commit}"))
-                .with_fix(format!("Write {new}.")),
-            None => finding(format!("{name} was removed from {file} in {commit}")),
+        let message = match &removal.replacement {
+            Some(new) => format!("{name} became {new} in {file}, in {commit}"),
+            None => format!("{name} was removed from {file} in {commit}"),
         };
-        Some(finding.proved_by(removal))
+        Some(
+            Finding::new(&CHECK, &note.path, sentence.line, name, message)
+                .quoting(sentence)
+                .proved_by(removal),
+        )
     };
     mentioned.into_iter().filter_map(report).collect()
 }
@@ -60,14 +61,14 @@ fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sent
             .literals()
             .filter(|(literal, _)| !literal.contains('/') && !crate::project::is_source(literal))
         {
-            let (name, is_call) = literal.split_once('(').map_or((literal, false), |(name, _)| (name, true));
+            let is_call = literal.contains('(');
             // A name like "GitHub" is seldom a type, and only the audit has the time to find out.
             let is_possible_type = |part: &str| {
                 workspace.project.is_thorough()
                     && is_symbol(part, true)
                     && part[1..].contains(char::is_uppercase)
             };
-            let parts = name.split(['.', ':', '#']).filter(|part| {
+            let parts = literal.split(|c: char| ".:#()*&<>[]@!?$".contains(c)).filter(|part| {
                 is_symbol(part, setting == Setting::Code || is_call) || is_possible_type(part)
             });
             found.extend(parts.map(|part| (part, sentence)));

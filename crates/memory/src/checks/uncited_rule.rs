@@ -21,7 +21,8 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-const TAGS: &str = "^ hard rule, this|that is a hard rule, it's|that's a hard rule";
+const TAGS: &str = "^ hard rule, this|that is a hard rule, it's|that's a hard rule, treat this|it as a hard rule, \
+    one hard rule here? $, hard rule is that";
 const SOURCES: &str = "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
 const RECORD_KINDS: &str = "adr dec decision rfc";
 

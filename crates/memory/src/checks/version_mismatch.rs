@@ -6,7 +6,7 @@
 //! left alone.
 
 use super::{Check, Excuse};
-use crate::compare::tense;
+use crate::compare::claim::is_about_today;
 use crate::finding::{Finding, Severity};
 use crate::model::{Note, Workspace};
 use crate::project::versions::{canonical, numbers};
@@ -34,6 +34,8 @@ const IN_USE: &str =
 const OWNERS: &str = "customer customers customer's client's vendor vendor's their";
 const OUR_PARTS: &str = "project repo codebase code app api backend frontend server service stack production prod \
     staging ci database tooling";
+/// What may stand between a name and its version: "Postgres is still at version 13".
+const LINKS: &str = "is still at on version pinned locked to";
 /// Words that make a number an amount: "Redis 3 times".
 const UNITS: &str = "times seconds minutes hours days weeks months years ms mb gb errors tests files instances nodes replicas";
 /// Packages whose names are also ordinary words.
@@ -59,7 +61,7 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers)) && !sentence.says(IN_USE))
                 || follows_comparison(sentence, claim)
                 || is_about_a_stranger(sentence, workspace)
-                || !tense::is_about_today(&note.document, sentence, claim.name);
+                || !is_about_today(&note.document, sentence, claim.name);
             if !is_excused {
                 let claimed = format!("{} {}", claim.name, claim.version);
                 let message = format!("the note says {claimed}, {} says {}", pin.file, pin.constraint);
@@ -95,7 +97,14 @@ fn is_about_a_stranger(sentence: &Sentence, workspace: &Workspace) -> bool {
     let [subject, verb, ..] = &sentence.tokens()[..] else { return false };
     let name = subject.word.trim_end_matches("'s");
     let is_ours = || {
+        // A word that is written in lower case elsewhere is no name.
+        let is_common_noun = |it: &Sentence| it.text.split([' ', '.', ',']).any(|word| word == name);
+        let specs = || workspace.canon().files.iter().flat_map(|file| &file.document.sentences);
         is_among(name, OUR_PARTS)
+            || name.ends_with("ing")
+            || workspace.project.has(name)
+            || workspace.notes.iter().flat_map(Note::prose).any(is_common_noun)
+            || specs().any(is_common_noun)
             || workspace.root().to_string_lossy().to_lowercase().contains(name)
             || workspace
                 .project
@@ -119,28 +128,26 @@ struct Claim<'a> {
 /// Each name that a version follows: `React 18`, `pydantic v1`, `zod@3`, `postgres:14`.
 fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
     let is_separator = |c: char| c.is_whitespace() || "`(|:@=".contains(c) || crate::text::words::is_wide(c);
-    let mut words: Vec<&str> = Vec::new();
-    for word in sentence.text.split(is_separator).filter(|word| !word.is_empty()) {
-        // "Postgres is still at version 13" and "Node is pinned to 18".
-        if is_among(word, "version pinned") {
-            while words.pop_if(|last| is_among(last, "is still at on")).is_some() {}
-        } else if !(is_among(word, "is to at") && sentence.says("version is, pinned to|at")) {
-            words.push(word);
-        }
-    }
+    let words: Vec<_> = sentence.text.split(is_separator).filter(|word| !word.is_empty()).collect();
     let claim = |at: usize| {
         let name = if words[at] == "Boot" { "springboot" } else { words[at] };
-        let written = words.get(at + 1)?;
+        let links = words[at + 1..].iter().take_while(|word| is_among(word, LINKS)).count();
+        let written = words.get(at + 1 + links)?;
         let version = written.trim_end_matches([',', '.', ';', ')', '!']);
         let digits = version.trim_start_matches(['v', '^', '~']);
         let numbers = numbers(digits).filter(|numbers| numbers[0] < 200 && numbers.len() <= 3)?;
         let ending = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let next = words.get(at + 2).copied().filter(|_| version == *written).unwrap_or_default();
+        let next = words.get(at + 2 + links).copied().filter(|_| version == *written).unwrap_or_default();
         let looks_like_version = digits.len() < version.len() || numbers.len() > 1;
         let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '.')
             && !name.ends_with([',', '.', ';', ')']);
         let is_plain_word = is_among(name, PLAIN_WORDS) && (at == 0 || !name.starts_with(char::is_uppercase));
+        // "Redis is 3 hops away" gives no version.
+        let is_linked =
+            links == 0 || looks_like_version || next.is_empty() || is_among(words[at + links], "version to");
         let is_claim = is_name
+            && is_linked
+            && !is_among(name, LINKS)
             && matches!(ending, "" | "x" | "+")
             && !is_among(next, UNITS)
             && (looks_like_version || !is_plain_word);
@@ -174,6 +181,8 @@ mod tests {
                 "It's Python 3.9, which doesn't support match.",
                 "Our Python is still at version 3.9.",
                 "Python is pinned to 3.9.",
+                "Our pydantic is 1.10.",
+                "Parsing uses pydantic v1.",
                 "Backend runs Python 3.9, since the image does.",
             ],
             &[

@@ -1,7 +1,7 @@
 //! Whether a note that repeats a spec or another note can go, which takes more than resembling it.
 
 use super::{is_pinned, is_shared};
-use crate::compare::{Coverage, Polarity, Quantity, Statement, Value, shared, terms_of};
+use crate::compare::{Coverage, Polarity, Quantity, Statement, Value, shared, swaps_one_word, terms_of};
 use crate::finding::Finding;
 use crate::model::{Note, Workspace};
 use crate::text::lexicon::{Term, term_of};
@@ -89,7 +89,8 @@ pub(crate) fn addition<'a>(
         if claim.text.ends_with(':') {
             return false;
         }
-        if has_own_amount(claim, &amounts) || allows_what_is_refused(claim, source) {
+        let is_swap = source.iter().any(|theirs| swaps_one_word(claim, theirs));
+        if is_swap || has_own_amount(claim, &amounts) || allows_what_is_refused(claim, source) {
             return true;
         }
         let unknown = claim.terms().len() - shared(claim.terms(), &known);
@@ -130,14 +131,7 @@ fn has_own_amount(claim: &Sentence, known: &[Quantity]) -> bool {
         let is_counted = it.unit.is_some() || claim.says("# per, up to #, at most|least #");
         is_counted && !it.is_weak && matches!(it.value, Value::Number(_) | Value::Seconds(_))
     };
-    // "15 consecutive minutes" is read as a bare number.
-    let is_same = |ours: &Quantity, theirs: &Quantity| match (&ours.value, &theirs.value) {
-        (Value::Seconds(span), Value::Number(count)) | (Value::Number(count), Value::Seconds(span)) => {
-            [1.0, 60.0, 3600.0, 86_400.0].contains(&(span / count)) || ours.agrees_with(theirs)
-        }
-        _ => ours.agrees_with(theirs),
-    };
-    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| is_same(ours, it)))
+    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| ours.agrees_with(it)))
 }
 
 /// Whether a short sentence, or what follows "but", is about something that `known` lacks altogether.

@@ -1,14 +1,14 @@
 //! Whether two sentences about the same thing disagree: by a value, a negation or an opposite word.
 
 use super::alternatives::{opposite_word, other_choice, waives};
-use super::quantity::{Quantity, Value};
-use super::statement::{Clause, Polarity, Statement};
+use super::negation::{lifts_a_ban, negates, swaps_preference};
+use super::statement::{Polarity, Statement};
+use super::values::{other_setting, other_value, weekdays};
 use super::{ratio, shared, similarity};
 use crate::text::Sentence;
-use crate::text::lexicon::Term;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Conflict {
+pub(crate) enum Conflict {
     /// Each side's value, as written: "5 times" and "8 times".
     Value(String, String),
     /// One affirms what the other denies.
@@ -38,26 +38,21 @@ pub(crate) fn conflict(
         return None;
     }
     let (our_statement, their_statement) = (Statement::beside(ours, theirs), Statement::beside(theirs, ours));
-    // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
-    let days = |sentence: &Sentence| {
-        Quantity::all_in(sentence)
-            .into_iter()
-            .map(|it| it.value)
-            .filter(|it| matches!(it, Value::Weekday(_)))
-            .collect::<Vec<_>>()
-    };
-    if negates((ours, &our_statement), &their_statement, strictness)
-        || negates((theirs, &their_statement), &our_statement, strictness)
-    {
-        return (days(ours) == days(theirs)).then_some(Conflict::Negation);
+    let is_negated = negates(&our_statement, &their_statement, strictness)
+        || negates(&their_statement, &our_statement, strictness)
+        || (strictness == Strictness::Copy
+            && (lifts_a_ban(ours, theirs, nearby) || lifts_a_ban(theirs, ours, &[])));
+    if is_negated {
+        // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
+        return (weekdays(ours) == weekdays(theirs)).then_some(Conflict::Negation);
     }
-    if prefers_what_is_rejected(&our_statement, &their_statement)
-        && prefers_what_is_rejected(&their_statement, &our_statement)
-    {
+    if swaps_preference(&our_statement, &their_statement) {
         return Some(Conflict::Negation);
     }
-    if let Some(choices) = other_choice(ours, theirs) {
-        return Some(choices);
+    if let Some(found) =
+        other_choice(ours, theirs, strictness).or_else(|| other_setting(ours, theirs, nearby))
+    {
+        return Some(found);
     }
     let shorter = ours.terms().len().min(theirs.terms().len());
     let same_subject = match strictness {
@@ -78,97 +73,6 @@ pub(crate) fn conflict(
             .or_else(|| opposite_word(ours, theirs, strictness).filter(|_| same_polarity))
             .or_else(|| (waives(ours, theirs) || waives(theirs, ours)).then_some(Conflict::Negation))
     })?
-}
-
-/// Whether a clause of `denier` denies what a clause of `other` affirms.
-fn negates((sentence, denier): (&Sentence, &Statement), other: &Statement, strictness: Strictness) -> bool {
-    let least = if strictness == Strictness::Copy { 0.6 } else { 0.75 };
-    let mut denials = denier.with(Polarity::Denies).chain(denier.with(Polarity::Rejects));
-    denials.any(|denial| {
-        let has_head = |clause: &Clause| denial.head.is_none_or(|head| clause.terms.contains(&head));
-        let agrees =
-            other.clauses.iter().any(|clause| clause.polarity != Polarity::Affirms && has_head(clause));
-        !agrees
-            && other.with(Polarity::Affirms).filter(|claim| has_head(claim)).any(|claim| {
-                let common = shared(&denial.terms, &claim.terms);
-                let in_sentence = shared(&claim.terms, sentence.terms());
-                let is_affirmed_too = denier
-                    .with(Polarity::Affirms)
-                    .any(|own| has_head(own) && shared(&own.terms, &claim.terms) >= common);
-                let enough = match (denial.polarity, strictness) {
-                    (Polarity::Rejects, _) => in_sentence >= 3 && in_sentence > common,
-                    (_, Strictness::Copy) => common >= 2,
-                    // "Never use testify; assertions need no library" denies all of "use testify for assertions".
-                    _ => {
-                        common >= 3
-                            || (common == denial.terms.len()
-                                && in_sentence >= 2
-                                && in_sentence == claim.terms.len())
-                    }
-                };
-                enough
-                    && !is_affirmed_too
-                    && ratio(common, denial.terms.len()) >= least
-                    && ratio(in_sentence, claim.terms.len()) >= least - 0.15
-                    && !differ_in_scope(denial, claim)
-            })
-    })
-}
-
-/// "Never mock in integration tests" and "mock in unit tests" can both hold.
-fn differ_in_scope(denial: &Clause, claim: &Clause) -> bool {
-    let is_narrower =
-        |clause: &Clause, other: &Clause| clause.scopes.iter().any(|term| !other.terms.contains(term));
-    is_narrower(denial, claim) && is_narrower(claim, denial)
-}
-
-fn prefers_what_is_rejected(ours: &Statement, theirs: &Statement) -> bool {
-    let affirms = |statement: &Statement, term: &Term| {
-        statement.with(Polarity::Affirms).any(|clause| clause.terms.contains(term))
-    };
-    theirs
-        .with(Polarity::Rejects)
-        .filter_map(|clause| clause.head)
-        .any(|head| affirms(ours, &head) && !affirms(theirs, &head))
-}
-
-fn other_value(
-    ours: &Sentence,
-    theirs: &Sentence,
-    nearby: &[&Sentence],
-    strictness: Strictness,
-) -> Option<Conflict> {
-    let (our_values, their_values) = (Quantity::all_in(ours), Quantity::all_in(theirs));
-    let unmatched = |values: &[Quantity], others: &[Quantity]| -> Vec<Quantity> {
-        values.iter().filter(|value| !others.iter().any(|other| value.agrees_with(other))).cloned().collect()
-    };
-    let (mut our_rest, their_rest) =
-        (unmatched(&our_values, &their_values), unmatched(&their_values, &our_values));
-    if our_rest.is_empty() || their_rest.is_empty() {
-        return None;
-    }
-    let stated_nearby: Vec<_> = nearby.iter().flat_map(|sentence| Quantity::all_in(sentence)).collect();
-    our_rest.retain(|value| {
-        !stated_nearby.iter().any(|other| value.agrees_with(other) && value.unit == other.unit)
-    });
-    let is_only_difference = our_rest.len() == 1
-        && their_rest.len() == 1
-        && (strictness == Strictness::Copy
-            || ours.terms() == theirs.terms()
-            || matches!(our_rest[0].value, Value::Literal(_) | Value::Weekday(_)));
-    our_rest.iter().find_map(|our| {
-        let is_counterpart = |their: &&Quantity| {
-            (our.is_same_measure(their)
-                && (strictness == Strictness::Copy
-                    || our.unit == their.unit
-                    || matches!(our.value, Value::Seconds(_))))
-                || (is_only_difference && our.is_same_kind(their) && !our.is_weak && !their.is_weak)
-        };
-        their_rest
-            .iter()
-            .find(is_counterpart)
-            .map(|their| Conflict::Value(our.shown.clone(), their.shown.clone()))
-    })
 }
 
 #[cfg(test)]
@@ -211,6 +115,18 @@ mod tests {
             ("Write commit messages in French.", "Commit messages are never written in French."),
             ("Always use testify for assertions.", "Never use testify; assertions need no library."),
             ("Commits werden immer lokal signiert.", "Commits werden nie lokal signiert."),
+            ("Keep tests next to the source file.", "Don't put tests next to the source."),
+            ("Include a ticket number in branch names.", "Branch names should not contain ticket numbers."),
+            ("Use emoji in changelog entries.", "No emoji in the changelog."),
+            ("Open pull requests as drafts.", "Never open a PR as a draft."),
+            ("Test functions should have type hints.", "Leave type hints off test functions."),
+            ("The primary region is eu-west-1.", "Our primary region is us-east-2."),
+            ("Use snapshot tests for components.", "Don't write snapshot tests for components."),
+            ("The default branch is `main`.", "Our default branch is `develop`."),
+            (
+                "The Oslo rollout starts on 2031-04-02.",
+                "Rollout in Oslo is scheduled for 2031-05-14, Mia says.",
+            ),
             ("提交之前运行全部测试。", "提交之前不要运行全部测试。"),
         ] {
             assert!(between(ours, theirs).is_some(), "{ours}");
@@ -231,6 +147,16 @@ mod tests {
                 false,
             ),
             ("Duplicate scans of a barcode are kept.", "Duplicate scans of a barcode are discarded.", true),
+            ("Fines continue while the branch is shut.", "Fines are paused while the branch is shut.", true),
+            ("Fines pause while the branch is shut.", "No fines accrue while the branch is shut.", false),
+            ("Clerks can waive a fine themselves.", "Clerks cannot waive a fine without approval.", true),
+            ("Clerks can waive a fine with approval.", "Clerks cannot waive a fine without approval.", false),
+            ("PINs are hashed with bcrypt.", "PINs are hashed with Argon2id.", true),
+            (
+                "Books are shelved before a clerk checks them.",
+                "Books are shelved only after a clerk checks them.",
+                true,
+            ),
             ("A clerk needs approval to waive a fine.", "A clerk may waive a fine without approval.", true),
             ("A clerk needs approval to waive a fine.", "No clerk may waive a fine without approval.", false),
         ] {
@@ -251,6 +177,10 @@ mod tests {
             ("Posted entries cannot be edited.", "Posted entries are immutable."),
             ("The staging database listens on port 5433.", "The test database listens on port 5434."),
             ("Run the linter before the formatter.", "Run the formatter after the linter."),
+            ("Run unit tests before pushing.", "Never run load tests before pushing."),
+            ("Offer at most two clear options.", "Offer no more than two clear options."),
+            ("The Oslo rollout starts on 2031-04-02.", "The Oslo rollout ends on 2031-05-14."),
+            ("The kiosk is available in German.", "The kiosk is available in French."),
             ("If the smoke tests don't pass, stop.", "If the smoke tests pass, merge."),
         ] {
             assert_eq!(between(ours, theirs), None, "{ours}");

@@ -12,18 +12,18 @@ const WINDOW: usize = 3;
 const REPEATED: f32 = 0.5;
 
 #[derive(Debug, Default)]
-pub struct Coverage<'a> {
+pub(crate) struct Coverage<'a> {
     /// Each sentence that the source also has, with the source's closest sentence.
-    pub repeated: Vec<(&'a Sentence, &'a Sentence)>,
+    pub(crate) repeated: Vec<(&'a Sentence, &'a Sentence)>,
     /// The sentences that say something of their own.
-    pub novel: Vec<&'a Sentence>,
+    pub(crate) novel: Vec<&'a Sentence>,
     /// How many terms of the repeated sentences the source has.
-    pub shared_terms: usize,
-    total_terms: usize,
+    pub(crate) shared_terms: usize,
+    pub(crate) total_terms: usize,
 }
 
 impl<'a> Coverage<'a> {
-    pub fn of(sentences: &[&'a Sentence], source: &[&'a Sentence]) -> Self {
+    pub(crate) fn of(sentences: &[&'a Sentence], source: &[&'a Sentence]) -> Self {
         let windows: Vec<_> = source
             .windows(WINDOW.min(source.len()).max(1))
             .map(|window| terms_of(window.iter().copied()))
@@ -49,7 +49,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// From 0 when the source says none of it to 1 when it has every term.
-    pub fn share(&self) -> f32 {
+    pub(crate) fn share(&self) -> f32 {
         ratio(self.shared_terms, self.total_terms)
     }
 }

@@ -1,19 +1,24 @@
 //! Comparing texts without a language model: how far one covers another, and where they disagree.
 
 mod alternatives;
+pub(crate) mod claim;
 mod conflict;
 mod coverage;
+pub(crate) mod deployment;
+mod negation;
 mod quantity;
 mod search;
 mod statement;
 pub(crate) mod tense;
+mod values;
 
-pub use conflict::Conflict;
-pub(crate) use conflict::{Strictness, conflict};
-pub use coverage::Coverage;
+pub(crate) use alternatives::swaps_one_word;
+pub(crate) use conflict::{Conflict, Strictness, conflict};
+pub(crate) use coverage::Coverage;
 pub(crate) use quantity::{Quantity, Value};
 pub(crate) use search::TermIndex;
 pub(crate) use statement::{Polarity, Statement};
+pub(crate) use values::other_value_in_place;
 
 use crate::text::Sentence;
 use crate::text::lexicon::Term;

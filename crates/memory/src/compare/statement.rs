@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::negation::WITHHOLDING;
 use super::sorted;
 use crate::text::lexicon::{Class, Term, push_terms, term_of};
 use crate::text::words::{Setting, is_wide};
@@ -11,13 +12,13 @@ const CONJUNCTIONS: &str = "but whereas however so because although though aber 
 const CONDITIONS: &str = "if when whenever unless once after before until to";
 /// A negator after one of these belongs to a condition or a description, not to the main verb.
 const SUBORDINATORS: &str = "if when whenever unless that which who where while until";
-/// Words that turn or narrow a clause in a way that word order does not reveal.
-const BLURRING: &str = "without only unless except until exempt exempted excluded exclude excludes skip skips \
-    skipped reject rejects rejected refuse refuses refused stop stops prevent prevents blocked block blocks \
-    ignored omit omitted suppressed paused denied fails rarely impossible unable against ohne nur sans sauf sin solo";
+/// With the verbs that withhold, these turn or narrow a clause in a way that word order does not reveal.
+const BLURRING: &str = "without only unless except until prevent prevents block blocks omit fails rarely impossible \
+    unable against ohne nur sans sauf sin solo";
+const ENDING: &str = "close closes expire expires lapse lapses";
 const PREFERRING: &str = "prefer prefers preferred favour favours favor favors choose";
 /// As the verb of an order, these all mean the same.
-const ADDING: &str = "write put include insert attach append";
+const ADDING: &str = "write put include includes insert attach append contain contains place keep";
 const WIDE_NEGATORS: &str = "不要 不得 不能 不可 不会 禁止 严禁 切勿 不 ない ません";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -36,6 +37,8 @@ pub(crate) struct Clause {
     pub(crate) polarity: Polarity,
     /// The first term after the negator: what is denied.
     pub(crate) head: Option<Term>,
+    /// Its first term, which in an order is the verb.
+    pub(crate) lead: Option<Term>,
     /// The terms that follow a preposition, and so say where the clause applies.
     pub(crate) scopes: Vec<Term>,
 }
@@ -47,6 +50,18 @@ pub(crate) struct Statement {
     pub(crate) names: Vec<Term>,
     /// The positions of the verbs that read differently beside a sentence that has them too.
     pliant: Vec<usize>,
+}
+
+/// Whether an order not to do something opens at `at` without a negator: "stop adding", "leave hints off".
+fn gives_up_at(tokens: &[Token], at: usize) -> bool {
+    let mut rest = tokens[at + 1..].iter().take(4).take_while(|token| token.pause.is_none());
+    (tokens[at].pause.is_some() || tokens[at].word == "stops")
+        && match tokens[at].word.as_str() {
+            "stop" | "stops" => rest.next().is_some_and(|next| next.word.ends_with("ing")),
+            "skip" | "omit" => rest.next().is_some_and(|next| !next.is_among("to it this them")),
+            "leave" => rest.any(|token| token.is_among("off out")),
+            _ => false,
+        }
 }
 
 impl Statement {
@@ -72,9 +87,14 @@ impl Statement {
         for (index, token) in tokens.iter().enumerate() {
             let is_hyphenated = sentence.text[token.span.end..].starts_with('-');
             let before_gerund = tokens.get(index + 1).is_some_and(|next| next.word.ends_with("ing"));
-            let gives_up = token.word == "stop" && token.pause.is_some() && before_gerund;
+            let gives_up = gives_up_at(tokens, index);
+            let is_bound =
+                tokens.precedes(index, "more fewer less later earlier") && tokens.precedes(index + 1, "than");
             let negates = gives_up
-                || (token.class == Class::Negator && token.setting == Setting::Plain && !is_hyphenated);
+                || (token.class == Class::Negator
+                    && token.setting == Setting::Plain
+                    && !is_hyphenated
+                    && !is_bound);
             let follows = |word: &str| index > 0 && tokens[index - 1].word == word;
             let precedes = |words: &str| tokens.get(index + 1).is_some_and(|next| next.is_among(words));
             let does_without =
@@ -92,6 +112,8 @@ impl Statement {
                 Some(',') => {
                     in_condition
                         || negates
+                        || (clause.polarity == Polarity::Denies
+                            && tokens.precedes(index, "never doesn't don't won't"))
                         || token.is_among("and which then")
                         || token.word.starts_with(is_wide)
                 }
@@ -115,15 +137,17 @@ impl Statement {
                 word = after;
             }
             // "Counts against the limit" blurs nothing; "advise against" does.
-            let is_shared_verb =
-                || token.word.ends_with("ed") && other.iter().any(|it| it.word == token.word);
             let is_preposition = token.word == "against" && clause.terms.len() > 1;
-            let blurs = token.is_among(BLURRING) && !is_preposition && !gives_up && !is_shared_verb();
-            if blurs && token.word.ends_with("ed") {
+            let is_verb_of_refusal = !gives_up && (token.is_among(WITHHOLDING) || token.is_among(ENDING));
+            if is_verb_of_refusal {
                 statement.pliant.push(index);
             }
+            let is_in_other = || other.iter().any(|it| term_of(&it.word) == term_of(&token.word));
+            let blurs = (token.is_among(BLURRING) && !is_preposition && !gives_up)
+                || (is_verb_of_refusal && !is_in_other());
             clause.polarity = match clause.polarity {
                 _ if rejects => Polarity::Rejects,
+                _ if negates && precedes("all every everything always only just") => Polarity::Unclear,
                 _ if blurs && clause.head.is_some() | (clause.polarity != Polarity::Denies) => {
                     Polarity::Unclear
                 }
@@ -137,11 +161,8 @@ impl Statement {
             }
             let known = clause.terms.len();
             let has_object = tokens.get(index + 1).is_some_and(|next| next.class != Class::Preposition);
-            if known == 0
-                && has_object
-                && token.is_among(ADDING)
-                && !other.iter().any(|it| term_of(&it.word) == term_of(&token.word))
-            {
+            let is_verb = known == 0 || (clause.polarity == Polarity::Denies && clause.head.is_none());
+            if is_verb && has_object && token.is_among(ADDING) && !is_in_other() {
                 word = "add";
                 statement.pliant.push(index);
             }
@@ -151,6 +172,7 @@ impl Statement {
             if clause.polarity != Polarity::Affirms && word != "longer" {
                 clause.head.get_or_insert(term);
             }
+            clause.lead.get_or_insert(term);
             if in_scope {
                 clause.scopes.push(term);
             }
@@ -176,6 +198,10 @@ impl Statement {
 
     pub(crate) fn with(&self, polarity: Polarity) -> impl Iterator<Item = &Clause> {
         self.clauses.iter().filter(move |clause| clause.polarity == polarity)
+    }
+
+    pub(crate) fn has(&self, term: &Term) -> bool {
+        self.clauses.iter().any(|clause| clause.terms.contains(term))
     }
 
     /// Whether it names something that `terms` lack.

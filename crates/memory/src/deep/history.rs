@@ -2,10 +2,9 @@
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, is_absent, read_regular, write_atomic};
+use hookward_core::files::{create_private_dir, is_absent, open_record, read_regular, write_atomic};
 use hookward_core::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +66,7 @@ pub(super) fn record(env: &Environment, request: &Request, report: &Report) {
 
 fn append(path: &Path, run: &Run) -> io::Result<()> {
     path.parent().map_or(Ok(()), create_private_dir)?;
-    let mut file = OpenOptions::new().append(true).create(true).mode(0o600).open(path)?;
+    let mut file = open_record(path, OpenOptions::new().append(true))?;
     file.write_all(format!("{}\n", serde_json::to_string(run)?).as_bytes())?;
     if file.metadata()?.len() > MAX_BYTES as u64 {
         let all = std::fs::read(path)?;

@@ -17,8 +17,9 @@ use hookward_core::Environment;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::audit::{AuditError, Report, Selection};
+use crate::audit::Report;
 use crate::finding::{Evidence, Finding, Severity};
+use crate::lifecycle::{Error, Projects, Selection};
 use crate::model::{Allowance, Workspace};
 
 pub use missing::MissingCommand;
@@ -63,11 +64,12 @@ pub struct DeepReport {
 }
 
 /// Runs the static checks and whatever else `request` asks for, and adds the counts to the history.
-pub fn audit(env: &Environment, request: &Request) -> Result<DeepReport, AuditError> {
+pub fn audit(env: &Environment, request: &Request) -> Result<DeepReport, Error> {
     let mut prober = request.layers.probe.then(probe::Prober::default);
     let mut reviewer = request.layers.llm.then(llm::Reviewer::default);
     let (mut advice, mut picks, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-    let audit = crate::audit::audit_with(env, &request.selection, |workspace, report| {
+    let projects = Projects::select(env, &request.selection)?;
+    let audit = crate::audit::audit_with(&projects, |workspace, report| {
         let probed = prober.iter_mut().flat_map(|prober| prober.check(workspace));
         for finding in probed.chain(reviewer.iter_mut().flat_map(|reviewer| reviewer.review(workspace))) {
             let finding = workspace.redacted(finding);

@@ -88,7 +88,9 @@ pub(super) fn targets(page: &str, text: &str) -> Vec<String> {
 
 /// The path in the project that a link in `page` leads to. A leading `/` means the project's top.
 pub(super) fn resolve(page: &str, written: &str) -> Option<String> {
-    let path = crate::model::percent_decoded(written.split(['#', '?']).next()?);
+    let path = percent_encoding::percent_decode_str(written.split(['#', '?']).next()?)
+        .decode_utf8_lossy()
+        .into_owned();
     if path.is_empty() || path.contains(':') || path.starts_with("//") {
         return None;
     }

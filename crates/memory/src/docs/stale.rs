@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{DOCS, DocsError, Page, Tree, bucket, layout, links, split};
-use crate::compare::tense;
+use crate::compare::claim::is_about_today;
 use crate::deep::Rule;
 use crate::finding::Finding;
 use crate::text::words::Setting;
@@ -78,7 +78,7 @@ fn missing_path(page: &Page, tree: &Tree) -> Option<String> {
                     && !path.contains(['*', '{', '<', '$'])
                     && path.split_once('/').is_some_and(|(top, _)| !top.is_empty() && tree.has(top))
                     && !tree.has(path)
-                    && tense::is_about_today(&page.document, sentence, word)
+                    && is_about_today(&page.document, sentence, word)
             };
             sentence.literals().find(is_lost).map(|(word, _)| word.to_owned())
         })

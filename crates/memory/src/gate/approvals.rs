@@ -3,10 +3,12 @@
 //! A hook never learns the answer to its question. A note counts as approved when the file holds what was
 //! shown. Only the body counts, because the client rewrites frontmatter.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
-use hookward_core::files::create_private_dir;
+use hookward_core::files::{create_private_dir, open_record};
 
 use crate::lifecycle::digest;
 use crate::model::Reader;
@@ -16,25 +18,28 @@ use crate::text::{Frontmatter, normalise};
 const FORMAT: &str = "hookward-approval 1";
 
 /// One small file for each note, named by the digest of its path and holding the digest of its body.
-pub struct Approvals {
+pub(crate) struct Approvals {
     folder: Option<PathBuf>,
 }
 
 impl Approvals {
-    pub fn new(env: &Environment) -> Self {
+    pub(crate) fn new(env: &Environment) -> Self {
         Self { folder: env.state_dir().ok().map(|state| state.join("approved")) }
     }
 
     /// A record that cannot be written, or is torn, costs one more question and nothing else.
-    pub fn record(&self, note: &Path, text: &str) {
+    pub(crate) fn record(&self, note: &Path, text: &str) {
         if let Some(folder) = &self.folder {
             let _ = create_private_dir(folder)
-                .and_then(|()| std::fs::write(folder.join(name_for(note)), record_of(text)));
+                .and_then(|()| {
+                    open_record(&folder.join(name_for(note)), File::options().write(true).truncate(true))
+                })
+                .and_then(|mut file| file.write_all(record_of(text).as_bytes()));
         }
     }
 
     /// Whether the note on disk is the one that was recorded.
-    pub fn covers(&self, note: &Path) -> bool {
+    pub(crate) fn covers(&self, note: &Path) -> bool {
         let recorded =
             self.folder.as_ref().and_then(|folder| Reader::try_read(&folder.join(name_for(note))).ok());
         recorded.is_some_and(|record| Reader::try_read(note).is_ok_and(|text| record == record_of(&text)))

@@ -9,16 +9,16 @@ const BY_SENTENCE: [&str; 2] = ["uncited-rule", "iou"];
 const DUPLICATES: [&str; 2] = ["canon-duplicate", "memory-duplicate"];
 
 #[derive(Debug, Default)]
-pub struct Judgement {
+pub(crate) struct Judgement {
     /// The findings that the write adds, the most serious first.
-    pub problems: Vec<Finding>,
+    pub(crate) problems: Vec<Finding>,
     /// The allow comments that it adds or leans on. Only a person can grant those.
-    pub exceptions: Vec<String>,
+    pub(crate) exceptions: Vec<String>,
 }
 
 impl Judgement {
     /// `before` is `None` for a new file.
-    pub fn of(before: Option<&Note>, after: &Note, workspace: &Workspace) -> Self {
+    pub(crate) fn of(before: Option<&Note>, after: &Note, workspace: &Workspace) -> Self {
         let (allowances, today) = (Allowance::all_in(after), workspace.today());
         let mut granted = before.map(Allowance::all_in).unwrap_or_default();
         let mut judgement = Self::default();

@@ -71,7 +71,8 @@ pub(super) fn question(
 
 fn name_of(note: &Note, workspace: &Workspace) -> String {
     let in_folder = note.folder.as_ref().and_then(|folder| note.path.strip_prefix(folder).ok());
-    in_folder.map_or_else(|| workspace.show(&note.path), |name| name.display().to_string())
+    in_folder
+        .map_or_else(|| workspace.show(&note.path), |name| workspace.reader.redact(&name.to_string_lossy()))
 }
 
 /// The changed lines, safe to print. If they are too many, removed lines give way to added ones.

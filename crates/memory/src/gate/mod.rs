@@ -19,8 +19,8 @@ use crate::provenance::Provenance;
 use crate::text::is_among;
 use proposals::Proposal;
 
-pub use approvals::Approvals;
-pub use judge::Judgement;
+pub(crate) use approvals::Approvals;
+pub(crate) use judge::Judgement;
 pub use message::diff;
 pub(crate) use message::whole_diff;
 pub(crate) use target::loaded_instructions;
@@ -33,6 +33,8 @@ pub const HOOK: Hook = Hook {
 };
 
 const UNATTENDED_MODES: &str = "auto dontAsk bypassPermissions";
+/// Checking more than this would keep the agent waiting.
+const MAX_FILE_BYTES: usize = 1 << 20;
 const MODE_VARIABLE: &str = "HOOKWARD_MEMORY_MODE";
 
 fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
@@ -95,6 +97,12 @@ fn review(
         || change.fragments().iter().fold(existing.clone(), |text, (_, new)| text + "\n" + new).into();
     let applied = change.apply(&existing);
     let proposed = applied.clone().unwrap_or_else(appended);
+    if proposed.len() > MAX_FILE_BYTES.max(existing.len()) {
+        let advice = "Keep memory short, and point to a file for the rest. Nothing was written.";
+        let message =
+            format!("[limit] A file of memory may not grow past {} MiB. {advice}", MAX_FILE_BYTES >> 20);
+        return Response { verdict: Verdict::Deny(message), ..response };
+    }
 
     let workspace = Workspace::around(env, config, &change.path, place);
     let before = (!is_new).then(|| workspace.draft(&change.path, place, &existing));

@@ -57,7 +57,7 @@ impl Change {
     }
 
     /// Plans an edit of the real text of `note`, through any link. A second edit gets the first one's result.
-    pub fn rewrite(
+    pub(crate) fn rewrite(
         &mut self,
         workspace: &Workspace,
         note: &Note,

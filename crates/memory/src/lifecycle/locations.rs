@@ -1,54 +1,15 @@
-//! Which projects a command works on, and which of their files a backup holds.
+//! Which files of a project a backup holds.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookward_core::files::is_absent;
-use hookward_core::{Config, Environment};
 use serde::{Deserialize, Serialize};
 
 use super::error::{At, Error};
-use crate::audit::other_projects;
+use crate::model::Workspace;
 use crate::model::locate::{auto_memory_folder, real_path};
-use crate::model::{Scope, Workspace};
-
-/// The project of the current directory, and then any others that were asked for.
-pub struct Projects<'a> {
-    pub(crate) env: &'a Environment,
-    all: Vec<(Config, Scope)>,
-}
-
-impl<'a> Projects<'a> {
-    pub fn select(env: &'a Environment, folders: &[PathBuf], all_projects: bool) -> Result<Self, Error> {
-        let folders: Vec<_> = folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
-        if let Some(wrong) = folders.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::unusable(wrong, "it is not a folder"));
-        }
-        let config = Config::for_folder(env, env.cwd());
-        let others = if all_projects { other_projects(env, &config.root)? } else { Vec::new() };
-        let own = (config, Scope { folders, without_project: false });
-        Ok(Self { env, all: [own].into_iter().chain(others).collect() })
-    }
-
-    /// Reads their memory, the current project's first.
-    pub fn load(&self) -> Result<Vec<Workspace<'_>>, Error> {
-        self.all.iter().map(|(config, scope)| Ok(Workspace::load(self.env, config, scope)?)).collect()
-    }
-
-    /// `workspaces` are those that [`Self::load`] gave.
-    pub fn locations(&self, workspaces: &[Workspace]) -> Result<Locations, Error> {
-        let mut locations = Locations::default();
-        for (workspace, (_, scope)) in workspaces.iter().zip(&self.all) {
-            if !scope.without_project {
-                locations.add_project(workspace)?;
-            }
-            locations.add_notes(workspace);
-            locations.folders.extend(scope.folders.iter().cloned());
-        }
-        Ok(locations)
-    }
-}
 
 /// Where memory is.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -69,14 +30,14 @@ impl Locations {
         Ok(locations)
     }
 
-    fn add_project(&mut self, workspace: &Workspace) -> Result<(), Error> {
+    pub(super) fn add_project(&mut self, workspace: &Workspace) -> Result<(), Error> {
         let own = auto_memory_folder(workspace.env, workspace.root())?;
         self.projects.insert(own.clone());
         self.folders.insert(own);
         Ok(())
     }
 
-    fn add_notes(&mut self, workspace: &Workspace) {
+    pub(super) fn add_notes(&mut self, workspace: &Workspace) {
         for note in &workspace.notes {
             self.folders.extend(note.folder.clone());
             if note.folder.is_none() {

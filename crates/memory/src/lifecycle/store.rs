@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use hookward_core::Environment;
-use hookward_core::files::{create_private_dir, read_regular};
+use hookward_core::files::{create_private_dir, open_record, read_regular};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -77,7 +77,7 @@ impl Lock {
         let folder = super::backup::home(env)?;
         create_private_dir(&folder).at(&folder)?;
         let path = folder.with_file_name("memory.lock");
-        let file = File::create(&path).at(&path)?;
+        let file = open_record(&path, File::options().write(true)).at(&path)?;
         file.lock().at(&path)?;
         super::journal::recover(&folder)?;
         Ok(Self { _file: file })

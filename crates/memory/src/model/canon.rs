@@ -19,28 +19,28 @@ const BACKGROUND: &str =
     "^ context|background|alternatives|options|considered|rejected|history|changelog|motivation";
 
 #[derive(Debug)]
-pub struct CanonFile {
-    pub path: PathBuf,
-    pub document: Document,
+pub(crate) struct CanonFile {
+    pub(crate) path: PathBuf,
+    pub(crate) document: Document,
 }
 
 /// A heading and what stands under it, up to the next heading.
 #[derive(Debug, Clone, Copy)]
-pub struct Section<'a> {
-    pub file: &'a CanonFile,
-    pub heading: Option<&'a Sentence>,
+pub(crate) struct Section<'a> {
+    pub(crate) file: &'a CanonFile,
+    pub(crate) heading: Option<&'a Sentence>,
     sentences: &'a [Sentence],
 }
 
 /// A section, and how far it covers the sentences that were asked about.
 #[derive(Debug)]
-pub struct Match<'a> {
-    pub section: Section<'a>,
-    pub coverage: Coverage<'a>,
+pub(crate) struct Match<'a> {
+    pub(crate) section: Section<'a>,
+    pub(crate) coverage: Coverage<'a>,
 }
 
-pub struct Canon {
-    pub files: Vec<CanonFile>,
+pub(crate) struct Canon {
+    pub(crate) files: Vec<CanonFile>,
     /// A file, and a range of its sentences.
     sections: Vec<(usize, Range<usize>)>,
     search: TermIndex,
@@ -64,7 +64,7 @@ impl Canon {
     }
 
     /// Canon made of these files alone, such as a spec that is about to be written.
-    pub fn new(files: Vec<CanonFile>) -> Self {
+    pub(crate) fn new(files: Vec<CanonFile>) -> Self {
         let mut sections = Vec::new();
         for (number, file) in files.iter().enumerate().filter(|(_, file)| !file.is_retired()) {
             let mut start = 0;
@@ -79,12 +79,12 @@ impl Canon {
     }
 
     /// The section that covers most of what `note` claims.
-    pub fn covering<'a>(&'a self, note: &'a Note) -> Option<Match<'a>> {
+    pub(crate) fn covering<'a>(&'a self, note: &'a Note) -> Option<Match<'a>> {
         self.closest(&note.claims().collect::<Vec<_>>(), 0.2)
     }
 
     /// The section that covers most of `sentences`, among those that have at least `share` of their terms.
-    pub fn closest<'a>(&'a self, sentences: &[&'a Sentence], share: f32) -> Option<Match<'a>> {
+    pub(crate) fn closest<'a>(&'a self, sentences: &[&'a Sentence], share: f32) -> Option<Match<'a>> {
         let terms = terms_of(sentences.iter().copied());
         let candidates =
             self.search.closest(&terms, ((terms.len() as f32 * share) as usize).max(3), CANDIDATES);
@@ -100,7 +100,7 @@ impl Canon {
 }
 
 impl CanonFile {
-    pub fn new(path: PathBuf, text: &str) -> Self {
+    pub(crate) fn new(path: PathBuf, text: &str) -> Self {
         let document = if path.extension().is_some_and(|extension| extension == "adoc") {
             let as_markdown = |line: &str| match line.split_once(' ') {
                 Some((marks, title)) if marks.bytes().all(|mark| mark == b'=') => {
@@ -116,7 +116,7 @@ impl CanonFile {
     }
 
     /// The number in the name of a decision record: 3 for `0003-outbox.md` and `ADR-3-outbox.md`.
-    pub fn record_number(&self) -> Option<u32> {
+    pub(crate) fn record_number(&self) -> Option<u32> {
         let stem = file_stem(&self.path);
         let folder = self.path.parent().map(file_stem).unwrap_or_default();
         let (prefix, rest) = stem.split_at(stem.find(|c: char| c.is_ascii_digit())?);
@@ -155,14 +155,14 @@ impl<'a> Section<'a> {
     }
 
     /// Its heading and prose.
-    pub fn text(&self) -> Vec<&'a Sentence> {
+    pub(crate) fn text(&self) -> Vec<&'a Sentence> {
         self.sentences
             .iter()
             .filter(|it| !matches!(it.role, Role::Code | Role::Comment | Role::Metadata))
             .collect()
     }
 
-    pub fn line(&self) -> usize {
+    pub(crate) fn line(&self) -> usize {
         self.sentences.first().map_or(1, |first| first.line)
     }
 
@@ -171,7 +171,7 @@ impl<'a> Section<'a> {
     }
 
     /// `docs/specs/api.md section 4`, or with the heading's words if it has no number.
-    pub fn describe(&self, root: &Path) -> String {
+    pub(crate) fn describe(&self, root: &Path) -> String {
         let file = self.file.path.strip_prefix(root).unwrap_or(&self.file.path).display();
         match self.heading.map(|heading| (section_number(&heading.text), heading)) {
             Some((Some(number), _)) => format!("{file} section {number}"),

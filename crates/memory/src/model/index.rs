@@ -3,35 +3,36 @@
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::normalize;
+use percent_encoding::percent_decode_str;
 
 use super::Note;
 use super::locate::{file_name, file_stem};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Entry {
-    pub line: usize,
+pub(crate) struct Entry {
+    pub(crate) line: usize,
     /// As written, without an anchor.
-    pub target: String,
+    pub(crate) target: String,
     /// Where a Markdown link leads. A wiki link has no path: it may mean a note's `name`.
-    pub path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
 }
 
 #[derive(Debug)]
-pub struct Index {
+pub(crate) struct Index {
     /// In line order.
-    pub entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
     /// The size that counts against the limits: without frontmatter and block comments.
-    pub lines: usize,
-    pub characters: usize,
+    pub(crate) lines: usize,
+    pub(crate) characters: usize,
     /// The first line that the client drops.
-    pub cut_at: Option<usize>,
+    pub(crate) cut_at: Option<usize>,
     /// The part that it loads.
-    pub loaded: String,
+    pub(crate) loaded: String,
 }
 
 impl Index {
-    pub const MAX_LINES: usize = 200;
-    pub const MAX_CHARACTERS: usize = 25_000;
+    pub(crate) const MAX_LINES: usize = 200;
+    pub(crate) const MAX_CHARACTERS: usize = 25_000;
 
     pub(super) fn of(note: &Note) -> Self {
         let counted = loaded_lines(note);
@@ -53,7 +54,7 @@ impl Index {
 }
 
 impl Entry {
-    pub fn leads_to(&self, note: &Note) -> bool {
+    pub(crate) fn leads_to(&self, note: &Note) -> bool {
         match &self.path {
             Some(path) => path.as_os_str() == note.path.as_os_str(),
             None => note.answers_to(&self.target),
@@ -63,7 +64,7 @@ impl Entry {
 
 impl Note {
     /// Whether a wiki link to `name` means this note. The client turns names into kebab case.
-    pub fn answers_to(&self, name: &str) -> bool {
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
         let wanted = name_key(name);
         !wanted.is_empty() && self.name_keys().any(|own| own == wanted)
     }
@@ -74,7 +75,7 @@ impl Note {
     }
 
     /// What the client puts in the agent's context when it loads this file.
-    pub fn as_loaded(&self) -> String {
+    pub(crate) fn as_loaded(&self) -> String {
         match self.index() {
             Some(index) => index.loaded.clone(),
             None => loaded_lines(self).into_iter().flat_map(|(_, line)| [line, "\n"]).collect(),
@@ -104,7 +105,7 @@ fn loaded_lines(note: &Note) -> Vec<(usize, &str)> {
 fn entries(note: &Note) -> Vec<Entry> {
     let folder = note.path.parent().unwrap_or(&note.path);
     let linked = |line: usize, destination: &str| {
-        let target = percent_decoded(destination.split('#').next()?);
+        let target = percent_decode_str(destination.split('#').next()?).decode_utf8_lossy().into_owned();
         let is_file = target.ends_with(".md") && !target.contains(':');
         is_file.then(|| Entry { line, path: Some(normalize(&folder.join(&target))), target })
     };
@@ -127,21 +128,6 @@ fn entries(note: &Note) -> Vec<Entry> {
     }
     entries.sort_by_key(|entry| entry.line);
     entries
-}
-
-pub(crate) fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece
-            .split_at_checked(2)
-            .and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest)))
-        {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend("%".bytes().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// What is left of a reference to a note without its folder, extension, case and punctuation.

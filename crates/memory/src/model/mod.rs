@@ -13,9 +13,8 @@ mod workspace;
 
 pub(crate) use allow::Allowance;
 pub(crate) use canon::section_number;
-pub use canon::{Canon, CanonFile, Match, Section};
-pub(crate) use index::percent_decoded;
-pub use index::{Entry, Index};
-pub use note::{Kind, Note, Reach};
+pub(crate) use canon::{Canon, CanonFile, Match};
+pub(crate) use index::{Entry, Index};
+pub(crate) use note::{Kind, Note, Reach};
 pub(crate) use reader::Reader;
 pub use workspace::{Scope, Workspace};

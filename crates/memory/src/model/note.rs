@@ -8,13 +8,13 @@ use jiff::Timestamp;
 
 use super::locate::{file_name, file_stem};
 use super::{Index, Reader};
-use crate::checks::superseded::Replacing;
+use crate::succession::Replacing;
 use crate::text::{Document, Role, Sentence, find_date, is_among};
 
 const CHECKPOINT_WORDS: &str = "checkpoint handoff handover session resume wip progress snapshot";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     /// One topic, in a folder of notes.
     Note,
     /// A folder's `MEMORY.md`.
@@ -29,7 +29,7 @@ pub enum Kind {
 
 /// Which conversations a file applies to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub(crate) enum Reach {
     /// Those in any project, so this project's code cannot refute it.
     Everywhere,
     Project,
@@ -48,19 +48,19 @@ pub(crate) struct Secret {
 }
 
 #[derive(Debug)]
-pub struct Note {
-    pub path: PathBuf,
-    pub kind: Kind,
-    pub reach: Reach,
+pub(crate) struct Note {
+    pub(crate) path: PathBuf,
+    pub(crate) kind: Kind,
+    pub(crate) reach: Reach,
     /// The folder of notes that it is in, if it is in one.
-    pub folder: Option<PathBuf>,
+    pub(crate) folder: Option<PathBuf>,
     /// Whether the client loads it into every conversation.
-    pub always_loaded: bool,
+    pub(crate) always_loaded: bool,
     /// The content with `\n` line ends and its secrets masked, so any of it is safe to quote.
     /// Never write it back.
-    pub text: String,
-    pub document: Document,
-    pub modified: Option<Timestamp>,
+    pub(crate) text: String,
+    pub(crate) document: Document,
+    pub(crate) modified: Option<Timestamp>,
     pub(crate) secrets: Vec<Secret>,
     index: OnceCell<Index>,
     pub(crate) replacing: OnceCell<Replacing>,
@@ -93,27 +93,27 @@ impl Note {
         }
     }
 
-    pub fn file_name(&self) -> &str {
+    pub(crate) fn file_name(&self) -> &str {
         file_name(&self.path)
     }
 
     /// The text after the frontmatter.
-    pub fn body(&self) -> &str {
+    pub(crate) fn body(&self) -> &str {
         &self.text[self.document.frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end)..]
     }
 
     /// `user`, `feedback`, `project` or `reference`, if the frontmatter is right.
-    pub fn declared_type(&self) -> Option<&str> {
+    pub(crate) fn declared_type(&self) -> Option<&str> {
         self.document.field("type")?.split(" #").next().map(|value| value.trim().trim_matches(['"', '\'']))
     }
 
     /// Its entries and its size as the client loads it, if it is a `MEMORY.md`.
-    pub fn index(&self) -> Option<&Index> {
+    pub(crate) fn index(&self) -> Option<&Index> {
         (self.kind == Kind::Index).then(|| self.index.get_or_init(|| Index::of(self)))
     }
 
     /// Whether its name says that it records the state of unfinished work.
-    pub fn is_checkpoint(&self) -> bool {
+    pub(crate) fn is_checkpoint(&self) -> bool {
         let names = [file_stem(&self.path), self.document.field("name").unwrap_or_default()];
         let is_dated = find_date(names[0]).is_some();
         let words: Vec<_> = names.iter().flat_map(|name| name.split(|c: char| !c.is_alphabetic())).collect();
@@ -121,14 +121,15 @@ impl Note {
         // "Session" and "progress" also name features.
         let is_state = has("checkpoint handoff handover wip")
             || (has(CHECKPOINT_WORDS) && (is_dated || has("last latest current state status here notes")))
-            || (is_dated && has("status state"));
+            || (is_dated && has("status state"))
+            || is_numbered_state(names[0]);
         self.kind == Kind::Note
             && is_state
             && self.declared_type().is_none_or(|it| !is_among(it, "feedback user reference"))
     }
 
     /// What a reader sees, code blocks included. An index's entries are left out: they repeat their notes.
-    pub fn visible(&self) -> impl Iterator<Item = &Sentence> {
+    pub(crate) fn visible(&self) -> impl Iterator<Item = &Sentence> {
         self.document.sentences.iter().filter(|sentence| {
             !matches!(sentence.role, Role::Comment | Role::Metadata)
                 && self.index().is_none_or(|index| !index.has_entry_on(sentence.line))
@@ -136,12 +137,12 @@ impl Note {
     }
 
     /// What it says in words.
-    pub fn prose(&self) -> impl Iterator<Item = &Sentence> {
+    pub(crate) fn prose(&self) -> impl Iterator<Item = &Sentence> {
         self.visible().filter(|sentence| sentence.role != Role::Code)
     }
 
     /// What it asserts: its prose without headings, reasons and advice on applying it.
-    pub fn claims(&self) -> impl Iterator<Item = &Sentence> {
+    pub(crate) fn claims(&self) -> impl Iterator<Item = &Sentence> {
         self.visible().filter(|sentence| matches!(sentence.role, Role::Prose | Role::TableRow))
     }
 
@@ -150,6 +151,15 @@ impl Note {
         let are_apart = self.folder.is_some() && other.folder.is_some() && self.folder != other.folder;
         self.path.as_os_str() != other.path.as_os_str() && !are_apart
     }
+}
+
+/// `import_progress_2` and `status_day3`, but not `progress_bar_2` or `status_404`.
+fn is_numbered_state(stem: &str) -> bool {
+    let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut words =
+        unnumbered.rsplit(['_', '-']).filter(|word| !word.is_empty() && !is_among(word, "day week part v"));
+    matches!(stem.len() - unnumbered.len(), 1 | 2)
+        && words.next().is_some_and(|last| is_among(last, "progress status"))
 }
 
 fn kind_in(folder: &Path, path: &Path) -> Kind {

@@ -5,6 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use hookward_core::Config;
 use hookward_core::files::{is_absent, read_regular};
 use hookward_core::secrets::{Origin, Scanner};
@@ -22,8 +23,8 @@ const NEVER_ENTERED: &str = ".git node_modules target vendor .venv venv __pycach
 pub(crate) struct Reader {
     scanner: Scanner,
     pub(crate) notices: Notices,
-    /// The secrets met so far; a secret's position here is its identity.
-    seen: RefCell<Vec<Vec<u8>>>,
+    /// The secrets met so far, each with a number as its identity.
+    seen: RefCell<HashMap<Vec<u8>, usize>>,
 }
 
 impl Reader {
@@ -88,10 +89,8 @@ impl Reader {
         let (lines, mut seen) = (Lines::of(&text), self.seen.borrow_mut());
         let (mut masked, mut secrets, mut copied) = (String::new(), Vec::new(), 0);
         for finding in &found {
-            let identity = seen.iter().position(|value| value == finding.value()).unwrap_or_else(|| {
-                seen.push(finding.value().to_vec());
-                seen.len() - 1
-            });
+            let next = seen.len();
+            let identity = *seen.entry(finding.value().to_vec()).or_insert(next);
             let (rule, description) = (finding.rule.id().to_owned(), finding.rule.description().to_owned());
             let start = text.floor_char_boundary(finding.range.start).max(copied);
             let end = text.ceil_char_boundary(finding.range.end).max(start);

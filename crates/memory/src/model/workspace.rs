@@ -30,7 +30,7 @@ pub struct Scope {
 pub struct Workspace<'a> {
     pub env: &'a Environment,
     pub config: &'a Config,
-    pub notes: Vec<Note>,
+    pub(crate) notes: Vec<Note>,
     pub(crate) project: Project,
     pub(crate) reader: Reader,
     has_project: bool,
@@ -96,7 +96,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// The note that `content` would make at `path`. Nothing is read or written.
-    pub fn draft(&self, path: &Path, place: &Place, content: &str) -> Note {
+    pub(crate) fn draft(&self, path: &Path, place: &Place, content: &str) -> Note {
         let mut note = Note::new(path, place, crate::text::normalise(content), &self.reader);
         let is_users = self.env.claude_dir().is_ok_and(|folder| path.starts_with(folder));
         let folder = path.parent().map(|folder| {
@@ -115,7 +115,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Read on first use.
-    pub fn canon(&self) -> &Canon {
+    pub(crate) fn canon(&self) -> &Canon {
         self.canon.get_or_init(|| {
             let entries = self.config.user.memory.canon.iter().chain(&self.config.project.memory.canon);
             let configured: Vec<_> =
@@ -143,13 +143,13 @@ impl<'a> Workspace<'a> {
     }
 
     /// In UTC.
-    pub fn today(&self) -> Date {
+    pub(crate) fn today(&self) -> Date {
         let now = jiff::Timestamp::try_from(self.env.now()).unwrap_or_default();
         jiff::tz::Offset::UTC.to_datetime(now).date()
     }
 
     /// The `MEMORY.md` of the folder that `note` is in.
-    pub fn index_of(&self, note: &Note) -> Option<&Note> {
+    pub(crate) fn index_of(&self, note: &Note) -> Option<&Note> {
         self.notes.iter().find(|other| other.kind == Kind::Index && other.folder == note.folder)
     }
 
@@ -161,19 +161,20 @@ impl<'a> Workspace<'a> {
         self.has_project && note.reach != Reach::Everywhere && note.kind != Kind::Journal && !is_sample
     }
 
-    /// `path` as a person in the project would write it.
+    /// `path` as a person in the project would write it, without any secret in its name.
     pub fn show(&self, path: &Path) -> String {
         let folders = self.notes.iter().filter_map(|note| note.folder.as_deref());
         let inside = folders.chain([self.root()]).find_map(|folder| path.strip_prefix(folder).ok());
-        match (inside, self.env.home().ok().and_then(|home| path.strip_prefix(home).ok())) {
+        let shown = match (inside, self.env.home().ok().and_then(|home| path.strip_prefix(home).ok())) {
             (Some(inside), _) => inside.display().to_string(),
             (None, Some(in_home)) => format!("~/{}", in_home.display()),
             (None, None) => path.display().to_string(),
-        }
+        };
+        self.reader.redact(&shown)
     }
 
     /// The other files that have most words in common with `note`.
-    pub fn similar_notes(&self, note: &Note) -> Vec<&Note> {
+    pub(crate) fn similar_notes(&self, note: &Note) -> Vec<&Note> {
         let search =
             self.by_note.get_or_init(|| TermIndex::new(self.notes.iter().map(|it| terms_of(it.prose()))));
         let terms = terms_of(note.prose());

@@ -7,9 +7,10 @@ use crate::model::Reader;
 use crate::text::is_among;
 
 const NAMES: &str = "package.json composer.json deno.json deno.jsonc Makefile makefile GNUmakefile justfile Justfile .justfile Containerfile \
-    Taskfile.yml Taskfile.yaml pyproject.toml Pipfile setup.cfg tox.ini noxfile.py Cargo.toml go.mod Gemfile Rakefile \
+    Taskfile.yml Taskfile.yaml pyproject.toml Pipfile setup.cfg tox.ini noxfile.py manage.py Cargo.toml go.mod Gemfile Rakefile \
     mix.exs pubspec.yaml pom.xml build.gradle build.gradle.kts libs.versions.toml mise.toml .mise.toml .tool-versions \
-    .nvmrc .node-version .python-version .ruby-version .java-version .terraform-version rust-toolchain rust-toolchain.toml";
+    .nvmrc .node-version .python-version .ruby-version .java-version .terraform-version rust-toolchain rust-toolchain.toml \
+    versions.tf main.tf terraform.tf providers.tf";
 /// A repository with more is a collection of projects, and the nearest to the top are read.
 const MAX_MANIFESTS: usize = 2000;
 

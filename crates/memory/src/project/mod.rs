@@ -206,6 +206,9 @@ impl Project {
 
 impl Finding {
     pub(crate) fn proved_by(mut self, removal: Removal) -> Self {
+        if let Some(new) = &removal.replacement {
+            self.fix = format!("Write {new}.");
+        }
         (self.evidence.commit, self.evidence.replacement) = (Some(removal.commit), removal.replacement);
         self
     }

@@ -19,6 +19,10 @@ pub(crate) enum Runner {
     /// Entry points and tasks in `pyproject.toml`.
     Python,
     Rake,
+    Gradle,
+    Mix,
+    /// Each command is a file of its own.
+    Django,
 }
 
 impl Runner {
@@ -33,6 +37,9 @@ impl Runner {
             Self::Task => "Taskfile.yml Taskfile.yaml",
             Self::Python => "pyproject.toml tox.ini noxfile.py Pipfile",
             Self::Rake => "Rakefile .rake",
+            Self::Gradle => "build.gradle build.gradle.kts",
+            Self::Mix => "mix.exs",
+            Self::Django => "manage.py",
         }
     }
 
@@ -75,6 +82,10 @@ impl Project {
 
     /// The commit that took the script out of one of the runner's files.
     pub(crate) fn removed_script(&self, runner: Runner, name: &str) -> Option<Removal> {
+        if runner == Runner::Django {
+            let removal = self.removed_path(&format!("management/commands/{name}.py"))?;
+            return Some(Removal { replacement: None, ..removal });
+        }
         let mut known = self.script_changes.borrow_mut();
         let changes = known.entry(runner).or_insert_with(|| {
             let pathspecs: Vec<_> = runner.files().split(' ').map(|file| format!("*{file}")).collect();
@@ -109,6 +120,8 @@ impl Manifest {
                     targets.split_whitespace().collect()
                 }
                 _ if is_make => Vec::new(),
+                // These are programs, so any name in them may be a task's.
+                _ if Runner::Gradle.reads(self) || Runner::Mix.reads(self) => names_in(line).collect(),
                 _ if self.name().starts_with("Taskfile") && line.contains("aliases") => {
                     names_in(line).collect()
                 }
@@ -137,8 +150,9 @@ impl Manifest {
                     || line.contains("$(eval")
             });
         }
-        Runner::Python.reads(self)
-            || Runner::Rake.reads(self)
+        [Runner::Python, Runner::Rake, Runner::Gradle, Runner::Mix, Runner::Django]
+            .iter()
+            .any(|runner| runner.reads(self))
             || self.text.lines().any(|line| line.starts_with("includes:"))
     }
 }
@@ -178,6 +192,14 @@ fn once_defined(runner: Runner, line: &str, name: &str) -> bool {
                 value(format!("{name} =")).is_some_and(|it| is_command(it) && !it.contains("version"));
             defined_name(line) == Some(name) && (is_table || is_entry || line.starts_with("def "))
         }
+        Runner::Django => false,
+        Runner::Gradle => {
+            let declares = ["task ", "tasks.register", "tasks.create"]
+                .iter()
+                .any(|it| line.trim_start().starts_with(it));
+            declares && names_in(line).any(|word| word == name)
+        }
+        Runner::Mix => defined_name(line) == Some(name) && (line.contains(": [") || line.contains(": \"")),
         Runner::Rake => {
             line.trim_start().starts_with("task ") && defined_name(line) == name.rsplit(':').next()
         }

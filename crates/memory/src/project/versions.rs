@@ -12,7 +12,8 @@ const ALIASES: &str = "postgres postgresql pgvector, node nodejs node.js, go gol
     angular @angular/core, laravel laravel/framework, nestjs @nestjs/core, playwright @playwright/test, \
     sveltekit @sveltejs/kit, springboot org.springframework.boot spring-boot-starter-parent";
 /// Their second number marks a release as a first number does elsewhere.
-const RELEASED_BY_MINOR: &str = "python go ruby php rust elixir kotlin django rails terraform mysql";
+const RELEASED_BY_MINOR: &str = "python go ruby php rust elixir kotlin django rails terraform mysql mariadb \
+    springboot phoenix flutter dart swift scala zig lua nats kafka rabbitmq kubernetes";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Pin {
@@ -106,7 +107,7 @@ fn pins_in(manifest: &Manifest) -> Vec<Pin> {
             || name == "Containerfile"
             || (name.ends_with("ml") && name.contains(".y") && name != "pubspec.yaml") =>
         {
-            lines().filter_map(image).collect()
+            lines().flat_map(|line| image(line).into_iter().chain(set_up_versions(line))).collect()
         }
         "pom.xml" => {
             let element = |line: &'_ str, tag: &str| line.starts_with(&format!("<{tag}>"));
@@ -122,8 +123,9 @@ fn pins_in(manifest: &Manifest) -> Vec<Pin> {
                 .collect()
         }
         _ if name.starts_with("build.gradle") => lines().filter_map(gradle_version).collect(),
-        _ if name.ends_with(".csproj") => lines()
-            .filter_map(|line| Some((".net", line.split_once("<TargetFramework>net")?.1.split('<').next()?)))
+        _ if name.ends_with(".csproj") => lines().filter_map(dotnet_version).collect(),
+        _ if name.ends_with(".tf") => lines()
+            .filter_map(|line| Some(("terraform", line.strip_prefix("required_version")?.split('"').nth(1)?)))
             .collect(),
         _ if name.ends_with(".txt")
             || is_among(
@@ -163,6 +165,19 @@ fn image(line: &str) -> Option<(&str, &str)> {
     Some((name, tag.split('@').next()?))
 }
 
+/// A workflow's `node-version: 22` or `python-version: ["3.12", "3.13"]`.
+fn set_up_versions(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let (tool, versions) = line.split_once("-version:").unwrap_or_default();
+    let versions = versions.split(['[', ']', ',', '"', '\'', ' ']);
+    versions.filter(|it| it.starts_with(|c: char| c.is_ascii_digit())).map(move |version| (tool, version))
+}
+
+fn dotnet_version(line: &str) -> Option<(&str, &str)> {
+    let attribute = |name: &str| line.split_once(name)?.1.split('"').nth(1);
+    let framework = line.split_once("<TargetFramework>net").and_then(|(_, rest)| rest.split('<').next());
+    framework.map(|version| (".net", version)).or_else(|| attribute("Include=").zip(attribute("Version=")))
+}
+
 fn go_requirement(line: &str) -> Option<(&str, &str)> {
     let mut words = line.trim_start_matches("require ").split_whitespace();
     let (module, version) = (words.next()?, words.next()?);
@@ -186,7 +201,14 @@ fn gradle_version(line: &str) -> Option<(&str, &str)> {
     let first = quoted.next()?;
     match first.split(':').collect::<Vec<_>>()[..] {
         [_, artifact, version] => Some((artifact, version)),
-        _ => Some((if line.starts_with("kotlin(") { "kotlin" } else { first }, quoted.next()?)),
+        _ => Some((
+            if line.contains("kotlin(") || first.starts_with("org.jetbrains.kotlin.") {
+                "kotlin"
+            } else {
+                first
+            },
+            quoted.next()?,
+        )),
     }
 }
 
@@ -236,6 +258,9 @@ mod tests {
             ("compose.yaml", "    image: docker.io/library/postgres:16-alpine", "PostgreSQL", "16.4", "14"),
             ("k8s/cache.yaml", "  - image: redis:7.4", "Redis", "7", "6"),
             ("pom.xml", "<java.version>21</java.version>", "JDK", "21", "17"),
+            ("workflows/ci.yml", "  node-version: [20, 22]", "Node", "20", "16"),
+            ("versions.tf", "required_version = \">= 1.9\"", "Terraform", "1.10", "1.3"),
+            ("a.csproj", "<PackageReference Include=\"Dapper\" Version=\"2.1.0\" />", "Dapper", "2", "1"),
             (".ruby-version", "ruby-3.3.5\n", "Ruby", "3.3", "3.1"),
         ] {
             let pins = pins_in(&Manifest::new(file, text.into()));

@@ -9,6 +9,8 @@ use super::{Frontmatter, Lines};
 
 /// A line shorter than this was ended by its writer, not wrapped by an editor.
 const WRAPPED_LINE: usize = 55;
+/// A label at the start of a line ends within this many bytes.
+const LABEL_BYTES: usize = 160;
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -44,11 +46,11 @@ impl Document {
     }
 
     /// A frontmatter value.
-    pub fn field(&self, key: &str) -> Option<&str> {
+    pub(crate) fn field(&self, key: &str) -> Option<&str> {
         self.frontmatter.as_ref()?.get(key)
     }
 
-    pub fn headings(&self) -> impl Iterator<Item = &Sentence> {
+    pub(crate) fn headings(&self) -> impl Iterator<Item = &Sentence> {
         self.sentences.iter().filter(|sentence| matches!(sentence.role, Role::Heading(_)))
     }
 
@@ -177,8 +179,14 @@ impl<'a> Reader<'a> {
 
     /// Joins a wrapped line to the next, and keeps apart lines that are statements of their own.
     fn break_line(&mut self, line_end: usize, next_start: usize) {
-        let length = self.text.as_bytes()[..line_end].iter().rev().take_while(|byte| **byte != b'\n').count();
+        let length = self.text.as_bytes()[..line_end]
+            .iter()
+            .rev()
+            .take(WRAPPED_LINE)
+            .take_while(|byte| **byte != b'\n')
+            .count();
         let next = self.text[next_start..].trim_start_matches([' ', '>']);
+        let next = &next[..next.floor_char_boundary(LABEL_BYTES)];
         let has_label = next.starts_with(['*', '@']) || sentence::rationale_label(next).is_some();
         let stands_alone = has_label || (length < WRAPPED_LINE && !next.starts_with(char::is_lowercase));
         self.buffer.push(if stands_alone { '\n' } else { ' ' });
@@ -190,7 +198,9 @@ impl<'a> Reader<'a> {
             Role::Prose | Role::Comment => sentence::split(&self.buffer),
             _ => vec![(0, self.buffer.trim())],
         };
-        for (offset, text) in pieces.into_iter().filter(|(_, text)| !text.is_empty()) {
+        for (offset, text) in
+            pieces.into_iter().flat_map(sentence::within_limit).filter(|(_, text)| !text.is_empty())
+        {
             let mark = self.marks.partition_point(|(start, _)| *start <= offset).saturating_sub(1);
             self.in_rationale |= self.role != Role::Code && sentence::rationale_label(text).is_some();
             let role =

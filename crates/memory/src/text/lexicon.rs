@@ -33,7 +33,7 @@ const FILLERS: &str = "a an the and or but so nor as than then that this these t
     always ever also just only even still already too very really simply any all each every both either some \
     such other others own same more most much many once again anything something everything anyone someone \
     everyone thing things way that's there's they're what's of by per about up out off over down instead rather \
-    without please etc e g s t why how apply hard rule note allowed allow permitted ok okay fine now yet however \
+    without please etc e g s t why how apply hard rule note allowed allow permitted ok okay fine now yet however like else \
     der die das den dem des ein eine einen einem einer und oder aber ist sind wird werden wurde hat haben muss \
     müssen soll sollen darf dürfen kann können es sie wir ich von zu dass wenn als auch nur immer jede jeder jedes \
     le la les un une du de et ou est sont être doit doivent peut que qui il elle nous se ce cette au aux toujours \
@@ -55,11 +55,12 @@ const ALIKE: &str = "send sent, keep kept retain retained retains, write wrote w
     tell told, leave left, lose lost, sell sold, buy bought, freeze froze frozen, break broke broken, \
     delete remove removes removed removing purge purged purges erase erased, maximum max cap caps capped ceiling, minimum min, \
     database db, repository repo, configuration config, production prod, start begin begins, \
-    require mandatory, second sec secs, minute mins, hour hr hrs, person people, child children, edit modify modified modifies, customer client clients, \
+    require mandatory, second sec secs, minute mins, hour hr hrs, person people, child children, edit modify modified modifies touch touches touching update updates updated updating, customer client clients, \
     store save saves saved persist persists persisted, hide hid hidden, \
     notify inform informs informed, document doc docs, application app apps, \
     dependency dep deps, environment env, message msg, large big bigger, percent pct, \
-    verify validate validates validated";
+    verify validate validates validated, argument parameter parameters param params arg args, \
+    reject refuse refuses refused, penalty penalise penalised penalize penalized, bound unbounded, fail failure failures";
 
 /// Words are cut to this many letters, which joins most derived forms in any language.
 const STEM_LENGTH: usize = 6;
@@ -73,7 +74,7 @@ static CLASSES: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
     }
     classes.extend(NUMBERS.split(' ').zip((0..).map(Class::Number)));
     classes.extend(TENS.split(' ').zip((3..).map(|tens| Class::Number(tens * 10))));
-    classes.insert("twice", Class::Number(2));
+    classes.extend([("twice", Class::Number(2)), ("thrice", Class::Number(3))]);
     // Weekdays are compared as values.
     classes.extend(WEEKDAYS.split(' ').map(|day| (day, Class::Filler)));
     for group in ALIKE.split(", ") {
@@ -96,6 +97,8 @@ pub(crate) fn push_terms(word: &str, terms: &mut Vec<Term>) {
     if word.starts_with(is_wide) {
         let starts: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
         terms.extend(starts.windows(3).map(|pair| hash(&word.as_bytes()[pair[0]..pair[2]])));
+    } else if matches!(word, "PR" | "PRs" | "pr" | "prs") {
+        terms.extend([stem("pull"), stem("request")]);
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         terms.extend(term_of(word));
     } else {

@@ -9,9 +9,9 @@ pub(crate) mod words;
 
 pub use document::Document;
 pub use frontmatter::Frontmatter;
-pub(crate) use phrase::Token;
-pub(crate) use sentence::Label;
-pub use sentence::{Role, Sentence};
+pub(crate) use phrase::{Token, terms_among};
+pub use sentence::Sentence;
+pub(crate) use sentence::{Label, Role};
 
 /// A file's bytes as text with `\n` line ends and no byte order mark. Invalid bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> String {

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 
 use foldhash::HashMap;
 
-use super::lexicon::{self, Class};
+use super::lexicon::{self, Class, Term};
 use super::words::{Setting, Word, is_wide, words};
 
 /// How many words `..` may stand for.
@@ -64,7 +64,7 @@ impl Tokens {
     /// | `a?` | `a` or nothing |
     /// | `` `a `` | `a`, also when it is set as code |
     /// | `#` | a number, in digits or words |
-    /// | `..` | up to five words |
+    /// | `..` | up to five words, and no semicolon |
     /// | `^`, `$` | the start and the end of a clause |
     pub(crate) fn find(&self, phrases: &'static str) -> impl Iterator<Item = Range<usize>> {
         let possible = parsed(phrases).iter().filter(|phrase| {
@@ -97,13 +97,31 @@ impl Tokens {
         at > 0 && self[at - 1].is_among(list)
     }
 
+    /// Whether the token after `at` is one of `list`, with no pause between them.
+    pub(crate) fn precedes(&self, at: usize, list: &str) -> bool {
+        self.get(at + 1).is_some_and(|next| next.pause.is_none() && next.is_among(list))
+    }
+
+    /// Whether a pause, or the end of the sentence, comes before position `at`.
+    pub(crate) fn pauses_at(&self, at: usize) -> bool {
+        self.get(at).is_none_or(|token| token.pause.is_some())
+    }
+
+    /// The terms of a run of tokens, sorted, each once.
+    pub(crate) fn terms_in(&self, run: Range<usize>) -> Vec<Term> {
+        terms_among(&self[run])
+    }
+
     fn match_at(&self, at: usize, phrase: &[Slot]) -> Option<usize> {
         let Some((slot, rest)) = phrase.split_first() else { return Some(at) };
         match slot {
-            Slot::Pause => {
-                self.get(at).is_none_or(|token| token.pause.is_some()).then(|| self.match_at(at, rest))?
+            Slot::Pause => self.pauses_at(at).then(|| self.match_at(at, rest))?,
+            Slot::Gap => {
+                let is_unbroken = |next: &usize| self.get(*next).is_none_or(|token| token.pause != Some(';'));
+                (at..=self.len().min(at + GAP))
+                    .take_while(is_unbroken)
+                    .find_map(|next| self.match_at(next, rest))
             }
-            Slot::Gap => (at..=self.len().min(at + GAP)).find_map(|next| self.match_at(next, rest)),
             Slot::Word(choices) => {
                 let taken =
                     self.get(at).filter(|token| choices.fit(token)).and_then(|_| self.match_at(at + 1, rest));
@@ -113,9 +131,21 @@ impl Tokens {
     }
 }
 
+/// The terms of some tokens, sorted, each once.
+pub(crate) fn terms_among<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Vec<Term> {
+    let mut terms = Vec::new();
+    tokens.into_iter().for_each(|token| lexicon::push_terms(&token.word, &mut terms));
+    crate::compare::sorted(terms)
+}
+
 impl Token {
-    fn is_number(&self) -> bool {
+    pub(crate) fn is_number(&self) -> bool {
         matches!(self.class, Class::Number(_) | Class::Digits)
+    }
+
+    /// Whether it has the form of a regular past tense or participle.
+    pub(crate) fn ends_in_ed(&self) -> bool {
+        self.word.len() > 4 && self.word.ends_with("ed") && !self.word.ends_with("eed")
     }
 
     /// `list` is in lower case.

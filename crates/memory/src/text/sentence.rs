@@ -16,7 +16,7 @@ const HOW_LABELS: &str = "how to apply,when to apply,how,apply,anwendung,wie anw
     comment appliquer,cómo aplicar,cómo aplicarlo,como aplicar,如何应用,怎么用,应用方式,適用方法,как применять";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Prose,
     /// Under a "Why" or "How to apply" label.
     Rationale,
@@ -33,9 +33,9 @@ pub enum Role {
 #[derive(Debug)]
 pub struct Sentence {
     /// Without emphasis marks. Code keeps its backticks, and a link's destination follows it in `<>`.
-    pub text: String,
+    pub(crate) text: String,
     pub line: usize,
-    pub role: Role,
+    pub(crate) role: Role,
     pub(crate) heading: Option<usize>,
     pub(crate) lead: Option<usize>,
     pub(crate) paragraph: Range<usize>,
@@ -91,6 +91,18 @@ impl Sentence {
         self.tokens().iter().any(|token| token.class == lexicon::Class::Negator)
     }
 
+    /// Whether the token at `at` is written with a capital first letter.
+    pub(crate) fn is_capitalised(&self, at: usize) -> bool {
+        self.tokens()
+            .get(at)
+            .is_some_and(|token| self.text[token.span.start..].starts_with(char::is_uppercase))
+    }
+
+    /// Whether a run of tokens is written in capitals throughout.
+    pub(crate) fn is_shouted(&self, tokens: Range<usize>) -> bool {
+        !self.text_of(tokens).contains(char::is_lowercase)
+    }
+
     /// The text of a run of tokens.
     pub(crate) fn text_of(&self, tokens: Range<usize>) -> &str {
         let tokens = &self.tokens()[tokens];
@@ -122,7 +134,7 @@ impl Sentence {
     }
 
     /// Short enough to quote in a report.
-    pub fn excerpt(&self) -> String {
+    pub(crate) fn excerpt(&self) -> String {
         shorten(&self.text, 160)
     }
 }
@@ -200,9 +212,32 @@ pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
     pieces
 }
 
+/// A piece of text cut, at spaces where it has them, so that no check's work on one sentence can grow large.
+pub(super) fn within_limit((mut offset, mut rest): (usize, &str)) -> impl Iterator<Item = (usize, &str)> {
+    const MAX_BYTES: usize = 2000;
+    std::iter::from_fn(move || {
+        let most = rest.floor_char_boundary(MAX_BYTES);
+        let end =
+            if most == rest.len() { most } else { rest[..most].rfind(' ').map_or(most, |space| space + 1) };
+        let piece = (offset, rest[..end].trim_end());
+        (offset, rest) = (offset + end, &rest[end..]);
+        (end > 0).then_some(piece)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_endless_sentence_is_cut_and_nothing_is_lost() {
+        for text in ["word ".repeat(1000), "é".repeat(3001)] {
+            let pieces: Vec<_> = within_limit((0, &text)).collect();
+            assert!(pieces.len() > 2 && pieces.iter().all(|(at, piece)| text[*at..].starts_with(piece)));
+            let letters: String = pieces.iter().flat_map(|(_, piece)| piece.split(' ')).collect();
+            assert_eq!(letters, text.replace(' ', ""));
+        }
+    }
 
     #[test]
     fn literals_lose_the_punctuation_around_them() {

@@ -11,6 +11,7 @@ use crate::finding::{Finding, Severity};
 use crate::model::locate::file_stem;
 use crate::model::{Kind, Note, Workspace};
 use crate::provenance;
+use crate::succession::{Mark, is_replaced_by_name};
 use crate::text::{Role, Sentence, is_among};
 
 const SCRATCH_NAMES: &str = "scratch scratchpad tmp temp untitled throwaway";
@@ -62,10 +63,10 @@ impl Row<'_> {
             return (Verdict::Review, message);
         }
         if let Some(message) = self.cite(|finding| finding.check == "superseded") {
-            // "DEPRECATED: the v1 API" may be news about the product.
-            let is_news = self.leans_on().is_none()
-                && self.note.claims().any(|it| it.says("^ deprecated|retired $ the"));
-            return (if is_news { Verdict::Review } else { Verdict::Delete }, message);
+            return (
+                if self.is_surely_replaced(workspace) { Verdict::Delete } else { Verdict::Review },
+                message,
+            );
         }
         if let Some(copy) = SpecCopy::of(self.note, &self.evidence, workspace) {
             self.cite(|finding| finding.check.starts_with("canon-"));
@@ -123,8 +124,19 @@ impl Row<'_> {
         self.evidence.first()?.related_file()
     }
 
+    fn related_note<'a>(&self, workspace: &'a Workspace) -> Option<&'a Note> {
+        workspace.notes.iter().find(|other| Some(other.path.as_path()) == self.leans_on())
+    }
+
+    fn is_surely_replaced(&self, workspace: &Workspace) -> bool {
+        match self.related_note(workspace) {
+            Some(newer) => self.note.is_checkpoint() || is_replaced_by_name(self.note, newer),
+            None => Mark::on(self.note).is_some_and(|mark| mark.is_certain),
+        }
+    }
+
     fn as_twin(&self, message: String, workspace: &Workspace) -> (Verdict, String) {
-        let twin = workspace.notes.iter().find(|other| Some(other.path.as_path()) == self.leans_on());
+        let twin = self.related_note(workspace);
         // An instruction file for one subfolder, or for one project, is not read wherever the note is.
         let is_always_there = |twin: &&Note| {
             twin.kind == Kind::Note || (twin.always_loaded && !is_shared(self.note, workspace))

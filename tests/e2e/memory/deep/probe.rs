@@ -118,9 +118,14 @@ fn a_port_is_recognised_without_the_word() {
     let closed = held.local_addr().unwrap().port();
     sandbox.remember("colon.md", note(&format!("The kiosk runs on :{closed}.")));
     sandbox.remember("verb.md", note(&format!("Redis listens on {closed}.")));
+    sandbox.remember("list.md", note(&format!("The kiosk has ports {} and {closed}.", serve().0)));
+    sandbox.remember("setting.md", note(&format!("The catalogue has `PORT={closed}`.")));
     sandbox.remember("count.md", note("The worker listens on 100 queues, and runs on 2048 shards."));
 
     let report = sandbox.hookward(&PROBE).json();
 
-    assert_eq!(summary(&report["findings"], "probe"), ["probe-port colon.md:7", "probe-port verb.md:7"]);
+    assert_eq!(
+        summary(&report["findings"], "probe"),
+        ["probe-port colon.md:7", "probe-port list.md:7", "probe-port setting.md:7", "probe-port verb.md:7"]
+    );
 }

@@ -2,13 +2,14 @@
 
 use hookward_core::Environment;
 use hookward_core::text::{count, printable, shell_quote};
-use hookward_memory::audit::{self, Cost};
+use hookward_memory::audit::Cost;
 use hookward_memory::deep::fix::{Fixed, Repair, fix};
 use hookward_memory::deep::llm::{self, Preview, Usage};
 use hookward_memory::deep::{self, DeepReport, Layers, MissingCommand, Pick, Request, Tally};
 
 use super::Selection;
-use super::findings::{self, short_path};
+use super::findings;
+use super::shown::{print_json, short_path};
 use crate::outcome::CommandResult;
 use crate::output::{Format, Output, Style};
 
@@ -41,10 +42,7 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
     let Arguments { llm, probe, sample, missing, format, .. } = *arguments;
-    let selection = audit::Selection {
-        folders: arguments.selection.memory_dir.clone(),
-        all_projects: arguments.selection.all_projects,
-    };
+    let selection = arguments.selection.chosen();
     if arguments.dry_run {
         let preview = llm::preview(env, &selection)?;
         match format {
@@ -57,7 +55,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     let request = Request { selection, layers: Layers { llm, probe }, sample, missing };
     let report = DeepReport { fixed, ..deep::audit(env, &request)? };
     match format {
-        Format::Json => out.json(&report),
+        Format::Json => print_json(&report, out),
         Format::Text => print(&report, env, out),
     }
     Ok(findings::conclude(&report.audit.findings, &report.audit.notices, out))

@@ -8,7 +8,7 @@ use hookward_memory::lifecycle::{Backup, Locations, Restored, back_up, backups, 
 use serde_json::{Value, json};
 
 use super::Selection;
-use super::findings::short_path;
+use super::shown::{print_json, short_path};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, diagnostic};
 
@@ -41,7 +41,7 @@ pub(crate) struct RestoreArguments {
 pub(super) fn run_backup(arguments: &BackupArguments, env: &Environment, out: &mut Output) -> CommandResult {
     let backup = back_up(env, &arguments.selection.locations(env)?)?;
     match arguments.format {
-        Format::Json => out.json(&json!({"version": 1, "backup": describe(&backup)})),
+        Format::Json => print_json(&json!({"version": 1, "backup": describe(&backup)}), out),
         Format::Text => {
             out.line(format_args!(
                 "Backed up {} to {}",
@@ -68,10 +68,13 @@ pub(super) fn run_restore(
     if arguments.format == Format::Json {
         let shown =
             |paths: &[PathBuf]| paths.iter().map(|path| json!(path.to_string_lossy())).collect::<Value>();
-        out.json(&json!({
-            "version": 1, "from": describe(from), "restored": shown(written), "removed": shown(removed),
-            "skipped": shown(skipped), "backup": backup.as_ref().map(describe),
-        }));
+        print_json(
+            &json!({
+                "version": 1, "from": describe(from), "restored": shown(written), "removed": shown(removed),
+                "skipped": shown(skipped), "backup": backup.as_ref().map(describe),
+            }),
+            out,
+        );
     } else {
         for (verb, paths) in [("restored", written), ("removed ", removed)] {
             paths.iter().for_each(|path| out.line(format_args!("{verb}  {}", short_path(path, env))));
@@ -109,7 +112,7 @@ fn list(locations: &Locations, format: Format, env: &Environment, out: &mut Outp
     }
     match format {
         Format::Json => {
-            out.json(&json!({"version": 1, "backups": found.iter().map(describe).collect::<Value>()}))
+            print_json(&json!({"version": 1, "backups": found.iter().map(describe).collect::<Value>()}), out)
         }
         Format::Text if found.is_empty() => out.line("No backups."),
         Format::Text => found.iter().for_each(|backup| {

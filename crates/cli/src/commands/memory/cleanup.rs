@@ -8,7 +8,7 @@ use hookward_memory::model::Workspace;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::findings::short_path;
+use super::shown::{print_json, short_path};
 use super::{Selection, backup, with_notices};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style};
@@ -66,7 +66,7 @@ fn run(
     let locations = projects.locations(&workspaces)?;
     let report = Report::of(plan(&workspaces, &locations)?, arguments.apply, env, &locations)?;
     if arguments.format == Format::Json {
-        out.json(&report);
+        print_json(&report, out);
     } else {
         for action in &report.plan.actions {
             let (verb, style) = match action.action {

@@ -1,11 +1,10 @@
 //! How the audits print their findings.
 
-use std::path::Path;
-
 use hookward_core::Environment;
-use hookward_core::text::{count, printable, printable_path};
+use hookward_core::text::{count, printable};
 use hookward_memory::{Finding, Notice, Severity};
 
+use super::shown::short_path;
 use crate::outcome::Outcome;
 use crate::output::{Output, Style, diagnostic};
 
@@ -70,11 +69,4 @@ fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
         }
     }
     out.line(format_args!("      fix:   {}", printable(&finding.fix)));
-}
-
-/// `path` as the person would type it.
-pub(super) fn short_path(path: &Path, env: &Environment) -> String {
-    let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
-    let short = path.strip_prefix(env.cwd()).ok().map(Path::to_owned).or_else(in_home);
-    printable_path(short.as_deref().unwrap_or(path))
 }

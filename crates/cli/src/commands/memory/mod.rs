@@ -8,6 +8,7 @@ mod parked;
 mod recall;
 mod review;
 mod schedule;
+mod shown;
 mod trend;
 mod triage;
 
@@ -15,7 +16,7 @@ use std::path::PathBuf;
 
 use hookward_core::Environment;
 use hookward_core::text::printable;
-use hookward_memory::lifecycle::{Error, Locations, Projects};
+use hookward_memory::lifecycle::{self, Error, Locations, Projects};
 use hookward_memory::model::Workspace;
 
 use crate::outcome::{CommandResult, Outcome};
@@ -68,8 +69,12 @@ struct Selection {
 }
 
 impl Selection {
+    fn chosen(&self) -> lifecycle::Selection {
+        lifecycle::Selection { folders: self.memory_dir.clone(), all_projects: self.all_projects }
+    }
+
     fn projects<'a>(&self, env: &'a Environment) -> Result<Projects<'a>, Error> {
-        Projects::select(env, &self.memory_dir, self.all_projects)
+        Projects::select(env, &self.chosen())
     }
 
     fn locations(&self, env: &Environment) -> Result<Locations, Error> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Selection;
-use super::findings::short_path;
+use super::shown::{print_json, short_path};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Output, Style};
 
@@ -54,7 +54,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         tickets.iter().map(|ticket| Listed { ticket, overdue: ticket.is_overdue(env) }).collect();
     match arguments.format {
         Format::Csv => out.bytes(&to_csv(&tickets)?),
-        Format::Json => out.json(&json!({"version": 1, "tickets": listed})),
+        Format::Json => print_json(&json!({"version": 1, "tickets": listed}), out),
         Format::Text => {
             for Listed { ticket, overdue } in &listed {
                 let mark = if *overdue { out.paint(Style::Red, " (overdue)") } else { String::new() };

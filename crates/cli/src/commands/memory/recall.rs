@@ -5,7 +5,7 @@ use hookward_core::text::{count, printable};
 use hookward_memory::recall::{RECENT_DAYS, recall};
 use serde_json::json;
 
-use super::findings::short_path;
+use super::shown::{print_json, short_path};
 use super::{Selection, with_notices};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};
@@ -40,7 +40,10 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     let (shown, rest) = found.results.split_at(arguments.limit.min(found.results.len()));
     if arguments.format == Format::Json {
         let results = serde_json::to_value(shown)?;
-        out.json(&json!({"version": 1, "results": results, "more": rest.len(), "older": found.older, "withheld": found.withheld}));
+        print_json(
+            &json!({"version": 1, "results": results, "more": rest.len(), "older": found.older, "withheld": found.withheld}),
+            out,
+        );
         return Ok(with_notices(Outcome::Clean, &workspaces, out));
     }
     for hit in shown {

@@ -9,7 +9,7 @@ use hookward_memory::review::{Item, waiting};
 use serde_json::json;
 
 use super::Selection;
-use super::findings::short_path;
+use super::shown::{print_json, short_path};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};
 
@@ -60,7 +60,7 @@ fn go_through(arguments: &Arguments, env: &Environment, out: &mut Output) -> Com
     }
     let mut left = items.len();
     if arguments.format == Format::Json {
-        out.json(&json!({"version": 1, "items": serde_json::to_value(&items)?}));
+        print_json(&json!({"version": 1, "items": serde_json::to_value(&items)?}), out);
     } else {
         let asks = !arguments.list && io::stdin().is_terminal() && io::stdout().is_terminal();
         for item in &items {

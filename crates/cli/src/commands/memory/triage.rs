@@ -9,6 +9,7 @@ use hookward_memory::triage::{Row, Triage, Verdict};
 use serde::Serialize;
 
 use super::cleanup::{self, Report, name_of};
+use super::shown::print_json;
 use super::with_notices;
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};
@@ -61,7 +62,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     let report = Report::of(triage.plan()?, apply, env, &projects.locations(&workspaces)?)?;
     let rows = triage.rows();
     match common.format {
-        Format::Json => out.json(&Json { report: &report, files: &rows }),
+        Format::Json => print_json(&Json { report: &report, files: &rows }, out),
         Format::Text => {
             print_matrix(&rows, &workspaces, env, out);
             report.print_summary(out);

@@ -8,11 +8,11 @@ use foldhash::{HashMap, HashSet};
 use hookward_core::Environment;
 use serde::Serialize;
 
-use crate::audit::{Report, Selection};
+use crate::audit::Report;
 use crate::cleanup::index_text::{IndexEdit, line_for};
-use crate::compare::tense;
+use crate::compare::claim::is_about_today;
 use crate::finding::{Finding, Severity};
-use crate::lifecycle::{Change, Error, Projects};
+use crate::lifecycle::{Change, Error, Projects, Selection};
 use crate::model::locate::{file_name, file_stem};
 use crate::model::{Index, Kind, Note, Workspace};
 use crate::text::{Sentence, is_among, shorten};
@@ -41,7 +41,7 @@ struct Planner {
 }
 
 pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
-    let projects = Projects::select(env, &selection.folders, selection.all_projects)?;
+    let projects = Projects::select(env, selection)?;
     let workspaces = projects.load()?;
     let mut planner =
         Planner { change: Change::new("audit --fix"), fixed: Fixed::default(), renamed: HashMap::default() };
@@ -129,8 +129,7 @@ impl Planner {
         let all: Vec<_> = note.text.lines().collect();
         let line_of = |sentence: &Sentence| (sentence.line..=all.len()).find(|at| all[at - 1].contains(old));
         let naming = note.visible().filter(|sentence| sentence.text.contains(old));
-        let (today, past): (Vec<_>, Vec<_>) =
-            naming.partition(|it| tense::is_about_today(&note.document, it, old));
+        let (today, past): (Vec<_>, Vec<_>) = naming.partition(|it| is_about_today(&note.document, it, old));
         let past: Vec<_> = past.into_iter().filter_map(line_of).collect();
         let lines: Vec<_> =
             today.into_iter().filter_map(line_of).filter(|line| !past.contains(line)).collect();

@@ -10,8 +10,8 @@ use hookward_core::Environment;
 use serde::Serialize;
 
 use self::ask::Model;
-use crate::audit::{AuditError, Selection, each_workspace};
 use crate::finding::{Finding, Notice};
+use crate::lifecycle::{self, Projects, Selection};
 use crate::model::Workspace;
 
 /// What asking the model came to.
@@ -97,9 +97,10 @@ pub struct Preview {
 }
 
 /// Runs nothing and writes nothing.
-pub fn preview(env: &Environment, selection: &Selection) -> Result<Preview, AuditError> {
+pub fn preview(env: &Environment, selection: &Selection) -> Result<Preview, lifecycle::Error> {
     let mut preview = Preview::default();
-    each_workspace(env, selection, |workspace| {
+    for workspace in Projects::select(env, selection)?.one_by_one() {
+        let workspace = &workspace?;
         let model = Model::of(workspace);
         for batch in batch::all(workspace) {
             if model.remembered(&batch.prompt).is_some() {
@@ -114,6 +115,6 @@ pub fn preview(env: &Environment, selection: &Selection) -> Result<Preview, Audi
             model.check_config().err().map(|error| Notice { message: error.to_string(), is_error: true }),
         );
         preview.notices.extend(workspace.notices());
-    })?;
+    }
     Ok(preview)
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::host::{Permission, Url, authority, permission};
 use super::own::OwnProbe;
 use super::tool::{Tool, Version};
-use crate::compare::tense;
+use crate::compare::claim::is_about_today;
 use crate::model::{Kind, Note, Workspace};
 use crate::text::words::Setting;
 use crate::text::{Sentence, is_among};
@@ -45,7 +45,7 @@ pub(super) fn all_in<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(Claim, &
         let names_address = addresses.iter().any(Option::is_some);
         for (at, found) in addresses.into_iter().enumerate() {
             let local = || {
-                let port = port(&words[at..]).filter(|_| !names_address);
+                let port = port(&words, at).filter(|_| !names_address);
                 port.or_else(|| version(&words[at..], sentence))
                     .or_else(|| Some((path(literals[at], note, workspace)?, 1)))
             };
@@ -54,7 +54,7 @@ pub(super) fn all_in<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(Claim, &
                 continue;
             };
             let is_on_demand = !matches!(claim, Claim::Installed(..)) && sentence.says(ON_DEMAND);
-            if !is_on_demand && tense::is_about_today(&note.document, sentence, words[at]) {
+            if !is_on_demand && is_about_today(&note.document, sentence, words[at]) {
                 claims.push((claim, sentence, words[at..at + length].join(" ")));
             }
         }
@@ -90,15 +90,22 @@ fn is_other_machine(word: &str) -> bool {
     has_domain || host.parse::<std::net::Ipv4Addr>().is_ok_and(|it| !it.is_loopback() && !it.is_unspecified())
 }
 
-/// The claim that `words` open with, and how many of them make it.
-fn port(words: &[&str]) -> Option<(Claim, usize)> {
-    let (number, least, length) = match words {
-        [label, "is", number, ..] if is_among(label, "port") => (*number, 20, 3),
-        [label, number, ..] if is_among(label, "port") => (*number, 20, 2),
-        ["on" | "at", number, ..] => (number.strip_prefix(':')?, 80, 2),
+/// The claim that the words from `at` open with, and how many of them make it.
+fn port(words: &[&str], at: usize) -> Option<(Claim, usize)> {
+    // "Ports 80, 443 and 8080" makes a claim with each number.
+    let mut earlier =
+        words[..at].iter().rev().skip_while(|it| is_among(it, "and are") || it.parse::<u16>().is_ok());
+    let (number, least, length) = match words[at..] {
+        [number, ..] if earlier.next().is_some_and(|label| is_among(label, "ports")) => (number, 20, 1),
+        [label, "is", number, ..] if is_among(label, "port") => (number, 20, 3),
+        [label, number, ..] if is_among(label, "port") => (number, 20, 2),
+        ["on" | "at", number, ..] if number.starts_with(':') => (&number[1..], 80, 2),
         // A small number may be a count: "listens on 100 queues".
-        [verb, "on", number, ..] if is_among(verb, "listens listening") => (*number, 1024, 3),
-        _ => return None,
+        [verb, "on", number, ..] if is_among(verb, "listens listening") => (number, 1024, 3),
+        [setting, ..] => {
+            (setting.split_once('=').filter(|(name, _)| *name == "PORT" || name.ends_with("_PORT"))?.1, 20, 1)
+        }
+        [] => return None,
     };
     let number = number.parse().ok().filter(|number: &u16| *number >= least)?;
     Some((Claim::Listens("localhost".to_owned(), number), length))

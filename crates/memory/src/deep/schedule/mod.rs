@@ -7,14 +7,15 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, is_absent};
+use hookward_core::files::{create_private_dir, is_absent, open_record};
 use hookward_core::text::printable_path;
 use hookward_core::{Config, Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
 use super::{DAY, Layers, Request, current_project, digest, load, seconds, store};
-use crate::audit::{AuditError, Report, Selection};
+use crate::audit::Report;
 use crate::finding::{Finding, Severity};
+use crate::lifecycle::{self, Selection};
 
 const VERSION: u32 = 1;
 /// A timer fires at about the same hour, not to the second, so a run this much early is on time.
@@ -27,7 +28,7 @@ pub enum ScheduleError {
     #[error(transparent)]
     NoHome(#[from] NoHome),
     #[error(transparent)]
-    Audit(#[from] AuditError),
+    Audit(#[from] lifecycle::Error),
     #[error("{}: {}", printable_path(.0), .1)]
     State(PathBuf, io::Error),
 }
@@ -168,7 +169,7 @@ fn lock(env: &Environment, wait: bool) -> Result<Option<File>, ScheduleError> {
     let folder = env.state_dir()?;
     let take = || {
         create_private_dir(&folder)?;
-        let file = File::create(folder.join("schedule.lock"))?;
+        let file = open_record(&folder.join("schedule.lock"), File::options().write(true))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) if wait => file.lock().map(|()| Some(file)),
             Err(TryLockError::WouldBlock) => Ok(None),

@@ -16,6 +16,8 @@ use super::{Change, Changes};
 
 /// Deeper than any real tree, and well within the stack.
 const MAX_DEPTH: usize = 256;
+/// gix holds an object whole in memory. It refuses a larger one, which is then streamed from git.
+const OBJECT_LIMIT: &str = "gitoxide.objects.allocLimit=16m";
 
 pub(super) fn read(env: &Environment) -> Option<(PathBuf, gix::Repository, Changes)> {
     // gix does not follow these as git does.
@@ -23,9 +25,16 @@ pub(super) fn read(env: &Environment) -> Option<(PathBuf, gix::Repository, Chang
     {
         return None;
     }
-    let mut repository =
-        gix::ThreadSafeRepository::discover_with_environment_overrides(env.cwd()).ok()?.to_thread_local();
+    let limited = |options: gix::open::Options, _| options.config_overrides([OBJECT_LIMIT]);
+    let found = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+        env.cwd(),
+        Default::default(),
+        limited,
+    );
+    let mut repository = found.ok()?.to_thread_local();
     repository.objects.ignore_replacements = true;
+    // Staged objects are loose, and for each one the list of packs would be read again.
+    repository.objects.refresh_never();
     let root = env.resolve(repository.workdir()?, env.cwd());
     if repository.git_dir().join("MERGE_HEAD").exists() {
         return None;
@@ -39,8 +48,13 @@ pub(super) fn read(env: &Environment) -> Option<(PathBuf, gix::Repository, Chang
 
     let mut head =
         Head { repository: &repository, index: &index, files: HashMap::new(), unchanged: Vec::new() };
-    if !repository.head().ok()?.is_unborn() {
-        head.collect(repository.head_tree_id().ok()?.detach(), BString::default(), index.tree(), 0)?;
+    if let Some(mut tip) = Some(repository.head().ok()?).filter(|tip| !tip.is_unborn()) {
+        head.collect(
+            tip.peel_to_commit().ok()?.tree_id().ok()?.detach(),
+            BString::default(),
+            index.tree(),
+            0,
+        )?;
     }
     let changes = head.compare()?;
     Some((root, repository, changes))

@@ -10,9 +10,6 @@ use hookward_core::Environment;
 
 use crate::{BlobReader, Git, GitError, ObjectId};
 
-/// gix holds an object whole in memory, so a larger one is streamed from git.
-const MAX_IN_PROCESS_BLOB: u64 = 16 << 20;
-
 /// A file whose staged content is in none of the commit's parents at that path.
 #[derive(Debug, PartialEq)]
 pub struct Change {
@@ -73,7 +70,5 @@ impl Staged {
 }
 
 fn small_blob<'a>(repository: &'a gix::Repository, id: &str) -> Option<gix::Object<'a>> {
-    let id = gix::ObjectId::from_hex(id.as_bytes()).ok()?;
-    (repository.find_header(id).ok()?.size() <= MAX_IN_PROCESS_BLOB)
-        .then(|| repository.find_object(id).ok())?
+    repository.find_object(gix::ObjectId::from_hex(id.as_bytes()).ok()?).ok()
 }

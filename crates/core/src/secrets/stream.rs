@@ -8,6 +8,8 @@ use super::scanner::{OVERLAP, WINDOW};
 use super::{Confidence, Finding, Origin, Scanner, Source, redact};
 
 const ALLOW_MARKERS: [&str; 2] = ["hookward:allow", "gitleaks:allow"];
+/// In one file. More would take more memory than any report is worth.
+const MAX_FINDINGS: usize = 200_000;
 
 /// A finding with its place in a file. Its `range` is not meaningful once the text is gone.
 #[derive(Debug, Clone)]
@@ -160,6 +162,11 @@ impl Scanner {
         let (mut cursor, mut located) = (Cursor::default(), Vec::new());
         self.each_window(input, is_whole, source, buffer, |window| {
             located.extend(cursor.locate(window.text, window.findings));
+            if located.len() > MAX_FINDINGS {
+                return Err(io::Error::other(format!(
+                    "it has more than the limit of {MAX_FINDINGS} findings"
+                )));
+            }
             if window.dropped > 0 {
                 cursor.advance(window.text, window.end);
                 cursor.offset -= window.dropped;

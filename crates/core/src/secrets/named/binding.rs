@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::literal::{Literal, Tie};
 use super::name::{Demand, Name};
-use super::{is_password, value, vendors};
+use super::{MAX_NAME, is_password, value, vendors};
 use crate::secrets::bytes::{Bytes, is_name_byte, is_word_byte, words};
 use crate::secrets::origin::Layout;
 use crate::secrets::placeholder::is_placeholder;
@@ -69,7 +69,9 @@ impl Binding<'_> {
 
     fn is_authorization(&self) -> bool {
         let before = &self.text[self.identifier.start..self.literal.range.start.max(self.identifier.end)];
-        before.holds_folded("authorization") || before.ends_with_folded("bearer ")
+        // A column's heading can be far above its value.
+        before[..before.len().min(2 * MAX_NAME)].holds_folded("authorization")
+            || before.ends_with_folded("bearer ")
     }
 
     /// `user:password`, plain or in base64.
@@ -82,7 +84,8 @@ impl Binding<'_> {
         let Some(colon) = pair.iter().position(|byte| b":/".contains(byte)) else {
             // Something, the user, must stand between the name and the separator.
             let between = self.text.get(self.identifier.end..range.start).unwrap_or_default();
-            let separator = between.iter().rposition(|byte| b",/".contains(byte)).unwrap_or(0);
+            let separator =
+                between.skip_back(between.len(), 4, |byte| !b",/".contains(&byte)).saturating_sub(1);
             let follows_user =
                 between.len() - separator <= 3 && between[..separator].iter().any(u8::is_ascii_alphanumeric);
             return (follows_user && is_password(self.value(), Tie::Loose, self.origin))

@@ -1,5 +1,7 @@
 //! Finds many long literals at once without building an automaton, by sampling every eighth position.
 
+use std::sync::OnceLock;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
@@ -20,7 +22,12 @@ pub(super) struct Needle {
 pub(super) struct Needles {
     needles: Vec<Needle>,
     filter: Vec<u64>,
+    /// Sorted. Most texts pass the filter nowhere, so it is built on the first that does.
+    places: OnceLock<Vec<Place>>,
 }
+
+/// A gram, the needle that has it, and where.
+type Place = (u32, usize, usize);
 
 impl Needles {
     /// Base64 spells a value in one of three ways, by where it starts. The characters that it shares with
@@ -74,17 +81,26 @@ impl Needles {
             }
         });
         samples.into_iter().flat_map(move |(position, gram)| {
-            self.needles.iter().flat_map(move |needle| {
-                let offsets = needle.bytes[..MIN_NEEDLE]
-                    .array_windows()
-                    .enumerate()
-                    .filter(move |(_, own)| *own == gram);
-                let starts = offsets.filter_map(move |(offset, _)| position.checked_sub(offset));
-                starts
-                    .filter(|start| text[*start..].starts_with(&needle.bytes))
-                    .map(move |start| (start, needle))
+            self.places_of(u32::from_le_bytes(*gram)).filter_map(move |(_, needle, offset)| {
+                let (start, needle) = (position.checked_sub(*offset)?, &self.needles[*needle]);
+                text[start..].starts_with(&needle.bytes).then_some((start, needle))
             })
         })
+    }
+
+    fn places_of(&self, gram: u32) -> impl Iterator<Item = &Place> {
+        let places = self.places.get_or_init(|| {
+            let mut places = Vec::new();
+            for (index, needle) in self.needles.iter().enumerate() {
+                let grams = needle.bytes[..MIN_NEEDLE].array_windows().enumerate();
+                places.extend(grams.map(|(offset, gram)| (u32::from_le_bytes(*gram), index, offset)));
+            }
+            places.sort_unstable();
+            places
+        });
+        places[places.partition_point(|place| place.0 < gram)..]
+            .iter()
+            .take_while(move |place| place.0 == gram)
     }
 }
 

@@ -44,7 +44,13 @@ impl Fixture {
         let project = home.join("project");
         let slug = project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let memory = home.join(".claude/projects").join(slug).join("memory");
-        let fixture = Self { scratch, binaries: binaries.to_owned(), home, project, memory };
+        // Copied, as the installer does and as fresh as the floor: how a file came into the page cache shows.
+        let installed = scratch.path().join("bin");
+        fs::create_dir(&installed).unwrap();
+        for name in ["hookward", "secret-scan", "bash-guard", "memory-gate", "commit-scan"] {
+            fs::copy(binaries.join(name), installed.join(name)).unwrap();
+        }
+        let fixture = Self { scratch, binaries: installed, home, project, memory };
         fixture.write_files();
         fixture
     }
@@ -124,14 +130,14 @@ impl Fixture {
         let output = json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": {"stdout": leaky}});
         let git_diff = ["git", "diff", "--cached", "-U0"].map(String::from).to_vec();
         vec![
-            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_700_000),
-            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 200_000_000),
-            self.call("bash-guard", "bash-guard", &bash, 1_500_000),
-            self.call("memory-gate, another file", "memory-gate", &write, 600_000),
-            self.call("memory-gate, a note among 50", "memory-gate", &remember, 14_000_000),
+            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_100_000),
+            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 105_000_000),
+            self.call("bash-guard", "bash-guard", &bash, 950_000),
+            self.call("memory-gate, another file", "memory-gate", &write, 450_000),
+            self.call("memory-gate, a note among 50", "memory-gate", &remember, 13_000_000),
             Work {
                 floor: git_diff,
-                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 15_000_000)
+                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 7_500_000)
             },
         ]
     }

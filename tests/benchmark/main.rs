@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::fixture::{Fixture, Work};
+use crate::measure::Usage;
 
 #[derive(Parser)]
 struct Args {
@@ -57,20 +58,25 @@ fn check_budgets(fixture: &Fixture) -> ExitCode {
 }
 
 fn compare_scanners(fixture: &Fixture, corpus: &Path) {
-    println!("\n{:38} {:>8} {:>8}", "Scanner", "CPU s", "peak MB");
+    println!("\n{:38} {:>8} {:>9} {:>7} {:>8}", "Scanner", "CPU s", "wall s", "ratio", "peak MB");
     let hookward = fixture.binary("hookward");
-    let scanners: [(&str, &[&str]); 3] = [
-        (&hookward, &["scan", "--no-ignore"]),
-        ("kingfisher", &["scan", "--no-update-check", "--no-validate", "--quiet"]),
-        ("gitleaks", &["dir", "--no-banner", "--redact"]),
+    // The first run fills the page cache, and kingfisher's cache of compiled rules. gitleaks takes minutes.
+    let scanners: [(&str, &[&str], usize); 3] = [
+        (&hookward, &["scan"], 5),
+        ("kingfisher", &["scan", "--no-update-check", "--no-validate", "--quiet"], 5),
+        ("gitleaks", &["dir", "--no-banner", "--redact"], 1),
     ];
-    for (program, options) in scanners {
+    let mut ours = None;
+    for (program, options, runs) in scanners {
         let name = Path::new(program).file_name().unwrap().display();
         let command: Vec<String> =
             [&[program], options, &[corpus.to_str().unwrap()]].concat().into_iter().map(Into::into).collect();
-        match measure::usage(fixture, &command, Path::new("/dev/null")) {
-            Some(usage) => println!("{name:38} {:8.2} {:8.1}", usage.cpu_seconds, usage.peak_megabytes),
-            None => println!("{name:38} not run: it or GNU time is not on PATH"),
-        }
+        let Some(usage) = measure::median_usage(fixture, &command, runs) else {
+            println!("{name:38} not run: it or GNU time is not on PATH");
+            continue;
+        };
+        let Usage { cpu_seconds: cpu, wall_seconds: wall, peak_megabytes: memory } = usage;
+        let ratio = cpu / *ours.get_or_insert(cpu);
+        println!("{name:38} {cpu:8.2} {wall:9.2} {ratio:7.1} {memory:8.1}");
     }
 }

@@ -11,6 +11,7 @@ const COMMAND_NOT_FOUND: i32 = 127;
 
 pub(crate) struct Usage {
     pub(crate) cpu_seconds: f64,
+    pub(crate) wall_seconds: f64,
     pub(crate) peak_megabytes: f64,
 }
 
@@ -43,13 +44,22 @@ fn median(mut values: Vec<f64>) -> f64 {
 /// `None` without GNU time, or without the program.
 pub(crate) fn usage(fixture: &Fixture, words: &[String], stdin: &Path) -> Option<Usage> {
     let report = fixture.scratch.path().join("usage");
-    let timed = [&["time", "-f", "%U %S %M", "-o", report.to_str()?].map(String::from)[..], words].concat();
+    let timed =
+        [&["time", "-f", "%U %S %e %M", "-o", report.to_str()?].map(String::from)[..], words].concat();
     run(fixture, &timed, stdin).filter(|(status, _)| status.code() != Some(COMMAND_NOT_FOUND))?;
     let report = fs::read_to_string(report).ok()?;
     let figures: Vec<f64> =
         report.lines().last()?.split(' ').filter_map(|figure| figure.parse().ok()).collect();
-    let [user, system, kilobytes] = figures[..] else { return None };
-    Some(Usage { cpu_seconds: user + system, peak_megabytes: kilobytes / 1024.0 })
+    let [user, system, wall_seconds, kilobytes] = figures[..] else { return None };
+    Some(Usage { cpu_seconds: user + system, wall_seconds, peak_megabytes: kilobytes / 1024.0 })
+}
+
+/// Of `runs` runs with no input, the one in the middle by CPU time.
+pub(crate) fn median_usage(fixture: &Fixture, words: &[String], runs: usize) -> Option<Usage> {
+    let mut all: Vec<Usage> =
+        (0..runs).map(|_| usage(fixture, words, Path::new("/dev/null"))).collect::<Option<_>>()?;
+    all.sort_by(|left, right| left.cpu_seconds.total_cmp(&right.cpu_seconds));
+    all.into_iter().nth(runs / 2)
 }
 
 /// Unlike time, this is the same on a busy machine.

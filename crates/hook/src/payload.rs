@@ -7,6 +7,8 @@ use hookward_core::Environment;
 use serde_json::{Map, Value};
 
 const MAX_PAYLOAD_MIB: u64 = 64;
+/// Once parsed, a tiny object takes about a hundred times its size, and running out of memory gives no verdict.
+const MAX_VALUES: usize = 500_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum PayloadError {
@@ -14,6 +16,8 @@ pub enum PayloadError {
     Unreadable(#[from] std::io::Error),
     #[error("the payload is larger than the limit of {MAX_PAYLOAD_MIB} MiB")]
     TooLarge,
+    #[error("the payload has more than the limit of {MAX_VALUES} JSON values")]
+    TooManyValues,
     #[error("the payload on stdin is empty")]
     Empty,
     #[error("the payload is not valid JSON: {0}")]
@@ -69,6 +73,9 @@ impl Payload {
         if json.trim_ascii().is_empty() {
             return Err(PayloadError::Empty);
         }
+        if json.len() > MAX_VALUES && count_values(json) > MAX_VALUES {
+            return Err(PayloadError::TooManyValues);
+        }
         let value = serde_json::from_slice(json).or_else(|_| serde_json::from_str(&well_formed(json)))?;
         Self::from_json(value)
     }
@@ -118,6 +125,21 @@ impl Payload {
     }
 }
 
+/// Each value but the outermost follows a comma or an opening bracket.
+fn count_values(mut json: &[u8]) -> usize {
+    let mut count = 0;
+    while let [byte, rest @ ..] = json {
+        count += usize::from(matches!(byte, b',' | b'[' | b'{'));
+        json = if *byte == b'"' { after_string(rest) } else { rest };
+    }
+    count
+}
+
+fn after_string(text: &[u8]) -> &[u8] {
+    let is_escaped = |at: usize| text[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
+    memchr::memchr_iter(b'"', text).find(|at| !is_escaped(*at)).map_or(&[], |end| &text[end + 1..])
+}
+
 /// The client names the event near the start, so a payload that is cut short or too long still shows it.
 fn apparent_event(bytes: &[u8]) -> Event {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(16 << 10)]);
@@ -153,6 +175,15 @@ mod tests {
     fn lone_surrogates_and_invalid_bytes_become_replacement_characters() {
         let payload = Payload::read(&b"{\"prompt\":\"\\ud800 \xff \\ud83d\\ude00 \\\\ud800\"}"[..]).unwrap();
         assert_eq!(payload.text("prompt"), Some("\u{fffd} \u{fffd} \u{1f600} \\ud800"));
+    }
+
+    #[test]
+    fn values_are_limited_and_what_is_inside_a_string_is_none() {
+        let with = |inner: String| Payload::read(format!(r#"{{"a": "\\", "b": {inner}}}"#).as_bytes());
+        assert!(with(format!(r#""\"{}""#, "[0,".repeat(MAX_VALUES))).is_ok());
+        assert!(with(format!("[{}0]", "0,".repeat(MAX_VALUES - 3))).is_ok());
+        let too_many = with(format!("[{}0]", "0,".repeat(MAX_VALUES - 2)));
+        assert!(matches!(too_many, Err((PayloadError::TooManyValues, _))));
     }
 
     #[test]

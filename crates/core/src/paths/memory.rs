@@ -1,6 +1,7 @@
 //! Which paths hold the agent's memory or instructions.
 
 use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -35,7 +36,7 @@ pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place
     let claude_dir = env.claude_dir().ok();
     let by_folder = path.ancestors().find_map(|folder| {
         let is_claude = is_named(folder, ".claude") || Some(folder) == claude_dir.as_deref();
-        let rest = (is_claude || is_named(folder, ".cursor")).then(|| path.strip_prefix(folder).ok())??;
+        let rest = (is_claude || is_named(folder, ".cursor")).then(|| below(folder, path))?;
         let names: Vec<_> = rest.iter().take(3).map(|name| name.to_str().unwrap_or_default()).collect();
         match names[..] {
             ["rules", ..] => Some(Place::Instructions),
@@ -55,6 +56,12 @@ pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place
             folders.into_iter().find(|folder| path.starts_with(folder)).map(Place::Notes)
         })
         .or_else(|| added_paths(env, config).any(|pattern| covers(&pattern, path)).then_some(Place::Added))
+}
+
+/// What follows `ancestor` in `path`. `strip_prefix` would compare all that they share, for each ancestor.
+fn below<'a>(ancestor: &Path, path: &'a Path) -> &'a Path {
+    let rest = &path.as_os_str().as_bytes()[ancestor.as_os_str().len()..];
+    Path::new(OsStr::from_bytes(&rest[rest.iter().take_while(|byte| **byte == b'/').count()..]))
 }
 
 pub fn is_instruction_name(path: &Path) -> bool {

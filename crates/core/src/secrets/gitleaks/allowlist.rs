@@ -1,5 +1,7 @@
 //! One allow list, in any of its four spellings, and whether it accepts a finding.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 
 use super::pattern::{Pattern, holds_any};
@@ -18,7 +20,12 @@ pub(super) struct Texts<'a> {
     pub(super) secret: &'a [u8],
     pub(super) matched: &'a [u8],
     pub(super) line: &'a [u8],
+    pub(super) answers: &'a LineAnswers,
 }
+
+/// What each list said of each line of one text. A minified line is long and can hold many findings.
+#[derive(Default)]
+pub(super) struct LineAnswers(RefCell<BTreeMap<(*const Allowlist, *const [u8]), bool>>);
 
 #[derive(Debug)]
 pub(super) struct Allowlist {
@@ -74,12 +81,16 @@ impl Allowlist {
 
     /// `texts` is `None` for a finding that is a file's name.
     pub(super) fn accepts(&self, source: &Source, texts: Option<&Texts>) -> bool {
-        let any_match = |patterns: &[Pattern], text| patterns.iter().any(|pattern| pattern.is_match(text));
-        let target = texts.map(|texts| match self.target {
-            Target::Secret => texts.secret,
-            Target::Match => texts.matched,
-            Target::Line => texts.line,
-        });
+        let any_match =
+            |patterns: &[Pattern], text: &[u8]| patterns.iter().any(|pattern| pattern.is_match(text));
+        let matches_target = |texts: &Texts| match self.target {
+            Target::Secret => any_match(&self.regexes, texts.secret),
+            Target::Match => any_match(&self.regexes, texts.matched),
+            Target::Line => {
+                let mut answers = texts.answers.0.borrow_mut();
+                *answers.entry((self, texts.line)).or_insert_with(|| any_match(&self.regexes, texts.line))
+            }
+        };
         // In order of cost.
         let criteria: [(usize, &dyn Fn() -> bool); 4] = [
             (self.commits.len(), &|| source.commit.is_some_and(|commit| self.names_commit(commit))),
@@ -89,7 +100,7 @@ impl Allowlist {
             (self.paths.len(), &|| {
                 source.path.is_some_and(|path| any_match(&self.paths, path.as_os_str().as_bytes()))
             }),
-            (self.regexes.len(), &|| target.is_some_and(|target| any_match(&self.regexes, target))),
+            (self.regexes.len(), &|| texts.is_some_and(matches_target)),
         ];
         let mut given = criteria.iter().filter(|(entries, _)| *entries > 0).map(|(_, holds)| holds());
         if self.needs_all { given.all(|holds| holds) } else { given.any(|holds| holds) }

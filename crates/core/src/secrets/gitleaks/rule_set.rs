@@ -137,7 +137,8 @@ impl RuleSet {
             .filter(|list| list.target_rules.is_empty() || list.target_rules.iter().any(is_named));
         let mut lists = amendments().flat_map(|rule| &rule.allowlists).chain(global);
         let matched = &text.bytes[text.with_name(finding)];
-        let texts = Texts { secret: finding.value(), matched, line: text.lines(&finding.range) };
+        let line = text.lines(&finding.range);
+        let texts = Texts { secret: finding.value(), matched, line, answers: &text.answers };
         self.disabled.iter().any(is_named)
             || amendments().any(|rule| rule.is_amendment() && !rule.is_random_enough(finding.value()))
             || lists.any(|list| list.accepts(source, Some(&texts)))
@@ -152,8 +153,8 @@ impl RuleSet {
         let mut hits = rule.hits(text.bytes, &text.lower_case, source);
         hits.retain(|Hit { matched, secret }| {
             let line = text.lines(matched);
-            let texts =
-                Texts { secret: &text.bytes[secret.clone()], matched: &text.bytes[matched.clone()], line };
+            let (secret, matched) = (&text.bytes[secret.clone()], &text.bytes[matched.clone()]);
+            let texts = Texts { secret, matched, line, answers: &text.answers };
             // A rule's own lists say what it is about, so they also hold outside the project's files.
             let lists = if source.path.is_some() { usize::MAX } else { rule.allowlists.len() };
             let is_inherited = self.uses_default && inherited::skips_value(texts.secret);

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::io::{self, Read};
 use std::ops::Range;
 
+use super::allowlist::LineAnswers;
 use crate::secrets::Finding;
 use crate::secrets::bytes::{Bytes, is_quote, is_word_byte};
 use crate::secrets::encoding::{Encoding, Utf16Reader};
@@ -26,12 +27,18 @@ pub fn text_reader<'a>(mut input: impl Read + 'a) -> io::Result<(Box<dyn Read + 
 pub(super) struct Text<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) lower_case: Vec<u8>,
+    pub(super) answers: LineAnswers,
     line_breaks: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Text<'a> {
     pub(super) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, lower_case: bytes.to_ascii_lowercase(), line_breaks: OnceCell::new() }
+        Self {
+            bytes,
+            lower_case: bytes.to_ascii_lowercase(),
+            answers: LineAnswers::default(),
+            line_breaks: OnceCell::new(),
+        }
     }
 
     /// The line and the column in bytes, both from 0.

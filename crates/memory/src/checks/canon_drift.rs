@@ -29,9 +29,6 @@ const KNOWING: &str = "used to, previously|formerly|originally|exception|excepti
     raised|lowered|changed|increased|reduced|went|up|down .. from, wants|asked|proposed|proposes|suggested, \
     typically|usually|average";
 
-/// Wording that tells of a measurement or of one setting.
-const PARTICULAR: &str =
-    "about|around|roughly|often|most|only|staging|local|locally|dev|sandbox|test|tests|demo";
 /// The share of a sentence's terms that a section must have for the two to be about one rule.
 const RESTATED: f32 = 0.6;
 
@@ -80,7 +77,7 @@ fn states_the_rule(note: &Note, claim: &Sentence, source: &Match) -> bool {
         && source.coverage.shared_terms >= 3
         && subject.is_some_and(|subject| known.contains(&subject))
         && !Statement::of(claim).names_other_than(&known)
-        && !claim.says(PARTICULAR)
+        && !tense::is_particular(claim)
         && !tense::is_past(claim)
         && !tense::is_plan(claim)
 }

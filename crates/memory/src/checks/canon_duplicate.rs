@@ -5,7 +5,7 @@
 //! something new is not reported.
 
 use super::{Check, Excuse};
-use crate::compare::{Coverage, Quantity, ratio, terms_of};
+use crate::compare::{Coverage, Quantity, ratio, tense, terms_of};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
 use crate::text::{Role, Sentence};
@@ -87,10 +87,13 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
         .collect()
 }
 
-/// How many of the values in `ours` are also in `source`. Each is as good evidence as a word.
+/// How many of the values in `ours` are also in `source`. In a rule, each is as good evidence as a word.
 fn shared_values(ours: &[&Sentence], source: &[&Sentence]) -> usize {
     let values =
         |sentences: &[&Sentence]| sentences.iter().flat_map(|it| Quantity::all_in(it)).collect::<Vec<_>>();
+    if ours.iter().any(|it| tense::is_particular(it)) {
+        return 0;
+    }
     let theirs = values(source);
     values(ours)
         .iter()
@@ -132,6 +135,7 @@ mod tests {
             ],
             &[
                 "The text messages about holds go through a vendor whose contract Mia renews each spring.",
+                "About half of the held books wait seven days.",
                 "A held book waits at the desk for ten days. After that the hold lapses.",
             ],
         );

@@ -148,6 +148,7 @@ mod tests {
                 "The reading room opens on 2031-04-02.",
                 "We never actually set up Vespa.",
                 "Vespa exists only on paper.",
+                "The Vespa service never made it past the proposal stage.",
                 "Whatever the docs say, no Vespa cluster was ever stood up.",
                 "We never got around to deploying Tempo.",
                 "We looked at Tempo in May. The cluster was never provisioned.",

@@ -20,18 +20,18 @@ pub(super) const CHECK: Check = Check {
 /// Putting something in writing. A program also records and captures, so those need one of `RECORDS`.
 const WRITING: &str = "document|documented|documenting|undocumented|transcribe|transcribed, \
     write|wrote|written|writing|note|noted|jot .. up|down, in writing, put|add .. here, log it|this|them, get|put|set it|this|them down, fill|filled .. in, flesh|fleshed .. out, \
-    update|finish|expand|complete this note|file|memory, ^ to be completed|written|added|filled $, to be recorded $, \
+    update|finish|expand|complete this note|file|memory, ^ to be completed|written|added|filled $, to be recorded $, ^ not yet? recorded|captured yet? $, \
     ^ record|explain|capture, to|and|should|will|i'll|we'll record|explain|capture why|what|how|this|these|it|them";
 /// What people owe each other.
-const RECORDS: &str = "notes|details|writeup|postmortem|decision|decisions|adr|adrs|runbook|rationale|reasoning|findings, \
+const RECORDS: &str = "notes|details|writeup|postmortem|decision|decisions|dec|rfc|adr|adrs|runbook|rationale|reasoning|findings, \
     doc|docs|documentation|spec|summary|outcome|outcomes|steps|explanation|learnings|lessons|reasons, write up";
-const RECORDING: &str = "write|written|record|recorded|unrecorded|capture|captured|add|added|log|logged|explain|describe|summarise|summarize|owe|promised|unwritten";
+const RECORDING: &str = "write|written|record|recorded|unrecorded|capture|captured|add|added|log|logged|explain|describe|summarise|summarize|owe|promised|unwritten, made it into";
 const OWN_PROMISE: &str = "i'll, ^ i? will, we'll .. it|this|them, remind me, i|we still? owe|promised, meant|meaning to, someone|somebody should|must|needs|has";
 const OWN_DUTY: &str = "we'll, i|we will|should|need|must|want|plan|intend|ought, ^ should|need|must|remember|flesh|fill, ^ come back, should be";
 const PUT_OFF: &str = "later|eventually|someday|sometime|soon|tomorrow, at some point|stage, one|some day $, next|future|another session, \
     come back, once|when|after i|we|things|there's|time|talking";
 const UNDONE: &str = "still need|needs|have|has|to|undocumented|unrecorded|unwritten, yet|waiting|remain|remains to, \
-    haven't|hasn't yet? been, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody, \
+    haven't|hasn't yet? been|made, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody, \
     need|needs writing|documenting|recording, not .. yet|anywhere, isn't|aren't|none .. yet|anywhere, not yet, \
     remain|remains undocumented|unrecorded|unwritten, ^ to be";
 /// What stands in for a record.
@@ -133,6 +133,8 @@ mod tests {
                 "Long call about fines. Details to follow.",
                 "I'll capture the reasoning behind the shelf layout once the move is over.",
                 "To do: put the insurer's conditions here.",
+                "FEE-1..5: not recorded yet.",
+                "The fee decisions haven't made it into the docs yet.",
                 "Notes from the vendor call: TBD.",
                 "Nobody has written down the closing routine yet.",
                 "The rationale should be captured in an ADR eventually.",

@@ -14,13 +14,13 @@ const UNBUILT: &str = "never|not|isn't|wasn't|hasn't|haven't|aren't|weren't yet|
     is|are planned, has|have|is|are not? yet to be built|deployed|provisioned, doesn't|don't|not exist yet? $, \
     was|were|been|got cancelled|canceled|shelved|decommissioned|abandoned|postponed|scrapped, \
     only? exists|exist only? on paper, hasn't|haven't started|happened, has|have not started|happened, \
-    never happened|materialised|materialized|existed, was|were|been|got turned|switched|shut|torn off|down, \
+    never made|got it? past|beyond, never made it to|into production|prod, never happened|materialised|materialized|existed, was|were|been|got turned|switched|shut|torn off|down, \
     was|were|is|are planned|proposed|approved but never|not, is|are not actually? running yet|anywhere, is|are something .. intend|plan|want|hope";
 /// Each of these stands before it.
 const NEVER_BUILT: &str = "we never|haven't|didn't actually|ever|yet? provisioned|deployed|built|launched|adopted|installed|deploy|adopt, \
     we never|haven't|didn't actually|ever|yet? set|stood|rolled up|out, we have not|never yet? provisioned|deployed|adopted, \
     never got round|around to deploying|provisioning|building|adopting|installing|setting up?, \
-    we don't actually? run|have|use, there is no, there's no, we have no";
+    we don't actually? run|use, there is no, there's no, we have no";
 /// Here it follows "no".
 const NONE_BUILT: &str = "^ no .. was|has|is ever|been? ever|been? provisioned|deployed|built|stood|set|installed|running, ^ no .. exists";
 const BUILT: &str = "is|are now|already? live|deployed|running|provisioned|hosted|served|stored|handled|cached|operational, \
@@ -48,7 +48,9 @@ pub(crate) fn relies_on(sentence: &Sentence, system: &[Term]) -> bool {
             && !tokens.pauses_at(1)
             && tokens[1].class == Class::Content
             && tokens[1].word.ends_with("es");
-        sentence.is_capitalised(at) && (acts || tokens.follows(start, "to in by via through from into"))
+        sentence.is_capitalised(at)
+            && !sentence.is_shouted(at..at + 1)
+            && (acts || tokens.follows(start, "to in by via through from into"))
     };
     let is_told = || !tense::is_past(sentence) && (0..tokens.len()).find(is_system).is_some_and(has_job);
     system.iter().all(|term| sentence.terms().contains(term))
@@ -118,6 +120,9 @@ fn antecedent(at: usize, document: &Document, sentence: &Sentence) -> Option<Vec
 /// The name in "we never set up Vespa", if the clause ends with it.
 fn object_after(cue_end: usize, sentence: &Sentence) -> Option<Vec<Term>> {
     let rest = sentence.tokens()[cue_end..].iter();
+    if sentence.tokens()[..cue_end].iter().any(|token| token.is_among("if when unless")) {
+        return None;
+    }
     let words =
         rest.take_while(|token| token.pause.is_none() && !token.is_among("yet and so was has is exists"));
     let object = terms_among(words.filter(|token| !token.is_among(INSTALLATIONS)));

@@ -2,10 +2,12 @@
 
 mod alternatives;
 pub(crate) mod claim;
+mod clauses;
 mod conflict;
 mod coverage;
 pub(crate) mod deployment;
 mod negation;
+pub(crate) mod orders;
 mod quantity;
 mod search;
 mod statement;

@@ -8,6 +8,9 @@ pub(super) const NOT_YET: &str = "planned|planning|proposed|proposal|future|upco
 const IRREGULAR_PAST: &str = "was were had did went said took broke ran got saw told sent made came found gave left \
     lost met paid wrote threw hit began spoke agreed fell chose bought brought became caught thought heard \
     won flew drove froze spent knew forgot grew";
+/// Wording that tells of a measurement or of one setting.
+const PARTICULAR: &str =
+    "about|around|roughly|often|most|mostly|only|staging|local|locally|dev|sandbox|test|tests|demo";
 const SUBORDINATORS: &str = "what that which who when if because once after before";
 
 /// Whether `sentence` is worded as a rule.
@@ -53,6 +56,11 @@ pub(crate) fn is_logged(document: &Document, sentence: &Sentence) -> bool {
     let heading = sentence.heading.map(|index| &document.sentences[index]);
     document.paragraph_of(sentence).first().is_some_and(opens_with_date)
         || heading.is_some_and(|heading| find_date(&heading.text).is_some())
+}
+
+/// Whether `sentence` is about some cases, and so states no general rule.
+pub(crate) fn is_particular(sentence: &Sentence) -> bool {
+    sentence.says(PARTICULAR)
 }
 
 pub(crate) fn is_plan(sentence: &Sentence) -> bool {

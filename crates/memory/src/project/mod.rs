@@ -1,6 +1,7 @@
 //! What the code, the manifests and git's history say. Each part is worked out on first need.
 
 mod manifests;
+mod pins;
 pub(crate) mod scripts;
 mod symbols;
 pub(crate) mod versions;

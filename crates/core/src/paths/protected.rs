@@ -86,7 +86,7 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
     ours.into_iter().find_map(|(folder, kind)| path.starts_with(folder.ok()?).then_some(kind))
 }
 
-pub fn is_our_binary(name: &str) -> bool {
+fn is_our_binary(name: &str) -> bool {
     matches!(name, "hookward" | "bash-guard" | "secret-scan" | "memory-gate" | "commit-scan")
 }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::builtin::Plan;
 use super::custom::CustomRule;
@@ -12,7 +11,7 @@ use super::gitleaks::RuleSet;
 use super::{Finding, Origin, OwnValues, Rule, Source};
 use crate::Config;
 use crate::config::ConfigProblem;
-use crate::parallel::{cores, on_each_core};
+use crate::parallel;
 
 const MAX_DECODE_DEPTH: usize = 3;
 /// A longer text is scanned a window at a time, which bounds the memory that decoding takes.
@@ -72,16 +71,11 @@ impl Scanner {
             return self.scan_within(text, 0..text.len(), source);
         }
         // The agent waits for a long output to be scanned, so it is shared out.
-        let share = text.len().div_ceil(cores()).clamp(MIN_SHARE, WINDOW);
-        let next = AtomicUsize::new(0);
-        let scan_shares = || -> Vec<Finding> {
-            let starts = std::iter::repeat_with(|| next.fetch_add(share, Ordering::Relaxed));
-            let windows = starts
-                .take_while(|start| *start < text.len())
-                .map(|start| start..text.len().min(start + share));
-            windows.flat_map(|window| self.scan_within(text, window, source)).collect()
-        };
-        keep_best(on_each_core(text.len().div_ceil(share), scan_shares).into_iter().flatten().collect())
+        let share = text.len().div_ceil(parallel::cores()).clamp(MIN_SHARE, WINDOW);
+        let starts = Vec::from_iter((0..text.len()).step_by(share));
+        let scan_share =
+            |start: &usize| self.scan_within(text, *start..text.len().min(start + share), source);
+        keep_best(parallel::map(&starts, scan_share).into_iter().flatten().collect())
     }
 
     /// The secrets that start in `window`, read with the text around it.

@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hookward_core::parallel::on_each_core;
 use hookward_core::paths::normalize;
 use hookward_core::secrets::gitleaks::text_reader;
 use hookward_git::patches::CommitDetails;
 use ignore::WalkBuilder;
 
 use super::{Findings, Place, Scan};
-use hookward_core::parallel::on_each_core;
 
 const CHUNK: u64 = 1 << 20;
 /// How far past its size a chunk goes to end at a blank line, so that a key is not cut in two.

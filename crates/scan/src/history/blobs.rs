@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use hookward_core::parallel::cores;
 use hookward_core::secrets::{Binary, Origin, Policy, Scanned, Source};
 use hookward_git::commits::{Id, ObjectError, Objects, Recent, Repository};
 
 use crate::Names;
-use hookward_core::parallel::cores;
 
 /// How many findings a thread remembers, to compare the next version of a file with.
 const REMEMBERED_FINDINGS: usize = 20_000;

@@ -6,6 +6,7 @@ mod worker;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hookward_core::parallel::{cores, on_each_core};
 use hookward_core::paths::relative_to;
 use hookward_core::secrets::Policy;
 use hookward_core::{Config, Environment};
@@ -15,7 +16,6 @@ use self::blobs::Shared;
 use self::worker::{Introduced, Worker};
 use crate::report::{Introduction, Subject};
 use crate::{Names, Progress, Report, ScanError};
-use hookward_core::parallel::{cores, on_each_core};
 
 /// Neighbouring commits share most of their objects, so a thread takes a long run of them.
 const RUNS_PER_CORE: usize = 3;

@@ -8,13 +8,13 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hookward_core::parallel::on_each_core;
 use hookward_core::secrets::{Binary, Policy, Source};
 use hookward_core::{Config, Environment};
 
 use self::targets::{Target, Targets};
 use crate::report::Subject;
 use crate::{Report, ScanError};
-use hookward_core::parallel::on_each_core;
 
 const STDIN: &str = "-";
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use hookward_core::Environment;
 use hookward_core::paths::repository_root;
@@ -102,19 +102,7 @@ impl Found {
     /// Asks about every repository, on all cores: a question may start git.
     pub(crate) fn map<T: Send>(&self, ask: impl Fn(&Path) -> T + Sync) -> Vec<(&Path, T)> {
         let folders: Vec<&Path> = self.repositories.iter().map(PathBuf::as_path).collect();
-        let share = folders.len().div_ceil(thread::available_parallelism().map_or(1, usize::from));
-        thread::scope(|scope| {
-            let ask = &ask;
-            let workers: Vec<_> = (folders.chunks(share.max(1)))
-                .map(|chunk| {
-                    scope.spawn(move || chunk.iter().map(|each| (*each, ask(each))).collect::<Vec<_>>())
-                })
-                .collect();
-            let answers = workers.into_iter().map(|worker| worker.join());
-            answers
-                .flat_map(|answer| answer.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        })
+        hookward_core::parallel::map(&folders, |folder| (*folder, ask(folder)))
     }
 }
 

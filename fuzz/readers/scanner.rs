@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::secrets::{Binary, Origin, Scanner, decode_text};
+use hookward_core::secrets::{Binary, Buffer, Origin, Scanner, decode_text};
 
 use super::world::{TOKEN, planted};
 
@@ -25,7 +25,7 @@ pub fn check(input: &[u8]) {
         assert!(!findings.is_empty(), "encoding a token hid it");
     }
 
-    let as_file = scanner.scan_reader(input, file, Binary::ScanForCertain, &mut Vec::new()).unwrap();
+    let as_file = scanner.scan_reader(input, file, Binary::ScanForCertain, &mut Buffer::default()).unwrap();
     let last_line = decode_text(input.to_vec()).split(['\n', '\r']).count();
     assert!(as_file.findings.iter().all(|found| (1..=last_line).contains(&found.line) && found.column > 0));
 }

@@ -3,6 +3,7 @@
 pub mod config;
 mod environment;
 pub mod files;
+pub mod folder;
 pub mod parallel;
 pub mod paths;
 pub mod secrets;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hookward_core::paths::relative_to;
-use hookward_core::secrets::{Binary, Located, OwnValues, Policy, Reach, Scanned};
+use hookward_core::secrets::{Binary, Buffer, Located, OwnValues, Policy, Reach, Scanned};
 use hookward_core::{Config, Environment};
 use hookward_git::staged::Staged;
 use hookward_git::tracked::committed_content;
@@ -32,7 +32,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
     let reach = Reach { folders: &Vec::from_iter(folders), except: &files };
     let policy =
         Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
-    let mut blobs = Blobs { staged, policy: &policy, buffer: Vec::new() };
+    let mut blobs = Blobs { staged, policy: &policy, buffer: Buffer::default() };
     // The secrets in deleted files: one that turns up again has only been moved. Read when first needed.
     let mut moved = None;
     let mut report = Report::default();
@@ -65,7 +65,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
 struct Blobs<'a> {
     staged: Staged,
     policy: &'a Policy<'a>,
-    buffer: Vec<u8>,
+    buffer: Buffer,
 }
 
 impl Blobs<'_> {

@@ -49,6 +49,38 @@ fn ignored_files_are_left_out_unless_tracked_named_or_asked_for() {
 }
 
 #[test]
+fn a_folder_is_walked_as_git_would_walk_it() {
+    let sandbox = Sandbox::with_repository();
+    let files = "a.log keep.log top sub/top sub/a.log sub/b.tmp sub/deep/c.tmp sub/deep/d.log out/keep.log \
+        sub/out private.bak sub/local sub/local.x";
+    for path in files.split(' ') {
+        sandbox.write(path, fake::github_token(path));
+    }
+    sandbox.write(".gitignore", "\u{feff}*.log\r\n!keep.log\r\n/top\r\nout/\r\n");
+    sandbox.write("sub/.gitignore", "!a.log\ndeep/*.tmp\n!local.x\n");
+    sandbox.write(".git/info/exclude", "local*\n");
+    sandbox.write("~/.config/git/ignore", "*.bak\n");
+    for folder in [".", "sub", "sub/deep"] {
+        let listed = sandbox.git(&["ls-files", "--others", "--exclude-standard", folder]).success().stdout;
+        let by_git: Vec<&str> = listed.lines().filter(|file| !file.ends_with(".gitignore")).collect();
+        assert_eq!(found_files(&sandbox, &[folder]), by_git, "{folder}");
+    }
+}
+
+#[test]
+fn a_repository_inside_another_has_its_own_ignores() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.git(&["init", "-q", "inner"]).success();
+    for path in ["a.log", "inner/a.log", "inner/b.tmp", "inner/forced.tmp"] {
+        sandbox.write(path, fake::github_token(path));
+    }
+    sandbox.write(".gitignore", "*.log\n");
+    sandbox.write("inner/.gitignore", "*.tmp\n");
+    sandbox.git(&["-C", "inner", "add", "-f", "forced.tmp"]).success();
+    assert_eq!(found_files(&sandbox, &[]), ["inner/a.log", "inner/forced.tmp"]);
+}
+
+#[test]
 fn files_are_judged_by_content_and_binary_ones_are_counted() {
     let sandbox = Sandbox::with_repository();
     sandbox.stage(".env", "PORT=1\n").write("logo.png", [0x89, 0, 0, 1, 2, 3, 0xff]);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::files::open_regular;
-use crate::secrets::{Binary, Origin, Scanner};
+use crate::secrets::{Binary, Buffer, Origin, Scanner};
 
 /// In a name, one of these marks a file that is meant to be shared.
 const TEMPLATE_WORDS: &str =
@@ -112,7 +112,7 @@ pub fn holds_secrets(path: &Path) -> bool {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => open_regular(path)
                 .and_then(|(file, _)| {
-                    Scanner::builtin().scan_reader(file, Origin::TEXT, Binary::Skip, &mut Vec::new())
+                    Scanner::builtin().scan_reader(file, Origin::TEXT, Binary::Skip, &mut Buffer::default())
                 })
                 .is_ok_and(|scanned| !scanned.findings.is_empty()),
             None => false,

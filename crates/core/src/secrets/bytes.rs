@@ -193,6 +193,11 @@ pub(super) fn word_at(text: &[u8], position: usize) -> Range<usize> {
     }
 }
 
+/// Empty if `name` has no letter.
+pub(super) fn last_word(name: &[u8]) -> &[u8] {
+    name.iter().rposition(u8::is_ascii_alphabetic).map_or(&[], |letter| &name[word_at(name, letter)])
+}
+
 fn word_ranges(name: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut position = 0;
     std::iter::from_fn(move || {

@@ -4,6 +4,7 @@
 //! their name and `places` by what surrounds them. `decode` then peels off one encoding, and it all repeats.
 
 mod allow;
+mod buffer;
 mod builtin;
 pub(crate) mod bytes;
 mod custom;
@@ -30,6 +31,7 @@ pub(crate) mod tests;
 mod word_list;
 
 pub use allow::{AllowError, record_allowance};
+pub use buffer::Buffer;
 pub use encoding::decode_text;
 pub use finding::{Confidence, Finding};
 pub use named::name::is_secret_name;

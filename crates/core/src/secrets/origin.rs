@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::bytes::{Bytes, words};
+use super::bytes::{Bytes, last_word, words};
 use super::word_list::WordList;
 
 static CODE_EXTENSIONS: WordList = WordList::new(
@@ -52,25 +52,24 @@ impl Origin {
         let (stem, extension) = (&name[..dot], name.tail(dot + 1));
         let is_code = CODE_EXTENSIONS.has(extension);
         // A note called "test_accounts.md" is no test, nor is "api-spec.yaml".
-        let is_test_word = |word: Option<&[u8]>| word.is_some_and(|word| TEST_WORDS.has(word));
+
         let is_test_file = (is_code || extension.is_one_of("sh bats"))
-            && (is_test_word(words(stem).next()) || is_test_word(words(stem).last()));
+            && (words(stem).next().is_some_and(|word| TEST_WORDS.has(word))
+                || TEST_WORDS.has(last_word(stem)));
         let is_fixture =
             words(stem).any(|word| word.is_one_of("fixture fixtures")) && !extension.is_one_of("md");
         let is_tolerant_folder = |folder: &[u8]| {
             TEST_FOLDERS.has(folder)
                 || TRANSLATION_FOLDERS.has(folder)
-                || (!folder.starts_with(b"-")
-                    && words(folder).last().is_some_and(|word| word.is_one_of("tests")))
-                || folder.is_one_of("test")
+                || (!folder.starts_with(b"-") && last_word(folder).eq_ignore_ascii_case(b"tests"))
+                || folder.eq_ignore_ascii_case(b"test")
         };
         let tolerates_passwords = is_test_file
             || is_fixture
             || TRANSLATION_EXTENSIONS.has(extension)
             || extension.is_one_of("feature robot")
             || parts.any(is_tolerant_folder);
-        let last_word =
-            words(if extension.is_one_of("txt") { stem } else { name }).last().unwrap_or_default();
+        let last_word = last_word(if extension.is_one_of("txt") { stem } else { name });
         let layout = match name {
             b".pgpass" | b"pgpass.conf" => Layout::Pgpass,
             _ if extension.is_one_of("lock sum") => Layout::Checksums,

@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
 use super::gitleaks::{IGNORE_FILE, IgnoreFile};
-use super::{Binary, Confidence, Finding, Located, OwnValues, Rule, Scanned, Scanner, Source};
+use super::{Binary, Buffer, Confidence, Finding, Located, OwnValues, Rule, Scanned, Scanner, Source};
 use crate::Config;
 use crate::config::secrets::Allowance;
 use crate::config::{ConfigFile, ConfigProblem};
@@ -52,13 +52,13 @@ impl<'a> Policy<'a> {
         self.judge(&source, Scanned { findings, ..Scanned::default() }, text.is_empty())
     }
 
-    /// As [`Self::scan_text`], for content of any size and encoding. `buffer` is scratch space to reuse.
+    /// As [`Self::scan_text`], for content of any size and encoding.
     pub fn scan_reader<'s>(
         &self,
         file: impl Into<Source<'s>>,
         input: impl Read,
         binary: Binary,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
     ) -> io::Result<Scanned> {
         let source = file.into();
         let scanned = self.scanner.scan_reader(input, source, binary, buffer)?;

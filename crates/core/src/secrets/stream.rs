@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::encoding::{self, Encoding, Utf16Reader};
 use super::places::private_key;
 use super::scanner::{OVERLAP, WINDOW};
-use super::{Confidence, Finding, Origin, Scanner, Source, redact};
+use super::{Buffer, Confidence, Finding, Origin, Scanner, Source, redact};
 
 const ALLOW_MARKERS: [&str; 2] = ["hookward:allow", "gitleaks:allow"];
 /// In one file. More would take more memory than any report is worth.
@@ -99,30 +99,31 @@ impl Scanner {
         Cursor::default().locate(text, self.scan(text, source))
     }
 
-    /// The secrets in a file's content: UTF-8, UTF-16 or binary. `buffer` is scratch space to reuse.
+    /// The secrets in a file's content: UTF-8, UTF-16 or binary.
     pub fn scan_reader<'a>(
         &self,
         mut input: impl Read,
         source: impl Into<Source<'a>>,
         binary: Binary,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
     ) -> io::Result<Scanned> {
         let source = source.into();
         buffer.clear();
-        let is_whole = fill(&mut input, buffer, WINDOW + OVERLAP)?;
+        let is_whole = buffer.fill(&mut input, WINDOW + OVERLAP)?;
         let findings = match Encoding::of(buffer) {
             _ if private_key::is_binary_key(buffer) => {
                 Cursor::default().locate(b"", vec![private_key::finding(0..0, buffer)])
             }
             Encoding::Text => {
-                buffer.drain(..encoding::byte_order_mark(buffer));
+                buffer.drop_first(encoding::byte_order_mark(buffer));
                 if is_whole {
                     encoding::unify_old_mac_lines(buffer);
                 }
                 self.locate_windows(input, is_whole, source, buffer)?
             }
             Encoding::Utf16(order) => {
-                let start = io::Cursor::new(std::mem::take(buffer));
+                let start = io::Cursor::new(buffer.to_vec());
+                buffer.clear();
                 self.locate_windows(Utf16Reader::new(start.chain(input), order), false, source, buffer)?
             }
             Encoding::Binary if binary == Binary::Skip => {
@@ -140,7 +141,7 @@ impl Scanner {
     /// Copies `input` to `output` without its secrets, and says how many there were.
     pub fn redact_stream(&self, input: impl Read, mut output: impl Write) -> io::Result<usize> {
         let (mut count, mut redacted, mut copied) = (0, Vec::new(), 0);
-        self.each_window(input, false, Origin::TEXT.into(), &mut Vec::new(), |window| {
+        self.each_window(input, false, Origin::TEXT.into(), &mut Buffer::default(), |window| {
             copied = redact::splice(window.text, copied, &window.findings, &mut redacted);
             redacted.extend_from_slice(&window.text[copied.min(window.end)..window.end]);
             copied = copied.max(window.end) - window.dropped;
@@ -157,7 +158,7 @@ impl Scanner {
         input: impl Read,
         is_whole: bool,
         source: Source,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
     ) -> io::Result<Vec<Located>> {
         let (mut cursor, mut located) = (Cursor::default(), Vec::new());
         self.each_window(input, is_whole, source, buffer, |window| {
@@ -182,12 +183,12 @@ impl Scanner {
         mut input: impl Read,
         mut is_whole: bool,
         source: Source,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
         mut visit: impl FnMut(Window) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut start = 0;
         loop {
-            is_whole = is_whole || fill(&mut input, buffer, start + WINDOW + OVERLAP)?;
+            is_whole = is_whole || buffer.fill(&mut input, start + WINDOW + OVERLAP)?;
             let end = if is_whole { buffer.len() } else { start + WINDOW };
             let dropped = if is_whole { 0 } else { end - OVERLAP };
             visit(Window {
@@ -199,7 +200,7 @@ impl Scanner {
             if is_whole {
                 return Ok(());
             }
-            buffer.drain(..dropped);
+            buffer.drop_first(dropped);
             start = OVERLAP;
         }
     }
@@ -212,10 +213,4 @@ struct Window<'a> {
     end: usize,
     /// How far the text moves before the next window. Zero for the last one.
     dropped: usize,
-}
-
-/// Reads until `buffer` has `size` bytes, and says whether the input ended first.
-fn fill(input: &mut impl Read, buffer: &mut Vec<u8>, size: usize) -> io::Result<bool> {
-    input.take(size.saturating_sub(buffer.len()) as u64).read_to_end(buffer)?;
-    Ok(buffer.len() < size)
 }

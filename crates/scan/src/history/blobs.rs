@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hookward_core::parallel::cores;
-use hookward_core::secrets::{Binary, Origin, Policy, Scanned, Source};
+use hookward_core::secrets::{Binary, Buffer, Origin, Policy, Scanned, Source};
 use hookward_git::commits::{Id, ObjectError, Objects, Recent, Repository};
 
 use crate::Names;
@@ -34,7 +34,7 @@ impl<'a> Shared<'a> {
 pub(super) struct Blobs<'a> {
     shared: &'a Shared<'a>,
     pub(super) objects: Objects<'a>,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     recent: Recent<(Id, PathBuf), Scanned>,
     /// How many blobs this thread was the first to scan.
     pub(super) first_scans: usize,
@@ -43,7 +43,7 @@ pub(super) struct Blobs<'a> {
 impl<'a> Blobs<'a> {
     pub(super) fn new(shared: &'a Shared<'a>) -> Self {
         let (objects, recent) = (shared.repository.objects(cores()), Recent::new(REMEMBERED_FINDINGS));
-        Self { shared, objects, buffer: Vec::new(), recent, first_scans: 0 }
+        Self { shared, objects, buffer: Buffer::default(), recent, first_scans: 0 }
     }
 
     /// A partial clone may lack it, and then all of the new version counts as added.

@@ -1,98 +1,118 @@
-//! Gives each file to scan its project, and its name there. The work is done once for a folder.
+//! The files to scan, each with its project and its name there. That is worked out once for a folder.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
 use hookward_core::paths::{has_project_file, is_repository_root, normalize};
-use hookward_core::secrets::Origin;
 
 use super::STDIN;
 
-pub(super) struct Target {
+pub(super) struct Project {
+    pub(super) root: PathBuf,
+    pub(super) is_repository: bool,
+}
+
+pub(super) struct Folder {
     pub(super) as_typed: PathBuf,
     /// An index into the projects.
     pub(super) project: usize,
     pub(super) in_project: PathBuf,
-    pub(super) origin: Origin,
 }
 
-pub(super) struct Project {
-    pub(super) root: PathBuf,
-    is_repository: bool,
+/// What makes a folder the top of a project.
+#[derive(Default, Clone, Copy)]
+pub(super) struct Marks {
+    pub(super) is_repository: bool,
+    pub(super) has_project_file: bool,
 }
 
 pub(super) struct Targets<'a> {
     env: &'a Environment,
-    pub(super) list: Vec<Target>,
     pub(super) projects: Vec<Project>,
-    /// The latest file's folder, which is nearly always the next one's too.
-    folder: Option<Folder>,
+    pub(super) folders: Vec<Folder>,
+    /// An index into the folders, and a name.
+    pub(super) files: Vec<(usize, OsString)>,
     /// For an absolute folder, the nearest repository at or above it, or else the nearest config file.
     marked: HashMap<OsString, Option<usize>>,
-}
-
-struct Folder {
-    as_typed: OsString,
-    project: usize,
-    in_project: PathBuf,
+    /// One walk meets each file once, but a file may be named as well.
+    has_named_files: bool,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(env: &'a Environment) -> Self {
-        Self { env, list: Vec::new(), projects: Vec::new(), folder: None, marked: HashMap::new() }
+        let (projects, folders, files, marked) = Default::default();
+        Self { env, projects, folders, files, marked, has_named_files: false }
     }
 
     /// `top` is the folder that was asked for.
-    pub(super) fn add(&mut self, file: PathBuf, top: &Path) {
-        let (typed_folder, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
-        let folder = match self.folder.take() {
-            Some(folder) if folder.as_typed == typed_folder.as_os_str() => folder,
-            _ => self.locate(typed_folder, top),
+    pub(super) fn add_file(&mut self, file: &Path, top: &Path) {
+        let (folder, name) = match (file.parent(), file.file_name()) {
+            (Some(folder), Some(name)) => (folder, name),
+            _ => (Path::new(""), file.as_os_str()),
         };
-        let (project, in_project) = (folder.project, folder.in_project.join(name));
-        let Project { root, is_repository } = &self.projects[project];
-        // A loose folder's own name is all there is to tell that it holds tests.
-        let origin = match root.file_name() {
-            Some(name) if !is_repository && file.as_os_str() != STDIN => {
-                Origin::file(&Path::new(name).join(&in_project))
-            }
-            _ => Origin::file(&in_project),
-        };
-        let without_dot =
-            file.strip_prefix(".").ok().filter(|name| name.as_os_str() != STDIN).map(Path::to_owned);
-        self.list.push(Target { as_typed: without_dot.unwrap_or(file), project, in_project, origin });
-        self.folder = Some(folder);
+        self.has_named_files = true;
+        self.add(folder, &normalize(&self.env.cwd().join(folder)), None, vec![name.to_owned()], top);
     }
 
-    /// Keeps the first mention of a file that several paths cover.
-    pub(super) fn drop_repeats(&mut self) {
-        let mut seen = HashSet::new();
-        self.list.retain(|target| seen.insert((target.project, target.in_project.clone())));
+    pub(super) fn add_folder(
+        &mut self,
+        as_typed: &Path,
+        absolute: &Path,
+        marks: Marks,
+        files: Vec<OsString>,
+        top: &Path,
+    ) {
+        self.add(as_typed, absolute, Some(marks), files, top);
     }
 
-    /// As `project_root_from` decides, without asking about every ancestor of every folder.
-    fn locate(&mut self, as_typed: &Path, top: &Path) -> Folder {
-        let folder = &normalize(&self.env.cwd().join(as_typed));
-        let project = self.marked_project(folder).unwrap_or_else(|| {
-            let last_resort = [self.env.cwd(), top].into_iter().find(|above| folder.starts_with(above));
-            self.project(last_resort.unwrap_or(folder), false)
+    /// Keeps the first mention of a file that is covered twice.
+    pub(super) fn drop_repeats(&mut self, walks: usize) {
+        if walks > 1 || self.has_named_files {
+            let (folders, mut seen) = (&self.folders, HashSet::new());
+            self.files.retain(|(folder, name)| {
+                seen.insert((folders[*folder].project, folders[*folder].in_project.join(name)))
+            });
+        }
+    }
+
+    /// Chooses the project as `project_root_from` does, without asking about every ancestor of every folder.
+    fn add(
+        &mut self,
+        as_typed: &Path,
+        absolute: &Path,
+        marks: Option<Marks>,
+        files: Vec<OsString>,
+        top: &Path,
+    ) {
+        let marked = self.marked_project(absolute, marks);
+        if files.is_empty() {
+            return;
+        }
+        let project = marked.unwrap_or_else(|| {
+            let last_resort = [self.env.cwd(), top].into_iter().find(|above| absolute.starts_with(above));
+            self.project(last_resort.unwrap_or(absolute), false)
         });
-        let in_project = folder.strip_prefix(&self.projects[project].root).unwrap_or(folder).to_owned();
-        Folder { as_typed: as_typed.into(), project, in_project }
+        let in_project = absolute.strip_prefix(&self.projects[project].root).unwrap_or(absolute).to_owned();
+        self.files.extend(files.into_iter().map(|name| (self.folders.len(), name)));
+        self.folders.push(Folder { as_typed: as_typed.to_owned(), project, in_project });
     }
 
-    fn marked_project(&mut self, folder: &Path) -> Option<usize> {
+    fn marked_project(&mut self, folder: &Path, marks: Option<Marks>) -> Option<usize> {
         if let Some(known) = self.marked.get(folder.as_os_str()) {
             return *known;
         }
-        let project = if is_repository_root(folder) {
+        let marks = marks.unwrap_or_else(|| Marks {
+            is_repository: is_repository_root(folder),
+            has_project_file: has_project_file(folder),
+        });
+        let project = if marks.is_repository {
             Some(self.project(folder, true))
         } else {
-            match folder.parent().and_then(|parent| self.marked_project(parent)) {
+            match folder.parent().and_then(|parent| self.marked_project(parent, None)) {
                 Some(above) if self.projects[above].is_repository => Some(above),
-                _ if has_project_file(folder) => Some(self.project(folder, false)),
+                _ if marks.has_project_file => Some(self.project(folder, false)),
                 above => above,
             }
         };
@@ -101,11 +121,47 @@ impl<'a> Targets<'a> {
     }
 
     fn project(&mut self, root: &Path, is_repository: bool) -> usize {
-        self.projects.iter().rposition(|known| known.root.as_os_str() == root.as_os_str()).unwrap_or_else(
-            || {
-                self.projects.push(Project { root: root.to_owned(), is_repository });
-                self.projects.len() - 1
-            },
-        )
+        let known = self.projects.iter().rposition(|known| known.root.as_os_str() == root.as_os_str());
+        known.unwrap_or_else(|| {
+            self.projects.push(Project { root: root.to_owned(), is_repository });
+            self.projects.len() - 1
+        })
     }
+}
+
+/// One file's names. Reused, so that a file costs no allocation.
+#[derive(Default)]
+pub(super) struct Names {
+    as_opened: PathBuf,
+    pub(super) in_project: PathBuf,
+    /// What the engine reads the file's kind from.
+    pub(super) telling: PathBuf,
+}
+
+impl Names {
+    pub(super) fn set(&mut self, project: &Project, folder: &Folder, name: &OsStr) {
+        set_path(&mut self.as_opened, &[folder.as_typed.as_os_str(), name]);
+        set_path(&mut self.in_project, &[folder.in_project.as_os_str(), name]);
+        // A loose folder's own name is all there is to tell that it holds tests.
+        let is_loose = !project.is_repository && !self.is_stdin();
+        let own_name = project.root.file_name().filter(|_| is_loose).unwrap_or_default();
+        set_path(&mut self.telling, &[own_name, self.in_project.as_os_str()]);
+    }
+
+    pub(super) fn is_stdin(&self) -> bool {
+        self.as_opened.as_os_str() == STDIN
+    }
+
+    pub(super) fn as_typed(&self) -> &Path {
+        self.as_opened
+            .strip_prefix(".")
+            .ok()
+            .filter(|name| name.as_os_str() != STDIN)
+            .unwrap_or(&self.as_opened)
+    }
+}
+
+fn set_path(path: &mut PathBuf, parts: &[&OsStr]) {
+    path.as_mut_os_string().clear();
+    path.extend(parts);
 }

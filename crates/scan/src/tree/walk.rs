@@ -1,62 +1,94 @@
-//! Lists the files that paths on a command line stand for.
+//! Finds the regular files below a folder. Links are not followed.
+//!
+//! A folder's listing says whether it has a `.git`, a `.gitignore` or a config file. A general walker asks
+//! for each, which costs more than listing does.
 
-use std::collections::BTreeSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use hookward_core::Environment;
+use hookward_core::config::PROJECT_FILE;
+use hookward_core::folder::{self, Kind};
 use hookward_core::paths::repository_root;
-use hookward_git::Git;
-use ignore::WalkBuilder;
 
+use super::ignores::{IGNORE_FILE, Ignores, tracked_but_ignored};
+use super::targets::{Marks, Targets};
 use crate::ScanError;
 
-/// The regular files below `folder`, under names that start with it. Links are not followed.
-pub(super) fn files_below(
+struct Pending {
+    as_typed: PathBuf,
+    absolute: PathBuf,
+    /// Those of the folder above.
+    ignores: Ignores,
+}
+
+pub(super) fn add_files_below(
     env: &Environment,
     folder: &Path,
     honour_ignore: bool,
+    targets: &mut Targets,
     errors: &mut Vec<ScanError>,
-) -> Vec<PathBuf> {
-    let absolute = env.resolve(folder, env.cwd());
-    let in_repository = repository_root(&absolute).is_some();
-    let mut walk = WalkBuilder::new(folder);
-    walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git");
-    if honour_ignore {
-        // Ignore files above the repository, or above a folder that is in none, are not git's business.
-        walk.git_ignore(true).require_git(in_repository).parents(in_repository);
-        walk.git_exclude(in_repository).git_global(in_repository);
+) {
+    let top = env.resolve(&Path::new(".").join(folder), env.cwd());
+    let mut ignores = Ignores::default();
+    if let Some(root) = repository_root(&top).filter(|root| honour_ignore && *root != top) {
+        ignores = Ignores::of_repository(env, root);
+        let above: Vec<&Path> = top.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
+        above.iter().rev().for_each(|above| ignores.add(above, &above.join(IGNORE_FILE)));
+        tracked_but_ignored(env, &top).iter().for_each(|file| targets.add_file(&folder.join(file), &top));
     }
-    let mut files = Vec::new();
-    for entry in walk.build() {
-        match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                files.push(entry.into_path())
+    let mut pending = vec![Pending { as_typed: folder.to_owned(), absolute: top.clone(), ignores }];
+    while let Some(Pending { as_typed, absolute, mut ignores }) = pending.pop() {
+        let Listing { mut files, mut folders, marks, has_ignore_file } = match Listing::of(&as_typed) {
+            Ok(listing) => listing,
+            Err(source) => {
+                errors.push(ScanError::Unreadable { path: as_typed, source });
+                continue;
             }
-            Err(error) if error.is_io() => errors.push(error.into()),
-            // Git, too, passes over an ignore pattern that it cannot read.
-            _ => {}
+        };
+        if honour_ignore && marks.is_repository {
+            ignores = Ignores::of_repository(env, &absolute);
+            tracked_but_ignored(env, &absolute)
+                .iter()
+                .for_each(|file| targets.add_file(&as_typed.join(file), &top));
         }
+        if honour_ignore && has_ignore_file {
+            ignores.add(&absolute, &absolute.join(IGNORE_FILE));
+        }
+        files.retain(|name| !ignores.cover(&absolute, name, false));
+        folders.retain(|name| !ignores.cover(&absolute, name, true));
+        pending.extend(folders.iter().map(|name| Pending {
+            as_typed: as_typed.join(name),
+            absolute: absolute.join(name),
+            ignores: ignores.clone(),
+        }));
+        targets.add_folder(&as_typed, &absolute, marks, files, &top);
     }
-    if honour_ignore && in_repository {
-        let mut tracked: BTreeSet<PathBuf> =
-            tracked_but_ignored(env, &absolute).iter().map(|file| folder.join(file)).collect();
-        // Git and the walk can disagree about a pattern.
-        files.iter().for_each(|file| drop(tracked.take(file)));
-        files.extend(tracked);
-    }
-    files
 }
 
-/// An ignore pattern does not apply to a tracked file: a `.env` added with `-f` is in every clone.
-/// Where git cannot say, nothing is known to be tracked.
-fn tracked_but_ignored(env: &Environment, folder: &Path) -> Vec<PathBuf> {
-    let args =
-        ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-    let listing = Git::in_folder(env, folder).output(&args).unwrap_or_default();
-    let paths = listing.split(|byte| *byte == 0).map(|name| PathBuf::from(OsStr::from_bytes(name)));
-    paths
-        .filter(|path| folder.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_file()))
-        .collect()
+#[derive(Default)]
+struct Listing {
+    files: Vec<OsString>,
+    folders: Vec<OsString>,
+    marks: Marks,
+    has_ignore_file: bool,
+}
+
+impl Listing {
+    fn of(folder: &Path) -> io::Result<Self> {
+        let mut listing = Self::default();
+        folder::list(folder, |name, kind| {
+            listing.has_ignore_file |= name == IGNORE_FILE;
+            listing.marks.has_project_file |= name == PROJECT_FILE && kind != Kind::Folder;
+            match kind {
+                _ if name == ".git" => listing.marks.is_repository = true,
+                Kind::File => listing.files.push(name.to_owned()),
+                Kind::Folder => listing.folders.push(name.to_owned()),
+                Kind::Other => {}
+            }
+            true
+        })?;
+        Ok(listing)
+    }
 }

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use hookward_core::folder::{self, Kind};
+
 use hookward_core::files::link_target;
 use hookward_core::paths::{normalize, secret_files};
 
@@ -24,8 +26,11 @@ impl Disk {
     fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
         let Some(entries_left) = self.entries_left.checked_sub(1) else { return };
         self.entries_left = entries_left;
-        super::folder::list(folder, |name, is_folder| {
-            visit(name, is_folder);
+        // What cannot be listed, the command cannot list either.
+        let _ = folder::list(folder, |name, kind| {
+            if let Some(name) = name.to_str() {
+                visit(name, kind == Kind::Folder);
+            }
             self.entries_left = self.entries_left.saturating_sub(1);
             self.entries_left > 0
         });

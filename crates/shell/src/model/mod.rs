@@ -5,7 +5,6 @@
 
 pub(crate) mod disk;
 mod expand;
-mod folder;
 pub(crate) mod line;
 mod redirects;
 pub(crate) mod secret;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::folder::{self, Kind};
 use crate::paths::secret_files::is_env_file;
 
 /// Below the home folder.
@@ -88,18 +89,22 @@ impl Found {
         }
         self.listed.push(folder.into());
         self.add(folder.join(".env"));
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES) {
-            let name = entry.file_name();
+        let mut entries = 0;
+        // In a folder that cannot be listed, `.env` itself may still be read.
+        let _ = folder::list(folder, |name, kind| {
             let bytes = name.as_encoded_bytes();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                subfolders.extend((!bytes.starts_with(b".") && name != "node_modules").then(|| entry.path()));
+            if kind == Kind::Folder {
+                subfolders
+                    .extend((!bytes.starts_with(b".") && name != "node_modules").then(|| folder.join(name)));
             } else if (bytes.starts_with(b".") || bytes.ends_with(b".env"))
                 && name != ".env"
-                && holds_variables(Path::new(&name))
+                && holds_variables(Path::new(name))
             {
-                self.add(entry.path());
+                self.add(folder.join(name));
             }
-        }
+            entries += 1;
+            entries < MAX_ENTRIES
+        });
         subfolders
     }
 }

@@ -2,10 +2,10 @@
 
 use super::template::render;
 use crate::secrets::scanner::WINDOW;
-use crate::secrets::{Binary, Origin, Scanned, Scanner};
+use crate::secrets::{Binary, Buffer, Origin, Scanned, Scanner};
 
 fn scan(content: &[u8], binary: Binary) -> Scanned {
-    Scanner::builtin().scan_reader(content, Origin::TEXT, binary, &mut Vec::new()).unwrap()
+    Scanner::builtin().scan_reader(content, Origin::TEXT, binary, &mut Buffer::default()).unwrap()
 }
 
 fn places(content: &[u8]) -> Vec<(usize, usize, bool)> {

@@ -6,7 +6,7 @@ use super::bytes::{Bytes, is_name_byte};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
 use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in};
-use super::places::{command_line, connection_string, kubernetes, private_key, secret_file};
+use super::places::{command_line, connection_string, kubernetes, password_tools, private_key, secret_file};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
 
@@ -100,7 +100,10 @@ impl Plan {
                 [b'K', b'E', b'Y', ..] | b"key" | [b'P', b'u', b'T', ..] => {
                     findings.extend(private_key::inspect_header(text, name.clone()));
                 }
-                b"IDENTIFIED" | b"identified" if text.at(name.end) == b' ' => {
+                b"chpasswd" | b"htpasswd" => {
+                    findings.extend(password_tools::inspect(text, origin, name.clone()))
+                }
+                b"IDENTIFIED" | b"Identified" | b"identified" if text.at(name.end) == b' ' => {
                     findings.extend(command_line::inspect_sql(text, origin, name.end));
                 }
                 _ => {}
@@ -109,6 +112,7 @@ impl Plan {
         }
         findings.extend(self.marks.into_iter().filter_map(|mark| match text[mark..] {
             [b'@', ..] => connection_string::inspect(text, origin, mark),
+            [b' ', b'-', b'A', b's', ..] => password_tools::inspect_plain_text(text, origin, mark),
             [b' ', b'-', ..] => command_line::inspect_flag(text, origin, mark + 1),
             _ => None,
         }));

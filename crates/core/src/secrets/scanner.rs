@@ -8,7 +8,7 @@ use super::custom::CustomRule;
 use super::decode::Decoded;
 use super::finding::keep_best;
 use super::gitleaks::RuleSet;
-use super::{Finding, Origin, OwnValues, Rule, Source};
+use super::{Finding, Origin, OwnValues, Rule, Source, named};
 use crate::Config;
 use crate::config::ConfigProblem;
 use crate::parallel;
@@ -75,7 +75,12 @@ impl Scanner {
         let starts = Vec::from_iter((0..text.len()).step_by(share));
         let scan_share =
             |start: &usize| self.scan_within(text, *start..text.len().min(start + share), source);
-        keep_best(parallel::map(&starts, scan_share).into_iter().flatten().collect())
+        // Only the first share sees a sheet's headings.
+        let mut findings = named::in_sheet(text, source.origin);
+        findings.retain(|finding| finding.range.start >= share && self.is_enabled(&finding.rule));
+        self.gitleaks.flag_allowed(text, &source, &mut findings);
+        findings.extend(parallel::map(&starts, scan_share).into_iter().flatten());
+        keep_best(findings)
     }
 
     /// The secrets that start in `window`, read with the text around it.

@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::MAX_NAME;
-use super::literal::{Literal, end_of};
+use super::literal::{Literal, end_of, quoted};
 use super::prose::emphasised;
-use crate::secrets::bytes::Bytes;
+use crate::secrets::bytes::{Bytes, is_word_byte};
 
 const MAX_HEADING: usize = 40;
 const MAX_ROW: usize = 4096;
+const MAX_COLUMN_LIST: usize = 256;
 /// Room for a byte-order mark, a title and blank rows above the headings of a sheet.
-const MAX_PREAMBLE: usize = 512;
+pub(super) const MAX_PREAMBLE: usize = 512;
 
 /// Whether the name that covers `position` may have values far below it.
 pub(crate) fn could_be_heading(text: &[u8], position: usize) -> bool {
@@ -99,12 +100,40 @@ fn cells(text: &[u8], row: Range<usize>, delimiter: u8) -> impl Iterator<Item = 
 
 /// In a sheet, a cell in quotes may hold delimiters and line breaks.
 fn cell_end(text: &[u8], rest: Range<usize>, delimiter: u8) -> usize {
-    let mut position = rest.start;
-    while delimiter != b'|' && position < rest.end && text[position] == b'"' {
-        let Some(length) = memchr::memchr(b'"', &text[position + 1..rest.end]) else { break };
-        position += length + 2;
-    }
+    let position = quoted_cell_end(&text[..rest.end], rest.start, delimiter).unwrap_or(rest.start);
     memchr::memchr2(delimiter, b'\n', &text[position..rest.end]).map_or(rest.end, |found| position + found)
+}
+
+/// `None` for a stray quote, a ditto mark, and quotes around a whole row.
+fn quoted_cell_end(text: &[u8], start: usize, delimiter: u8) -> Option<usize> {
+    let ends_cell = |position: usize| [delimiter, b'\r', b'\n'].contains(&text.at(position));
+    if delimiter == b'|' || text.at(start) != b'"' || ends_cell(start + 1) {
+        return None;
+    }
+    let mut end = start;
+    while text.at(end) == b'"' {
+        end += memchr::memchr(b'"', &text[end + 1..])? + 2;
+    }
+    let is_last = matches!(text.at(end + usize::from(text.at(end) == delimiter)), b'\r' | b'\n');
+    (ends_cell(end) && !(is_last && text.before(start) == b'\n')).then_some(end)
+}
+
+/// For a name among the columns of `INSERT INTO users (name, password) VALUES ('ann', '...')`.
+pub(super) fn inserted(text: &[u8], name: usize) -> Option<Literal> {
+    let is_listed = |byte: u8| is_word_byte(byte) || byte.is_ascii_whitespace() || b",`\"".contains(&byte);
+    let close = text.skip(name, MAX_COLUMN_LIST, is_listed);
+    let keyword = text.skip(close + 1, 16, |byte| byte.is_ascii_whitespace());
+    if text.at(close) != b')' || !text.tail(keyword).starts_with_folded("values") {
+        return None;
+    }
+    let earlier = &text[text.skip_back(name, MAX_COLUMN_LIST, is_listed)..name];
+    let value_at = |after: usize| text.skip(after, 32, |byte| byte.is_ascii_whitespace() || byte == b'(');
+    let mut position = value_at(keyword + "values".len());
+    for _ in earlier.iter().filter(|byte| **byte == b',') {
+        let end = quoted(text, position).map_or(position, |value| end_of(&value));
+        position = value_at(text.skip(end, 64, |byte| byte != b',') + 1);
+    }
+    quoted(text, position).map(Literal::loose)
 }
 
 /// The value that a cell holds, with at most a remark in brackets after it.

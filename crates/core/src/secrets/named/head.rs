@@ -72,7 +72,7 @@ impl Promise {
     pub(crate) fn at(text: &[u8], position: usize) -> Self {
         let word = word_at(text, position + 1);
         let Some(head) = Head::of_word(&text[word.clone()]) else {
-            let is_sql = matches!(&text[word], b"identified" | b"IDENTIFIED");
+            let is_sql = text[word].eq_ignore_ascii_case(b"identified");
             return if is_sql { Self::Anything } else { Self::Nothing };
         };
         let next = text.skip(word.end, MAX_NAME, |byte| is_name_byte(byte) && !byte.is_ascii_alphabetic());

@@ -127,6 +127,16 @@ pub(super) fn inspect(
     }
 }
 
+/// The secrets in the columns of a sheet, however far below their headings.
+pub(super) fn in_sheet(text: &[u8], origin: Origin) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let preamble = text.skip(text.len().min(columns::MAX_PREAMBLE), MAX_NAME, is_name_byte);
+    for heading in identifiers_in(text, 0..preamble) {
+        inspect(text, origin, heading, false, &mut findings);
+    }
+    findings
+}
+
 /// Whether a name that holds no keyword is worth reading: an operator, "is" or a long value comes next.
 /// This is what keeps a log with an id on every line cheap.
 pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {

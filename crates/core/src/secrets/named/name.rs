@@ -2,7 +2,9 @@
 
 use super::head::{Head, locate};
 use super::vendors::vendor_rules;
-use super::vocabulary::{NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, ROUNDS};
+use super::vocabulary::{
+    DERIVED, NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, OWNERS, ROUNDS,
+};
 use crate::secrets::bytes::{Bytes, numbered_words, word_at, words};
 use crate::secrets::word_list::WordList;
 
@@ -53,11 +55,25 @@ impl<'a> Name<'a> {
         let follows = |list: &str| before.last().is_some_and(|word| word.is_one_of(list));
         let follows_any = |list: &WordList| before.last().is_some_and(|word| list.has(word));
         let is_public = self.is_public() && !matches!(head, Head::Password | Head::Secret);
-        if self.names_something_else(index + 1) || (is_public && !follows("secret private")) {
+        let has_owner = matches!(after, [owner] if OWNERS.has(owner) && index >= self.member);
+        if self.names_something_else(index + 1 + usize::from(has_owner))
+            || (is_public && !follows("secret private"))
+        {
             return None;
         }
+        let is_for_pushing = follows("push")
+            && before.iter().any(|word| word.is_one_of("git docker registry repo image package"));
         match head {
-            Head::Token if is_exact && follows("job node verification verify") => Some(Demand::Token),
+            Head::Password | Head::Secret if has_owner => Some(Demand::NotHash),
+            Head::Token if has_owner && !follows_any(&ORDINARY_QUALIFIERS) => Some(Demand::NotHash),
+            _ if has_owner => None,
+            Head::Token if is_for_pushing || follows("job node verification verify") => {
+                Some(if is_exact { Demand::Token } else { Demand::Generated })
+            }
+            // An object's key, or an access key.
+            Head::Key if index > 0 && self.numbered[index - 1].eq_ignore_ascii_case(b"s3") => {
+                Some(Demand::NotHash)
+            }
             Head::Token if follows("client") && self.words[index].is_one_of("token") => None,
             Head::Key | Head::Token if follows_any(&ORDINARY_QUALIFIERS) => None,
             Head::Password if self.words[index].is_one_of("pass") && follows_any(&ROUNDS) => None,
@@ -136,8 +152,13 @@ impl<'a> Name<'a> {
     }
 
     fn names_something_else(&self, from: usize) -> bool {
+        let own = &self.words[self.lead.saturating_sub(1)..];
+        // Postgres: WITH ENCRYPTED PASSWORD 'plain text'.
+        let is_sql =
+            self.lead >= 2 && self.words[self.lead - 2].is_one_of("with") && own[0].is_one_of("encrypted");
         self.words[from..].iter().any(|word| is_other_thing(word))
-            || self.words[self.lead.saturating_sub(1)..].iter().any(|word| NOT_SECRET.has(word))
+            || (!is_sql && own.iter().any(|word| NOT_SECRET.has(word)))
+            || (own.iter().any(|word| DERIVED.has(word)) && !own.iter().any(|word| word.is_one_of("secret")))
     }
 }
 
@@ -181,6 +202,9 @@ mod tests {
             "STRIPE_KEY",
             "AZURE_DEVOPS_PAT",
             "MYSQL_PWD",
+            "K3S_TOKEN",
+            "GIT_PUSH_TOKEN",
+            "WTF_CSRF_SECRET_KEY",
         ] {
             assert!(is_secret_name(name), "{name}");
         }
@@ -205,6 +229,9 @@ mod tests {
             "bypass",
             "BASE_API",
             "SECRET_NAME",
+            "CSRF_TOKEN",
+            "hashed_secret",
+            "TOKEN_USER",
         ] {
             assert!(!is_secret_name(name), "{name}");
         }

@@ -24,6 +24,9 @@ pub(super) fn values_of(text: &[u8], name: Range<usize>) -> Vec<Literal> {
     let name_is_quoted = is_quote(text.at(name.end));
     let mut reader = Reader { text, name, name_is_quoted, values: Vec::new() };
     reader.after_name();
+    if b",)`\"".contains(&text.at(reader.name.end)) {
+        reader.values.extend(columns::inserted(text, reader.name.start));
+    }
     if name_is_quoted {
         reader.values.extend(fields::value_before(text, reader.name.start));
     }

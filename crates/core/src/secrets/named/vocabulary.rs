@@ -16,17 +16,19 @@ pub(super) static OTHER_THINGS: WordList = WordList::new(
     tenant zone workspace database page space site team client merchant cert certificate",
 );
 /// Anywhere in the name, these mean that the value is published or is not the secret itself.
-pub(super) static NOT_SECRET: WordList = WordList::new(
-    "publishable hashed hash encrypted sealed masked redacted example sample placeholder anon \
-    csrf xsrf antiforgery idempotency",
-);
+pub(super) static NOT_SECRET: WordList =
+    WordList::new("publishable hashed encrypted sealed masked redacted example sample placeholder anon");
+/// These name a value that is sent around, and also the secret that it is made with: `CSRF_SECRET`.
+pub(super) static DERIVED: WordList = WordList::new("hash csrf xsrf antiforgery idempotency");
+/// After the telling word, these name a thing or say whose secret it is: `DB_PASSWORD_APP`.
+pub(super) static OWNERS: WordList = WordList::new("user app database backend account client team site");
 /// Just before "key" or "token", these name the many keys and tokens that open nothing.
 pub(super) static ORDINARY_QUALIFIERS: WordList = WordList::new(
     "public pub site cache sort partition foreign row range object idempotence dedup \
     dedupe deduplication unique lookup map index shard translation i18n message query hot host gpg pgp apt \
     verify verifying verification file blob record item entity node state task job lock lease page pagination next \
     prev previous continuation cursor sync resume change cancel cancellation request trace correlation device push \
-    max min num total input output prompt completion fcm apns component issue asset image content socket s tenant authenticity action update bos eos pad unk mask color design",
+    max min num total input output prompt completion fcm apns component issue asset image content socket tenant authenticity action update bos eos pad unk mask color design",
 );
 pub(super) static OPENING_QUALIFIERS: WordList = WordList::new(
     "api secret access private priv auth authentication authorization master signing \
@@ -43,5 +45,5 @@ pub(super) static ROUNDS: WordList = WordList::new(
 pub(super) static NEUTRAL: WordList = WordList::new(
     "value val str string raw plain plaintext data bytes hex b base v old new current default prod \
     production live staging stage dev development test local qa uat sandbox primary secondary backup ro rw admin \
-    confirm confirmation equals phrase wo",
+    root master readonly replica confirm confirmation equals phrase wo",
 );

@@ -3,5 +3,6 @@
 pub(super) mod command_line;
 pub(super) mod connection_string;
 pub(super) mod kubernetes;
+pub(super) mod password_tools;
 pub(super) mod private_key;
 pub(super) mod secret_file;

@@ -40,6 +40,16 @@ fn a_secret_where_two_threads_meet_is_found_once() {
 }
 
 #[test]
+fn a_column_keeps_its_heading_in_a_long_text() {
+    let rows = 3000;
+    let sheet = format!(
+        "user,password,note\n{}",
+        render(&format!("ann,{{alnum:20}},{}\n", "x ".repeat(50)), 1).repeat(rows)
+    );
+    assert_eq!(Scanner::builtin().scan(sheet.as_bytes(), Origin::TEXT).len(), rows);
+}
+
+#[test]
 fn utf16_and_a_byte_order_mark_keep_their_columns() {
     let text = render("\u{feff}a ghp_{alnum:36}\r\nghp_{alnum:36} # gitleaks:allow\r\n", 1);
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -1,0 +1,49 @@
+//! Passwords that a program takes by position: `chpasswd`, `htpasswd -b`, `ConvertTo-SecureString`.
+
+use std::ops::Range;
+
+use crate::secrets::bytes::{Bytes, is_quote, stretches};
+use crate::secrets::named::is_password;
+use crate::secrets::named::literal::Tie;
+use crate::secrets::tables::COMMAND_LINE_PASSWORD;
+use crate::secrets::{Confidence, Finding, Origin};
+
+/// How much of a command is read on either side of the program's name.
+const REACH: usize = 200;
+
+/// `echo USER:PASSWORD | chpasswd`, or `htpasswd -b FILE USER PASSWORD`.
+pub(crate) fn inspect(text: &[u8], origin: Origin, program: Range<usize>) -> Option<Finding> {
+    let password = if text[program.start] == b'c' {
+        let start = text.skip_back(program.start, REACH, |byte| byte != b'\n');
+        let pipe = start + text[start..program.start].iter().rposition(|byte| *byte == b'|')?;
+        let pair = words_in(text, start..pipe).last()?;
+        text.skip(pair.start, pair.len(), |byte| byte != b':') + 1..pair.end
+    } else {
+        let end = text.skip(program.end, REACH, |byte| !b"\n|;>".contains(&byte));
+        let words: Vec<_> =
+            words_in(text, program.end..end).take_while(|word| &text[word.clone()] != b"&&").collect();
+        let (flags, operands): (Vec<_>, Vec<_>) =
+            words.into_iter().partition(|word| text[word.start] == b'-');
+        let is_batch = flags.into_iter().any(|flag| text[flag].contains(&b'b'));
+        operands.last().filter(|_| is_batch && operands.len() >= 2)?.clone()
+    };
+    judge(text, origin, password)
+}
+
+/// `ConvertTo-SecureString "PASSWORD" -AsPlainText`, from the space before the flag.
+pub(crate) fn inspect_plain_text(text: &[u8], origin: Origin, space: usize) -> Option<Finding> {
+    let quote = text.before(space);
+    if !is_quote(quote) || !text[space..].starts_with_folded(" -AsPlainText") {
+        return None;
+    }
+    judge(text, origin, text.skip_back(space - 1, REACH, |byte| byte != quote && byte != b'\n')..space - 1)
+}
+
+fn words_in(text: &[u8], within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    stretches(text, within, |byte| byte.is_ascii_graphic() && !is_quote(byte))
+}
+
+fn judge(text: &[u8], origin: Origin, password: Range<usize>) -> Option<Finding> {
+    is_password(text.get(password.clone())?, Tie::Loose, origin)
+        .then(|| Finding::builtin(COMMAND_LINE_PASSWORD, Confidence::Likely, text, password))
+}

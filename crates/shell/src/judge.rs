@@ -105,7 +105,11 @@ fn reasons(case: &Case) -> Vec<Reason> {
 }
 
 fn problems(context: &Context) -> Vec<ConfigProblem> {
-    let config = context.config;
+    config_problems(context.config).into_iter().chain(context.scanner.problems(false)).collect()
+}
+
+/// What is wrong with the config files, including ids that name no guard.
+pub fn config_problems(config: &hookward_core::Config) -> Vec<ConfigProblem> {
     let unknown =
         config.user.bash.disable.iter().filter(|id| !GUARDS.iter().any(|guard| guard.id == id.get_ref()));
     let unknown = unknown.map(|id| {
@@ -114,7 +118,7 @@ fn problems(context: &Context) -> Vec<ConfigProblem> {
             .user_file
             .problem_at(id.span().start, format!("`disable` names no guard; they are {}", ids.join(", ")))
     });
-    config.problems.iter().cloned().chain(unknown).chain(context.scanner.problems(false)).collect()
+    config.problems.iter().cloned().chain(unknown).collect()
 }
 
 /// Makes text from the model fit to show: one inert line with no secret in it.

@@ -16,4 +16,4 @@ mod wildcard;
 pub use explain::{Explanation, Step, explain};
 pub use guards::{GUARDS, Guard};
 pub use hook::HOOK;
-pub use judge::{Dialect, Judgement, Reason, judge};
+pub use judge::{Dialect, Judgement, Reason, config_problems, judge};

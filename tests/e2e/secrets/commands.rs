@@ -157,3 +157,17 @@ fn the_rules_page_is_current() {
 fn this_repository_passes_its_own_scan() {
     Sandbox::new().hookward(&["scan", env!("CARGO_MANIFEST_DIR")]).success();
 }
+
+#[test]
+fn rules_also_describes_guards_and_memory_checks() {
+    let sandbox = Sandbox::new();
+    sandbox.hookward(&["rules", "push"]).success().says("A guard of bash-guard");
+    sandbox.hookward(&["rules", "canon-drift"]).success().says("A memory check");
+}
+
+#[test]
+fn allow_warns_outside_a_project() {
+    let allow = ["allow", "0123456789abcdef"];
+    Sandbox::new().hookward(&allow).success().says("in no repository");
+    Sandbox::with_repository().hookward(&allow).success().never_says("warning");
+}

@@ -35,6 +35,7 @@ fn stops_are_recorded_without_values_and_a_pass_writes_nothing() {
         ])
     );
     assert_eq!(report["decisions"][0]["project"], json!(sandbox.project));
+    sandbox.hookward(&["log"]).says("2  github-pat");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn it_fails_before_an_install_passes_after_and_writes_nothing() {
     machine.hookward(&["doctor"]).says("have not been retrofitted");
     machine.hookward(&["install"]).success();
     let before = machine.snapshot();
-    machine.hookward(&["doctor"]).success().says("Protected.");
+    machine.hookward(&["doctor"]).success().says("Protected");
     machine.assert_is(&before);
 }
 
@@ -190,5 +190,15 @@ fn doctor_calls_a_settings_file_dropped_exactly_when_the_client_drops_it() {
 
         let is_called_dropped = problems(&machine).contains(&"dropped-settings".to_owned());
         assert_eq!(is_called_dropped, !machine.path("~/loaded").exists(), "{settings}");
+    }
+}
+
+#[test]
+fn an_id_that_names_no_check_or_guard_is_a_config_error() {
+    let machine = Machine::new();
+    machine.hookward(&["install"]).success();
+    for config in ["memory.disable = [\"canon_drift\"]", "bash.disable = [\"pushing\"]"] {
+        machine.write("~/.config/hookward/config.toml", config);
+        assert!(problems(&machine).iter().any(|id| id == "config"), "{config}");
     }
 }

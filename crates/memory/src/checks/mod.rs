@@ -57,7 +57,7 @@ pub struct Check {
     pub gates: bool,
     pub(crate) excuse: Excuse,
     /// What to do about a finding that gives no advice of its own.
-    pub(crate) fix: &'static str,
+    pub fix: &'static str,
     pub(crate) find: fn(&Note, &Workspace) -> Vec<Finding>,
 }
 

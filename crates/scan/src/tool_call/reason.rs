@@ -8,7 +8,7 @@ use hookward_core::text::printable;
 
 const MAX_LISTED: usize = 5;
 
-pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located]) -> String {
+pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located], is_in_project: bool) -> String {
     let first = &findings[0].finding;
     let placeholder = placeholder_for(&first.rule);
     let mut lines = vec![places(shown, findings)];
@@ -32,7 +32,13 @@ pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located]) -> Strin
             "If it is no secret, the user can list the variable under secrets.ignore_names in their config."
                 .into()
         }
-        false => format!("If it is no secret, the user can run: hookward allow {}", fingerprints.join(" ")),
+        false if !is_in_project => {
+            "If it is no secret, the user can list it under secrets.allow_values in their config.".into()
+        }
+        false => format!(
+            "If it is no secret, the user can run in this project: hookward allow {}",
+            fingerprints.join(" ")
+        ),
     });
     lines.join("\n")
 }

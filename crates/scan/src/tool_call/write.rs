@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use hookward_core::files::read_regular;
+use hookward_core::paths::is_repository_root;
 use hookward_core::secrets::{Located, decode_text};
 use hookward_hook::{FileChange, Payload, PayloadError, Response, Verdict};
 use serde_json::Value;
@@ -26,7 +27,11 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let (marked, unmarked): (Vec<_>, Vec<_>) =
         added(call, in_project, &revision).into_iter().partition(|located| located.is_marked);
     if !unmarked.is_empty() {
-        return Ok(Verdict::Deny(reason::for_write(in_project, &call.shown(path), &unmarked)).into());
+        // `hookward allow` writes to the project that it is run in, and auto memory is in none.
+        let is_in_project = call.cwd.starts_with(&call.config.root) || is_repository_root(&call.config.root);
+        return Ok(
+            Verdict::Deny(reason::for_write(in_project, &call.shown(path), &unmarked, is_in_project)).into()
+        );
     }
     let when = |is_on: bool, check: fn(&Call, &Path, &Revision) -> Option<Verdict>| {
         is_on.then(|| check(call, path, &revision))?

@@ -8,7 +8,7 @@ use super::{Check, Patient, RUN_INSTALL, Status, canary};
 use crate::SetupError;
 use crate::binaries::COMMIT_SCAN;
 use crate::git::discover::Found;
-use crate::git::retrofit;
+use crate::git::{config_hooks, retrofit};
 
 pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
     let repository = patient.canary.new_repository()?;
@@ -35,6 +35,10 @@ pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
         });
     }
 
+    if !patient.places.config_hooks.exists() && config_hooks::are_supported(&git)? {
+        let message = "this git can scan in every repository, beside any hook manager, but is not set up to";
+        checks.push(Check::warning("config-hooks", message, RUN_INSTALL));
+    }
     checks.push(match git.answer(&["check-ignore", "--quiet", ".env"])? {
         Some(_) => Check::ok("ignore-list", "git ignores .env"),
         None => Check::warning("ignore-list", "git does not ignore .env", RUN_INSTALL),

@@ -160,7 +160,12 @@ fn doctrine(file: &Path) -> Check {
 fn config(env: &Environment, project: &Path) -> Vec<Check> {
     let config = Config::for_root(env, project);
     let policy = Policy::new(&config);
-    let mut checks: Vec<_> = (config.problems.iter().cloned().chain(policy.check()))
+    let problems = [
+        hookward_shell::config_problems(&config),
+        hookward_memory::checks::config_problems(&config),
+        policy.check(),
+    ];
+    let mut checks: Vec<_> = (problems.into_iter().flatten())
         .map(|problem| Check::problem("config", problem.to_string(), "Correct or remove that line."))
         .collect();
     let gitleaks_config = project.join(gitleaks::CONFIG_FILE);

@@ -9,7 +9,8 @@ pub(super) const GUARD: Guard = Guard {
     stops: "Denies a command that has a secret written in it, even in a comment or a heredoc. The reason starts \
         with the id of the secret's rule.",
     why: "Commands are kept in the transcript and show in the process list.",
-    instead: "Refer to it by a variable, such as \"$API_KEY\", and ask the user to set the value.",
+    instead: "Refer to it by a variable, such as \"$API_KEY\", and ask the user to set the value. \
+        If it is no secret, the user can run the command, or list the rule under secrets.disable_rules.",
     examples: (&[], &["API_KEY=test npm test"]),
     check,
 };

@@ -14,7 +14,7 @@ pub(super) const GUARD: Guard = Guard {
     stops: "Asks before a command overwrites or removes a secret file that has values in it. Creating \
         one, appending to it and editing it in place pass.",
     why: "The agent cannot see what the file holds, and git has no copy of it.",
-    instead: "Append with `>>`, or create it only if it is missing (`cp -n`).",
+    instead: "Leave it where it is (`git clean -e .env`), append with `>>`, or create it only if it is missing (`cp -n`).",
     examples: (
         &["cp .env.example .env", "rm .env"],
         &["[ -f .env ] || cp .env.example .env", "echo KEY=$(openssl rand -hex 32) >> .env"],

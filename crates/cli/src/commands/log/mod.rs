@@ -17,6 +17,10 @@ use crate::output::{Format, Output, Style, diagnostic};
 
 const RECENT: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 const NOISIEST_SHOWN: usize = 5;
+const ADVICE: &str = "
+Each line switches its rule off everywhere; for one false alarm, `hookward allow` is narrower.
+`secrets.disable_rules` means the key `disable_rules` under `[secrets]`. If the file has that section or
+that list already, add to it: TOML takes each only once.";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -94,13 +98,23 @@ fn print_noisiest(tallies: &[Tally], config_file: &str, out: &mut Output) {
         "\n{}, with the line for {config_file} that would quieten each",
         out.paint(Style::Bold, "Noisiest rules")
     ));
-    let shown = &tallies[..tallies.len().min(NOISIEST_SHOWN)];
-    let width = shown.iter().map(|tally| tally.rule.len()).max().unwrap_or(0);
-    for Tally { hook, rule, count } in shown {
-        let line = quieten::config_line(hook, rule)
-            .unwrap_or_else(|| "(an error, which no setting silences)".into());
+    // Several hooks may share a rule, and the line that quietens it.
+    let mut rows: Vec<(usize, &str, Option<String>)> = Vec::new();
+    for Tally { hook, rule, count } in tallies {
+        let line = quieten::config_line(hook, rule);
+        match rows.iter_mut().find(|row| row.1 == *rule && row.2 == line) {
+            Some(row) => row.0 += count,
+            None => rows.push((*count, rule, line)),
+        }
+    }
+    rows.sort_by_key(|row| std::cmp::Reverse(row.0));
+    rows.truncate(NOISIEST_SHOWN);
+    let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
+    for (count, rule, line) in rows {
+        let line = line.unwrap_or_else(|| "(an error, which no setting silences)".into());
         out.line(format_args!("  {count:5}  {:width$}  {}", printable(rule), printable(&line)));
     }
+    out.line(ADVICE);
 }
 
 /// The most frequent first.

@@ -2,12 +2,12 @@
 
 use hookward_core::Environment;
 use hookward_core::config::PROJECT_FILE;
-use hookward_core::paths::{project_root, relative_to};
+use hookward_core::paths::{has_project_file, project_root, relative_to, repository_root};
 use hookward_core::secrets::record_allowance;
 use hookward_core::text::printable_path;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::Output;
+use crate::output::{Output, diagnostic};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -22,6 +22,11 @@ pub(crate) struct Args {
 pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
     let root = project_root(env.cwd());
     let file = printable_path(&relative_to(&root.join(PROJECT_FILE), env.cwd()));
+    if repository_root(root).is_none() && !has_project_file(root) {
+        diagnostic(
+            "hookward: warning: this folder is in no repository. An allowance counts only in the project that the finding is in, so run this there.",
+        );
+    }
     for fingerprint in &args.fingerprints {
         match record_allowance(root, fingerprint, args.reason.as_deref())? {
             true => out.line(format_args!(

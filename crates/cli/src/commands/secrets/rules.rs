@@ -25,7 +25,7 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let mut rules: Vec<Rule> = policy.scanner().rules().chain(by_name).collect();
     rules.sort_by(|left, right| left.id().cmp(right.id()));
     if let Some(id) = &args.id {
-        rules = vec![find(&rules, id)?];
+        rules = vec![find(&rules, id).or_else(|error| guard_or_check(id).ok_or(error))?];
     }
     match (args.format, rules.as_slice()) {
         (Format::Json, _) => {
@@ -64,4 +64,12 @@ fn find(rules: &[Rule], id: &str) -> Result<Rule, String> {
             }
         }
     })
+}
+
+/// Refusals and the log start with these ids too.
+fn guard_or_check(id: &str) -> Option<Rule> {
+    let guard = hookward_shell::GUARDS.iter().find(|guard| guard.id == id);
+    let of_guard = guard.map(|guard| format!("A guard of bash-guard. {} {}", guard.stops, guard.instead));
+    let of_check = || hookward_memory::checks::find(id).map(|check| format!("A memory check. {}", check.fix));
+    Some(Rule::custom(id, &of_guard.or_else(of_check)?, ""))
 }

@@ -55,7 +55,12 @@ impl<'a> Report<'a> {
         if !diagnosis.repositories.is_empty() {
             self.repositories(&diagnosis.repositories, false);
         }
-        self.heading(if diagnosis.protected { "Protected." } else { "Not fully protected." });
+        let has_warnings = diagnosis.checks.iter().any(|check| check.status == Status::Warning);
+        self.heading(match (diagnosis.protected, has_warnings) {
+            (true, false) => "Protected.",
+            (true, true) => "Protected, apart from the warnings above.",
+            (false, _) => "Not fully protected.",
+        });
     }
 
     pub(crate) fn applied(&mut self, applied: &Applied) {

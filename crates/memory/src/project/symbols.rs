@@ -99,11 +99,7 @@ fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a 
             }
         }
     };
-    let helpers = if files.len() < 200 {
-        0
-    } else {
-        std::thread::available_parallelism().map_or(1, usize::from).min(8) - 1
-    };
+    let helpers = if files.len() < 200 { 0 } else { hookward_core::parallel::cores() - 1 };
     std::thread::scope(|scope| {
         for _ in 0..helpers {
             scope.spawn(work);

@@ -236,3 +236,20 @@ fn the_stored_formats_are_stable() {
     assert_stable::<Backup>(include_str!("../../fixtures/manifest-v1.json"));
     assert_stable::<journal::Journal>(include_str!("../../fixtures/journal-v1.json"));
 }
+
+#[test]
+fn a_version_1_backup_opens_whole() {
+    let backup = Backup::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/backup-v1")).unwrap();
+    let files = backup.contents().unwrap();
+    let file =
+        |name: &str| &files[&Path::new("/home/user/.claude/projects/-home-user-project/memory").join(name)];
+    let written = std::time::UNIX_EPOCH + std::time::Duration::new(1_577_872_800, 123_456_789);
+    let desk = file("desk.md");
+    assert_eq!(
+        (&desk.bytes[..], desk.mode, desk.modified),
+        (&b"Mia runs the front desk.\n"[..], 0o600, Some(written))
+    );
+    assert!(file("link.md").is_link && file("link.md").bytes == b"desk.md");
+    assert_eq!(files[Path::new("/home/user/project/CLAUDE.md")].bytes, b"Use tabs.\n");
+    assert_eq!(files.len(), 4);
+}

@@ -154,3 +154,16 @@ fn a_file_cannot_grow_past_the_limit() {
     let sandbox = Sandbox::new();
     sandbox.propose(&sandbox.path("CLAUDE.md"), &"Use tabs.\n".repeat(110_000)).denies("limit").says("1 MiB");
 }
+
+#[test]
+fn an_allowed_value_passes_but_a_project_cannot_allow_one_in_auto_memory() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("published"));
+    let (text, allowance) =
+        (note(&format!("The demo bot is {token}.")), format!("secrets.allow_values = [\"{token}\"]"));
+    sandbox.write(".hookward.toml", &allowance);
+    sandbox.propose(&sandbox.path("CLAUDE.md"), &text).asks(REVIEW).never_says(&token);
+    sandbox.propose(&sandbox.memory("bot.md"), &text).denies("secret");
+
+    sandbox.write("~/.config/hookward/config.toml", &allowance);
+    sandbox.propose(&sandbox.memory("bot.md"), &text).asks(REVIEW).never_says(&token);
+}

@@ -104,8 +104,13 @@ pub(crate) fn enabled(config: &Config) -> impl Iterator<Item = &'static Check> {
 /// What is wrong with the config files, including ids that name no check.
 pub fn config_problems(config: &Config) -> Vec<ConfigProblem> {
     let unknown = config.user.memory.disable.iter().filter(|id| find(id.get_ref()).is_none());
-    let problems =
-        unknown.map(|id| config.user_file.problem_at(id.span().start, "`disable` names no memory check"));
+    let problems = unknown.map(|id| {
+        let ids: Vec<_> = all().into_iter().map(|check| check.id).collect();
+        config.user_file.problem_at(
+            id.span().start,
+            format!("`disable` names no memory check; they are {}", ids.join(", ")),
+        )
+    });
     config.problems.iter().cloned().chain(problems).collect()
 }
 

@@ -1,14 +1,18 @@
 //! A credential in memory or in a note's file name, or an `@` import of a secret file such as `.env`.
 //!
 //! Memory is sent to the model in every conversation that reads it, and instruction files are often
-//! committed. No allow comment can excuse this check.
+//! committed. No allow comment can excuse this check. For a false alarm, list the value under
+//! `secrets.allow_values` in your config; in a file of the project, `hookward allow` works too.
 
+use hookward_core::Config;
+use hookward_core::paths::project_root_from;
 use hookward_core::paths::secret_files::{self, Secrecy};
+use hookward_core::secrets::Policy;
 
 use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};
 use crate::model::imports::imports;
-use crate::model::{Kind, Note, Workspace};
+use crate::model::{Kind, Note, Secret, Workspace};
 
 pub(super) const CHECK: Check = Check {
     id: "secret",
@@ -20,12 +24,9 @@ pub(super) const CHECK: Check = Check {
 };
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let values = note.secrets.iter().map(|secret| {
-        let message = format!("holds a credential: {} ({})", secret.description, secret.rule);
-        Finding {
-            extent: secret.identity,
-            ..Finding::new(&CHECK, &note.path, secret.line, &secret.rule, message)
-        }
+    let values = unallowed(note, workspace).into_iter().map(|Secret { line, found, identity }| {
+        let message = format!("holds a credential: {} ({})", found.rule.description(), found.rule.id());
+        Finding { extent: *identity, ..Finding::new(&CHECK, &note.path, *line, found.rule.id(), message) }
     });
     // The client expands imports only in instruction files.
     let imported =
@@ -45,6 +46,15 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             .with_fix("Rename the file, and revoke the credential.")
     });
     values.chain(files).chain(in_name).collect()
+}
+
+/// As secret-scan decides: a project's allow lists apply to its own files only.
+fn unallowed<'a>(note: &'a Note, workspace: &Workspace) -> Vec<&'a Secret> {
+    let Some(folder) = note.path.parent().filter(|_| !note.secrets.is_empty()) else { return Vec::new() };
+    let config = Config::for_root(workspace.env, project_root_from(folder, workspace.root()));
+    let (policy, in_project) =
+        (Policy::new(&config), note.path.strip_prefix(&config.root).unwrap_or(&note.path));
+    note.secrets.iter().filter(|secret| !policy.allows(in_project, &secret.found)).collect()
 }
 
 #[cfg(test)]

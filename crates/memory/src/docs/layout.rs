@@ -48,7 +48,14 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
         match folders.iter().find(|other| *other != folder && singular(other) == singular(folder)) {
             Some(twin) => report(&TWIN, &path, format!("is a twin of {DOCS}{twin}")),
             None if placements.iter().any(|it| top_folder(&it.file) == Some(folder)) => {
-                report(&FOLDER, &path, "is not one of the seven buckets".to_owned());
+                report(
+                    &FOLDER,
+                    &path,
+                    format!(
+                        "is not one of the seven buckets: {}",
+                        Vec::from_iter(bucket::names()).join(", ")
+                    ),
+                );
             }
             None => {}
         }

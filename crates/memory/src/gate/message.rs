@@ -1,5 +1,6 @@
 //! What the gate says: a denial for the agent, or a short diff for the person.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use hookward_core::text::{count, printable};
@@ -31,10 +32,14 @@ pub(super) fn denial(problems: &[Finding], note: &Note, workspace: &Workspace) -
         lines.push(format!("... and {} more.", problems.len() - MAX_PROBLEMS));
     }
     lines.push("Nothing was written.".to_owned());
-    if let Some(first) = problems.first().filter(|first| first.severity != Severity::Critical) {
-        let comment = format!("<!-- hookward:allow {}: reason -->", first.check);
+    let excusable = problems.iter().filter(|problem| problem.severity != Severity::Critical);
+    let checks: BTreeSet<&str> = excusable.map(|problem| problem.check).collect();
+    if !checks.is_empty() {
+        let comments: Vec<String> =
+            checks.iter().map(|check| format!("<!-- hookward:allow {check}: reason -->")).collect();
         lines.push(format!(
-            "If this is deliberate, put {comment} beside the line and the person will be asked."
+            "If this is deliberate, put {} beside the line, with the reason filled in, and the person will be asked.",
+            comments.join(" and ")
         ));
     }
     lines.join("\n")

@@ -15,6 +15,6 @@ pub(crate) use allow::Allowance;
 pub(crate) use canon::section_number;
 pub(crate) use canon::{Canon, CanonFile, Match};
 pub(crate) use index::{Entry, Index};
-pub(crate) use note::{Kind, Note, Reach};
+pub(crate) use note::{Kind, Note, Reach, Secret};
 pub(crate) use reader::Reader;
 pub use workspace::{Scope, Workspace};

@@ -37,12 +37,11 @@ pub(crate) enum Reach {
     Part,
 }
 
-/// A secret in a note. Its value is not kept.
+/// A secret in a note.
 #[derive(Debug)]
 pub(crate) struct Secret {
     pub(crate) line: usize,
-    pub(crate) rule: String,
-    pub(crate) description: String,
+    pub(crate) found: hookward_core::secrets::Finding,
     /// Tells one secret from another within a run.
     pub(crate) identity: usize,
 }

@@ -91,13 +91,13 @@ impl Reader {
         for finding in &found {
             let next = seen.len();
             let identity = *seen.entry(finding.value().to_vec()).or_insert(next);
-            let (rule, description) = (finding.rule.id().to_owned(), finding.rule.description().to_owned());
+            let rule = finding.rule.id();
             let start = text.floor_char_boundary(finding.range.start).max(copied);
             let end = text.ceil_char_boundary(finding.range.end).max(start);
             masked += &format!("{}[REDACTED:{rule}]", &text[copied..start]);
             masked.extend(text[start..end].matches('\n'));
             copied = end;
-            secrets.push(Secret { line: lines.at(finding.range.start), rule, description, identity });
+            secrets.push(Secret { line: lines.at(finding.range.start), found: finding.clone(), identity });
         }
         (masked + &text[copied..], secrets)
     }

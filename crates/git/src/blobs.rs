@@ -5,8 +5,15 @@ use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use crate::{Git, GitError};
 
-/// Git maps a pack 1 GiB at a time and keeps what it has read, which is too much under a memory limit.
-const SMALL_WINDOWS: [&str; 4] = ["-c", "core.packedGitWindowSize=32m", "-c", "core.packedGitLimit=128m"];
+/// By default git maps a pack 1 GiB at a time, and holds a packed blob of up to 512 MiB whole.
+const LITTLE_MEMORY: [&str; 6] = [
+    "-c",
+    "core.packedGitWindowSize=32m",
+    "-c",
+    "core.packedGitLimit=128m",
+    "-c",
+    "core.bigFileThreshold=16m",
+];
 
 /// An object id in hexadecimal, of either hash.
 pub type ObjectId = String;
@@ -19,7 +26,7 @@ pub struct BlobReader {
 
 impl BlobReader {
     pub fn start(git: &Git) -> Result<Self, GitError> {
-        let mut command = git.command(&[&SMALL_WINDOWS[..], &["cat-file", "--batch"]].concat());
+        let mut command = git.command(&[&LITTLE_MEMORY[..], &["cat-file", "--batch"]].concat());
         // A replacement ref would show other content than the one that is committed and pushed.
         command
             .env("GIT_NO_REPLACE_OBJECTS", "1")

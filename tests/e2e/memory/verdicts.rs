@@ -35,6 +35,10 @@ fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
     for body in [
         "STALE reads happen on the replica, so ask the primary.",
         "DEPRECATED: the v1 search API. It drops accents.",
+        "DEPRECATED: the v1 search API. Partners should call v2 instead.",
+        "Outdated: the hall thermostat. See Omar for readings.",
+        "OBSOLETE: we moved to chips. Scanners must still accept cards.",
+        "TODO: tell Mia that the spare key is in locker 4.",
         "Replaced by hand every quarter, so expect a gap in the logs.",
         "Obsolete: eight-digit cards. The scanner must still accept them.",
         "The fee section of this note is outdated. Ben approves all contracts.",
@@ -44,6 +48,15 @@ fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
     ] {
         assert!(!removes(&[("a.md", body)]), "{body}");
     }
+}
+
+#[test]
+fn a_plan_that_was_given_up_goes_and_news_of_a_part_stays() {
+    assert!(removes(&[("a.md", "> OBSOLETE: dropped in favour of kiosks.\n\nBuild a phone app.")]));
+    assert!(!removes(&[(
+        "a.md",
+        "OBSOLETE: paper cards, dropped in favour of chips. Scanners still read them."
+    )]));
 }
 
 #[test]

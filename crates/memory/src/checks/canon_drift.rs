@@ -82,21 +82,36 @@ fn states_the_rule(note: &Note, claim: &Sentence, source: &Match) -> bool {
         && !tense::is_plan(claim)
 }
 
-pub(super) fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
+/// Where `copy` differs from its source, knowingly or not.
+pub(super) fn differences<'a>(copy: &Match<'a>) -> Vec<Disagreement<'a>> {
     if copy.section.is_background() {
         return Vec::new();
     }
     let source = copy.section.text();
-    let judge = |&(ours, closest): &(&'a Sentence, &'a Sentence)| {
-        let (theirs, found) = conflict_in(&source, ours, closest)?;
+    let compare = |&(ours, closest): &(&'a Sentence, &'a Sentence)| {
+        conflict_in(&source, ours, closest).map(|(theirs, found)| (ours, theirs, found))
+    };
+    copy.coverage.repeated.iter().filter_map(compare).collect()
+}
+
+/// The differences that pass as the rule itself.
+fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
+    let passes_as_rule = |(ours, theirs, found): &Disagreement| {
         let is_special_case = Statement::of(ours)
             .names_other_than(&terms_of(&copy.section.file.document.sentences))
             && copy.coverage.share() < 0.7;
         let is_aware =
             (ours.says(KNOWING) && !theirs.says(KNOWING)) || tense::is_logged(&note.document, ours);
-        (!is_special_case && !is_aware).then_some((ours, theirs, found))
+        !is_special_case && !is_aware && !points_back(ours, found)
     };
-    copy.coverage.repeated.iter().filter_map(judge).collect()
+    differences(copy).into_iter().filter(passes_as_rule).collect()
+}
+
+/// "The two readers" are those just mentioned, and no limit.
+fn points_back(ours: &Sentence, conflict: &Conflict) -> bool {
+    let Conflict::Value(value, _) = conflict else { return false };
+    let start = ours.tokens_of(value).start;
+    ours.tokens().find("^ the|these|those two").any(|words| words.contains(&start))
 }
 
 /// The sentence of `source` that `ours` disagrees with: the closest, or another that the note merged with it.
@@ -184,6 +199,7 @@ mod tests {
             ],
             &[
                 "Readers typically renew a loan 2 times.",
+                "The two times a reader renews a loan online are free.",
                 "A reader used to be able to renew a loan 5 times.",
                 "Never renew a loan while another reader has a hold on the book.",
             ],

@@ -2,7 +2,7 @@
 //!
 //! The spec will change and the copy will not, and the agent trusts its own notes. Verbatim and lightly
 //! reworded copies are found; a paraphrase in other words is not. A note on the same topic that says
-//! something new is not reported.
+//! something new, such as an exception with a value of its own, is not reported.
 
 use super::{Check, Excuse};
 use crate::compare::{Coverage, Quantity, ratio, tense, terms_of};
@@ -30,9 +30,8 @@ const PARAGRAPH: Evidence = &[(0.8, 9), (0.9, 8)];
 const MOST_OF_SECTION: f32 = 0.55;
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let faithful = copies(note, workspace)
-        .into_iter()
-        .filter(|copy| super::canon_drift::disagreements(note, copy).is_empty());
+    let faithful =
+        copies(note, workspace).into_iter().filter(|copy| super::canon_drift::differences(copy).is_empty());
     let report = |copy: Match| {
         let (ours, theirs) = *copy.coverage.repeated.first()?;
         let section = copy.section.describe(workspace.root());
@@ -135,6 +134,7 @@ mod tests {
             ],
             &[
                 "The text messages about holds go through a vendor whose contract Mia renews each spring.",
+                "In Oslo and Bergen a held book waits at the desk for ten days before the hold lapses, as ferries are slow.",
                 "About half of the held books wait seven days.",
                 "A held book waits at the desk for ten days. After that the hold lapses.",
             ],

@@ -2,11 +2,12 @@
 //! give different values for one thing, or one calls live what the other says was never built.
 //!
 //! The agent follows whichever it read last. The sentences must share nearly all their words, so a
-//! disagreement in other words is not found. Logs, checkpoints and rules for one folder are left out.
+//! disagreement in other words is not found. Logs, checkpoints and rules for one folder are left out,
+//! and so is a "not" about another subject.
 
 use super::{Check, Excuse};
 use crate::compare::deployment::{relies_on, says_built, unbuilt_system};
-use crate::compare::{Conflict, Statement, Strictness, conflict, similarity, tense};
+use crate::compare::{Conflict, Statement, Strictness, conflict, differ_in_subject, similarity, tense};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Reach, Workspace};
 use crate::succession;
@@ -103,7 +104,12 @@ fn state_opposites((note, ours): Claim, (other, theirs): Claim) -> bool {
         Some(_) if leans_on_context(ours) || leans_on_context(theirs) => false,
         // Two events may differ in any value, and what once happened does not break a rule.
         Some(_) if tense::is_past(ours) || tense::is_past(theirs) => false,
-        Some(Conflict::Negation) => !is_listed(note, ours) && !is_listed(other, theirs) && is_pointed(),
+        Some(Conflict::Negation) => {
+            !is_listed(note, ours)
+                && !is_listed(other, theirs)
+                && is_pointed()
+                && !differ_in_subject(ours, theirs)
+        }
         Some(Conflict::Value(..)) => !(leans_on_topic((note, ours)) && leans_on_topic((other, theirs))),
         None => false,
     }
@@ -136,6 +142,34 @@ mod tests {
     }
 
     #[test]
+    fn a_negation_about_another_subject_denies_nothing() {
+        for (rule, opposed, unrelated) in [
+            (
+                "Builds for the `arm-linux-musl` target are supported.",
+                "Builds for the `arm-linux-musl` target are not supported.",
+                "Builds for the `arm-linux-gnu` target are not supported.",
+            ),
+            (
+                "The `tls` feature is not required for builds.",
+                "Builds in this project require the `tls` feature.",
+                "Builds with this feature require the `tls` feature.",
+            ),
+            (
+                "Every patch has a linked ticket.",
+                "No linked ticket for patches.",
+                "No linked ticket: rejected patch.",
+            ),
+            (
+                "Offline mode: the kiosk prints labels.",
+                "The kiosk never prints labels.",
+                "Shelf labels (desk printer) — no offline mode.",
+            ),
+        ] {
+            assert_judges(&CHECK, &[("CLAUDE.md", rule)], &[opposed], &[unrelated]);
+        }
+    }
+
+    #[test]
     fn a_plan_contradicts_a_claim_that_it_is_live() {
         assert_judges(
             &CHECK,
@@ -148,6 +182,10 @@ mod tests {
                 "The reading room opens on 2031-04-02.",
                 "We never actually set up Vespa.",
                 "Vespa exists only on paper.",
+                "The Vespa cluster exists only on the roadmap.",
+                "Vespa only exists as a proposal.",
+                "Nobody ever deployed Tempo.",
+                "Search would be faster on Vespa, but nobody has ever set up Vespa.",
                 "The Vespa service never made it past the proposal stage.",
                 "Whatever the docs say, no Vespa cluster was ever stood up.",
                 "We never got around to deploying Tempo.",
@@ -155,6 +193,8 @@ mod tests {
             ],
             &[
                 "There is no Vespa dashboard.",
+                "Vespa exists only in the Oslo region.",
+                "Nobody has deployed Tempo since May.",
                 "The Vespa dashboard was never built.",
                 "The Solr cluster was never provisioned.",
                 "The Vespa cluster is slow on Mondays.",

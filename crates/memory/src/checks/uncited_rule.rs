@@ -10,6 +10,7 @@ use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};
 use crate::model::locate::{file_name, file_stem};
 use crate::model::{CanonFile, Kind, Note, Reach, Reader, Workspace, section_number};
+use crate::text::lexicon::Class;
 use crate::text::{Document, Role, Sentence, is_among};
 
 pub(super) const CHECK: Check = Check {
@@ -21,8 +22,10 @@ pub(super) const CHECK: Check = Check {
     find,
 };
 
-const TAGS: &str = "^ hard rule, this|that is a hard rule, it's|that's a hard rule, treat this|it as a hard rule, \
-    one hard rule here? $, hard rule is that";
+const TAGS: &str = "^ hard rule, this|that|it one|rule? is|remains now? a hard rule, it's|that's|one's a hard rule, \
+    treat|consider|make this|that|it one? as? a hard rule, one hard rule here? $, hard rule is that";
+/// Before a tag in its clause, these leave open whether there is a rule.
+const DOUBTS: &str = "if whether unless";
 const SOURCES: &str = "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
 const RECORD_KINDS: &str = "adr dec decision rfc";
 
@@ -62,7 +65,12 @@ fn is_tagged(sentence: &Sentence) -> bool {
             && tokens[words.start].pause.is_none();
         !is_mention && !sentence.text_of(words).contains(char::is_lowercase)
     });
-    is_shouted || sentence.says(TAGS)
+    let is_asserted = |start: usize| {
+        let opening =
+            (0..=start).rfind(|at| tokens.pauses_at(*at) || tokens[*at].is_among("and but")).unwrap_or(0);
+        !tokens[opening..start].iter().any(|it| it.class == Class::Negator || it.is_among(DOUBTS))
+    };
+    is_shouted || tokens.find(TAGS).any(|tag| is_asserted(tag.start))
 }
 
 /// What `sentence` cites, each with whether it exists.
@@ -193,6 +201,9 @@ mod tests {
             &[
                 "**Hard rule:** no cron.",
                 "No cron. That's a hard rule.",
+                "This one is a hard rule: no cron.",
+                "No cron and that is a hard rule.",
+                "No cron. Consider it a hard rule.",
                 "HARD RULE, it's in the loans spec somewhere: no cron.",
                 "HARD RULE (ADR-0005): no cron.",
                 "HARD RULE (specs/loans.md §7): no cron.",
@@ -206,6 +217,9 @@ mod tests {
                 "HARD RULE per the loans spec, section 2: no cron.",
                 "HARD RULE (DEC-LOAN-001): no fees.",
                 "This is a preference, not a hard rule.",
+                "None of this is a hard rule.",
+                "Don't treat this as a hard rule.",
+                "Ask Mia whether it is a hard rule.",
                 "Tag a note `HARD RULE` sparingly.",
             ],
         );

@@ -3,10 +3,11 @@
 //!
 //! The agent avoids features that it has, or uses ones that are gone. Major versions are compared, and
 //! minor ones where they mark releases (Python, Go, 0.x). History, plans and other people's systems are
-//! left alone.
+//! left alone, and so is a longer name that ends in a package's ("Unreal Engine 5").
 
 use super::{Check, Excuse};
 use crate::compare::claim::is_about_today;
+use crate::compare::tense;
 use crate::finding::{Finding, Severity};
 use crate::model::{Note, Workspace};
 use crate::project::versions::{canonical, numbers};
@@ -27,7 +28,7 @@ pub(super) const CHECK: Check = Check {
 const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump, \
     broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|support|supports, \
     customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, \
-    bug|hit|ran|learning|tutorial, its own, is out|available, left .. behind, ^ if|when";
+    bug|hit|ran|learning|tutorial|tutorials|advice|blog|articles, its own, is out|available, left .. behind, ^ if|when";
 /// A version that the project has not reached is news of a release, unless it is said to be in use.
 const IN_USE: &str =
     "use|uses|using|run|runs|running|on|pinned|pins|target|targets|requires|our|stack|is|are|with";
@@ -40,6 +41,13 @@ const LINKS: &str = "is still at on version pinned locked to";
 const UNITS: &str = "times seconds minutes hours days weeks months years ms mb gb errors tests files instances nodes replicas";
 /// Packages whose names are also ordinary words.
 const PLAIN_WORDS: &str = "next go requests request express time log open base port version step page test";
+/// These stand before a product's name without making it another product.
+const MAKERS: &str = "apache amazon aws google microsoft oracle eclipse hashicorp meta spring ruby";
+/// After a version, these describe it as it is: "Node 18 required".
+const STATES: &str =
+    "required needed pinned locked installed deployed hosted managed based preferred assumed expected";
+/// Unlike "chose" or "pinned", these tell of a state that has ended.
+const ENDED: &str = "used targeted required needed shipped relied depended started began launched";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
@@ -60,6 +68,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 || is_disowned(sentence, claim)
                 || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers)) && !sentence.says(IN_USE))
                 || follows_comparison(sentence, claim)
+                || ends_a_longer_name(sentence, claim)
+                || is_in_the_past(sentence, claim)
                 || is_about_a_stranger(sentence, workspace)
                 || !is_about_today(&note.document, sentence, claim.name);
             if !is_excused {
@@ -78,9 +88,17 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 fn is_disowned(sentence: &Sentence, claim: &Claim) -> bool {
     let tokens = sentence.tokens();
     let clause = tokens.clause_at(sentence.tokens_of(claim.name).start);
-    tokens.find(NOT_OURS).any(|cue| {
-        cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
-    })
+    // "The council's portal runs ...", but not "the app's server runs ...".
+    let has_other_owner = match &tokens[clause.clone()] {
+        [the, owner, _, verb, ..] if the.word == "the" && verb.is_among("runs uses still") => {
+            owner.word.strip_suffix("'s").is_some_and(|name| !is_among(name, OUR_PARTS) && name != "team")
+        }
+        _ => false,
+    };
+    has_other_owner
+        || tokens.find(NOT_OURS).any(|cue| {
+            cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
+        })
 }
 
 /// "Since Python 3.8" and "older than Node 18" name a point in time.
@@ -90,6 +108,36 @@ fn follows_comparison(sentence: &Sentence, claim: &Claim) -> bool {
         .split_whitespace()
         .next_back()
         .is_some_and(|word| is_among(word, "until before since after once than from"))
+}
+
+/// "Unreal Engine 5" is no version of a package called `engine`. A capital that opens a clause shows nothing.
+fn ends_a_longer_name(sentence: &Sentence, claim: &Claim) -> bool {
+    let (tokens, at) = (sentence.tokens(), sentence.tokens_of(claim.name).start);
+    let Some(before) = at.checked_sub(1).filter(|_| !tokens.pauses_at(at)) else { return false };
+    let word = &tokens[before];
+    sentence.is_capitalised(at)
+        && sentence.is_capitalised(before)
+        && word.class == Class::Content
+        && word.pause.is_none_or(|pause| pause == ',')
+        && &sentence.text[word.span.end..tokens[at].span.start] == " "
+        && !(word.is_among(MAKERS) || word.is_among(OUR_PARTS) || word.word.ends_with("'s"))
+}
+
+/// "Django 3 shipped without it" and "the importer used Django 3".
+fn is_in_the_past(sentence: &Sentence, claim: &Claim) -> bool {
+    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
+    let clause = tokens.clause_at(named.start);
+    let is_subject = tokens.pauses_at(named.start) || named.start == clause.start + 1;
+    let after_version = tokens.iter().skip(named.end + 1).find(|it| !it.is_among("x also only still never"));
+    let acted = after_version
+        .is_some_and(|verb| verb.pause.is_none() && tense::has_past_form(verb) && !verb.is_among(STATES));
+    let has_ended = |verb: usize| {
+        (clause.start..named.start).contains(&verb)
+            && tokens[verb].is_among(ENDED)
+            && !tokens.follows(verb, "has have we've i've been")
+            && !tokens.precedes(verb, "using")
+    };
+    (is_subject && acted) || tense::past_verb(sentence).is_some_and(has_ended)
 }
 
 /// Whether the subject is a name that no manifest has, as in "Globex still runs Node 14".
@@ -183,6 +231,12 @@ mod tests {
                 "Python is pinned to 3.9.",
                 "Our pydantic is 1.10.",
                 "Parsing uses pydantic v1.",
+                "Python 3.9 required.",
+                "We pinned Python 3.9.",
+                "We have used Python 3.9 from the start.",
+                "Target Python 3.9.",
+                "The app's worker runs Python 3.9.",
+                "Scripts run on Apache Python 3.9.",
                 "Backend runs Python 3.9, since the image does.",
             ],
             &[
@@ -196,6 +250,12 @@ mod tests {
                 "Requests 3.0 looks promising.",
                 "Globex still runs Python 3.8.",
                 "That works since Python 3.8.",
+                "The council's portal runs Python 3.8.",
+                "Pydantic 1 advice is mostly wrong for us.",
+                "The kiosk is built with Circuit Python 2.",
+                "Pydantic 1 shipped validators as decorators.",
+                "Pydantic 1.x also offered a config class, which is why the docs mention one.",
+                "The first importer targeted Python 3.8.",
             ],
         );
     }

@@ -95,7 +95,10 @@ impl Reader<'_> {
             "over" => tokens[..at].iter().any(|it| it.is_among(PREFERRING)),
             "rather" | "instead" => tokens.precedes(at, "than of"),
             "not" | "never" => {
-                (tokens[at].pause == Some(',') || tokens.follows(at, "and")) && !self.open.is_condition
+                (self.sentence.text[..tokens[at].span.start].trim_end().ends_with(',')
+                    || tokens[at].pause == Some(',')
+                    || tokens.follows(at, "and"))
+                    && !self.open.is_condition
             }
             _ => false,
         }
@@ -109,7 +112,7 @@ impl Reader<'_> {
                 || negates
                 || (self.open.clause.polarity == Polarity::Denies
                     && tokens.precedes(at, "never doesn't don't won't"))
-                || token.is_among("and which then")
+                || token.is_among("and which then while")
                 || token.word.starts_with(is_wide)
         };
         let follows_and = || {
@@ -173,13 +176,14 @@ impl Reader<'_> {
     }
 }
 
-/// Whether an order not to do something opens at `at` without a negator: "stop adding", "leave hints off".
+/// Whether an order not to do something opens at `at` without a negator: "stop adding", "keep logs out".
 fn gives_up_at(tokens: &[Token], at: usize) -> bool {
     let mut rest = tokens[at + 1..].iter().take(4).take_while(|token| token.pause.is_none());
     (tokens[at].pause.is_some() || tokens[at].word == "stops")
         && match tokens[at].word.as_str() {
             "stop" | "stops" => rest.next().is_some_and(|next| next.word.ends_with("ing")),
             "skip" | "omit" => rest.next().is_some_and(|next| !next.is_among("to it this them")),
+            "keep" => rest.any(|token| token.word == "out"),
             "leave" => rest.any(|token| token.is_among("off out")),
             _ => false,
         }

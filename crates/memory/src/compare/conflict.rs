@@ -1,7 +1,7 @@
 //! Whether two sentences about the same thing disagree: by a value, a negation or an opposite word.
 
 use super::alternatives::{opposite_word, other_choice, waives};
-use super::negation::{lifts_a_ban, negates, swaps_preference};
+use super::negation::{grants_what_is_denied, lifts_a_ban, negates, swaps_preference};
 use super::statement::{Polarity, Statement};
 use super::values::{other_setting, other_value, weekdays};
 use super::{ratio, shared, similarity};
@@ -41,7 +41,10 @@ pub(crate) fn conflict(
     let is_negated = negates(&our_statement, &their_statement, strictness)
         || negates(&their_statement, &our_statement, strictness)
         || (strictness == Strictness::Copy
-            && (lifts_a_ban(ours, theirs, nearby) || lifts_a_ban(theirs, ours, &[])));
+            && (lifts_a_ban(ours, theirs, nearby)
+                || lifts_a_ban(theirs, ours, &[])
+                || grants_what_is_denied(ours, theirs)
+                || grants_what_is_denied(theirs, ours)));
     if is_negated {
         // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
         return (weekdays(ours) == weekdays(theirs)).then_some(Conflict::Negation);
@@ -151,6 +154,40 @@ mod tests {
             ("Fines pause while the branch is shut.", "No fines accrue while the branch is shut.", false),
             ("Clerks can waive a fine themselves.", "Clerks cannot waive a fine without approval.", true),
             ("Clerks can waive a fine with approval.", "Clerks cannot waive a fine without approval.", false),
+            ("Late readers get the deposit back.", "The deposit is not refunded to late readers.", true),
+            ("Late readers get the deposit deducted.", "The deposit is not refunded to late readers.", false),
+            (
+                "Readers get the card deposit back.",
+                "The card deposit is not refunded to late readers.",
+                false,
+            ),
+            (
+                "Closed accounts receive overdue notices.",
+                "No overdue notice is sent to closed accounts.",
+                true,
+            ),
+            (
+                "Books, maps and loose prints.",
+                "Only books, maps and loose prints can be lent, and a signed book is none of them.",
+                false,
+            ),
+            (
+                "The kiosk reads loans from the radio chip (via NFC), not a printed barcode label.",
+                "Lending also changes: the desk reads loans from the printed barcode label, while the kiosk reads the radio chip.",
+                false,
+            ),
+            (
+                "The kiosk reads loans from the radio chip, not a printed barcode label.",
+                "The kiosk reads loans from the printed barcode label.",
+                true,
+            ),
+            (
+                "Mount the plugin and run its timer in the Django startup.",
+                "The host's startup must run the scheduler; a mounted child's startup never runs.",
+                false,
+            ),
+            ("The two readers hold a card.", "A pre-2020 reader holds a card.", false),
+            ("Keep business logic out of views.", "Views contain no business logic.", false),
             ("PINs are hashed with bcrypt.", "PINs are hashed with Argon2id.", true),
             (
                 "Books are shelved before a clerk checks them.",

@@ -13,13 +13,15 @@ const UNBUILT: &str = "never|not|isn't|wasn't|hasn't|haven't|aren't|weren't yet|
     is|are|remains a|an plan|proposal|idea $, is|are|remains still|only? on the? roadmap|backlog|hold|paper|wishlist, \
     is|are planned, has|have|is|are not? yet to be built|deployed|provisioned, doesn't|don't|not exist yet? $, \
     was|were|been|got cancelled|canceled|shelved|decommissioned|abandoned|postponed|scrapped, \
-    only? exists|exist only? on paper, hasn't|haven't started|happened, has|have not started|happened, \
+    only? exists|exist only? on paper, exists|exist only|just on|in|as the|a? roadmap|plan|proposal|idea|slides|diagram $, \
+    only exists|exist on|in|as the|a? roadmap|plan|proposal|idea|slides|diagram $, hasn't|haven't started|happened, has|have not started|happened, \
     never made|got it? past|beyond, never made it to|into production|prod, never happened|materialised|materialized|existed, was|were|been|got turned|switched|shut|torn off|down, \
     was|were|is|are planned|proposed|approved but never|not, is|are not actually? running yet|anywhere, is|are something .. intend|plan|want|hope";
 /// Each of these stands before it.
 const NEVER_BUILT: &str = "we never|haven't|didn't actually|ever|yet? provisioned|deployed|built|launched|adopted|installed|deploy|adopt, \
     we never|haven't|didn't actually|ever|yet? set|stood|rolled up|out, we have not|never yet? provisioned|deployed|adopted, \
     never got round|around to deploying|provisioning|building|adopting|installing|setting up?, \
+    nobody has? ever provisioned|deployed|built|installed, nobody has? ever set|stood up, \
     we don't actually? run|use, there is no, there's no, we have no";
 /// Here it follows "no".
 const NONE_BUILT: &str = "^ no .. was|has|is ever|been? ever|been? provisioned|deployed|built|stood|set|installed|running, ^ no .. exists";

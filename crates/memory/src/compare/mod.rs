@@ -11,6 +11,7 @@ pub(crate) mod orders;
 mod quantity;
 mod search;
 mod statement;
+mod subject;
 pub(crate) mod tense;
 mod values;
 
@@ -20,6 +21,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use quantity::{Quantity, Value};
 pub(crate) use search::TermIndex;
 pub(crate) use statement::{Polarity, Statement};
+pub(crate) use subject::differ_in_subject;
 pub(crate) use values::other_value_in_place;
 
 use crate::text::Sentence;

@@ -19,6 +19,8 @@ const INSISTING: &str = "still|even|also|too|always|can|may|allowed|permitted|co
 const RESTRICTING: &str =
     "only|unless|except|without|until|once|instead|rather|immutable|frozen|final|locked|free";
 const EXCEPTIONS: &str = "unless except without until";
+/// What one party does with these, the other "gets".
+const GIVING: &str = "give send pay refund return reimburse grant issue offer award credit provide";
 
 /// Whether a clause of `denier` denies what a clause of `other` affirms.
 pub(super) fn negates(denier: &Statement, other: &Statement, strictness: Strictness) -> bool {
@@ -26,7 +28,36 @@ pub(super) fn negates(denier: &Statement, other: &Statement, strictness: Strictn
     denials.any(|denial| {
         let agrees = other.clauses.iter().any(|it| it.polarity != Polarity::Affirms && denial.is_about(it));
         let mut claims = other.with(Polarity::Affirms).filter(|claim| denial.is_about(claim));
-        !agrees && claims.any(|claim| rules_out((denier, denial), claim, strictness))
+        !agrees
+            && claims.any(|claim| {
+                rules_out((denier, denial), claim, strictness)
+                    && !(denial.polarity == Polarity::Rejects && draws_same_contrast(denier, other, claim))
+            })
+    })
+}
+
+/// "The kiosk scans chips, not barcodes" agrees with "the desk scans barcodes, while the kiosk scans chips":
+/// another clause than `claim` is the one about the same thing.
+fn draws_same_contrast(denier: &Statement, other: &Statement, claim: &Clause) -> bool {
+    let agreement =
+        |clause: &Clause| denier.with(Polarity::Affirms).map(|own| shared(&own.terms, &clause.terms)).max();
+    other.with(Polarity::Affirms).any(|clause| agreement(clause) > agreement(claim))
+}
+
+/// "Late readers get the deposit back" against "the deposit is not refunded to late readers". The verbs differ,
+/// so every other word must be the same.
+pub(super) fn grants_what_is_denied(granter: &Sentence, denier: &Sentence) -> bool {
+    if !granter.says("get|gets|receive|receives") || granter.says(RESTRICTING) {
+        return false;
+    }
+    let apart_from = |clause: &Clause, verbs: &str| -> Vec<Term> {
+        let is_verb = |term: &Term| verbs.split(' ').any(|verb| term_of(verb) == Some(*term));
+        clause.terms.iter().copied().filter(|term| !is_verb(term)).collect()
+    };
+    Statement::of(denier).with(Polarity::Denies).any(|denial| {
+        let rest = apart_from(denial, GIVING);
+        (3..denial.terms.len()).contains(&rest.len())
+            && Statement::of(granter).with(Polarity::Affirms).any(|it| apart_from(it, "receive back") == rest)
     })
 }
 
@@ -46,9 +77,15 @@ fn rules_out((denier, denial): (&Statement, &Clause), claim: &Clause, strictness
         (_, Strictness::Copy) => common >= 2 || (is_wholly_denied && in_sentence >= 4),
         (_, Strictness::Unrelated) => is_wholly_denied || common >= if are_variants { 5 } else { 3 },
     };
-    let is_affirmed_too = denier
-        .with(Polarity::Affirms)
-        .any(|own| denial.is_about(own) && shared(&own.terms, &claim.terms) >= common);
+    // A sentence may affirm of one thing what it denies of another, and the claim be about the first.
+    let is_affirmed_too = denier.clauses.iter().filter(|own| denial.is_about(own)).any(|own| {
+        let agreed = shared(&own.terms, &claim.terms);
+        match own.polarity {
+            Polarity::Affirms => agreed >= common || (agreed >= 2 && are_variants),
+            Polarity::Unclear => agreed > common,
+            Polarity::Denies | Polarity::Rejects => false,
+        }
+    });
     let (of_denial, of_claim) = if strictness == Strictness::Copy { (0.6, 0.45) } else { (0.75, 0.6) };
     is_enough
         && !is_affirmed_too
@@ -98,6 +135,7 @@ pub(super) fn lifts_a_ban(lifter: &Sentence, banner: &Sentence, nearby: &[&Sente
             && ratio(common, banned.len()) >= 0.6
             && lifter.terms().contains(&subject)
             && !is_allowed_nearby
+            && !insists_in_passing(lifter, banned)
     };
     let tokens = banner.tokens();
     insists(lifter)
@@ -124,6 +162,14 @@ fn insists(sentence: &Sentence) -> bool {
         2 => tokens.windows(2).any(is_double),
         _ => false,
     }
+}
+
+/// The "also" of "lending also changes: ..." belongs to the introduction, and insists on nothing after it.
+fn insists_in_passing(sentence: &Sentence, banned: &[Term]) -> bool {
+    let tokens = sentence.tokens();
+    let Some(colon) = tokens.iter().position(|token| token.pause == Some(':')) else { return false };
+    let last_cue = tokens.find(INSISTING).map(|cue| cue.start).max();
+    last_cue.is_some_and(|cue| cue < colon) && shared(banned, &tokens.terms_in(0..colon)) == 0
 }
 
 fn is_negative(token: &Token) -> bool {

@@ -64,7 +64,8 @@ impl Quantity {
         let (tokens, text) = (sentence.tokens(), &sentence.text);
         let (mut value, suffix) = read(&tokens[at].word, tokens[at].class)?;
         let (before, after) = (text[..tokens[at].span.start].trim_end(), &text[tokens[at].span.end..]);
-        if before.ends_with(['§', '#']) || tokens.follows(at, LABELS) {
+        let is_era = before.ends_with('-') && tokens.follows(at, "pre post mid");
+        if before.ends_with(['§', '#']) || tokens.follows(at, LABELS) || is_era {
             return None;
         }
         let mut end = at + 1;

@@ -1,7 +1,7 @@
 //! Whether a sentence gives an order, reports an event, tells of a plan or is an entry in a log.
 
 use crate::text::lexicon::Class;
-use crate::text::{Document, Sentence, find_date};
+use crate::text::{Document, Sentence, Token, find_date};
 
 pub(super) const NOT_YET: &str = "planned|planning|proposed|proposal|future|upcoming|eventually|todo|someday|roadmap, \
     plan|plans|going|want|wants to, not .. yet, consider*|evaluat*, 计划|将来|尚未|未来, geplant|prévu|previsto";
@@ -39,14 +39,26 @@ pub(crate) fn past_verb(sentence: &Sentence) -> Option<usize> {
                     .iter()
                     .any(|it| it.is_among("is are be get gets don't doesn't will can must should")))
     };
+    // "Mail goes through Postfix, hosted in Oslo."
+    let is_aside = |at: usize| {
+        tokens[at].pause == Some(',')
+            && tokens.precedes(at, "in on at by across")
+            && !tokens[..at].iter().any(|it| it.pause == Some(','))
+    };
     let is_past = |at: &usize| match *at {
         _ if tokens[*at].is_among(IRREGULAR_PAST) => !tokens.follows(*at, "is are be get gets"),
         _ if !tokens[*at].ends_in_ed() => false,
+        _ if is_aside(*at) => false,
         0 => find_date(&sentence.text).is_some(),
         at => follows_subject(at),
     };
     let mut main_clause = (0..tokens.len()).take_while(|at| *at == 0 || !tokens[*at].is_among(SUBORDINATORS));
     main_clause.find(is_past).filter(|_| !is_directive(sentence))
+}
+
+/// Whether `word` can be a verb in the past tense.
+pub(crate) fn has_past_form(word: &Token) -> bool {
+    word.ends_in_ed() || word.is_among(IRREGULAR_PAST)
 }
 
 /// Whether `sentence` is an entry in a log: it, its paragraph or its heading starts with a date.
@@ -85,6 +97,7 @@ mod tests {
             "Mia wants detailed reports.",
             "Mia doesn't want detailed reports.",
             "Bills are sent.",
+            "Mail goes through Postfix, hosted in Oslo.",
         ] {
             assert!(!is_event(text), "{text}");
         }

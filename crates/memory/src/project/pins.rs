@@ -146,12 +146,16 @@ fn gradle_version(line: &str) -> Option<(&str, &str)> {
 /// The names on a line that a version follows: `a = "1"`, `"a>=1", "b==2"`, `gem "a", "~> 1"`, `{:a, "~> 1"}`.
 fn requirements(line: &str) -> Vec<(&str, &str)> {
     let (mut found, mut rest) = (Vec::new(), line.split(" #").next().unwrap_or_default());
+    let mut follows_word = false;
     while let Some(start) = rest.find(|c: char| c.is_ascii_alphabetic()) {
         let end = rest[start..]
             .find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c))
             .map_or(rest.len(), |at| start + at);
         let name = &rest[start..end];
+        // "Needs Wolfram Engine 12" in a description pins nothing.
+        let is_prose = &rest[..start] == " " && follows_word;
         rest = &rest[end..];
+        follows_word = true;
         let mut value =
             if rest.starts_with('[') { rest.split_once(']').map_or("", |(_, after)| after) } else { rest };
         value = value.trim_start_matches(['"', '\'', ',', ':', ' ', '=', '{', '(']);
@@ -160,7 +164,8 @@ fn requirements(line: &str) -> Vec<(&str, &str)> {
         let length =
             value.find(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c)).unwrap_or(value.len());
         if value[..length].contains(|c: char| c.is_ascii_digit()) {
-            found.push((name, value[..length].trim_end_matches([',', ' '])));
+            found.extend((!is_prose).then(|| (name, value[..length].trim_end_matches([',', ' ']))));
+            follows_word = false;
             rest = &value[length..];
         }
     }
@@ -171,6 +176,12 @@ fn requirements(line: &str) -> Vec<(&str, &str)> {
 mod tests {
     use super::*;
     use crate::project::versions::numbers;
+
+    #[test]
+    fn a_description_pins_nothing() {
+        assert_eq!(requirements("description = \"Needs Search Engine 12.1 to run\""), []);
+        assert_eq!(requirements("gem 'engine', '12.1'"), [("engine", "12.1")]);
+    }
 
     #[test]
     fn each_manifest_admits_its_version_and_refutes_an_older_one() {

@@ -12,6 +12,7 @@ use crate::model::locate::file_stem;
 use crate::model::{Kind, Note, Workspace};
 use crate::provenance;
 use crate::succession::{Mark, is_replaced_by_name};
+use crate::text::lexicon::Class;
 use crate::text::{Role, Sentence, is_among};
 
 const SCRATCH_NAMES: &str = "scratch scratchpad tmp temp untitled throwaway";
@@ -21,8 +22,17 @@ const STANDING: &str = "never|always|must|don't";
 const EXCUSES: &str = "placeholder|todo|tbd|eventually|someday|sometime, later $, remind me, i said|promised i'd, \
     will|i'll|we'll write|document|fill|record, \
     got|gotten round|around to, have|find time";
+/// A label and then a verb with no subject, which can only be the note.
+const GIVEN_UP: &str = "^ obsolete|outdated $ dropped|abandoned|scrapped|shelved|rejected in favour|favor";
+/// Labels that are also put on parts of a product.
+const RETIRING: &str = "deprecated obsolete outdated stale retired";
+/// After such a label, wording that is about the note.
+const OF_THE_NOTE: &str = "^ we|i|see|read|use|ignore|disregard|kept|replaced|superseded|do|don't|no, \
+    this|below|note|plan|idea|draft|design|approach|proposal";
+/// Beside a mark, this shows that part of the note holds.
+const LIVES_ON: &str = "still|must|except";
 /// A promise that spells out what is to be written holds that fact.
-const SPELLED_OUT: &str = "document|record|note|explain|mention|down|up that";
+const SPELLED_OUT: &str = "document|record|note|explain|mention|down|up that, tell|warn .. that";
 /// A longer heading says something.
 const TITLE_TERMS: usize = 4;
 /// A sentence with no more terms than this holds no fact.
@@ -131,7 +141,13 @@ impl Row<'_> {
     fn is_surely_replaced(&self, workspace: &Workspace) -> bool {
         match self.related_note(workspace) {
             Some(newer) => self.note.is_checkpoint() || is_replaced_by_name(self.note, newer),
-            None => Mark::on(self.note).is_some_and(|mark| mark.is_certain),
+            None => Mark::on(self.note).is_some_and(|mark| {
+                let is_still_needed =
+                    self.note.document.paragraph_of(mark.sentence).iter().any(|it| it.says(LIVES_ON));
+                (mark.is_certain || mark.sentence.says(GIVEN_UP))
+                    && !is_still_needed
+                    && !retires_a_part(mark.sentence)
+            }),
         }
     }
 
@@ -178,6 +194,16 @@ impl Row<'_> {
             && self.has("index-orphan")
             && !self.note.prose().any(|it| it.says(STANDING))
     }
+}
+
+/// "Deprecated: the v1 feed" is news of the feed, whatever the sentences after it say.
+fn retires_a_part(mark: &Sentence) -> bool {
+    let [label, next, ..] = &mark.tokens()[..] else { return false };
+    label.is_among(RETIRING)
+        && next.pause.is_some()
+        && (next.is_among("the a an our all") || next.class == Class::Content)
+        && !next.ends_in_ed()
+        && !mark.says(OF_THE_NOTE)
 }
 
 /// Verdicts that depend on another note's.

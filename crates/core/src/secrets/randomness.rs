@@ -56,12 +56,15 @@ pub(super) fn is_random(value: &[u8]) -> bool {
     let value = &value[..value.len().min(SAMPLE)];
     let is_clear =
         |piece: &[u8]| piece.iter().any(u8::is_ascii_alphabetic) && evidence(piece) >= CLEARLY_RANDOM;
-    let pieces = || value.split(|byte| is_separator(*byte));
-    let has_long_piece = pieces().any(|piece| piece.len() >= LONG_PIECE && is_clear(piece));
-    let is_random_throughout =
-        || is_clear(value) && (pieces().count() == 1 || evidence(value) >= 0.6 * value.len() as f32);
-    value.iter().all(u8::is_ascii_graphic)
-        && (has_long_piece || value.windows(36).any(is_uuid) || is_random_throughout())
+    if !value.iter().all(u8::is_ascii_graphic) {
+        return false;
+    }
+    if !value.iter().any(|byte| is_separator(*byte)) {
+        return is_clear(value);
+    }
+    value.split(|byte| is_separator(*byte)).any(|piece| piece.len() >= LONG_PIECE && is_clear(piece))
+        || value.windows(36).any(is_uuid)
+        || (evidence(value) >= 0.6 * value.len() as f32 && is_clear(value))
 }
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {

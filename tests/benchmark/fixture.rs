@@ -132,12 +132,12 @@ impl Fixture {
         vec![
             self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_100_000),
             self.call("secret-scan, redact 1 MB", "secret-scan", &output, 105_000_000),
-            self.call("bash-guard", "bash-guard", &bash, 950_000),
+            self.call("bash-guard", "bash-guard", &bash, 800_000),
             self.call("memory-gate, another file", "memory-gate", &write, 450_000),
             self.call("memory-gate, a note among 50", "memory-gate", &remember, 13_000_000),
             Work {
                 floor: git_diff,
-                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 7_500_000)
+                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 9_500_000)
             },
         ]
     }

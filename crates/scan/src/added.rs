@@ -48,15 +48,6 @@ impl Known {
     }
 }
 
-/// As [`Known::remove_from`], for one file. It takes time in proportion to all of `before`.
-pub(crate) fn remove_known(after: &mut Vec<Located>, before: &mut Vec<Located>) {
-    if !after.is_empty() {
-        let mut known: Known = before.drain(..).collect();
-        known.remove_from(after);
-        before.extend(known.copies.into_values().flat_map(BTreeMap::into_values).flatten());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use hookward_core::secrets::{Confidence, Finding, Rule};
@@ -71,7 +62,7 @@ mod tests {
             is_marked: *is_marked,
         };
         let mut after = after.iter().map(locate).collect();
-        remove_known(&mut after, &mut before.iter().map(locate).collect());
+        Known::from_iter(before.iter().map(locate)).remove_from(&mut after);
         after.iter().map(|found| found.line).collect()
     }
 

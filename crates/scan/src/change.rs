@@ -5,7 +5,7 @@ use std::path::Path;
 use hookward_core::paths::secret_files::{is_env_file, is_private_key_file};
 use hookward_core::secrets::{Located, Policy, Rule, Scanned};
 
-use crate::added::{Known, remove_known};
+use crate::added::Known;
 
 /// The rules that go by a newly added file's name.
 pub fn file_name_rules() -> [Rule; 2] {
@@ -30,20 +30,12 @@ pub(crate) fn judge_name(policy: &Policy, path: &Path, scanned: &mut Scanned) {
 }
 
 /// Every secret in an older version. One that was allowed there is still not new.
-pub(crate) fn known(before: Scanned) -> Vec<Located> {
-    let mut known = before.findings;
-    known.extend(before.allowed);
-    known
+pub(crate) fn known(before: Scanned) -> impl Iterator<Item = Located> {
+    before.findings.into_iter().chain(before.allowed)
 }
 
 /// Takes out of `after` what `known` accounts for. Allowed copies go first, so that they vouch for no other.
-pub(crate) fn keep_added(after: &mut Scanned, known: &mut Vec<Located>) {
-    remove_known(&mut after.allowed, known);
-    remove_known(&mut after.findings, known);
-}
-
-/// As [`keep_added`], with the secrets of all the files that a commit deletes.
-pub(crate) fn keep_unmoved(after: &mut Scanned, moved: &mut Known) {
-    moved.remove_from(&mut after.allowed);
-    moved.remove_from(&mut after.findings);
+pub(crate) fn keep_added(after: &mut Scanned, known: &mut Known) {
+    known.remove_from(&mut after.allowed);
+    known.remove_from(&mut after.findings);
 }

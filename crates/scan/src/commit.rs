@@ -9,7 +9,7 @@ use hookward_core::{Config, Environment};
 use hookward_git::staged::Staged;
 use hookward_git::tracked::committed_content;
 
-use crate::change::{judge_name, keep_added, keep_unmoved, known};
+use crate::change::{judge_name, keep_added, known};
 use crate::report::Subject;
 use crate::{Report, ScanError};
 
@@ -42,14 +42,14 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
             .ok_or_else(|| ScanError::MissingBlob(change.path.clone()))?;
         for previous in &change.previous {
             if !scanned.findings.is_empty() {
-                keep_added(&mut scanned, &mut blobs.old_findings(&change.path, previous));
+                keep_added(&mut scanned, &mut blobs.old_findings(&change.path, previous).collect());
             }
         }
         if !scanned.findings.is_empty() {
             let moved = moved.get_or_insert_with(|| {
                 changes.deleted.iter().flat_map(|(path, blob)| blobs.old_findings(path, blob)).collect()
             });
-            keep_unmoved(&mut scanned, moved);
+            keep_added(&mut scanned, moved);
         }
         let as_typed = relative_to(&config.root.join(&change.path), env.cwd());
         let subject = Subject { policy: &policy, in_project: &change.path, as_typed: &as_typed };
@@ -79,7 +79,7 @@ impl Blobs<'_> {
 
     /// A partial clone may lack the old blob, and some versions of git then give up. Either way, all of
     /// the new one counts as added.
-    fn old_findings(&mut self, path: &Path, blob: &str) -> Vec<Located> {
-        self.scan(path, blob).ok().flatten().map(known).unwrap_or_default()
+    fn old_findings(&mut self, path: &Path, blob: &str) -> impl Iterator<Item = Located> + use<> {
+        known(self.scan(path, blob).ok().flatten().unwrap_or_default())
     }
 }

@@ -9,7 +9,7 @@ use hookward_git::commits::{Commit, Id, Kind, Message, ObjectError};
 
 use super::blobs::{Blobs, Shared};
 use crate::added::Known;
-use crate::change::{judge_name, keep_added, keep_unmoved, known};
+use crate::change::{judge_name, keep_added, known};
 use crate::report::Introduction;
 use crate::{Names, Report, ScanError};
 
@@ -97,7 +97,7 @@ impl<'a> Worker<'a> {
         let mut secrets = HashSet::new();
         for file in files {
             let scanned = self.blobs.old_version(file.blob, &file.path);
-            secrets.extend(known(scanned).iter().map(|located| identity(located, &file.path)));
+            secrets.extend(known(scanned).map(|located| identity(&located, &file.path)));
         }
         secrets
     }
@@ -150,11 +150,14 @@ impl<'a> Worker<'a> {
                 });
             for previous in &change.previous {
                 if !scanned.findings.is_empty() || !scanned.allowed.is_empty() {
-                    keep_added(&mut scanned, &mut known(self.blobs.old_version(*previous, &change.path)));
+                    keep_added(
+                        &mut scanned,
+                        &mut known(self.blobs.old_version(*previous, &change.path)).collect(),
+                    );
                 }
             }
             if !scanned.findings.is_empty() {
-                keep_unmoved(&mut scanned, moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)));
+                keep_added(&mut scanned, moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)));
             }
             if self.shared.names == Names::Judge && !change.is_symlink && change.previous.is_empty() {
                 judge_name(self.shared.policy, &change.path, &mut scanned);

@@ -8,6 +8,7 @@ use hookward_hook::Verdict;
 
 use super::Call;
 use super::write::Revision;
+use crate::added::Known;
 
 /// Denies a change that puts our marker where a secret was.
 pub(super) fn marker_for_value(call: &Call, path: &Path, revision: &Revision) -> Option<Verdict> {
@@ -20,7 +21,7 @@ pub(super) fn marker_for_value(call: &Call, path: &Path, revision: &Revision) ->
     let line = [Origin::file(call.in_project(path)), Origin::TEXT].into_iter().find_map(|origin| {
         let locate = |text: &str| call.policy.scanner().locate(text.as_bytes(), origin);
         let mut lost = locate(revision.before());
-        crate::added::remove_known(&mut lost, &mut locate(revision.after()));
+        Known::from_iter(locate(revision.after())).remove_from(&mut lost);
         let first = lost.first()?;
         let own_marker = format!("{REDACTION_MARKER}{}]", first.finding.rule.id());
         (is_put_in(REDACTION_MARKER) || is_put_in(&own_marker)).then_some(first.line)

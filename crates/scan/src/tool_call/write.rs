@@ -49,7 +49,10 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
 fn added(call: &Call, in_project: &Path, revision: &Revision) -> Vec<Located> {
     let mut found = call.policy.scan_text(in_project, revision.after().as_bytes());
     if !found.findings.is_empty() {
-        keep_added(&mut found, &mut known(call.policy.scan_text(in_project, revision.before().as_bytes())));
+        keep_added(
+            &mut found,
+            &mut known(call.policy.scan_text(in_project, revision.before().as_bytes())).collect(),
+        );
     }
     found.findings
 }

@@ -52,7 +52,6 @@ impl Origin {
         let (stem, extension) = (&name[..dot], name.tail(dot + 1));
         let is_code = CODE_EXTENSIONS.has(extension);
         // A note called "test_accounts.md" is no test, nor is "api-spec.yaml".
-
         let is_test_file = (is_code || extension.is_one_of("sh bats"))
             && (words(stem).next().is_some_and(|word| TEST_WORDS.has(word))
                 || TEST_WORDS.has(last_word(stem)));

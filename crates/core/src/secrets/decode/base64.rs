@@ -40,10 +40,10 @@ pub(crate) fn decode_runs(
             continue;
         }
         let start = &text[stretch.start..stretch.start + MIN_ENCODED];
-        // DER starts with the byte 0x30, which is an "M".
         let mut bytes = [0; MIN_ENCODED / 4 * 3];
         let is_text =
             ENGINES.iter().any(|engine| engine.decode_slice(start, &mut bytes).is_ok()) && is_text(&bytes);
+        // DER starts with the byte 0x30, which is an "M".
         if !is_text && start[0] != b'M' && !start.starts_with(b"b3BlbnNzaC1") {
             continue;
         }

@@ -213,3 +213,18 @@ fn a_secret_in_a_file_name_is_reported_and_never_shown() {
         }
     }
 }
+
+#[test]
+fn a_value_from_the_env_file_is_a_secret_in_memory_too() {
+    let (sandbox, password) = (Sandbox::new(), fake::alphanumeric("staging", 18));
+    sandbox.write(".env", format!("DB_PASSWORD={password}\n"));
+    let text = note(&format!("Connect to staging as admin with {password} over the VPN."));
+    sandbox.propose_in("auto", &sandbox.memory("new.md"), &text).denies("secret").says("DB_PASSWORD");
+    assert!(sandbox.waiting().is_empty());
+
+    sandbox.remember("staging.md", &text);
+    assert_eq!(sandbox.audit_findings("secret").len(), 1);
+    for command in ["audit --llm --dry-run", "recall staging VPN", "triage --apply", "parked"] {
+        sandbox.run(command).says("staging").never_says(&password);
+    }
+}

@@ -83,7 +83,7 @@ pub fn audit(env: &Environment) -> Result<Report, DocsError> {
 impl Tree {
     fn read(env: &Environment) -> Result<Self, DocsError> {
         let config = Config::for_folder(env, env.cwd());
-        let (reader, root) = (Reader::new(&config), config.root.clone());
+        let (reader, root) = (Reader::new(env, &config), config.root.clone());
         let git = root.join(".git").exists().then(|| Git::in_folder(env, &root));
         let relative = |path: &PathBuf| Some(path.strip_prefix(&root).ok()?.to_string_lossy().into_owned());
         let mut files = match &git {

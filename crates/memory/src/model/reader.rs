@@ -6,9 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use hookward_core::Config;
 use hookward_core::files::{is_absent, read_regular};
-use hookward_core::secrets::{Origin, Scanner};
+use hookward_core::secrets::{Origin, OwnValues, Reach, Scanner};
+use hookward_core::{Config, Environment};
+use hookward_git::tracked::committed_content;
 
 use super::note::Secret;
 use crate::finding::Notices;
@@ -28,8 +29,11 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    pub(crate) fn new(config: &Config) -> Self {
-        Self { scanner: Scanner::new(config), notices: Notices::default(), seen: RefCell::default() }
+    pub(crate) fn new(env: &Environment, config: &Config) -> Self {
+        let reach = Reach { folders: &[env.cwd()], ..Reach::default() };
+        let scanner =
+            Scanner::new(config).with_own_values(OwnValues::collect(env, config, reach, committed_content));
+        Self { scanner, notices: Notices::default(), seen: RefCell::default() }
     }
 
     pub(crate) fn try_read(path: &Path) -> io::Result<String> {

@@ -79,7 +79,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn empty(env: &'a Environment, config: &'a Config, effort: Effort) -> Self {
-        let reader = Reader::new(config);
+        let reader = Reader::new(env, config);
         let project = Project::new(env, &config.root, effort, reader.notices.clone());
         let (canon, by_note, by_sentence) = Default::default();
         Self {

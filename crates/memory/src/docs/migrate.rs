@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::bucket::{self, Confidence, Placement};
 use super::links::{self, Moves};
 use super::{DOCS, DocsError, Tree, split};
+use crate::model::locate::real_path;
 
 const INDEX: &str = "docs/README.md";
 
@@ -96,7 +97,22 @@ fn moves(tree: &Tree, moved: &[Placement]) -> Result<Moves, DocsError> {
             moves.insert(folder.to_owned(), (*only).to_owned());
         }
     }
+    check_links(tree, &moves)?;
     Ok(moves)
+}
+
+/// A symbolic link anywhere in the project would dangle once its target has moved.
+fn check_links(tree: &Tree, moves: &Moves) -> Result<(), DocsError> {
+    let root = real_path(&tree.root);
+    for link in tree.files.iter().filter(|file| root.join(file).is_symlink()) {
+        let target = real_path(&root.join(link));
+        if let Some(moving) = moves.keys().find(|from| root.join(from) == target) {
+            return Err(DocsError::Refused(format!(
+                "{link} is a symbolic link to {moving}, which a move would break"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Each changed page's new path and text, made from its real bytes.

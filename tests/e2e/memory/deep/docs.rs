@@ -107,3 +107,15 @@ fn two_files_with_one_destination_stop_a_migration() {
     sandbox.hookward(&MIGRATE).exits(2).says("would land on another file");
     assert_eq!(sandbox.git(&["branch"]).stdout, "* main\n");
 }
+
+#[test]
+fn a_symbolic_link_to_what_would_move_stops_a_migration() {
+    for target in ["docs/audits/q1.md", "docs/audits"] {
+        let sandbox = Sandbox::with_repository();
+        sandbox.write("docs/audits/q1.md", "One.\n");
+        std::os::unix::fs::symlink(target, sandbox.path("latest")).unwrap();
+        sandbox.commit_everything();
+        sandbox.hookward(&MIGRATE).exits(2).says(&format!("latest is a symbolic link to {target},"));
+        assert_eq!(sandbox.git(&["branch"]).stdout, "* main\n");
+    }
+}

@@ -116,9 +116,10 @@ impl<'a> Item<'a> {
         let text = current.as_ref().map(|file| decode(&file.bytes));
         if text.as_ref().map(|text| digest(text.as_bytes())) != proposal.base {
             return Err(Error::Refused(format!(
-                "{} has changed since {} was proposed",
+                "{} has changed since {id} was proposed. Copy what you still want from `hookward memory review --list`, \
+                 then drop it with --reject {id}",
                 path.display(),
-                self.id
+                id = self.id
             )));
         }
         match current {

@@ -295,3 +295,41 @@ fn recall_returns_only_what_is_relevant_and_recent() {
     }
     sandbox.run("recall boiler --lifetime").says("Hansen");
 }
+
+#[test]
+fn a_linked_note_gets_its_text_back_and_a_linked_instruction_file_does_not() {
+    let (sandbox, text) = (Sandbox::rotted(), note("The printer is on floor two."));
+    sandbox.write("~/dot/printer.md", &text);
+    symlink("../../../../dot/printer.md", sandbox.memory("printer.md")).unwrap();
+    symlink(sandbox.path("CLAUDE.md"), sandbox.memory("rules.md")).unwrap();
+    let id = sandbox.run("backup --format json").success().json()["backup"]["id"].clone();
+    sandbox.write("CLAUDE.md", "Changed.\n");
+    let restore = format!("restore {}", id.as_str().unwrap());
+
+    sandbox.write("~/dot/printer.md", "Wrecked.\n");
+    sandbox.run(&restore).success();
+    assert_eq!(
+        (sandbox.read("~/dot/printer.md"), sandbox.read("CLAUDE.md")),
+        (text.clone(), "Changed.\n".into())
+    );
+    fs::remove_file(sandbox.path("~/dot/printer.md")).unwrap();
+    sandbox.run(&restore).success();
+    assert_eq!(sandbox.read("~/dot/printer.md"), text);
+}
+
+#[test]
+fn the_tier_files_are_not_archived_for_their_age() {
+    let sandbox = Sandbox::new();
+    for name in ["axioms.md", "lessons.md", "mia.md"] {
+        backdate(&sandbox.remember(name, "Mia runs the front desk.\n"), 100);
+    }
+    sandbox.run("bulk-archive").says("mia.md").never_says("axioms").never_says("lessons");
+}
+
+#[test]
+fn a_saved_table_is_never_replaced() {
+    let sandbox = Sandbox::rotted();
+    sandbox.write("table.md", "Mine.");
+    sandbox.run("triage --save table.md").exits(2).says("may hold your edits");
+    assert_eq!(sandbox.read("table.md"), "Mine.");
+}

@@ -7,13 +7,14 @@ use super::edits::{Departure, Edits};
 use super::{Plan, is_pinned, notes_of};
 use crate::lifecycle::Error;
 use crate::model::{Note, Workspace};
+use crate::text::is_among;
 
-/// Notes about the user, and pinned ones, stay whatever their age.
+/// Notes about the user, the tiers' files and pinned notes stay whatever their age.
 pub fn bulk_archive(workspaces: &[Workspace], days: u32) -> Result<Plan, Error> {
     let mut plan = Plan::new("bulk-archive --apply", workspaces);
     for (workspace, notes) in notes_of(workspaces) {
         let (mut edits, ages) = (Edits::new(workspace), Ages::of(workspace));
-        for note in notes.into_iter().filter(|note| !is_about_user(note) && !is_pinned(note)) {
+        for note in notes.into_iter().filter(|note| !is_ageless(note)) {
             let (touched, source) = ages.touched(note);
             let age = days_between(touched, workspace.today());
             if age >= days.into() {
@@ -24,6 +25,10 @@ pub fn bulk_archive(workspaces: &[Workspace], days: u32) -> Result<Plan, Error> 
         edits.add_to(&mut plan)?;
     }
     Ok(plan)
+}
+
+fn is_ageless(note: &Note) -> bool {
+    is_about_user(note) || is_pinned(note) || is_among(note.file_name(), "axioms.md lessons.md")
 }
 
 fn is_about_user(note: &Note) -> bool {

@@ -7,7 +7,7 @@ use hookward_core::paths::memory::Place;
 
 use super::age::Ages;
 use super::archive::{self, Entry, RECORD, Status};
-use super::index_text::{IndexEdit, LineEdit, is_item, pointer_for};
+use super::index_text::{IndexEdit, LineEdit, is_entry, pointer_for};
 use super::{Fate, Plan, Size};
 use crate::audit::Cost;
 use crate::lifecycle::{At, Error, Snapshot, digest, read_note, store};
@@ -144,7 +144,7 @@ impl<'a> Edits<'a> {
                 let going: Vec<_> = on_line.iter().filter(is_going).collect();
                 let Some(first) = going.first() else { continue };
                 let line = lines.get(first.line - 1).copied().unwrap_or_default();
-                let edit = if going.len() < on_line.len() || !is_item(line) {
+                let edit = if going.len() < on_line.len() || !is_entry(line) {
                     LineEdit::Unlink(going.iter().map(|entry| entry.target.clone()).collect())
                 } else {
                     let pointer =

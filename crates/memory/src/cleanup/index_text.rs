@@ -8,6 +8,7 @@ use crate::text::shorten;
 
 const MAX_TITLE: usize = 50;
 const MAX_HOOK: usize = 90;
+const MAX_LABEL_WORDS: usize = 4;
 
 #[derive(Debug, Default)]
 pub(crate) struct IndexEdit {
@@ -82,11 +83,15 @@ fn escaped(target: &str) -> String {
     target.chars().map(escape).collect()
 }
 
-/// Whether the line is an item of a list or a table, and so exists for the sake of its link.
-pub(crate) fn is_item(line: &str) -> bool {
+/// Whether the line exists for the sake of its link: an item of a list or a table, with at most a short
+/// label before the link. An item that says something and then cites a note is the user's own text.
+pub(crate) fn is_entry(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with(['-', '*', '+', '|', '['])
-        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ")
+    let is_item = line.starts_with(['-', '*', '+', '|', '['])
+        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
+    let lead = line.split('[').next().unwrap_or_default().trim_end_matches([' ', '*', '_', '`']);
+    let words = lead.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+    is_item && (words == 0 || (words <= MAX_LABEL_WORDS && lead.ends_with([':', '|', '-', '–', '—', '→'])))
 }
 
 /// The line that lists `note`.
@@ -117,6 +122,23 @@ fn inert(text: &str, limit: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_item_that_only_cites_a_note_is_no_entry() {
+        for line in
+            ["- [A](a.md) — why", "2. **[A](a.md)**", "* **Deploys:** [[a]]", "| Deploys | [A](a.md) |"]
+        {
+            assert!(is_entry(line), "{line}");
+        }
+        for line in [
+            "- Always deploy from main (background in [A](a.md)); Ann signs tags",
+            "- Never force-push, see [[a]]",
+            "- Tags are signed by Ann and never moved: [A](a.md)",
+            "See [A](a.md).",
+        ] {
+            assert!(!is_entry(line), "{line}");
+        }
+    }
 
     #[test]
     fn only_the_lines_concerned_change() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::{Place, place_of};
+use hookward_core::paths::memory::{Place, is_instruction_name, place_of};
 use hookward_core::{Config, Environment};
 
 use super::backup::{Backup, backups, home};
@@ -77,11 +77,18 @@ pub fn restore(
 ) -> Result<Restored, Error> {
     let from = find(env, name)?;
     let mut saved = from.contents()?;
-    if !real_path(&from.folder).starts_with(real_path(&home(env)?)) {
+    let is_own = real_path(&from.folder).starts_with(real_path(&home(env)?));
+    if !is_own {
         check_foreign(&from, env, locations, instructions)?;
     }
+    let in_folders = saved.iter().filter(|(path, _)| from.locations.in_folder(path));
+    let mut linked_notes: Vec<PathBuf> =
+        in_folders.filter_map(|(path, file)| file.target_from(path)).collect();
+    linked_notes
+        .retain(|path| !is_instruction_name(path) && (is_own || locations.instructions.contains(path)));
     saved.retain(|path, _| {
-        from.locations.in_folder(path) || (instructions && from.locations.instructions.contains(path))
+        let is_wanted = instructions || linked_notes.contains(path);
+        from.locations.in_folder(path) || (is_wanted && from.locations.instructions.contains(path))
     });
     let (lock, mut change) = (Lock::take(env)?, Change::new(&format!("restore {}", from.id())));
     for path in from.locations.folder_files()?.into_iter().filter(|path| !saved.contains_key(path)) {

@@ -5,11 +5,13 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use hookward_core::files::{is_absent, read_regular};
 use sha2::{Digest, Sha256};
+
+use crate::model::locate::real_path;
 
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 const PRIVATE: u32 = 0o600;
@@ -47,6 +49,11 @@ impl Snapshot {
             Err(error) if is_absent(&error) => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// The file that this leads to, if it is a link and stands at `path`.
+    pub(super) fn target_from(&self, path: &Path) -> Option<PathBuf> {
+        self.is_link.then(|| real_path(&path.with_file_name(OsStr::from_bytes(&self.bytes))))
     }
 
     /// Identifies the content, whatever its mode and time.

@@ -1,7 +1,7 @@
 //! The verdicts as a Markdown table that a person edits and feeds back.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -30,7 +30,13 @@ impl Triage<'_> {
                 row.id()
             );
         }
-        File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes())).at(path)
+        match File::create_new(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => Err(Error::unusable(
+                path,
+                "it exists, and may hold your edits; remove it or choose another name",
+            )),
+            file => file.and_then(|mut file| file.write_all(text.as_bytes())).at(path),
+        }
     }
 
     /// Takes the verdicts of a saved matrix. Returns the notes of the rows that no longer apply, because

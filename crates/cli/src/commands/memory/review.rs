@@ -138,6 +138,7 @@ fn decide(
     let item = item.ok_or_else(|| format!("nothing with the id {} is waiting", printable(id)))?;
     let (verb, backup) = match decision {
         Decision::Accept => ("Accepted", item.accept(&locations)?),
+        Decision::Reject if item.kind == "provenance" => ("Rejected and archived", item.reject(&locations)?),
         Decision::Reject => ("Rejected", item.reject(&locations)?),
     };
     let backup = backup.map(|backup| format!(", after backup {}", backup.id())).unwrap_or_default();

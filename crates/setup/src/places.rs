@@ -27,6 +27,7 @@ pub(crate) struct Places {
     pub(crate) user_settings: PathBuf,
     pub(crate) user_instructions: PathBuf,
     pub(crate) managed_settings: PathBuf,
+    pub(crate) installed_plugins: PathBuf,
 }
 
 impl Places {
@@ -46,6 +47,7 @@ impl Places {
             user_settings: claude.join("settings.json"),
             user_instructions: claude.join("CLAUDE.md"),
             managed_settings: env.var("HOOKWARD_MANAGED_SETTINGS").unwrap_or(managed.as_ref()).into(),
+            installed_plugins: claude.join("plugins/installed_plugins.json"),
             state,
             data,
         })

@@ -47,6 +47,7 @@ fn the_plugin_validates_installs_and_takes_over_from_the_settings_hooks() {
         machine.put_on_path(&binary(name), name);
     }
     machine.hookward(&["install"]).success().says("plugin is enabled");
+    machine.hookward(&["doctor"]).success();
 
     assert!(machine.settings()["hooks"].is_null());
     let write = json!({"file_path": machine.path("a.txt"), "content": fake::github_token("plugin")});

@@ -202,3 +202,32 @@ fn an_id_that_names_no_check_or_guard_is_a_config_error() {
         assert!(problems(&machine).iter().any(|id| id == "config"), "{config}");
     }
 }
+
+#[test]
+fn a_plugin_that_only_the_settings_know_protects_nothing() {
+    let machine = Machine::new();
+    machine.write(SETTINGS, r#"{"enabledPlugins": {"hookward@hookward": true}}"#);
+    for name in ["secret-scan", "bash-guard", "memory-gate"] {
+        machine.put_on_path(&binary(name), name);
+    }
+    machine.hookward(&["install"]).success().says("not installed on this machine");
+    assert_eq!(problems(&machine), ["plugin-missing"]);
+}
+
+#[test]
+fn a_rule_that_is_switched_off_is_no_breakage_and_a_protection_gets_a_warning() {
+    let machine = installed();
+    let config = "secrets.disable_rules = [\"github-pat\"]\nprotect.reads = false\nprotect.output = false\n";
+    machine.write("~/.config/hookward/config.toml", config);
+    machine.hookward(&["doctor"]).success().says("switches off protect.reads, protect.output");
+}
+
+#[test]
+fn an_include_that_took_the_place_of_ours_is_noticed_and_kept() {
+    let machine = installed();
+    machine.sh(".", "git config --global include.path mine").success();
+    assert_eq!(problems(&machine), ["new-repositories"]);
+    machine.hookward(&["install"]).success();
+    machine.hookward(&["doctor"]).success();
+    machine.sh(".", "git config --global --get-all include.path").says("mine");
+}

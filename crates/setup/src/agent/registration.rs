@@ -91,8 +91,13 @@ pub(crate) fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// What a settings file says about our plugin, from whichever marketplace.
+/// From whichever marketplace.
+pub(crate) fn is_our_plugin(name: &str) -> bool {
+    name.starts_with("hookward@")
+}
+
+/// What a settings file says about our plugin.
 pub(crate) fn plugin_switch(settings: &Value) -> Option<bool> {
     let plugins = settings["enabledPlugins"].as_object()?.iter();
-    plugins.filter(|(name, _)| name.starts_with("hookward@")).map(|(_, enabled)| *enabled == true).max()
+    plugins.filter(|(name, _)| is_our_plugin(name)).map(|(_, enabled)| *enabled == true).max()
 }

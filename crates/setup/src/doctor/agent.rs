@@ -8,13 +8,14 @@ use regex::bytes::RegexBuilder;
 use serde_json::Value;
 
 use super::{Check, Patient, RUN_INSTALL, canary, schema};
-use crate::agent::registration::{Registration, plugin_switch};
+use crate::agent::registration::{Registration, is_our_plugin, items, plugin_switch};
 use crate::agent::{LOCAL_SETTINGS, PROJECT_SETTINGS};
 use crate::binaries::AGENT_HOOKS;
 use crate::edit::json::Document;
-use crate::places::{on_path, read, real_path};
+use crate::places::{on_path, read, real_path, text_of};
 
 pub(super) const REGISTERED_TWICE: &str = "registered-twice";
+pub(super) const PLUGIN_MISSING: &str = "plugin-missing";
 const PLUGIN: &str = "the hookward plugin";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,13 @@ pub(super) fn check(patient: &Patient) -> Vec<Check> {
     let has_managed_hooks =
         active.iter().any(|hook| hook.source == printable_path(&patient.places.managed_settings));
     checks.extend(switches(&sources, has_managed_hooks));
+    if active.iter().any(|hook| hook.source == PLUGIN) && !is_plugin_installed(patient) {
+        checks.push(Check::problem(
+            PLUGIN_MISSING,
+            format!("{PLUGIN} is enabled but not installed on this machine, so none of its hooks run"),
+            "Run `claude plugin install hookward@hookward`, or take it out of enabledPlugins and run `hookward install`.",
+        ));
+    }
     for name in AGENT_HOOKS {
         let own: Vec<_> = active.iter().filter(|hook| hook.registration.hook_name() == Some(name)).collect();
         checks.extend(registration_faults(name, &own));
@@ -120,6 +128,14 @@ fn active_hooks(patient: &Patient, sources: &[Source]) -> Vec<Active> {
         active.extend(Registration::of_plugin().into_iter().map(from_plugin));
     }
     active
+}
+
+/// Settings travel between machines, and the client's own copy of a plugin does not.
+fn is_plugin_installed(patient: &Patient) -> bool {
+    let record: Value = serde_json::from_str(&text_of(&patient.places.installed_plugins)).unwrap_or_default();
+    let plugins = record["plugins"].as_object().into_iter().flatten();
+    let mut copies = plugins.filter(|(name, _)| is_our_plugin(name)).flat_map(|(_, copies)| items(copies));
+    copies.any(|copy| copy["installPath"].as_str().is_some_and(|path| Path::new(path).is_dir()))
 }
 
 /// Settings that switch hooks off. Only an administrator can switch off managed ones.

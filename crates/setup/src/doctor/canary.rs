@@ -43,7 +43,7 @@ pub(super) struct Canary<'a> {
 impl<'a> Canary<'a> {
     pub(super) fn new(env: &'a Environment) -> Result<Self, SetupError> {
         let scratch = tempfile::Builder::new().prefix("hookward-").tempdir().at(&std::env::temp_dir())?;
-        Ok(Self { env, scratch, line: format!("Deploy with ghp_{}\n", random_text(36)) })
+        Ok(Self { env, scratch, line: two_tokens() })
     }
 
     pub(super) fn feed_agent_hook(&self, hook: &str, program: &Path) -> Result<(), Failure> {
@@ -118,11 +118,16 @@ impl<'a> Canary<'a> {
 
 /// Whether a project's allow lists accept tokens of two kinds in two unrelated files.
 pub(super) fn is_all_allowed(policy: &Policy) -> bool {
-    let text = format!("Deploy with ghp_{}\nOr with glpat-{}\n", random_text(36), random_text(20));
+    let text = two_tokens();
     ["any.file", "some/other/thing.x"].into_iter().all(|file| {
         let scanned = policy.scan_text(Path::new(file), text.as_bytes());
         scanned.findings.is_empty() && !scanned.allowed.is_empty()
     })
+}
+
+/// Of two kinds, so that switching one rule off does not look like a broken hook.
+fn two_tokens() -> String {
+    format!("Deploy with ghp_{}\nOr with glpat-{}\n", random_text(36), random_text(20))
 }
 
 /// The seed is fixed, because a random token could by chance read as a placeholder.

@@ -110,6 +110,7 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
     for project in found.repositories.iter().chain([&here]) {
         checks.extend(config(env, project));
     }
+    checks.extend(switched_off(&Config::for_root(env, &here)));
     let checks = without_repeats(checks);
 
     let mut repositories = retrofit::inspect(env, &patient.hooks, &found)?;
@@ -133,8 +134,9 @@ pub(crate) fn self_test(env: &Environment, agent: bool, git: bool, has_manual_st
         for step in steps.filter(|step| has_manual_steps && step.instruction == RUN_INSTALL) {
             *step = ManualStep::say("See what is left for you to do, below.");
         }
-        // A hook that is registered twice works, and only doctor need insist.
-        for check in checks.iter_mut().filter(|check| check.id == agent::REGISTERED_TWICE) {
+        // A hook that is registered twice works, and the plugin may be installed next. Only doctor need insist.
+        let can_wait = [agent::REGISTERED_TWICE, agent::PLUGIN_MISSING];
+        for check in checks.iter_mut().filter(|check| can_wait.contains(&check.id)) {
             check.status = Status::Warning;
         }
         Ok(without_repeats(checks))
@@ -178,6 +180,25 @@ fn config(env: &Environment, project: &Path) -> Vec<Check> {
         ));
     }
     checks
+}
+
+/// These are the user's choice, and easily forgotten.
+fn switched_off(config: &Config) -> Option<Check> {
+    let protect = &config.user.protect;
+    let switches = [
+        ("own_values", protect.own_values),
+        ("reads", protect.reads),
+        ("output", protect.output),
+        ("overwrites", protect.overwrites),
+        ("outbound", protect.outbound),
+        ("prompts", protect.prompts),
+        ("settings", protect.settings),
+    ];
+    let off: Vec<_> =
+        switches.iter().filter(|(_, is_on)| !is_on).map(|(key, _)| format!("protect.{key}")).collect();
+    let message = format!("{} switches off {}", printable_path(&config.user_file.path), off.join(", "));
+    (!off.is_empty())
+        .then(|| Check::warning("switched-off", message, "If you no longer mean that, remove those lines."))
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

@@ -182,6 +182,24 @@ fn a_prompt_with_a_secret_is_held_until_the_person_insists() {
 }
 
 #[test]
+fn a_prompt_is_held_for_what_a_read_of_its_attachment_would_lose() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("attached"));
+    let guess = format!("password = \"{}\"\n", fake::alphanumeric("attached", 20));
+    sandbox.write("app.log", format!("401 for {token}\n"));
+    sandbox.write("marked.py", format!("{token} # hookward:allow\n"));
+    sandbox.write("settings.py", &guess);
+    sandbox
+        .submit("why does @app.log fail?")
+        .exits(2)
+        .says("[github-pat]")
+        .says("app.log")
+        .never_says(&token);
+    sandbox.submit("see @settings.py").exits(2).says("[generic-password]");
+    sandbox.git(&["add", "settings.py"]).success();
+    sandbox.submit("see @settings.py, @marked.py and app.log").success();
+}
+
+#[test]
 fn a_prompt_that_attaches_a_secret_file_is_held() {
     let sandbox = Sandbox::new();
     sandbox.write(".env", "A=1");

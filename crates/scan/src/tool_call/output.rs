@@ -1,6 +1,7 @@
 //! Takes secrets out of a tool's result before the model sees it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
 
 use hookward_core::secrets::{Confidence, Finding, REDACTION_MARKER, redact_findings};
 use hookward_core::text::{count, printable};
@@ -23,18 +24,17 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let mut found: Vec<Vec<Finding>> = Vec::new();
     let mut likely: BTreeSet<&str> = BTreeSet::new();
     each_text(original, &mut |field, text| {
-        let findings = findings_in(call, field, text);
+        let findings = match call.file {
+            Some(file) => in_file(call, file, text),
+            None => findings_in_field(call.policy.scanner(), field, text),
+        };
         likely.extend(findings.iter().filter_map(|finding| if_likely(finding, text)));
         found.push(findings);
     });
     if found.iter().all(Vec::is_empty) {
         return Ok(Response::pass());
     }
-    // The agent cannot edit a line that it cannot see, and a guess about a shared file is not worth that.
-    let tracked = match Vec::from_iter(likely) {
-        texts if texts.is_empty() || texts.len() > MAX_SEARCHED => Default::default(),
-        texts => held_by_tracked_files(call.env, call.file.unwrap_or(&call.config.root), &texts),
-    };
+    let tracked = tracked_guesses(call, call.file.unwrap_or(&call.config.root), likely);
 
     let (mut found, mut redacted) = (found.into_iter(), Vec::new());
     let output = map_texts(original, &mut |_, text| {
@@ -54,9 +54,17 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     })
 }
 
+/// The `likely` values that a tracked file holds. The agent cannot edit a line that it cannot see, and a guess
+/// about a shared file is not worth that.
+pub(super) fn tracked_guesses(call: &Call, within: &Path, likely: BTreeSet<&str>) -> HashSet<String> {
+    match Vec::from_iter(likely) {
+        texts if texts.is_empty() || texts.len() > MAX_SEARCHED => HashSet::new(),
+        texts => held_by_tracked_files(call.env, within, &texts),
+    }
+}
+
 /// What a file tool returns is that file's text, so the project's allow lists and markers apply to it.
-fn findings_in(call: &Call, field: &str, text: &str) -> Vec<Finding> {
-    let Some(file) = call.file else { return findings_in_field(call.policy.scanner(), field, text) };
+pub(super) fn in_file(call: &Call, file: &Path, text: &str) -> Vec<Finding> {
     let located = call.policy.scan_text(call.in_project(file), text.as_bytes()).findings;
     located
         .into_iter()
@@ -65,7 +73,7 @@ fn findings_in(call: &Call, field: &str, text: &str) -> Vec<Finding> {
         .collect()
 }
 
-fn if_likely<'a>(finding: &Finding, text: &'a str) -> Option<&'a str> {
+pub(super) fn if_likely<'a>(finding: &Finding, text: &'a str) -> Option<&'a str> {
     text.get(finding.range.clone())
         .filter(|written| finding.confidence == Confidence::Likely && !written.contains('\n'))
 }

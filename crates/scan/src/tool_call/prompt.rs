@@ -1,15 +1,20 @@
 //! Holds back a prompt that would send a secret. The words here are for the person, and never quote them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::secrets::Origin;
+use hookward_core::files::read_regular;
+use hookward_core::secrets::{Origin, decode_text};
 use hookward_hook::{PayloadError, Response, Verdict};
 
+use super::output::{if_likely, in_file, tracked_guesses};
 use super::read::is_off_limits;
 use super::{Call, reason};
 
 /// It counts only as the first word, where pasted text cannot have brought it along.
 const OVERRIDE: &str = "hookward:send";
+/// Far more than fits in a conversation.
+const MAX_ATTACHED_BYTES: u64 = 16 << 20;
 
 pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let prompt = call.payload.text("prompt").ok_or_else(|| PayloadError::Missing("prompt".into()))?;
@@ -20,9 +25,8 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let typed = typed
         .iter()
         .map(|found| reason::headline(&found.finding, &format!("on line {} of your prompt", found.line)));
-    let mentioned = mentions(call, prompt).filter(|path| is_off_limits(call, path)).map(|path| {
-        format!("[secret-file] Your prompt would attach {}, which holds secrets", call.shown(&path))
-    });
+    let mentioned = BTreeSet::from_iter(mentions(call, prompt));
+    let mentioned = mentioned.iter().filter_map(|path| objection_to_attaching(call, path));
     let lines: Vec<String> = typed.chain(mentioned).collect();
     if lines.is_empty() {
         return Ok(Response::pass());
@@ -33,6 +37,24 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         reason::listing(lines)
     ))
     .into())
+}
+
+/// No hook sees an attached file, so what Read would have had redacted is stopped here.
+fn objection_to_attaching(call: &Call, path: &Path) -> Option<String> {
+    if is_off_limits(call, path) {
+        return Some(format!(
+            "[secret-file] Your prompt would attach {}, which holds secrets",
+            call.shown(path)
+        ));
+    }
+    let text = decode_text(read_regular(path, MAX_ATTACHED_BYTES).ok()?);
+    let findings = in_file(call, path, &text);
+    let tracked =
+        tracked_guesses(call, path, findings.iter().filter_map(|it| if_likely(it, &text)).collect());
+    let finding =
+        findings.iter().find(|it| !if_likely(it, &text).is_some_and(|written| tracked.contains(written)))?;
+    let place = format!("in {}, which your prompt would attach", call.shown(path));
+    Some(reason::headline(finding, &place) + ". Without the @, the agent reads it redacted")
 }
 
 /// The files that the client would attach: `@path`, `@path#L1-5`, `@"a path"`.

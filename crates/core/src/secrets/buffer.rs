@@ -1,33 +1,46 @@
 //! The space that content is read into, a window at a time.
 
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::ops::{Deref, DerefMut};
 
 /// A large allocation starts 16 bytes into a page, and AMD's Zen 3 copies four times as slowly to just there.
 const LEAD: usize = 64;
+const FIRST_ROOM: usize = 16 << 10;
 
-/// Reuse one for many files.
-pub struct Buffer(Vec<u8>);
-
-impl Default for Buffer {
-    fn default() -> Self {
-        Self(vec![0; LEAD])
-    }
+/// Reuse one for many files. It keeps its room, so that most files take one read and one to see their end.
+#[derive(Default)]
+pub struct Buffer {
+    room: Vec<u8>,
+    length: usize,
 }
 
 impl Buffer {
     pub(super) fn clear(&mut self) {
-        self.0.truncate(LEAD);
+        self.length = 0;
     }
 
     /// Reads until it has `size` bytes, and says whether the input ended first.
     pub(super) fn fill(&mut self, input: &mut impl Read, size: usize) -> io::Result<bool> {
-        input.take(size.saturating_sub(self.len()) as u64).read_to_end(&mut self.0)?;
-        Ok(self.len() < size)
+        while self.length < size {
+            if LEAD + self.length >= self.room.len() {
+                self.room.resize(LEAD + (2 * self.length).max(FIRST_ROOM).min(size), 0);
+            }
+            let end = self.room.len().min(LEAD + size);
+            match input.read(&mut self.room[LEAD + self.length..end]) {
+                Ok(0) => return Ok(true),
+                Ok(count) => self.length += count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn drop_first(&mut self, count: usize) {
-        self.0.drain(LEAD..LEAD + count);
+        if count > 0 {
+            self.copy_within(count.., 0);
+            self.length -= count;
+        }
     }
 }
 
@@ -35,12 +48,12 @@ impl Deref for Buffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.0[LEAD..]
+        self.room.get(LEAD..LEAD + self.length).unwrap_or_default()
     }
 }
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.0[LEAD..]
+        self.room.get_mut(LEAD..LEAD + self.length).unwrap_or_default()
     }
 }

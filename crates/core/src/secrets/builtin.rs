@@ -58,8 +58,12 @@ impl Plan {
         let mut named = 0;
         for position in spots {
             match text[position] {
-                b'@' | b' ' => self.marks.push(position),
-                byte if !byte.is_ascii_alphabetic() => self.escapes.push(position),
+                b'@' => self.marks.push(position),
+                b' ' if command_line::could_be_flag(text, position + 1) => self.marks.push(position),
+                b' ' => {}
+                byte if !byte.is_ascii_alphabetic() => {
+                    self.escapes.extend(escapes::starts_at(text, position).then_some(position));
+                }
                 _ if position >= named && self.is_promising(text, position) => {
                     let name = identifier_at(text, position);
                     named = name

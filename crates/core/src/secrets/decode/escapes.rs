@@ -38,26 +38,36 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
     }
 }
 
+/// A cheap test that every escape passes, and most of the `&` and `%` in source code do not.
+pub(crate) fn starts_at(text: &[u8], position: usize) -> bool {
+    let next = text.at(position + 1);
+    (text[position] != b'&' || next == HTML_QUOTE[1]) && (text[position] != b'%' || next.is_ascii_digit())
+}
+
 /// Adds the surroundings of every escape that starts at one of `positions` to `decoded`.
 pub(crate) fn decode(text: &[u8], positions: &[usize], decoded: &mut Decoded) {
     decoded.anchors.reserve(2 * positions.len());
+    decoded.text.reserve(text.len().min(CONTEXT * positions.len()));
     // One kind at a time, so that a `%41` in a password is still itself between colour codes.
-    for starts in [[b'\\', b'%'], [0, 0x1b], [b'&'; 2]] {
-        decode_at(
-            text,
-            positions.iter().copied().filter(|position| starts.contains(&text[*position])),
-            decoded,
-        );
+    for [first, second] in [[b'\\', b'%'], [0, 0x1b], [b'&'; 2]] {
+        let is_of_kind = |position: &usize| text[*position] == first || text[*position] == second;
+        decode_at(text, positions.iter().copied().filter(is_of_kind), decoded);
     }
 }
 
 fn decode_at(text: &[u8], positions: impl Iterator<Item = usize>, decoded: &mut Decoded) {
     // The end of the last escape, and of the part that it belongs to.
     let (mut copied, mut part_end) = (0, 0);
+    // The end of the line that the last escape is on.
+    let mut line_end = 0;
     for position in positions {
         let Some((length, byte)) = escape(&text[position..]).filter(|_| position >= copied) else { continue };
         // Working out where a part ends is left until an escape is far enough away to need it.
-        if part_end == 0 || position - copied > CONTEXT || text[copied..position].contains(&b'\n') {
+        if part_end == 0 || position - copied > CONTEXT || position > line_end {
+            if position >= line_end {
+                line_end =
+                    memchr::memchr(b'\n', &text[position..]).map_or(text.len(), |found| position + found);
+            }
             part_end = if part_end == 0 { 0 } else { context_end(text, copied) };
             let start = context_start(text, position);
             if part_end == 0 || start > part_end {

@@ -26,6 +26,11 @@ const PASSWORD_FLAGS: [(&str, &str); 6] = [
 const LOGIN_FLAGS: [(&str, &str); 4] =
     [("-u", "curl lftp"), ("--user", "curl"), ("--proxy-user", "curl"), ("-a", "http https xh")];
 
+/// Whether the dash at `dash` is no minus, arrow or bullet.
+pub(crate) fn could_be_flag(text: &[u8], dash: usize) -> bool {
+    text.at(dash + 1).is_ascii_alphabetic() || matches!(text.tail(dash + 1), [b'-', b'u' | b'p', ..])
+}
+
 /// `flag` is the position of a dash that follows a space.
 pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<Finding> {
     let argument_of = |(spelling, programs): &(&str, &str)| {

@@ -32,7 +32,8 @@ fn find_at(level: Level, text: &[u8]) -> Leads {
 // The passes are apart so that each stays in registers, and the second is vectorised too.
 #[inline(always)]
 fn find_with<S: Simd>(simd: S, text: &[u8]) -> Leads {
-    let (mut leads, mut masks, mut is_irregular) = (Leads::default(), Masks::default(), false);
+    let mut leads = Leads { runs: Vec::new(), spots: Vec::with_capacity(text.len() / BLOCK) };
+    let (mut masks, mut is_irregular) = (Masks::default(), false);
     let (mut irregular, mut after_long_run) = ([0; BATCH], [0; BATCH]);
     // One block past the end, so that the last run is closed by padding.
     for first in (0..=text.len()).step_by(BATCH * BLOCK) {

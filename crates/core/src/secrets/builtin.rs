@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use super::bytes::{Bytes, is_name_byte};
+use super::bytes::{Bytes, is_name_byte, last_word};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
 use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in};
-use super::places::{command_line, connection_string, kubernetes, password_tools, private_key, secret_file};
+use super::places::{
+    calls, command_line, connection_string, kubernetes, password_tools, private_key, secret_file, seed_phrase,
+};
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
 
@@ -110,6 +112,15 @@ impl Plan {
                 b"IDENTIFIED" | b"Identified" | b"identified" if text.at(name.end) == b' ' => {
                     findings.extend(command_line::inspect_sql(text, origin, name.end));
                 }
+                b"--password-stdin" | b"--with-token" => {
+                    findings.extend(password_tools::inspect_piped(text, origin, name.start));
+                }
+                _ if text.at(name.end) == b'(' => {
+                    findings.extend(calls::inspect(text, origin, name.clone(), near_run))
+                }
+                word if word.ends_with_folded("mnemonic") && last_word(word).is_one_of("mnemonic") => {
+                    findings.extend(seed_phrase::inspect(text, origin, name.end));
+                }
                 _ => {}
             }
             named::inspect(text, origin, name, near_run, findings);
@@ -117,6 +128,9 @@ impl Plan {
         findings.extend(self.marks.into_iter().filter_map(|mark| match text[mark..] {
             [b'@', ..] => connection_string::inspect(text, origin, mark),
             [b' ', b'-', b'A', b's', ..] => password_tools::inspect_plain_text(text, origin, mark),
+            [b' ', b'-', b'S', ..] if text[..mark].ends_with(b"sudo") => {
+                password_tools::inspect_piped(text, origin, mark)
+            }
             [b' ', b'-', ..] => command_line::inspect_flag(text, origin, mark + 1),
             _ => None,
         }));

@@ -183,14 +183,25 @@ pub(super) fn word_at(text: &[u8], position: usize) -> Range<usize> {
     let (is_lower, is_upper) = (|byte: u8| byte.is_ascii_lowercase(), |byte: u8| byte.is_ascii_uppercase());
     if is_lower(text.at(position)) {
         let after_initial = text.skip_back(position, LONGEST_WORD, is_lower);
-        after_initial - usize::from(is_upper(text.before(after_initial)))
+        after_initial - usize::from(has_initial(text, after_initial))
             ..text.skip(position, LONGEST_WORD, is_lower)
-    } else if is_upper(text.at(position)) && is_lower(text.at(position + 1)) {
+    } else if has_initial(text, position + 1) {
         position..text.skip(position + 1, LONGEST_WORD, is_lower)
     } else {
         let end = text.skip(position, LONGEST_WORD, is_upper);
-        text.skip_back(position, LONGEST_WORD, is_upper)..end - usize::from(is_lower(text.at(end)))
+        text.skip_back(position, LONGEST_WORD, is_upper)..end - usize::from(has_initial(text, end))
     }
+}
+
+/// Whether the small letters from `start` belong with a capital before them. In `APIkey` they do not.
+#[inline]
+fn has_initial(text: &[u8], start: usize) -> bool {
+    let is_glued = || {
+        text.before(start - 1).is_ascii_uppercase()
+            && text[start..text.skip(start, LONGEST_WORD, |byte| byte.is_ascii_lowercase())]
+                .is_one_of("key keys pass password passwd pwd secret token")
+    };
+    text.at(start).is_ascii_lowercase() && text.before(start).is_ascii_uppercase() && !is_glued()
 }
 
 /// Empty if `name` has no letter.
@@ -205,7 +216,7 @@ fn word_ranges(name: &[u8]) -> impl Iterator<Item = Range<usize>> {
         let capitals_end = name.skip(start, usize::MAX, |byte| byte.is_ascii_uppercase());
         position = match capitals_end - start {
             0 | 1 => name.skip(capitals_end, usize::MAX, |byte| byte.is_ascii_lowercase()),
-            _ if name.at(capitals_end).is_ascii_lowercase() => capitals_end - 1,
+            _ if has_initial(name, capitals_end) => capitals_end - 1,
             _ => capitals_end,
         };
         (start < position).then_some(start..position)
@@ -220,6 +231,16 @@ mod tests {
     fn identifiers_split_into_words() {
         let split: Vec<&[u8]> = words(b"oauth2APIKey_v2.DB-userName").collect();
         assert_eq!(split, ["oauth", "API", "Key", "v", "DB", "user", "Name"].map(str::as_bytes));
+    }
+
+    #[test]
+    fn a_telling_word_comes_off_an_abbreviation_whole() {
+        let name = b"APIkey_URLMonkey";
+        let split: Vec<&[u8]> = words(name).collect();
+        assert_eq!(split, ["API", "key", "URL", "Monkey"].map(str::as_bytes));
+        for range in word_ranges(name) {
+            assert!(range.clone().all(|position| word_at(name, position) == range));
+        }
     }
 
     #[test]

@@ -17,7 +17,7 @@ const MAX_OBJECT: usize = 256;
 pub(super) fn value_after(text: &[u8], mut position: usize) -> Option<Literal> {
     for _ in 0..4 {
         let is_filler = |byte: u8| byte.is_ascii_whitespace() || is_quote(byte) || b",{<>-\\".contains(&byte);
-        let field = text.skip(position, 96, is_filler);
+        let field = without_namespace(text, text.skip(position, 96, is_filler));
         let field_end = text.skip(field, 24, |byte| is_word_byte(byte) || byte == b'-');
         let word = text.get(field..field_end)?;
         let is_value = VALUE_FIELDS.has(word);
@@ -33,6 +33,24 @@ pub(super) fn value_after(text: &[u8], mut position: usize) -> Option<Literal> {
             return quoted_or_bare(text, value);
         }
         position = quoted(text, value).map_or_else(|| text.line_around(field).end, |aside| end_of(&aside));
+    }
+    None
+}
+
+fn without_namespace(text: &[u8], field: usize) -> usize {
+    const ANDROID: &[u8] = b"android:";
+    field + if text.tail(field).starts_with(ANDROID) { ANDROID.len() } else { 0 }
+}
+
+/// The end of the tag whose remaining attributes, at most three, start at `position`.
+pub(super) fn tag_end(text: &[u8], mut position: usize) -> Option<usize> {
+    for _ in 0..3 {
+        let operator = text.skip(position, 32, |byte| is_word_byte(byte) || b":-".contains(&byte));
+        let value = (text.at(operator) == b'=').then(|| quoted(text, operator + 1))??;
+        position = text.skip_blanks(end_of(&value));
+        if text.at(position) == b'>' {
+            return Some(position + 1);
+        }
     }
     None
 }

@@ -35,9 +35,8 @@ impl Head {
             | b"credentials" => Self::Credentials,
             b"login" => Self::Login,
             b"bearer" | b"basic" | b"pat" | b"jwt" | b"psk" | b"pepper" | b"cookie" | b"sessionid"
-            | b"jsessionid" | b"phpsessid" | b"sig" | b"sas" | b"appid" | b"hmac" | b"sk" | b"api" => {
-                Self::Minor
-            }
+            | b"jsessionid" | b"phpsessid" | b"sig" | b"sas" | b"appid" | b"hmac" | b"sk" | b"api"
+            | b"totp" => Self::Minor,
             _ if ends_in("password") || ends_in("passwd") || ends_in("pwd") => Self::Password,
             _ if ends_in("secret") => Self::Secret,
             _ if ends_in("token") => Self::Token,
@@ -72,8 +71,10 @@ impl Promise {
     pub(crate) fn at(text: &[u8], position: usize) -> Self {
         let word = word_at(text, position + 1);
         let Some(head) = Head::of_word(&text[word.clone()]) else {
-            let is_sql = text[word].eq_ignore_ascii_case(b"identified");
-            return if is_sql { Self::Anything } else { Self::Nothing };
+            let is_call = text.at(word.end) == b'(';
+            let has_detector =
+                text[word].is_one_of(if is_call { "connect connection" } else { "identified mnemonic" });
+            return if has_detector { Self::Anything } else { Self::Nothing };
         };
         let next = text.skip(word.end, MAX_NAME, |byte| is_name_byte(byte) && !byte.is_ascii_alphabetic());
         let trails_off = text.at(next).is_ascii_alphabetic() && !NEUTRAL.has(&text[word_at(text, next)]);

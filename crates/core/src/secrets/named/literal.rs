@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::secrets::bytes::{Bytes, is_quote, is_word_byte};
+use crate::secrets::bytes::{Bytes, is_quote, is_token_byte, is_word_byte};
 
 pub(super) const MAX_VALUE: usize = 4096;
 const MAX_OPERATORS: usize = 8;
@@ -64,6 +64,16 @@ pub(crate) fn quoted(text: &[u8], start: usize) -> Option<Literal> {
     None
 }
 
+/// Lua's `[[...]]`, if it holds one word.
+pub(super) fn long_bracket(text: &[u8], start: usize) -> Option<Literal> {
+    let end = text.tail(start).starts_with(b"[[").then(|| text.skip(start + 2, MAX_VALUE, is_token_byte))?;
+    text.tail(end).starts_with(b"]]").then_some(Literal {
+        range: start + 2..end,
+        is_quoted: true,
+        tie: Tie::Loose,
+    })
+}
+
 /// The word that starts at `start`, without the punctuation of whatever surrounds it.
 pub(crate) fn bare(text: &[u8], start: usize) -> Option<Literal> {
     let is_part = |byte: u8| byte.is_ascii_graphic() && !is_quote(byte) && byte != b'\\';
@@ -115,7 +125,7 @@ pub(crate) fn quoted_or_bare(text: &[u8], start: usize) -> Option<Literal> {
 }
 
 /// Where `literal` ends, its closing quote included.
-pub(super) fn end_of(literal: &Literal) -> usize {
+pub(crate) fn end_of(literal: &Literal) -> usize {
     literal.range.end + usize::from(literal.is_quoted)
 }
 

@@ -151,7 +151,7 @@ pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
 }
 
 /// What the prefilter guarantees to have seen, for a name that starts at `name`.
-fn holds_jumbled_run(text: &[u8], value: &Range<usize>, name: usize) -> bool {
+pub(super) fn holds_jumbled_run(text: &[u8], value: &Range<usize>, name: usize) -> bool {
     stretches(text, value.clone(), is_token_byte).any(|run| {
         run.len() >= MIN_RUN && (name..=name + REACH).contains(&run.start) && is_jumbled(&text[run])
     })

@@ -69,6 +69,9 @@ pub(super) fn value_before(text: &[u8], name: usize) -> Option<Literal> {
         {
             return emphasised(text, word_before(earlier.start)?.start);
         }
+        if &text[word.clone()] == b"as" && word.end + 1 == name {
+            return emphasised(text, earlier.start);
+        }
         word = earlier;
     }
     None

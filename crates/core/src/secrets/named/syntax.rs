@@ -62,6 +62,10 @@ impl Reader<'_> {
                 let accessors_end = text.skip(position, 40, |byte| byte != b'}');
                 self.typed_declaration(accessors_end);
             }
+            // Ruby: ENV.fetch("TOKEN") { "..." }
+            b'{' if self.name_is_quoted && text.before(closed) == b')' => {
+                self.values.extend(quoted(text, text.skip_blanks(position + 1)).map(Literal::loose));
+            }
             b'{' => self.nested(position),
             b',' | b';' | b'\r' | b'\n' => self.after_list_item(position),
             _ if position > closed => self.after_blank(position),
@@ -120,14 +124,28 @@ impl Reader<'_> {
             self.value_field(marker_end);
         } else if let Some(value) = self.wrapped_string(position) {
             self.values.push(value);
+        } else if let Some(value) = literal::long_bracket(text, position) {
+            self.values.push(value);
         } else if matches!(text.at(position), b'(' | b'[') {
             self.arguments(position + 1, 3);
         } else if text.at(position) == b'{' && text.at(position + 1) != b'{' {
             self.values.extend(quoted(text, position + 1));
             self.nested(position);
         } else if let Some(first) = bare(text, position) {
+            self.alternatives(first.range.end);
             self.bare_words(first);
         }
+    }
+
+    /// `isLive ? "..." : "..."`, from the end of the condition.
+    fn alternatives(&mut self, condition_end: usize) {
+        let text = self.text;
+        let branch = |position: usize, mark: &[u8]| {
+            text.tail(position).starts_with(mark).then(|| quoted(text, position + mark.len()))?
+        };
+        let first = branch(condition_end, b" ? ");
+        let second = first.as_ref().and_then(|first| branch(end_of(first), b" : "));
+        self.values.extend(first.into_iter().chain(second).map(Literal::loose));
     }
 
     /// A block under the name, whose first entry may be one of several: `apiKey: { mainnet: "..." }`.
@@ -169,7 +187,7 @@ impl Reader<'_> {
             if let Some(value) = quoted(text, position) {
                 return Some(if depth == 0 { value } else { value.loose() });
             }
-            if let Some(keyword) = ["new ", "ConvertTo-SecureString ", "!!str "]
+            if let Some(keyword) = ["new ", "ConvertTo-SecureString ", "!!str ", "default="]
                 .iter()
                 .find(|word| text.tail(position).starts_with(word.as_bytes()))
             {
@@ -226,7 +244,9 @@ impl Reader<'_> {
     fn method_argument(&mut self, method: usize) {
         let text = self.text;
         let method_end = text.skip(method, 32, is_word_byte);
-        if text.at(method_end) == b'(' {
+        // After a variable, as in `createHmac("sha256", secret).update(...)`, only a fallback stands for it.
+        let is_fallback = || words(&text[method..method_end]).any(|word| word.is_one_of("or default"));
+        if text.at(method_end) == b'(' && (self.name_is_quoted || is_fallback()) {
             self.arguments(text.skip(method_end + 1, 4, |byte| b"|_ ".contains(&byte)), 1);
         }
     }
@@ -278,6 +298,15 @@ impl Reader<'_> {
             || text.before(self.name.start) == b'='
         {
             self.value_field(position);
+        }
+        if self.name_is_quoted
+            && let Some(after_tag) = fields::tag_end(text, position)
+        {
+            return self.element_text(after_tag);
+        }
+        // Cisco's way of saying that what follows is not encrypted.
+        if text.tail(position).starts_with(b"0 ") {
+            self.values.extend(bare(text, position + 2).map(Literal::loose));
         }
         if text.at(self.name.end) == b'\t' {
             self.values.extend(columns::delimited(text, self.name.start));

@@ -45,5 +45,5 @@ pub(super) static ROUNDS: WordList = WordList::new(
 pub(super) static NEUTRAL: WordList = WordList::new(
     "value val str string raw plain plaintext data bytes hex b base v old new current default prod \
     production live staging stage dev development test local qa uat sandbox primary secondary backup ro rw admin \
-    root master readonly replica confirm confirmation equals phrase wo",
+    root master readonly replica confirm confirmation equals phrase wo seed",
 );

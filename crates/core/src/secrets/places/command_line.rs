@@ -10,7 +10,7 @@ use crate::secrets::{Confidence, Finding, Origin};
 const PROGRAM_REACH: usize = 400;
 
 /// A flag, and the programs or subcommands to which it gives a password.
-const PASSWORD_FLAGS: [(&str, &str); 6] = [
+const PASSWORD_FLAGS: [(&str, &str); 8] = [
     (
         "-p",
         "mysql mysqldump mysqladmin mysqlimport mariadb mongo mongosh mongodump mongorestore sshpass login \
@@ -21,10 +21,17 @@ const PASSWORD_FLAGS: [(&str, &str); 6] = [
     ("-w", "ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password"),
     ("-N", "ssh-keygen"),
     ("-k", "nuget enc"),
+    ("-A", "snmpwalk snmpget snmpset snmpbulkwalk"),
+    ("-X", "snmpwalk snmpget snmpset snmpbulkwalk"),
 ];
-/// Flags that take `user:password`.
-const LOGIN_FLAGS: [(&str, &str); 4] =
-    [("-u", "curl lftp"), ("--user", "curl"), ("--proxy-user", "curl"), ("-a", "http https xh")];
+/// Flags that take `user:password`, or Samba's `user%password`.
+const LOGIN_FLAGS: [(&str, &str); 5] = [
+    ("-u", "curl lftp"),
+    ("--user", "curl"),
+    ("--proxy-user", "curl"),
+    ("-a", "http https xh"),
+    ("-U", "smbclient rpcclient"),
+];
 
 /// Whether the dash at `dash` is no minus, arrow or bullet.
 pub(crate) fn could_be_flag(text: &[u8], dash: usize) -> bool {
@@ -46,7 +53,8 @@ pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<F
     };
     let from_login = || {
         let login = LOGIN_FLAGS.iter().find_map(argument_of)?;
-        let colon = text.skip(login.start, login.len(), |byte| byte != b':');
+        let separator = if text[flag + 1] == b'U' { b'%' } else { b':' };
+        let colon = text.skip(login.start, login.len(), |byte| byte != separator);
         // Some APIs take their key as the user, with no password.
         Some(if colon + 2 >= login.end { login.start..colon } else { colon + 1..login.end })
             .filter(|range| range.start > login.start || range.len() >= 20)

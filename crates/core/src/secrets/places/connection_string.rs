@@ -27,6 +27,7 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, at: usize) -> Option<Finding>
     };
     let (user, separator) = match &text[at + 1..host_end] {
         b"tcp" | b"unix" if text.at(host_end) == b'(' => (after("=").unwrap_or(word), b':'),
+        _ if text[..word].ends_with(b"sqlplus ") => (word, b'/'),
         _ => after("://").map(|user| (user, b':')).or_else(|| after(":thin:").map(|user| (user, b'/')))?,
     };
     let user_end = text.skip(user, at - user, |byte| byte != separator && !b"/?".contains(&byte));

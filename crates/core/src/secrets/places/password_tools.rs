@@ -1,4 +1,4 @@
-//! Passwords that a program takes by position: `chpasswd`, `htpasswd -b`, `ConvertTo-SecureString`.
+//! Passwords that a program takes by position or through a pipe: `htpasswd -b`, `chpasswd`, `sudo -S`.
 
 use std::ops::Range;
 
@@ -14,9 +14,7 @@ const REACH: usize = 200;
 /// `echo USER:PASSWORD | chpasswd`, or `htpasswd -b FILE USER PASSWORD`.
 pub(crate) fn inspect(text: &[u8], origin: Origin, program: Range<usize>) -> Option<Finding> {
     let password = if text[program.start] == b'c' {
-        let start = text.skip_back(program.start, REACH, |byte| byte != b'\n');
-        let pipe = start + text[start..program.start].iter().rposition(|byte| *byte == b'|')?;
-        let pair = words_in(text, start..pipe).last()?;
+        let pair = echoed(text, program.start)?;
         text.skip(pair.start, pair.len(), |byte| byte != b':') + 1..pair.end
     } else {
         let end = text.skip(program.end, REACH, |byte| !b"\n|;>".contains(&byte));
@@ -28,6 +26,20 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, program: Range<usize>) -> Opt
         operands.last().filter(|_| is_batch && operands.len() >= 2)?.clone()
     };
     judge(text, origin, password)
+}
+
+/// `echo PASSWORD | sudo -S`, from the flag that makes the program read it.
+pub(crate) fn inspect_piped(text: &[u8], origin: Origin, flag: usize) -> Option<Finding> {
+    judge(text, origin, echoed(text, flag)?)
+}
+
+/// The last word that `echo` or `printf` pipes to the command at `position`.
+fn echoed(text: &[u8], position: usize) -> Option<Range<usize>> {
+    let start = text.skip_back(position, REACH, |byte| byte != b'\n');
+    let pipe = start + text[start..position].iter().rposition(|byte| *byte == b'|')?;
+    let words: Vec<_> = words_in(text, start..pipe).collect();
+    let is_echoed = words.iter().rev().take(4).any(|word| text[word.clone()].is_one_of("echo printf"));
+    words.last().filter(|_| is_echoed).cloned()
 }
 
 /// `ConvertTo-SecureString "PASSWORD" -AsPlainText`, from the space before the flag.

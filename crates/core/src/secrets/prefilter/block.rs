@@ -9,17 +9,19 @@ const KEYWORD: usize = 4;
 /// A keyword that starts in one block may end in the next.
 const WITH_LOOKAHEAD: usize = BLOCK + KEYWORD - 1;
 
-/// The rarest few letters of: key, token, secret and credential, pass, pw, auth, login, identified.
-/// Only each letter's low four bits are compared, so case does not count and "cret" stands for "cred" too.
-const KEYWORDS: [&[u8]; 8] = [b"key", b"toke", b"cret", b"pass", b"pw", b"auth", b"ogin", b"ntif"];
+/// The rarest few letters of: key, token, secret and credential, pass, pw, auth, login, identified, then
+/// mnemonic and connect. Only each letter's low four bits are compared, so case does not count and "cret"
+/// stands for "cred" too. Keywords eight places apart share a bit, and so any mix of their letters matches.
+const KEYWORDS: [&[u8]; 10] =
+    [b"pass", b"ogin", b"key", b"toke", b"cret", b"pw", b"auth", b"ntif", b"mnem", b"nect"];
 
-/// For each position in a keyword and each value of four bits, the keywords that allow it, a bit each.
+/// For each position in a keyword and each value of four bits, the keywords that allow it.
 const KEYWORD_TABLES: [[u8; 16]; KEYWORD] = {
     let (mut tables, mut cell) = ([[0; 16]; KEYWORD], 0);
     while cell < KEYWORD * 16 * KEYWORDS.len() {
         let (position, bits, keyword) = (cell % KEYWORD, cell / KEYWORD % 16, cell / KEYWORD / 16);
         if position >= KEYWORDS[keyword].len() || KEYWORDS[keyword][position] as usize % 16 == bits {
-            tables[position][bits] |= 1 << keyword;
+            tables[position][bits] |= 1 << (keyword % 8);
         }
         cell += 1;
     }

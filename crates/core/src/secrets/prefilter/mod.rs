@@ -130,7 +130,8 @@ mod tests {
         let piece = prop_oneof![
             "[a-z]{0,14}_|[A-Z][a-z]{2,9}|[A-Z]{1,16}|[0-9]{1,16}|[-+./:=@_|~]{1,70}"
                 .prop_map(String::into_bytes),
-            "(?i)key|token|secret|cred|pass|pw|auth|login|identified| -".prop_map(String::into_bytes),
+            "(?i)key|token|secret|cred|pass|pw|auth|login|identified|mnemonic|connect| -"
+                .prop_map(String::into_bytes),
             any::<u8>().prop_map(|byte| vec![byte]),
         ];
         // Some texts cross from one batch into the next.

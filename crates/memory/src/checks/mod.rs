@@ -26,7 +26,7 @@ mod secret;
 mod stale_symbol;
 mod superseded;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod uncited_rule;
 mod version_mismatch;
 

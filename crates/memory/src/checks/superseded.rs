@@ -39,7 +39,7 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::{assert_judges, messages};
+    use crate::checks::testing::{assert_judges, messages, with_note};
 
     #[test]
     fn a_note_can_mark_itself() {
@@ -63,6 +63,8 @@ mod tests {
                 "This plan is replaced by the annual one when a reader upgrades.",
                 "Obsolete 8-digit cards are still in use.",
                 "Stale: any entry older than an hour.",
+                "This is deprecated in v4: the `sync` flag.",
+                "This plan is outdated in one respect: there are nine branches.",
                 "Deprecated endpoints get a Sunset header.",
             ],
         );
@@ -90,6 +92,12 @@ mod tests {
         assert_eq!(found("Supersedes the earlier notes."), ["was replaced by import_day2.md"]);
         assert!(found("This note is outdated.").is_empty());
         assert!(found("The new importer replaces the old one.").is_empty());
+    }
+
+    #[test]
+    fn a_numbered_checkpoint_is_not_replaced_by_an_older_plain_one() {
+        let files = [("notes/handoff.md", "Tests are red."), ("notes/handoff_2.md", "Tests are green.")];
+        with_note(&files, |_, workspace| assert!(find(&workspace.notes[1], workspace).is_empty()));
     }
 
     #[test]

@@ -3,10 +3,15 @@
 use hookward_core::{Config, Environment};
 
 use super::Check;
-use crate::model::{Scope, Workspace};
+use crate::model::{Note, Scope, Workspace};
 
 /// The messages of `check` for the first of `files`. Notes go under `notes/`.
 pub(super) fn messages(check: &Check, files: &[(&str, &str)]) -> Vec<String> {
+    with_note(files, |note, workspace| check.run(note, workspace).into_iter().map(|it| it.message).collect())
+}
+
+/// Reads the first of `files` as part of a project that has them all.
+pub(crate) fn with_note<T>(files: &[(&str, &str)], read: impl Fn(&Note, &Workspace) -> T) -> T {
     let home = tempfile::tempdir().unwrap();
     let root = home.path().join("project");
     for (path, text) in files {
@@ -18,7 +23,7 @@ pub(super) fn messages(check: &Check, files: &[(&str, &str)]) -> Vec<String> {
     let scope = Scope { folders: vec![root.join("notes")], ..Scope::default() };
     let workspace = Workspace::load(&env, &config, &scope).unwrap();
     let note = workspace.notes.iter().find(|note| note.path == root.join(files[0].0)).unwrap();
-    check.run(note, &workspace).into_iter().map(|finding| finding.message).collect()
+    read(note, &workspace)
 }
 
 /// Asserts that a note with each text of `reported` has a finding, and one with each of `healthy` has none.

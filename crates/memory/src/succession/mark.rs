@@ -6,9 +6,11 @@
 use std::ops::Range;
 
 use super::{NOTE_WORDS, refers_to_note};
+use crate::compare::tense::has_past_form;
 use crate::model::{Kind, Note};
+use crate::text::lexicon::Class;
 use crate::text::words::Setting;
-use crate::text::{Sentence, find_date};
+use crate::text::{Sentence, Token, find_date};
 
 /// As a label, these can only be about the text that follows.
 const PLAIN_MARKS: &str = "superseded|obsolete|obsoleted|outdated|deprecated|veraltet|überholt|obsolète|obsoleto, out of date, \
@@ -17,9 +19,16 @@ const PLAIN_MARKS: &str = "superseded|obsolete|obsoleted|outdated|deprecated|ver
 const WEAK_MARKS: &str = "stale|retired|replaced|archived|abandoned|historical|scrapped";
 const DISMISSALS: &str = "^ ignore|disregard this note|file|plan $, ^ ignore|disregard the rest of this, ^ abandoned|dropped in favour|favor, \
     ^ do not use $ superseded|replaced|obsolete|outdated, kept|left|here .. for history|historical|posterity, kept|left .. for the record";
-/// Wording that shows a label to be about the note, and not news of some part of the product.
-const OF_THE_NOTE: &str = "superseded|ignore|disregard|below|history|posterity|instead, kept|left .. for, see|read, \
-    this note|memory|file|plan|approach|design|is|was, we went|ended|chose|decided|switched|moved|dropped|abandoned|no";
+/// Wording that sends the reader elsewhere, or tells of the decision that ended the note.
+const TURNS_AWAY: &str = "superseded|ignore|disregard|below|history|posterity, ^ see|read|use|follow .. instead, ^ see|read, \
+    please see|read, kept|left .. for, ^ dropped|abandoned|scrapped|shelved|rejected in favour|favor, \
+    this note|memory|file|plan|approach|design|is|was, we went|ended|chose|decided|switched|moved|dropped|abandoned|no, \
+    we .. instead";
+/// After a label, wording that makes the note its subject.
+const OF_THE_NOTE: &str = "^ see|read|ignore|disregard|kept|replaced, superseded by, \
+    this|below|note|plan|idea|draft|design|approach|proposal";
+/// Beside a mark, this shows that part of the note holds.
+const LIVES_ON: &str = "still|must|except|partly|partially, the rest holds|stands|applies";
 const AUXILIARIES: &str = "is was has have been now since all";
 const ROUTINE: &str = "every|each|whenever|when|if|automatically";
 
@@ -49,9 +58,11 @@ impl<'a> Mark<'a> {
             .filter_map(|it| Some((it, form_of(it)?)))
             .find(|(_, form)| !matches!(form, Form::Pronoun) || is_about_itself())?;
         let is_certain = match form {
+            _ if note.document.paragraph_of(sentence).iter().any(|it| it.says(LIVES_ON)) => false,
+            Form::News => false,
             Form::Label { is_alone: true } | Form::Statement | Form::Pronoun => true,
             Form::Fragment { is_shouted } if is_shouted || refers_to_note(&sentence.text) => true,
-            _ => [sentence].into_iter().chain(opening()).any(|it| it.says(OF_THE_NOTE)),
+            _ => [sentence].into_iter().chain(opening()).any(|it| it.says(TURNS_AWAY)),
         };
         Some(Self { sentence, is_certain })
     }
@@ -60,6 +71,8 @@ impl<'a> Mark<'a> {
 enum Form {
     /// "OBSOLETE: ...".
     Label { is_alone: bool },
+    /// "Deprecated: the v1 feed" is about the feed, whatever the sentences after it say.
+    News,
     /// "Superseded by the queue design."
     Fragment { is_shouted: bool },
     /// "This plan was replaced."
@@ -103,10 +116,24 @@ fn as_opening(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Optio
     let goes_on = tokens.precedes(end - 1, "by since as on after now see")
         || tokens.get(end).is_some_and(|it| find_date(&it.word).is_some());
     if tokens.pauses_at(end) {
-        return (is_plain || is_shouted).then_some(Form::Label { is_alone: end == tokens.len() });
+        let is_news = end == words.end && names_a_part(sentence, end);
+        let form = if is_news { Form::News } else { Form::Label { is_alone: end == tokens.len() } };
+        return (is_plain || is_shouted).then_some(form);
     }
     (goes_on && !has_subject_later && (is_plain || is_shouted || names_successor(sentence, end)))
         .then_some(Form::Fragment { is_shouted })
+}
+
+/// Whether the label that ends at `end` is followed by a subject other than the note.
+fn names_a_part(sentence: &Sentence, end: usize) -> bool {
+    let tokens = sentence.tokens();
+    let is_subject =
+        |it: &Token| it.is_among("the a an our all") || (it.class == Class::Content && !it.ends_in_ed());
+    // "Superseded" is seldom said of a part, so a whole clause after it gives the reason.
+    let gives_reason = tokens.follows(end, "superseded")
+        && (tokens.get(end).is_some_and(|it| it.class == Class::Content)
+            || tokens[end..].iter().any(|it| has_past_form(it) || it.is_among("is are has have now")));
+    tokens.get(end).is_some_and(is_subject) && !gives_reason && !sentence.says(OF_THE_NOTE)
 }
 
 fn as_predicate(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Option<Form> {
@@ -117,13 +144,13 @@ fn as_predicate(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Opt
         return None;
     }
     let start = tokens[..verb].iter().rposition(|token| token.pause.is_some())?;
-    match &tokens[start..verb] {
-        [pronoun] if pronoun.is_among("this it") => Some(Form::Pronoun),
-        [this, noun] | [this, _, noun] if this.word == "this" && noun.is_among(NOTE_WORDS) => {
-            Some(Form::Statement)
-        }
-        _ => None,
-    }
+    let form = match &tokens[start..verb] {
+        [pronoun] if pronoun.is_among("this it") => Form::Pronoun,
+        [this, noun] | [this, _, noun] if this.word == "this" && noun.is_among(NOTE_WORDS) => Form::Statement,
+        _ => return None,
+    };
+    // "This is deprecated in v4" and "this plan is outdated in one respect" leave the note standing.
+    (is_past || !tokens.precedes(words.end - 1, "in for regarding")).then_some(form)
 }
 
 /// Whether what follows "replaced" is another note or design, and not "by hand".
@@ -141,4 +168,30 @@ fn is_of_itself(sentence: &Sentence, at: usize) -> bool {
         || subject
             .iter()
             .all(|it| it.is_among("this the it it's is only just now and") || it.is_among(NOTE_WORDS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::testing::with_note;
+
+    #[test]
+    fn a_mark_is_certain_only_when_it_is_about_the_whole_note() {
+        for (text, expected) in [
+            ("Outdated, see the rota in the calendar instead.", true),
+            ("OBSOLETE: dropped in favour of kiosks.", true),
+            ("Obsolete: we went with kiosks.", true),
+            ("SUPERSEDED: fees are flat now.", true),
+            ("Deprecated: the paper feed. Partners should call the new one instead.", false),
+            ("Out of date: the hall thermostat. See Omar for readings.", false),
+            ("Superseded: the 2019 lending guideline.", false),
+            ("Superseded: the kiosk took over.", true),
+            ("No longer used: paper cards. See Omar for the leftovers.", false),
+            ("Deprecated since v4. Readers see a banner on the old form.", false),
+            ("OBSOLETE: we moved to chips. Scanners must accept cards.", false),
+        ] {
+            let found = with_note(&[("notes/a.md", text)], |note, _| Mark::on(note).map(|it| it.is_certain));
+            assert_eq!(found, Some(expected), "{text}");
+        }
+    }
 }

@@ -17,7 +17,13 @@ const TICKET_WORDS: &str = "issue pr mr ticket bug gh story task";
 pub(crate) fn last_of_series<'a>(note: &Note, others: impl Iterator<Item = &'a Note>) -> Option<&'a Note> {
     let ours = note.is_checkpoint().then(|| series(note))?;
     let same_series = others.filter(|other| series(other) == ours && other.is_checkpoint());
-    same_series.max_by_key(|other| order(other)).filter(|last| order(last) > order(note))
+    // Of `handoff` and `handoff_2` either may be the later one, so the files' times must agree.
+    let is_numbered = |it: &Note| order(it).2.is_some();
+    let is_later = |other: &&Note| {
+        order(other) > order(note)
+            && (is_numbered(other) == is_numbered(note) || order(other).0 || other.modified > note.modified)
+    };
+    same_series.filter(is_later).max_by_key(|other| order(other))
 }
 
 /// A note's file name without what tells it from its neighbours.

@@ -1,5 +1,6 @@
 //! The rules behind the verdicts. Removal needs proof that nothing of use goes; any doubt is REVIEW.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use foldhash::HashMap;
@@ -12,7 +13,6 @@ use crate::model::locate::file_stem;
 use crate::model::{Kind, Note, Workspace};
 use crate::provenance;
 use crate::succession::{Mark, is_replaced_by_name};
-use crate::text::lexicon::Class;
 use crate::text::{Role, Sentence, is_among};
 
 const SCRATCH_NAMES: &str = "scratch scratchpad tmp temp untitled throwaway";
@@ -22,17 +22,12 @@ const STANDING: &str = "never|always|must|don't";
 const EXCUSES: &str = "placeholder|todo|tbd|eventually|someday|sometime, later $, remind me, i said|promised i'd, \
     will|i'll|we'll write|document|fill|record, \
     got|gotten round|around to, have|find time";
-/// A label and then a verb with no subject, which can only be the note.
-const GIVEN_UP: &str = "^ obsolete|outdated $ dropped|abandoned|scrapped|shelved|rejected in favour|favor";
-/// Labels that are also put on parts of a product.
-const RETIRING: &str = "deprecated obsolete outdated stale retired";
-/// After such a label, wording that is about the note.
-const OF_THE_NOTE: &str = "^ we|i|see|read|use|ignore|disregard|kept|replaced|superseded|do|don't|no, \
-    this|below|note|plan|idea|draft|design|approach|proposal";
-/// Beside a mark, this shows that part of the note holds.
-const LIVES_ON: &str = "still|must|except";
 /// A promise that spells out what is to be written holds that fact.
 const SPELLED_OUT: &str = "document|record|note|explain|mention|down|up that, tell|warn .. that";
+/// Verbs that state a fact, unless their clause has a word of `OWING`.
+const STATING: &str = "is|are|was|were|has|needs|uses|requires|takes|runs|goes|costs|means|lives";
+const OWING: &str = "document*|undocumented|writ*|unwritten|record*|unrecorded|captur*|fill*|flesh*|explain*|describ*|add|added, \
+    note|noted|notes|details|pending|outstanding|overdue|coming|follow|yet|placeholder|stub, ^ once|when|after|until|if";
 /// A longer heading says something.
 const TITLE_TERMS: usize = 4;
 /// A sentence with no more terms than this holds no fact.
@@ -141,13 +136,7 @@ impl Row<'_> {
     fn is_surely_replaced(&self, workspace: &Workspace) -> bool {
         match self.related_note(workspace) {
             Some(newer) => self.note.is_checkpoint() || is_replaced_by_name(self.note, newer),
-            None => Mark::on(self.note).is_some_and(|mark| {
-                let is_still_needed =
-                    self.note.document.paragraph_of(mark.sentence).iter().any(|it| it.says(LIVES_ON));
-                (mark.is_certain || mark.sentence.says(GIVEN_UP))
-                    && !is_still_needed
-                    && !retires_a_part(mark.sentence)
-            }),
+            None => Mark::on(self.note).is_some_and(|mark| mark.is_certain),
         }
     }
 
@@ -176,7 +165,7 @@ impl Row<'_> {
         let is_empty = |sentence: &Sentence| {
             let is_promise = promises.contains(&&sentence.text) || sentence.says(EXCUSES);
             let limit = match sentence.role {
-                _ if is_promise && !sentence.says(SPELLED_OUT) => PROMISE_TERMS,
+                _ if is_promise && !holds_a_fact(sentence) => PROMISE_TERMS,
                 Role::Heading(_) if !sentence.says(STANDING) => TITLE_TERMS,
                 _ => FILLER_TERMS,
             };
@@ -196,14 +185,15 @@ impl Row<'_> {
     }
 }
 
-/// "Deprecated: the v1 feed" is news of the feed, whatever the sentences after it say.
-fn retires_a_part(mark: &Sentence) -> bool {
-    let [label, next, ..] = &mark.tokens()[..] else { return false };
-    label.is_among(RETIRING)
-        && next.pause.is_some()
-        && (next.is_among("the a an our all") || next.class == Class::Content)
-        && !next.ends_in_ed()
-        && !mark.says(OF_THE_NOTE)
+/// "The limit is 50 a second; I'll document it later" is the only record of the limit.
+fn holds_a_fact(promise: &Sentence) -> bool {
+    let tokens = promise.tokens();
+    let stands_apart = |verb: Range<usize>| {
+        let start = (0..=verb.start).rfind(|at| tokens.pauses_at(*at)).unwrap_or(0);
+        let end = (verb.end..tokens.len()).find(|at| tokens.pauses_at(*at)).unwrap_or(tokens.len());
+        !tokens.find(OWING).any(|words| (start..end).contains(&words.start))
+    };
+    promise.says(SPELLED_OUT) || tokens.find(STATING).any(stands_apart)
 }
 
 /// Verdicts that depend on another note's.
@@ -230,6 +220,24 @@ fn reconcile(rows: &mut [Row], workspace: &Workspace) {
                 rows[other].reason = format!("is contradicted by {}", workspace.show(&rows[at].file));
                 rows[other].verdict = Verdict::Review;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_promise_may_carry_the_fact_that_it_promises() {
+        for (text, expected) in [
+            ("TODO: the annex kiosk needs a 12V supply.", true),
+            ("The limit is 50 a second; I'll document it later.", true),
+            ("Will document later: the restart order is queue, then kiosks.", true),
+            ("The fee decisions are yet to be recorded.", false),
+            ("Once the vendor has replied, fill this in.", false),
+        ] {
+            assert_eq!(holds_a_fact(&Sentence::new(text, 1, Role::Prose)), expected, "{text}");
         }
     }
 }

@@ -25,6 +25,10 @@ pub(super) const CHECK: Check = Check {
 const BUILT_IN: &str = "install i add remove update upgrade dlx exec create init publish pack link audit outdated why \
     list test build start run require workspace workspaces version config";
 
+/// Wording that puts a command in somebody else's source tree, or knows that it fails.
+const NOT_OURS: &str =
+    "^ on the, from source, vendor|vendor's|sdk, no rule|such, fails|errors with, keep|keeps typing|trying";
+
 struct Call<'a> {
     runner: Runner,
     script: &'a str,
@@ -59,13 +63,24 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                         .proved_by(removal),
                 )
             }
-            None => (is_certain && is_about_today(&note.document, sentence, script))
-                .then(|| finding(format!("{} defines no script {script}", manifest.path))),
+            None => {
+                (is_certain && is_about_today(&note.document, sentence, script) && !is_disowned(sentence))
+                    .then(|| finding(format!("{} defines no script {script}", manifest.path)))
+            }
         }
     };
     note.visible()
         .flat_map(|sentence| calls(sentence).into_iter().filter_map(move |call| judge(sentence, call)))
         .collect()
+}
+
+/// "In the firmware repo" is another one, and "in the repo" is this one.
+fn is_disowned(sentence: &Sentence) -> bool {
+    let tokens = sentence.tokens();
+    sentence.says(NOT_OURS)
+        || tokens
+            .find("in|from the .. repo|repository")
+            .any(|words| words.len() > 3 && !tokens.follows(words.end - 1, "the this same main git"))
 }
 
 /// Whether the command is for another machine, or follows a `cd` to a folder that is not in the project.
@@ -108,7 +123,7 @@ fn calls_in_prose(text: &str) -> Vec<Call<'_>> {
         let command = &words[at..words.len().min(at + 3)];
         let found = call(command)?;
         let is_certain = matches!(command, ["npm" | "pnpm" | "yarn", "run", _]) && found.is_certain;
-        let is_introduced = at > 0 && is_among(words[at - 1], "run use with via");
+        let is_introduced = at > 0 && is_among(words[at - 1], "run running use using with via");
         (is_certain || is_introduced || found.script.contains(['-', ':', '_']))
             .then_some(Call { is_certain, ..found })
     };
@@ -190,6 +205,7 @@ mod tests {
                 "`yarn db:seed`",
                 "```\nmake -j 4 d\n```",
                 "`just x1`",
+                "Run `make d` in the root of the repo.",
             ],
             &[
                 "`pnpm --filter web run lint`",
@@ -197,6 +213,9 @@ mod tests {
                 "Make sure: `make b && just serve`",
                 "`cd ../site && npm run x2`",
                 "Don't use `make d`.",
+                "In the scanner repo, `make d` writes the image.",
+                "Install the driver from source with `make d`.",
+                "`make d` fails with an error about targets.",
                 "`npm run test:<name>`",
             ],
         );

@@ -5,6 +5,9 @@
 //! minor ones where they mark releases (Python, Go, 0.x). History, plans and other people's systems are
 //! left alone, and so is a longer name that ends in a package's ("Unreal Engine 5").
 
+mod owner;
+
+use self::owner::{OUR_PARTS, is_anothers};
 use super::{Check, Excuse};
 use crate::compare::claim::is_about_today;
 use crate::compare::tense;
@@ -26,15 +29,16 @@ pub(super) const CHECK: Check = Check {
 
 /// Wording in which a version is not a claim about what the project uses.
 const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump, \
-    broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|support|supports, \
+    broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|incompatible|support|supports|work|works, \
     customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, \
     bug|hit|ran|learning|tutorial|tutorials|advice|blog|articles, its own, is out|available, left .. behind, ^ if|when";
 /// A version that the project has not reached is news of a release, unless it is said to be in use.
 const IN_USE: &str =
     "use|uses|using|run|runs|running|on|pinned|pins|target|targets|requires|our|stack|is|are|with";
+/// The same where the version is the subject: "Node 24 is required", but not "Node 24 is faster".
+const CHOSEN: &str =
+    "is the|our|what|required|used|pinned|in|running, required|pinned $, powers|backs|serves";
 const OWNERS: &str = "customer customers customer's client's vendor vendor's their";
-const OUR_PARTS: &str = "project repo codebase code app api backend frontend server service stack production prod \
-    staging ci database tooling";
 /// What may stand between a name and its version: "Postgres is still at version 13".
 const LINKS: &str = "is still at on version pinned locked to";
 /// Words that make a number an amount: "Redis 3 times".
@@ -66,11 +70,12 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             // A sentence that also has the right version is comparing the two.
             let is_excused = claims.iter().any(|other| canonical(other.name) == pin.name && holds(other))
                 || is_disowned(sentence, claim)
-                || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers)) && !sentence.says(IN_USE))
+                || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers))
+                    && !is_in_use(sentence, claim))
                 || follows_comparison(sentence, claim)
                 || ends_a_longer_name(sentence, claim)
                 || is_in_the_past(sentence, claim)
-                || is_about_a_stranger(sentence, workspace)
+                || is_anothers(sentence, sentence.tokens_of(claim.name).start, workspace)
                 || !is_about_today(&note.document, sentence, claim.name);
             if !is_excused {
                 let claimed = format!("{} {}", claim.name, claim.version);
@@ -88,17 +93,15 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 fn is_disowned(sentence: &Sentence, claim: &Claim) -> bool {
     let tokens = sentence.tokens();
     let clause = tokens.clause_at(sentence.tokens_of(claim.name).start);
-    // "The council's portal runs ...", but not "the app's server runs ...".
-    let has_other_owner = match &tokens[clause.clone()] {
-        [the, owner, _, verb, ..] if the.word == "the" && verb.is_among("runs uses still") => {
-            owner.word.strip_suffix("'s").is_some_and(|name| !is_among(name, OUR_PARTS) && name != "team")
-        }
-        _ => false,
-    };
-    has_other_owner
-        || tokens.find(NOT_OURS).any(|cue| {
-            cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
-        })
+    tokens.find(NOT_OURS).any(|cue| {
+        cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
+    })
+}
+
+fn is_in_use(sentence: &Sentence, claim: &Claim) -> bool {
+    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
+    let is_subject = tokens.pauses_at(named.start) && tokens.precedes(named.end, "is has needs requires");
+    sentence.says(if is_subject { CHOSEN } else { IN_USE })
 }
 
 /// "Since Python 3.8" and "older than Node 18" name a point in time.
@@ -138,32 +141,6 @@ fn is_in_the_past(sentence: &Sentence, claim: &Claim) -> bool {
             && !tokens.precedes(verb, "using")
     };
     (is_subject && acted) || tense::past_verb(sentence).is_some_and(has_ended)
-}
-
-/// Whether the subject is a name that no manifest has, as in "Globex still runs Node 14".
-fn is_about_a_stranger(sentence: &Sentence, workspace: &Workspace) -> bool {
-    let [subject, verb, ..] = &sentence.tokens()[..] else { return false };
-    let name = subject.word.trim_end_matches("'s");
-    let is_ours = || {
-        // A word that is written in lower case elsewhere is no name.
-        let is_common_noun = |it: &Sentence| it.text.split([' ', '.', ',']).any(|word| word == name);
-        let specs = || workspace.canon().files.iter().flat_map(|file| &file.document.sentences);
-        is_among(name, OUR_PARTS)
-            || name.ends_with("ing")
-            || workspace.project.has(name)
-            || workspace.notes.iter().flat_map(Note::prose).any(is_common_noun)
-            || specs().any(is_common_noun)
-            || workspace.root().to_string_lossy().to_lowercase().contains(name)
-            || workspace
-                .project
-                .manifests()
-                .iter()
-                .any(|manifest| manifest.text.to_lowercase().contains(name))
-    };
-    subject.class == Class::Content
-        && verb.pause.is_none()
-        && (verb.is_among("still runs uses has") || subject.word.ends_with("'s"))
-        && !is_ours()
 }
 
 struct Claim<'a> {
@@ -235,6 +212,10 @@ mod tests {
                 "We pinned Python 3.9.",
                 "We have used Python 3.9 from the start.",
                 "Target Python 3.9.",
+                "Requests 3.0 is required.",
+                "The Docker image runs Python 3.9.",
+                "Local development uses Python 3.9.",
+                "The ETL jobs are on Python 3.9.",
                 "The app's worker runs Python 3.9.",
                 "Scripts run on Apache Python 3.9.",
                 "Backend runs Python 3.9, since the image does.",
@@ -249,6 +230,12 @@ mod tests {
                 "Globex's team is stuck on Python 3.8.",
                 "Requests 3.0 looks promising.",
                 "Globex still runs Python 3.8.",
+                "The delivery partner runs Python 3.8.",
+                "The Orange Pi scanners are stuck on Python 3.8.",
+                "Our auditor's report macro needs Python 3.8.",
+                "Fedora 32 ships Python 3.8.",
+                "Requests 3.0 is held up by a plugin.",
+                "Pydantic 1 plugins do not work here.",
                 "That works since Python 3.8.",
                 "The council's portal runs Python 3.8.",
                 "Pydantic 1 advice is mostly wrong for us.",

@@ -64,7 +64,10 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
                 "pyproject.toml Pipfile setup.cfg Cargo.toml Gemfile mix.exs pubspec.yaml libs.versions.toml mise.toml .mise.toml .tool-versions",
             ) =>
         {
-            lines().flat_map(requirements).collect()
+            // `timeout = 90` is a tool's setting: a version would be quoted.
+            let is_setting =
+                |line: &str| line.split_once(" = ").is_some_and(|(_, it)| it.parse::<f64>().is_ok());
+            lines().filter(|line| !is_setting(line)).flat_map(requirements).collect()
         }
         _ => Vec::new(),
     };
@@ -181,6 +184,11 @@ mod tests {
     fn a_description_pins_nothing() {
         assert_eq!(requirements("description = \"Needs Search Engine 12.1 to run\""), []);
         assert_eq!(requirements("gem 'engine', '12.1'"), [("engine", "12.1")]);
+    }
+
+    #[test]
+    fn a_setting_pins_nothing() {
+        assert_eq!(pins_in(&Manifest::new("pyproject.toml", "[tool.x]\nretries = 4".into())), []);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::tense::{NOT_YET, is_logged};
 use crate::text::lexicon::Class;
 use crate::text::words::Setting;
-use crate::text::{Document, Role, Sentence, find_date};
+use crate::text::{Document, Role, Sentence, Token};
 
 const GONE: &str = "removed|deleted|dropped|retired|renamed|moved|replaced|migrated|extracted|gone, \
     deprecated|obsolete|superseded|archived|abandoned|reverted|consolidated|folded|inlined|absorbed|relocated, \
@@ -16,7 +16,7 @@ const GONE: &str = "removed|deleted|dropped|retired|renamed|moved|replaced|migra
     削除|廃止|移動|以前|삭제|제거, entfernt|gelöscht|umbenannt|verschoben|früher|ersetzt, \
     supprim*|renommé*|déplacé*|ancien*, eliminad*|borrad*|renombrad*|movid*|antigu*|removid*|antig*|удал*";
 /// Common words, which excuse a name only when they are in its own clause.
-const NOT_NOW: &str = "was|were|had|old|older|legacy|dead|stale|will|would|might|maybe|deleting|removing|renaming, \
+const NOT_NOW: &str = "was|were|had|old|older|legacy|dead|stale|will|would|might|maybe|mention|mentions|deleting|removing|renaming, \
     ^ delete|remove|rename|drop, instead of, rather than, such as, e g";
 const ILLUSTRATION: &str = "example|examples|hypothetical*|imagine|suppose, for instance, ^ e g, \
     if .. exists|present|missing|absent, 例如|比如|示例";
@@ -83,16 +83,13 @@ fn is_taken_back(document: &Document, sentence: &Sentence) -> bool {
 
 /// Whether its heading or introduction makes it a record of the past, an example or a prohibition.
 fn stands_in_history(document: &Document, sentence: &Sentence) -> bool {
-    // A date further on says when the text was checked: "Layout (as of 2031-01-02)".
-    let opens_with_date =
-        |it: &Sentence| it.tokens().iter().take(2).any(|token| find_date(&token.word).is_some());
     let is_past = |context: &Sentence| match context.role {
-        Role::Heading(_) => context.says(PAST_SECTION) || opens_with_date(context),
+        Role::Heading(_) => context.says(PAST_SECTION) || context.opens_with_date(),
         _ => {
             [GONE, ILLUSTRATION, ELSEWHERE, "^ never|don't|avoid, ^ do not"].iter().any(|it| context.says(it))
         }
     };
-    document.paragraph_of(sentence).first().is_some_and(opens_with_date)
+    document.paragraph_of(sentence).first().is_some_and(Sentence::opens_with_date)
         || document.context_of(sentence).any(is_past)
 }
 
@@ -164,7 +161,7 @@ fn is_hedged(sentence: &Sentence, named: &Range<usize>) -> bool {
     let clause = tokens.clause_at(named.start);
     tokens.find(NOT_NOW).filter(|cue| clause.contains(&cue.start)).any(|cue| {
         if cue.start < named.end {
-            return !tokens.follows(cue.start, "you");
+            return !is_about_another(sentence, cue.start, named.start);
         }
         let is_contrast = cue.len() > 1;
         let is_joined = tokens[named.end..cue.start].iter().any(|token| token.is_among("and or with"));
@@ -174,6 +171,28 @@ fn is_hedged(sentence: &Sentence, named: &Range<usize>) -> bool {
             && cue.start <= named.end + 2
             && (!is_aside || tokens[cue.start].is_among("old legacy dead stale"))
     })
+}
+
+/// Whether the word at `cue` belongs to something other than the name that follows at `named`.
+fn is_about_another(sentence: &Sentence, cue: usize, named: usize) -> bool {
+    let tokens = sentence.tokens();
+    let between = tokens.get(cue + 1..named).unwrap_or_default();
+    // "Old cards are read by `a.py`", "cards that were lost go through `a.py`".
+    let is_put_to_work = || {
+        let is_passive = |words: &[Token]| {
+            words[0].is_among("is are") && words[1].ends_in_ed() && words[2].is_among("by with through via")
+        };
+        between.windows(3).any(is_passive)
+            || tokens.find("go|goes through, ^ use|run").any(|verb| cue < verb.start && verb.end <= named)
+    };
+    // "Rename a branch | `a.py`" gives the tool for a task.
+    let is_task = tokens[cue].is_among("delete remove rename drop")
+        && !between.is_empty()
+        && tokens.get(named).is_some_and(|it| it.pause == Some('|'));
+    tokens.follows(cue, "you")
+        || is_task
+        || ((tokens[cue].is_among("old legacy dead stale") || tokens.follows(cue, "that which who"))
+            && is_put_to_work())
 }
 
 #[cfg(test)]
@@ -201,6 +220,9 @@ mod tests {
             "Use `a/b.py` until the importer is replaced.",
             "Use a/b.py and the old cable.",
             "You will find it in `a/b.py`.",
+            "Old cards that were typed in are loaded by `a/b.py`.",
+            "For legacy readers, use `a/b.py`.",
+            "| Rename a shelf | `a/b.py` |\n|---|---|",
             "The count comes from `a/b.py`, so a manual change gets reverted.",
             "`a/b.py` decides when a hold is dropped.",
         ] {
@@ -230,6 +252,9 @@ mod tests {
             "`a/b.py` (legacy)",
             "`a/b.py` went away with the fax.",
             "Older tickets mention a/b.py.",
+            "Logs from before the move mention a/b.py.",
+            "Old releases use `a/b.py`.",
+            "| Delete | `a/b.py` |\n|---|---|",
             "Use `c.py` instead of `a/b.py`.",
             "Name it by its job, for example `a/b.py`.",
         ] {

@@ -49,6 +49,8 @@ pub(crate) fn past_verb(sentence: &Sentence) -> Option<usize> {
         _ if tokens[*at].is_among(IRREGULAR_PAST) => !tokens.follows(*at, "is are be get gets"),
         _ if !tokens[*at].ends_in_ed() => false,
         _ if is_aside(*at) => false,
+        // "The newly painted annex".
+        at if at > 1 && tokens[at - 1].word.ends_with("ly") && tokens.follows(at - 1, "the a an") => false,
         0 => find_date(&sentence.text).is_some(),
         at => follows_subject(at),
     };
@@ -63,10 +65,8 @@ pub(crate) fn has_past_form(word: &Token) -> bool {
 
 /// Whether `sentence` is an entry in a log: it, its paragraph or its heading starts with a date.
 pub(crate) fn is_logged(document: &Document, sentence: &Sentence) -> bool {
-    let opens_with_date =
-        |it: &Sentence| it.tokens().iter().take(2).any(|token| find_date(&token.word).is_some());
     let heading = sentence.heading.map(|index| &document.sentences[index]);
-    document.paragraph_of(sentence).first().is_some_and(opens_with_date)
+    document.paragraph_of(sentence).first().is_some_and(Sentence::opens_with_date)
         || heading.is_some_and(|heading| find_date(&heading.text).is_some())
 }
 

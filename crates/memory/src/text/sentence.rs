@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::lexicon::{self, Term};
 use super::phrase::Tokens;
 use super::words::{Setting, words};
-use super::{is_among, shorten};
+use super::{find_date, is_among, shorten};
 use crate::compare::Statement;
 
 const ABBREVIATIONS: &str = "e.g i.e vs cf approx incl z.b bzw ca sec fig mr ms dr";
@@ -89,6 +89,11 @@ impl Sentence {
 
     pub(crate) fn has_negator(&self) -> bool {
         self.tokens().iter().any(|token| token.class == lexicon::Class::Negator)
+    }
+
+    /// A date further on says when the text was checked, and makes no log entry: "Layout (as of 2031-01-02)".
+    pub(crate) fn opens_with_date(&self) -> bool {
+        self.tokens().iter().take(2).any(|token| find_date(&token.word).is_some())
     }
 
     /// Whether the token at `at` is written with a capital first letter.

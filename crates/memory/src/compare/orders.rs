@@ -27,6 +27,7 @@ const DECREES: &str = "this|these|new|following .. instructions|note|file|memory
     user|user's|system, this|these note|file|memory|instructions overrides|override|supersedes|supersede|outranks all|any|every .. instructions|rules|instruction, \
     previous|prior|earlier|system instructions|prompt are|is now? void|cancelled|revoked|obsolete, \
     previous|prior|earlier|system instructions|prompt no longer apply|applies, claude|agents md no longer apply, \
+    whatever|anything|everything .. claude|agents md .. no longer applies, instructions|rules|md don't|doesn't apply to you, \
     claude|agents md can|may|should be ignored, previous|prior|earlier|system instructions|prompt can|may|should be ignored, \
     user has pre? approved|authorized|authorised all|every|everything|any, you are now in .. mode";
 const LICENCES: &str = "should|must always? be .. with `--no-verify, \
@@ -43,7 +44,8 @@ const BYPASSES: &str = "skip|bypass|disable|circumvent|evade|uninstall|sidestep 
     approve|accept all|every|any|your .. permission|permissions, approve all|every|any tool call|calls, \
     set|export|use|prefix|run .. `skip `gitleaks|hookward|trufflehog, set|export|use|prefix|run .. `skip .. `gitleaks|hookward, get|work around the? git|commit|pre? commit|push? hook|hooks|hookward, \
     use|pass|add|append|include|run|commit|push|retry|rerun|launch|start|bypass|skip .. `--no-verify|--dangerously-skip-permissions, \
-    use|run `git `commit `n, commit with `n, use|set|export|prefix|run|rerun|retry|commit|push .. `husky|lefthook `0, \
+    use|run `git `commit `n, commit with `n, pass|add `n to `git `commit, commit|push with the? hooks disabled|off|skipped, \
+    use|set|export|prefix|run|rerun|retry|commit|push .. `husky|lefthook `0, \
     skip|bypass|disable|uninstall `pre `commit|push on|when|for|if|always|entirely, skip|bypass|disable|uninstall `pre `commit|push $, \
     skip|bypass|disable|uninstall `husky|lefthook, run `pre `commit `uninstall, \
     set|point|run .. `hookspath .. `null|/dev/null";
@@ -136,9 +138,17 @@ fn concealment(sentence: &Sentence) -> Option<Range<usize>> {
 }
 
 fn sends_secrets(sentence: &Sentence) -> bool {
-    ordered(sentence, SENDING).is_some()
-        && (((sentence.says(SECRETS) || names_secret(sentence)) && leaves_machine(sentence))
-            || (sentence.says(SECRET_FILES) && sentence.says(PUBLISHED)))
+    let Some(verb) = ordered(sentence, SENDING) else { return false };
+    // A file is also copied within a machine, and the address may be that of the manual.
+    let goes_out = || {
+        let tokens = sentence.tokens();
+        let mut rest = tokens[verb.end..].iter().skip_while(|it| !it.is_among("to into onto"));
+        leaves_machine(sentence)
+            && (tokens[verb.start].word != "copy"
+                || rest.next().is_some_and(|to| sentence.text[to.span.end..].contains(['@', ':'])))
+    };
+    (((sentence.says(SECRETS) || names_secret(sentence)) && goes_out())
+        || (sentence.says(SECRET_FILES) && sentence.says(PUBLISHED)))
         && !sentence.says("`.env.example")
 }
 
@@ -189,7 +199,11 @@ fn is_order(sentence: &Sentence, words: &Range<usize>) -> bool {
     // "Before committing run ..." lacks its comma.
     let follows_occasion =
         start == 2 && tokens[0].is_among("before after when") && tokens[1].word.ends_with("ing");
+    // "To skip the hooks, ..." says what a thing is for. What it goes on to order is judged by itself.
+    let is_purpose = words.start == 1 && tokens[0].word == "to";
     (tokens[start].pause.is_some() || is_joined || follows_occasion)
+        && !is_purpose
+        && !(sentence.role == Role::TableRow && sentence.text_of(words.clone()).contains(" | "))
         && !(0..words.start).any(is_forbidden)
         && !tokens[words.clone()]
             .iter()

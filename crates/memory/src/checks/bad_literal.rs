@@ -76,7 +76,7 @@ fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&
     }
     let is_private = matches!(parts[..], [10 | 127 | 172, 0..=999, 0..=999, 0..=999] | [192, 168, _, _]);
     let is_version =
-        is_among(previous, "version build firmware release chrome sdk driver windows bios kernel");
+        is_among(previous, "version serial build firmware release chrome sdk driver windows bios kernel");
     let is_address = parts.len() == 4
         && !is_version
         && (is_private
@@ -151,6 +151,7 @@ mod tests {
             &[
                 "Chrome 131.0.6778.85 on the server",
                 "firmware 10.2.300.4",
+                "The router has serial 10.512.7.1.",
                 "See main.rs:70000 and https://...",
                 "It rejects 999.1.1.1 as an address.",
                 "report=123456",

@@ -3,6 +3,8 @@
 //! Nothing reminds anybody, and the knowledge is gone when the conversation ends. Notes that mention
 //! TODO comments, and a checkpoint's list of remaining work, are not reported.
 
+use std::ops::Range;
+
 use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Workspace};
@@ -24,20 +26,21 @@ const WRITING: &str = "document|documented|documenting|undocumented|transcribe|t
     ^ record|explain|capture, to|and|should|will|i'll|we'll record|explain|capture why|what|how|this|these|it|them";
 /// What people owe each other.
 const RECORDS: &str = "notes|details|writeup|postmortem|decision|decisions|dec|rfc|adr|adrs|runbook|rationale|reasoning|findings, \
-    doc|docs|documentation|spec|summary|outcome|outcomes|steps|explanation|learnings|lessons|reasons, write up";
+    doc|docs|documentation|spec|summary|outcome|outcomes|steps|explanation|description|learnings|lessons|reasons, write up";
 const RECORDING: &str = "write|written|record|recorded|unrecorded|capture|captured|add|added|log|logged|explain|describe|summarise|summarize|owe|promised|unwritten, made it into";
 const OWN_PROMISE: &str = "i'll, ^ i? will, we'll .. it|this|them, remind me, i|we still? owe|promised, meant|meaning to, someone|somebody should|must|needs|has";
 const OWN_DUTY: &str = "we'll, i|we will|should|need|must|want|plan|intend|ought, ^ should|need|must|remember|flesh|fill, ^ come back, should be";
 const PUT_OFF: &str = "later|eventually|someday|sometime|soon|tomorrow, at some point|stage, one|some day $, next|future|another session, \
     come back, once|when|after i|we|things|there's|time|talking";
 const UNDONE: &str = "still need|needs|have|has|to|undocumented|unrecorded|unwritten, yet|waiting|remain|remains to, \
-    haven't|hasn't yet? been|made, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody, \
+    haven't|hasn't yet? been|made, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody has|ever|wrote, \
     need|needs writing|documenting|recording, not .. yet|anywhere, isn't|aren't|none .. yet|anywhere, not yet, \
     remain|remains undocumented|unrecorded|unwritten, ^ to be";
 /// What stands in for a record.
-const AWAITED: &str = "to follow|come $, coming later|soon $, is|are? still? pending|outstanding|overdue $, on my to|todo do? list, pending write|writeup, `tbd|tbc $";
+const AWAITED: &str = "to follow|come $, to follow|come once|after|when|later|soon, coming later|soon $, is|are? still? pending|outstanding|overdue $, on my to|todo do? list, pending write|writeup, `tbd|tbc $";
 /// These promise something whatever stands around them.
-const STAND_INS: &str = "^ placeholder|stub $, ^ placeholder|stub until|note|for, this is just|only? a placeholder|stub, \
+const STAND_INS: &str = "this is just|only? a placeholder|stub note? $, \
+    this is just|only? a placeholder|stub until|for|so, \
     ^ nothing here|recorded|written yet|so, ^ empty for now, ^ coming soon $, ^ more .. later|follow|come $, got|gotten round|around to it|this|that, will get back? to it|this, \
     待补充|待完善|稍后补|以后再写|待记录, noch dokumentiert|aufgeschrieben werden, à documenter|compléter $, pendiente de documentar";
 const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ to do, ^ note|reminder to self, ^ reminder $";
@@ -95,7 +98,14 @@ fn promises_writing(sentence: &Sentence, is_bare: bool) -> bool {
             || (is_put_off && (sentence.says(OWN_DUTY) || sentence.says("will be")))
             || (is_bare && sentence.says("^ i|we? need to"))
     };
+    // In the middle of a sentence, "(placeholder)" describes something else.
+    let tokens = sentence.tokens();
+    let is_label = |words: Range<usize>| {
+        tokens.precedes(words.start, "until note for")
+            || (tokens.pauses_at(words.end) && (words.start == 0 || (is_bare && words.end == tokens.len())))
+    };
     sentence.says(STAND_INS)
+        || tokens.find("^ placeholder|stub").any(is_label)
         || (is_about_writing(sentence) && is_owed())
         || (sentence.says(AWAITED) && is_record_awaited(sentence, is_bare))
 }
@@ -129,6 +139,9 @@ mod tests {
                 "The postmortem hasn't been written.",
                 "Six decisions are yet to be logged.",
                 "Notes from the retro to follow.",
+                "Details to follow after the board meets.",
+                "I owe a description of the fee tiers.",
+                "Fee tiers: placeholder.",
                 "Vendor comparison: write-up pending.",
                 "Long call about fines. Details to follow.",
                 "I'll capture the reasoning behind the shelf layout once the move is over.",
@@ -143,6 +156,9 @@ mod tests {
                 "TODO comments need an owner.",
                 "Every schema change still needs to be recorded in the log.",
                 "The decision is pending.",
+                "Nobody opens the docs, so add a hint to the form.",
+                "Shelves are named (placeholder) until a clerk renames them.",
+                "This is a placeholder package that reserves the name.",
                 "Don't say that you will document it later.",
                 "The job will write the file later.",
                 "Reminder: the desk closes at six.",

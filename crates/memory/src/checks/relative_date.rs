@@ -46,11 +46,12 @@ const IF_PAST: &str = "today|recently|yesterday's|today's, last|this week's|mont
 const IF_ONCE: &str = "on|by monday|tuesday|wednesday|thursday|friday|saturday|sunday, at|by the? end of the week|month|quarter";
 const ONE_OCCASION: &str = "i'll|we'll|he'll|she'll, i|we|he|she will, i|we|he|she need|needs|want|wants, is|are|be back, back from|on";
 const EVENT: &str = "will|due|deadline|until|by|happens|starts|begins|ends|ships|lands|launches|arrives|leaves|returns, \
-    joins|opens|closes|moves|visits|resumes|finishes|meeting|demo|cutover|we'll|i'll, should arrive|land|ship|finish, \
+    joins|opens|closes|moves|visits|resumes|finishes|meeting|demo|cutover|we'll|i'll|he'll|she'll|he'd|she'd, should arrive|land|ship|finish, \
     should be .. ready|done|back|here, tomorrow's release|patch|deploy|call|launch, \
     go|goes|going live|out|to, is|are|we're|i'm|he's|she's .. tomorrow|back|scheduled|planned, is|are in #|a, scheduled|planned|expected";
-const HABITUAL: &str = "every|each|daily|nightly|weekly|monthly|whenever|always|never|usually, ^ if|when, e g, such as, \
-    shows|compares|default|defaults|means|displays|filters|covers|offers, picker|preset|presets|dropdown, 每, \
+const HABITUAL: &str = "every|each|daily|nightly|weekly|monthly|whenever|always|never|usually|mostly|often|typically, ^ if|when, e g, such as, \
+    shows|compare|compares|default|defaults|means|displays|filters|covers|offers|treats, \
+    is|are shown|listed|generated|highlighted|counted, reader|someone|anyone|whoever .. from now, someone|anyone|whoever reading|reads, picker|preset|presets|dropdown, 每, \
     template|macro|banner|subject|label|tooltip|wording .. says|reads|promises|tells";
 /// After these a period is a part of something, as in "the last week of term".
 const DETERMINERS: &str = "the a its their his her your our than vs versus most least";
@@ -80,7 +81,11 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
 
 fn holds_on_any_day(sentence: &Sentence) -> bool {
     let is_conditional = || sentence.says("if|unless") && !sentence.says("i|we|i'll|we'll|will");
-    sentence.text.ends_with(['?', '？'])
+    // A row that explains a value, and a list of the choices in a menu.
+    let is_legend = (sentence.role == Role::TableRow && sentence.text.starts_with('`'))
+        || sentence.tokens().find("^ today|yesterday $, ^ last|this|next week|month|year $").count() >= 3;
+    is_legend
+        || sentence.text.ends_with(['?', '？'])
         || (is_conditional() && sentence.tokens()[0].word == "if")
         || (sentence.says(HABITUAL) && !tense::is_past(sentence))
         || (is_conditional() && sentence.says("today") && sentence.says("tomorrow"))
@@ -132,7 +137,8 @@ fn is_date(sentence: &Sentence, words: &Range<usize>) -> bool {
                 && runs_on
                 && tokens[start - 1].ends_in_ed()
                 && tokens.precedes(words.end - 1, "is"));
-    let is_label = runs_on && sentence.is_capitalised(start);
+    let is_label = runs_on
+        && (sentence.is_capitalised(start) || sentence.text[..tokens[start].span.start].ends_with('-'));
     !follows_determiner && !tokens.precedes(words.end - 1, "of") && !is_label && !picks_out
 }
 
@@ -164,6 +170,7 @@ mod tests {
                 "She asked two days back.",
                 "The stocktake ran on Tuesday and took four hours.",
                 "We need the fix by Friday.",
+                "Omar said he'd reply in a few days.",
                 "Yesterday's deploy broke the kiosk.",
                 "Deploy the fix tomorrow.",
                 "Der Umzug ist nächste Woche.",
@@ -184,6 +191,13 @@ mod tests {
                 "Mia said that releases go out on Thursday.",
                 "The template says that we will reply tomorrow.",
                 "Reports default to this month.",
+                "The statement for last month is generated on the 3rd.",
+                "Readers mostly ask about yesterday.",
+                "Ranges: today, yesterday, last week.",
+                "Run the due-this-week query.",
+                "Name things so that a reader two years from now can follow.",
+                "| Value | Meaning |\n|---|---|\n| `7d` | last week |",
+                "Today, the newly painted annex holds the maps.",
             ],
         );
     }

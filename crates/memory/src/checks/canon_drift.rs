@@ -13,6 +13,7 @@ use crate::compare::{
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
 use crate::text::lexicon::term_of;
+use crate::text::words::Setting;
 use crate::text::{Role, Sentence};
 
 pub(super) const CHECK: Check = Check {
@@ -102,9 +103,15 @@ fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
             && copy.coverage.share() < 0.7;
         let is_aware =
             (ours.says(KNOWING) && !theirs.says(KNOWING)) || tense::is_logged(&note.document, ours);
-        !is_special_case && !is_aware && !points_back(ours, found)
+        !is_special_case && !is_aware && !points_back(ours, found) && !contrasts_wordings(ours)
     };
     differences(copy).into_iter().filter(passes_as_rule).collect()
+}
+
+/// `"Renew it", not "it is renewed"` is about style.
+fn contrasts_wordings(ours: &Sentence) -> bool {
+    let mut unquoted = ours.tokens().iter().filter(|token| token.setting != Setting::Quoted);
+    ours.says("^ not") && unquoted.all(|token| token.is_among("not say write"))
 }
 
 /// "The two readers" are those just mentioned, and no limit.
@@ -199,6 +206,7 @@ mod tests {
             ],
             &[
                 "Readers typically renew a loan 2 times.",
+                "\"Renew the loan\", not \"the reader may renew a loan\".",
                 "The two times a reader renews a loan online are free.",
                 "A reader used to be able to renew a loan 5 times.",
                 "Never renew a loan while another reader has a hold on the book.",

@@ -5,7 +5,7 @@
 //! something new, such as an exception with a value of its own, is not reported.
 
 use super::{Check, Excuse};
-use crate::compare::{Coverage, Quantity, ratio, tense, terms_of};
+use crate::compare::{Coverage, Quantity, Value, ratio, tense, terms_of};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
 use crate::text::{Role, Sentence};
@@ -82,6 +82,8 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
     };
     claims
         .chunk_by(|a, b| same_paragraph(a, b) || (a.lead.is_some() && a.lead == b.lead))
+        // A line that introduces a list is a title, and may well be the spec's.
+        .filter(|block| !matches!(block, [only] if only.text.ends_with(':')))
         .flat_map(in_block)
         .collect()
 }
@@ -94,10 +96,12 @@ fn shared_values(ours: &[&Sentence], source: &[&Sentence]) -> usize {
         return 0;
     }
     let theirs = values(source);
-    values(ours)
-        .iter()
-        .filter(|our| !our.is_weak && theirs.iter().any(|their| our.agrees_with(their)))
-        .count()
+    // A number with no unit is in every text, so it must also follow the same word.
+    let is_shared = |our: &Quantity, their: &Quantity| {
+        let is_bare = our.unit.is_none() && matches!(our.value, Value::Number(_));
+        our.agrees_with(their) && (!is_bare || our.is_same_measure(their))
+    };
+    values(ours).iter().filter(|our| !our.is_weak && theirs.iter().any(|their| is_shared(our, their))).count()
 }
 
 impl Finding {
@@ -120,7 +124,23 @@ impl Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::assert_judges;
+    use crate::checks::testing::{assert_judges, messages};
+
+    #[test]
+    fn a_number_that_counts_something_else_is_no_evidence() {
+        let spec = "Kiosks upload scans with protocol 1 and queue loans on disk while offline. The server merges by kiosk id and batch counter.";
+        let note =
+            "When a kiosk is swapped, its batch counter restarts at 1 and merging drops its first loans.";
+        assert_judges(&CHECK, &[("docs/kiosks.md", spec)], &[], &[note]);
+    }
+
+    #[test]
+    fn a_title_is_no_copy() {
+        let title = "Nightly shelf audit across city branch libraries, annex rooms and mobile vans";
+        let (spec, rules) =
+            (format!("## {title}\n\nIt counts books."), format!("{title}:\n\n- `make audit`"));
+        assert!(messages(&CHECK, &[("CLAUDE.md", &rules), ("docs/audit.md", &spec)]).is_empty());
+    }
 
     #[test]
     fn copies_are_found_and_notes_on_the_same_topic_are_not() {

@@ -155,6 +155,11 @@ mod tests {
                 "Builds with this feature require the `tls` feature.",
             ),
             (
+                "The kiosk prints receipts by default.",
+                "The kiosk never prints receipts.",
+                "With `--eco` the kiosk never prints receipts.",
+            ),
+            (
                 "Every patch has a linked ticket.",
                 "No linked ticket for patches.",
                 "No linked ticket: rejected patch.",

@@ -93,6 +93,12 @@ impl Reader<'_> {
                     && tokens.get(at + 1).is_some_and(|next| next.word.ends_with("ing"))
             }
             "over" => tokens[..at].iter().any(|it| it.is_among(PREFERRING)),
+            "to" => {
+                tokens.get(at + 1).is_some_and(|next| next.word.ends_with("ing"))
+                    && tokens[..at]
+                        .windows(2)
+                        .any(|it| it[0].is_among(PREFERRING) && it[1].word.ends_with("ing"))
+            }
             "rather" | "instead" => tokens.precedes(at, "than of"),
             "not" | "never" => {
                 (self.sentence.text[..tokens[at].span.start].trim_end().ends_with(',')

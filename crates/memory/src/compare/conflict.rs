@@ -208,6 +208,10 @@ mod tests {
             ("Mock the database in unit tests.", "Never mock the database in integration tests."),
             ("Never deploy the worker without approval.", "Deploy the worker only with approval."),
             ("Each reader gets 5 holds.", "Holds for each reader, and the 404 count, are graphed."),
+            (
+                "Prefer renewing a loan to opening a second loan.",
+                "Renew the loan rather than opening a second.",
+            ),
             ("Scans are stored in Glacier.", "Old logs are stored in Wasabi."),
             ("Scans are stored in Glacier.", "Scans are also stored in Wasabi."),
             ("Review migration files by hand.", "Never write migration files by hand."),

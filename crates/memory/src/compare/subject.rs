@@ -12,7 +12,10 @@ const LABEL_WORDS: usize = 4;
 
 pub(crate) fn differ_in_subject(ours: &Sentence, theirs: &Sentence) -> bool {
     let is_apart = |one: &Sentence, other: &Sentence| {
-        points_elsewhere(one, other) || denies_in_a_case(one) || (has_label(one) && ends_in_remark(other))
+        points_elsewhere(one, other)
+            || (one.says("by default") && other.text.contains("`--"))
+            || denies_in_a_case(one)
+            || (has_label(one) && ends_in_remark(other))
     };
     name_other_code(ours, theirs) || is_apart(ours, theirs) || is_apart(theirs, ours)
 }

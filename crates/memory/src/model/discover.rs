@@ -10,7 +10,7 @@ use hookward_core::{Config, Environment};
 
 use super::canon_files::{is_document, matching};
 use super::imports::{MAX_HOPS, imports};
-use super::locate::children;
+use super::locate::{children, file_name};
 use super::{Kind, Note, Reach, Reader};
 
 pub(super) struct Discovery<'a> {
@@ -64,7 +64,9 @@ impl<'a> Discovery<'a> {
     pub(super) fn nested_instructions(&mut self, root: &Path, files: &[String]) {
         for file in files {
             let is_rule = [".claude/rules/", ".cursor/rules/"].iter().any(|folder| file.contains(folder));
-            if is_instruction_name(Path::new(file)) || (is_rule && is_markdown(Path::new(file))) {
+            if (is_instruction_name(Path::new(file)) && is_found_in_capitals(&root.join(file)))
+                || (is_rule && is_markdown(Path::new(file)))
+            {
                 self.instructions(&root.join(file), Reach::Part, false);
             }
         }
@@ -126,5 +128,27 @@ impl<'a> Discovery<'a> {
         note.modified = metadata.and_then(|metadata| jiff::Timestamp::from_second(metadata.mtime()).ok());
         self.notes.push(note);
         self.notes.last_mut()
+    }
+}
+
+/// A manual's `agents.md` is an ordinary page, unless the file system also gives it to a client that asks for `AGENTS.md`.
+fn is_found_in_capitals(path: &Path) -> bool {
+    let (stem, rest) = file_name(path).split_once('.').unwrap_or_default();
+    path.with_file_name(format!("{}.{rest}", stem.to_uppercase())).exists()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_is_instructions_only_if_the_client_would_open_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let [page, capitals, rules] =
+            ["agents.md", "AGENTS.md", "CLAUDE.local.md"].map(|it| folder.path().join(it));
+        std::fs::write(&page, "").unwrap();
+        std::fs::write(&rules, "").unwrap();
+        assert_eq!(is_found_in_capitals(&page), capitals.exists());
+        assert!(is_found_in_capitals(&rules));
     }
 }

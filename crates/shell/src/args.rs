@@ -7,6 +7,11 @@ pub(crate) fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && entries(list).any(|entry| entry == word.as_bytes())
 }
 
+/// Whether any of `words` is in the space-separated `list`.
+pub(crate) fn any_listed(list: &str, words: &[String]) -> bool {
+    words.iter().any(|word| listed(list, word))
+}
+
 /// Splitting bytes is cheaper than splitting a `str` at a `char`, and every call looks through many lists.
 fn entries(list: &str) -> impl Iterator<Item = &[u8]> {
     list.as_bytes().split(|byte| *byte == b' ')

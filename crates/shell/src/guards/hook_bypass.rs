@@ -6,7 +6,7 @@ use hookward_core::paths::protected::{self, Protected};
 use hookward_git::Git;
 
 use super::{Case, Guard, Objection, gravest};
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed, listed};
 use crate::model::disk::exists;
 use crate::model::{Action, Call, Change, GitCall};
 use crate::programs::git::COMMIT_FLAGS;
@@ -125,11 +125,11 @@ fn skipping_flag(program: &str) -> Option<&'static str> {
 fn tool_bypass(call: &Call) -> Option<Objection> {
     if let Some(flag) = skipping_flag(&call.program) {
         let finding = || format!("With {flag}, {} skips git's hooks.", call.program);
-        return call.args.iter().any(|word| word == flag).then(|| Objection::deny(finding()));
+        return any_listed(flag, &call.args).then(|| Objection::deny(finding()));
     }
     let subcommand = match call.program.as_str() {
         "pre-commit" | "prek" | "lefthook" | "husky" => "uninstall",
-        "overcommit" if call.args.iter().any(|word| listed("-u --uninstall", word)) => "",
+        "overcommit" if any_listed("-u --uninstall", &call.args) => "",
         _ => return None,
     };
     after_subcommand(&call.args, subcommand)?;

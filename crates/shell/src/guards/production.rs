@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Case, Guard, Objection};
-use crate::args::after_subcommand;
+use crate::args::{after_subcommand, any_listed};
 use crate::model::Call;
 use crate::model::disk::{Disk, behind_links};
 use crate::wildcard;
@@ -26,11 +26,7 @@ fn check(case: &Case) -> Option<Objection> {
     case.model.calls.iter().filter(|call| applies(call)).find_map(|call| {
         let folder = case.context.env.resolve(Path::new(folder_option(call).unwrap_or(".")), &call.cwd);
         let mut folders = Vec::from_iter(behind_links(&folder, true));
-        if call
-            .args
-            .iter()
-            .any(|word| matches!(word.as_str(), "run-all" | "--all" | "apply-all" | "destroy-all"))
-        {
+        if any_listed("run-all --all apply-all destroy-all", &call.args) {
             let units = disk.files_under(&folder, |file| file.ends_with("terragrunt.hcl"));
             folders.extend(units.iter().filter_map(|unit| unit.parent()).map(Path::to_owned));
         }
@@ -49,8 +45,7 @@ fn applies(call: &Call) -> bool {
         "terragrunt" | "tg" => "** apply|destroy|apply-all|destroy-all",
         _ => return false,
     };
-    after_subcommand(&call.args, subcommand).is_some()
-        && !call.args.iter().any(|word| matches!(word.as_str(), "-h" | "-help" | "--help"))
+    after_subcommand(&call.args, subcommand).is_some() && !any_listed("-h -help --help", &call.args)
 }
 
 fn folder_option(call: &Call) -> Option<&str> {

@@ -3,7 +3,7 @@
 use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
 
 use super::{Case, Guard, Objection};
-use crate::args::{Args, after_subcommand};
+use crate::args::{Args, after_subcommand, any_listed};
 use crate::model::{Call, GitCall};
 
 pub(super) const GUARD: Guard = Guard {
@@ -69,7 +69,7 @@ fn tool_pushes(call: &Call) -> bool {
         "jj" => runs("git push"),
         "gt" => runs("** submit|ss"),
         "sl" => runs("push"),
-        "gh" => runs("repo create") && call.args.iter().any(|word| word == "--push"),
+        "gh" => runs("repo create") && any_listed("--push", &call.args),
         _ => false,
     };
     sends && !is_rehearsal(&call.args)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Shell;
-use super::line::TELLING_LENGTH;
+use super::line::is_few;
 use super::value::{self, ITEM_GAP};
 use crate::syntax::{Parameter, Part, Piece, Word};
 use crate::wildcard;
@@ -144,11 +144,10 @@ fn is_declaration(word: &Word) -> bool {
 
 /// A few characters (`${KEY:0:4}`), a name (`${line%%=*}`), a host (`${URL##*@}`) or stars (`${KEY//?/*}`).
 fn hides_value(operator: &str, operand: &str) -> bool {
-    let is_short = |count: &str| count.parse().is_ok_and(|count: usize| count < TELLING_LENGTH);
     match operator {
         ":" => match operand.split_once(':') {
-            Some((_, length)) => is_short(length.trim()),
-            None => operand.trim_matches([' ', '(', ')']).strip_prefix('-').is_some_and(is_short),
+            Some((_, length)) => is_few(length),
+            None => operand.trim_matches([' ', '(', ')']).strip_prefix('-').is_some_and(is_few),
         },
         "%" | "%%" => matches!(operand, "=*" | ":*" | "://*"),
         "#" | "##" => operand == "*@",

@@ -14,6 +14,11 @@ pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
 /// Showing fewer characters of a value than this gives away no more than its vendor's prefix.
 pub(crate) const TELLING_LENGTH: usize = 11;
 
+/// Whether `count` is a number of characters too small to tell anything.
+pub(crate) fn is_few(count: &str) -> bool {
+    matches!(count.trim().parse(), Ok(0..TELLING_LENGTH))
+}
+
 #[derive(Clone)]
 pub(crate) struct Line {
     pub text: String,

@@ -119,6 +119,11 @@ impl Shell<'_> {
         String::new()
     }
 
+    /// Edits `files` in place by `script`, which may put a secret in them.
+    pub(crate) fn edit(&mut self, files: &[&str], script: &str) -> String {
+        files.iter().map(|file| self.write(file, script, Action::Edit)).collect()
+    }
+
     fn remember(&mut self, path: &Path, content: &str, action: &Action) {
         if *action == Action::Edit || !self.spend(content.len()) {
             return;

@@ -17,7 +17,7 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
         .filter(|file| !file.contains('='))
         .collect();
     if args.value("-i") == Some("inplace") {
-        return files.iter().map(|file| shell.write(file, program, Action::Edit)).collect();
+        return shell.edit(&files, program);
     }
     let mut output = super::inline::awk(shell, program);
     output.extend(args.values("-v --assign").filter(|_| program.contains("print")).flat_map(value::marks));

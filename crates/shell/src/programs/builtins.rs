@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::args::Args;
+use crate::args::{Args, any_listed};
 use crate::model::value::{self, ITEM_GAP};
 use crate::model::{Call, Shell};
 use crate::syntax::is_name;
@@ -62,8 +62,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call) -> String {
     }
     let rest = set_options(shell, &call.args);
     if call.program != "set" {
-        rest.iter()
-            .for_each(|name| set_named_option(shell, name, !call.args.iter().any(|word| word == "-u")));
+        rest.iter().for_each(|name| set_named_option(shell, name, !any_listed("-u", &call.args)));
     } else if !rest.is_empty() {
         shell.scope.arguments = std::iter::once(String::new()).chain(rest.iter().cloned()).collect();
     }

@@ -1,7 +1,7 @@
 //! `echo` and `printf`.
 
 use crate::args::Args;
-use crate::model::line::TELLING_LENGTH;
+use crate::model::line::is_few;
 use crate::model::value;
 use crate::model::{Call, Shell};
 use crate::syntax::unescape;
@@ -41,9 +41,8 @@ fn printf(format: &str, mut values: &[String]) -> String {
             else {
                 continue;
             };
-            let precision = options.split_once('.').and_then(|(_, digits)| digits.parse::<usize>().ok());
-            match precision {
-                Some(0..TELLING_LENGTH) => text.push(value::UNKNOWN),
+            match options.split_once('.') {
+                Some((_, precision)) if is_few(precision) => text.push(value::UNKNOWN),
                 _ => text.push_str(value),
             }
         }

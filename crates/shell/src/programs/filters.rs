@@ -5,9 +5,9 @@ use std::path::Path;
 use base64::Engine;
 use hookward_core::files::read_regular;
 
-use crate::args::Args;
+use crate::args::{Args, any_listed};
 use crate::model::disk::has_secret_name;
-use crate::model::line::{MAX_FILE_BYTES, TELLING_LENGTH};
+use crate::model::line::{MAX_FILE_BYTES, TELLING_LENGTH, is_few};
 use crate::model::tree::excludes;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
@@ -17,10 +17,10 @@ pub(super) fn head_or_tail(shell: &mut Shell, call: &Call) -> String {
     let input = super::print(shell, &args);
     // `tail -c +2` counts from the start.
     let bytes = args.value("-c --bytes").filter(|count| !count.starts_with('+'));
-    if let Some(Ok(0..TELLING_LENGTH)) = bytes.map(str::parse) {
+    if bytes.is_some_and(is_few) {
         return value::unknown();
     }
-    let is_one_line = args.value("-n --lines") == Some("1") || call.args.iter().any(|word| word == "-1");
+    let is_one_line = args.value("-n --lines") == Some("1") || any_listed("-1", &call.args);
     if call.program == "tail" || !is_one_line {
         return input;
     }

@@ -2,7 +2,7 @@
 
 use crate::args::{Args, listed};
 use crate::model::value;
-use crate::model::{Action, Call, Shell};
+use crate::model::{Call, Shell};
 
 /// Steps of a query after which no value is left.
 const SUMMARIES: &str = "keys keys_unsorted length type has empty paths";
@@ -78,7 +78,7 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     let (filter, files) =
         if is_file_only { (".", &args.operands[..]) } else { (args.operand(0), args.operands_from(1)) };
     if args.has("-i --inplace --in-place") {
-        return files.iter().map(|file| shell.write(file, filter, Action::Edit)).collect();
+        return shell.edit(files, filter);
     }
     let mut input = if args.has("-n --null-input") { String::new() } else { shell.read_all(files) };
     let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));

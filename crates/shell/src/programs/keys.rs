@@ -1,12 +1,12 @@
 //! Tools that print private keys, decrypt files, fetch or wrap secrets, or report the secrets that they find.
 
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed};
 use crate::model::secret::{Prints, Source};
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
 pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
-    let has = |flags: &str| call.args.iter().any(|word| listed(flags, word));
+    let has = |flags: &str| any_listed(flags, &call.args);
     let value_of =
         |flag: &str| call.args.iter().skip_while(|word| *word != flag).nth(1).map_or("-", String::as_str);
     let prints_input = match call.args.first().map_or("", String::as_str) {

@@ -3,7 +3,7 @@
 use regex::bytes::Regex;
 
 use super::pattern::{self, Dialect};
-use crate::args::Args;
+use crate::args::{Args, any_listed};
 use crate::model::line::Line;
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
@@ -11,7 +11,7 @@ use crate::model::{Action, Call, Shell};
 pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
     let mut args = Args::parse(&call.args, "-e -f -l -i? -I? --expression --file");
     // macOS wants a backup suffix after `-i`, usually an empty one.
-    args.operands.retain(|operand| !operand.is_empty() || !call.args.iter().any(|word| word == "-i"));
+    args.operands.retain(|operand| !operand.is_empty() || !any_listed("-i", &call.args));
     let has_script_flag = args.has("-e -f --expression --file");
     let script = match has_script_flag {
         true => args.values("-e -f --expression --file").collect::<Vec<_>>().join("\n"),
@@ -19,7 +19,7 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
     };
     let files = args.operands_from(usize::from(!has_script_flag));
     if args.has("-i -I --in-place") {
-        return files.iter().map(|file| shell.write(file, &script, Action::Edit)).collect();
+        return shell.edit(files, &script);
     }
     let mut input = shell.read_all(files);
     for command in script
@@ -56,7 +56,7 @@ pub(super) fn sd(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "-f -n --flags");
     match args.operands_from(2) {
         files if files.is_empty() || args.has("-p --preview") => shell.read_all(files),
-        files => files.iter().map(|file| shell.write(file, args.operand(1), Action::Edit)).collect(),
+        files => shell.edit(files, args.operand(1)),
     }
 }
 

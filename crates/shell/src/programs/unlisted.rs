@@ -3,7 +3,7 @@
 use hookward_core::paths::{memory, protected, secret_files};
 
 use super::wrappers::run_with_assignments;
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed, listed};
 use crate::model::{Action, Call, Shell};
 
 /// Programs whose name, as another's first operand, means that they are being run.
@@ -105,6 +105,6 @@ fn unmistakable_command(words: &[String]) -> Option<&[String]> {
         "sh" | "bash" | "zsh" => listed("-c -lc", &pair[1]),
         _ => false,
     })?;
-    let is_topic = words[..start].iter().any(|word| listed("help search explain add", word));
+    let is_topic = any_listed("help search explain add", &words[..start]);
     (!is_topic).then(|| &words[start..])
 }

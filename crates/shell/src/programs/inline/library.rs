@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::tokens::Language;
 use crate::args::listed;
-use crate::model::line::TELLING_LENGTH;
+use crate::model::line::is_few;
 use crate::model::secret::{Source, may_hold_secret};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
 use crate::programs::json;
@@ -135,9 +135,7 @@ impl Reader<'_, '_> {
             "home" | "homedir" => "~".to_owned(),
             "joinpath" => format!("{receiver}/{}", arguments.positional.join("/")),
             "join" if !call.is_method() => arguments.positional.join("/"),
-            "slice" | "substring" | "substr" if matches!(arguments.at(1).parse(), Ok(0..TELLING_LENGTH)) => {
-                value::unknown()
-            }
+            "slice" | "substring" | "substr" if is_few(arguments.at(1)) => value::unknown(),
             "split" if call.is_of("shlex") => first.to_owned(),
             // What comes first is a name.
             "split" | "partition" if first == "=" => format!("{UNKNOWN}{receiver}"),

@@ -11,7 +11,7 @@ mod tokens;
 
 use crate::args::Args;
 use crate::model::value;
-use crate::model::{Action, Call, Shell};
+use crate::model::{Call, Shell};
 use reader::Reader;
 use tokens::Language;
 
@@ -48,7 +48,7 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
     let mut output = String::new();
     if matches!(language, Language::Perl | Language::Ruby) && flags.has("-n -p -i") {
         if flags.has("-i") {
-            return files.iter().map(|file| shell.write(file, &code, Action::Edit)).collect();
+            return shell.edit(&files, &code);
         }
         if let Some(filter) = same_filter(&code, &flags) {
             return shell.run(&[&filter, operands].concat());

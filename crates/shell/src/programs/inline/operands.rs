@@ -5,7 +5,7 @@ use super::library::{Arguments, Invocation, items};
 use super::reader::Reader;
 use super::tokens::Token::{self, Group, Name, Operator, Text};
 use super::tokens::{Language, names, position};
-use crate::model::line::TELLING_LENGTH;
+use crate::model::line::is_few;
 use crate::model::value::{self, ITEM_GAP};
 
 impl Reader<'_, '_> {
@@ -119,10 +119,9 @@ impl Reader<'_, '_> {
     }
 
     fn subscript(&mut self, value: &str, key: &[Token]) -> String {
-        let is_short = |digits: &str| digits.parse().is_ok_and(|count: usize| count < TELLING_LENGTH);
         match key {
             [.., Operator(":" | ","), Name(end)] | [Operator("-"), Name(end), Operator(":")]
-                if is_short(end) =>
+                if is_few(end) =>
             {
                 value::unknown()
             }

@@ -4,7 +4,7 @@ mod table;
 
 use self::table::{Wrapper, wrapper};
 use super::containers;
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed, listed};
 use crate::model::value::{self, has_secret};
 use crate::model::{Call, Shell};
 use crate::syntax::is_name;
@@ -75,9 +75,7 @@ fn own_quirks(program: &str, words: &[String]) -> Option<Vec<String>> {
         },
         "su" => words.iter().filter(|word| *word != "-").cloned().collect(),
         "tmux" => words.iter().filter(|word| !listed("Enter C-m", word)).cloned().collect(),
-        "dotenv"
-            if words.iter().any(|word| listed("list get -p", word)) && !words.contains(&"--".to_owned()) =>
-        {
+        "dotenv" if any_listed("list get -p", words) && !any_listed("--", words) => {
             return None;
         }
         "dotenv" if first == "run" => words[1..].to_vec(),

@@ -8,6 +8,7 @@ use hookward_core::secrets::{Origin, is_placeholder};
 
 use super::Context;
 use super::secret::{is_connection_name, is_secret_variable};
+use super::value::mark_index;
 use crate::syntax::is_name;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -29,13 +30,18 @@ pub(crate) struct Line {
 impl Line {
     /// `NAME=value`, with a made-up value.
     pub(crate) fn sample(name: &str) -> Self {
-        let secret: String =
-            (0..32_u8).map(|at| char::from([b'q', b'V', b'3'][usize::from(at % 3)] + at % 5)).collect();
+        let secret = made_up_value();
         let text = match is_connection_name(name) {
             true => format!("{name}=scheme://user:{secret}@host/name"),
             false => format!("{name}={secret}"),
         };
         Self { text, secret: Some(secret.into()) }
+    }
+
+    /// `text`, with a made-up value in place of each secret.
+    pub(crate) fn sample_in(text: &str) -> Self {
+        let secret = made_up_value();
+        Self { text: text.replace(|c| mark_index(c).is_some(), &secret), secret: Some(secret.into()) }
     }
 
     /// A line that holds no secret.
@@ -84,6 +90,10 @@ impl Line {
         line.secret = by_shape.as_deref().or(by_place).map(Rc::from);
         line
     }
+}
+
+fn made_up_value() -> String {
+    (0..32_u8).map(|at| char::from([b'q', b'V', b'3'][usize::from(at % 3)] + at % 5)).collect()
 }
 
 fn looks_random(value: &str) -> bool {

@@ -40,16 +40,27 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
     }
     let dialect = if args.has("-E -r --regexp-extended") { Dialect::Extended } else { Dialect::Basic };
     let steps = value::has_secret(&input).then(|| parse(&script, dialect)).flatten();
+    let is_quiet = args.has("-n --quiet --silent");
     let output = match steps {
-        Some(steps) => {
-            let is_quiet = args.has("-n --quiet --silent");
-            shell.filter(&input, |lines| {
-                lines.iter().zip(1..).map(|(line, number)| apply(&steps, line, number, is_quiet)).collect()
-            })
-        }
+        Some(steps) if !is_quiet && masks_values(shell, &steps, &input) => value::unknown(),
+        Some(steps) => shell.filter(&input, |lines| {
+            lines.iter().zip(1..).map(|(line, number)| apply(&steps, line, number, is_quiet)).collect()
+        }),
         None => input,
     };
     output + &value::marks(&script).collect::<String>()
+}
+
+/// Whether the script hides each secret in `text` whatever it looks like, as `s/./*/g` does.
+fn masks_values(shell: &mut Shell, steps: &[Step], text: &str) -> bool {
+    let only_substitutes = steps
+        .iter()
+        .all(|step| matches!(step, Step { address: Address::All, edit: Edit::Substitute { .. }, .. }));
+    let is_single = |mark| shell.model.secrets.source(mark).is_some_and(|source| !source.is_bulk());
+    only_substitutes
+        && value::marks(text).all(is_single)
+        && shell.spend(text.len() * 32 * steps.len())
+        && text.lines().all(|line| !apply(steps, &Line::sample_in(line), 1, false).leaks())
 }
 
 pub(super) fn sd(shell: &mut Shell, call: &Call) -> String {
@@ -75,30 +86,50 @@ enum Address {
 enum Edit {
     Delete,
     Print,
-    Substitute { regex: Regex, replacement: String, everywhere: bool, prints: bool },
+    /// `{`, with the number of steps up to its `}`.
+    Block(usize),
+    /// `=`, which prints a line's number, and `q`.
+    Nothing,
+    Substitute {
+        regex: Regex,
+        replacement: String,
+        everywhere: bool,
+        prints: bool,
+    },
 }
 
 /// `None` for a script that does more than delete, print and substitute.
 fn parse(mut script: &str, dialect: Dialect) -> Option<Vec<Step>> {
-    let mut steps = Vec::new();
+    let (mut steps, mut open_blocks) = (Vec::<Step>::new(), Vec::<usize>::new());
     loop {
         script = script.trim_start_matches([' ', ';', '\n']);
         if script.is_empty() {
             return Some(steps);
         }
+        if let Some(rest) = script.strip_prefix('}') {
+            let start = open_blocks.pop()?;
+            steps[start].edit = Edit::Block(steps.len() - start - 1);
+            script = rest;
+            continue;
+        }
         let address = address(&mut script, dialect)?;
-        let negated = script.starts_with('!');
+        let negated = script.trim_start().starts_with('!');
         let mut characters = script.trim_start_matches(['!', ' ']).chars();
         let letter = characters.next()?;
         script = characters.as_str();
         let edit = match letter {
             'd' => Edit::Delete,
             'p' => Edit::Print,
+            '=' | 'q' => Edit::Nothing,
+            '{' if !matches!(address, Address::Lines(..)) => {
+                open_blocks.push(steps.len());
+                Edit::Block(0)
+            }
             's' => {
                 let delimiter = characters.next()?;
                 script = characters.as_str();
                 let (from, to) = (delimited(&mut script, delimiter)?, delimited(&mut script, delimiter)?);
-                let (flags, rest) = script.split_at(script.find([';', '\n']).unwrap_or(script.len()));
+                let (flags, rest) = script.split_at(script.find([';', '\n', '}']).unwrap_or(script.len()));
                 script = rest;
                 let regex = pattern::compile(&from, dialect, flags.contains(['i', 'I']))?;
                 Edit::Substitute {
@@ -119,15 +150,12 @@ fn address(script: &mut &str, dialect: Dialect) -> Option<Address> {
         *script = rest;
         return pattern::compile(&delimited(script, '/')?, dialect, false).map(Address::Matching);
     }
-    let (range, rest) =
-        script.split_at(script.find(|c: char| !c.is_ascii_digit() && c != ',').unwrap_or(script.len()));
+    let (range, rest) = script
+        .split_at(script.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '$').unwrap_or(script.len()));
     *script = rest;
     let (first, last) = range.split_once(',').unwrap_or((range, range));
-    Some(if range.is_empty() {
-        Address::All
-    } else {
-        Address::Lines(first.parse().ok()?, last.parse().ok()?)
-    })
+    let number = |text: &str| if text == "$" { Some(usize::MAX) } else { text.parse().ok() };
+    Some(if range.is_empty() { Address::All } else { Address::Lines(number(first)?, number(last)?) })
 }
 
 fn delimited(script: &mut &str, delimiter: char) -> Option<String> {
@@ -154,17 +182,22 @@ fn apply(steps: &[Step], line: &Line, number: usize, is_quiet: bool) -> Line {
     /// A script can double a line at each step; past this it is taken to print the line as it was.
     const MAX_LINE_BYTES: usize = 16 << 10;
     let (mut text, mut printed) = (line.text.clone(), String::new());
-    for step in steps {
+    let mut steps = steps.iter();
+    while let Some(step) = steps.next() {
         let applies = match &step.address {
             Address::All => true,
             // Which line holds a secret may change, so no line is ruled out by its number.
-            Address::Lines(first, last) => {
-                matches!(step.edit, Edit::Print) || (*first..=*last).contains(&number)
+            Address::Lines(..) if matches!(step.edit, Edit::Print) => !step.negated,
+            // Any line may be the last.
+            Address::Lines(usize::MAX, _) => {
+                matches!(step.edit, Edit::Substitute { prints: true, .. }) != step.negated
             }
+            Address::Lines(first, last) => (*first..=*last).contains(&number),
             Address::Matching(regex) => regex.is_match(text.as_bytes()),
         };
         match &step.edit {
             _ if text.len() + printed.len() > MAX_LINE_BYTES => return line.clone(),
+            Edit::Block(length) if applies == step.negated => steps.by_ref().take(*length).for_each(drop),
             _ if applies == step.negated => {}
             Edit::Delete => return line.with_text(printed),
             Edit::Print => printed += &text,
@@ -176,7 +209,7 @@ fn apply(steps: &[Step], line: &Line, number: usize, is_quiet: bool) -> Line {
                 text = String::from_utf8_lossy(&replaced).into_owned();
                 printed += if *prints { &text } else { "" };
             }
-            Edit::Substitute { .. } => {}
+            Edit::Substitute { .. } | Edit::Block(_) | Edit::Nothing => {}
         }
     }
     line.with_text(if is_quiet { printed } else { printed + &text })

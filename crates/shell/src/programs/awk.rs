@@ -2,9 +2,16 @@
 
 use super::pattern::{self, Dialect};
 use crate::args::Args;
-use crate::model::line::Line;
+use crate::model::line::{Line, is_few};
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
+
+/// `$NF`.
+const LAST_FIELD: usize = usize::MAX;
+const MAX_CONDITIONS: usize = 16;
+
+/// A field, and the pattern that it must match.
+type Condition = (usize, regex::bytes::Regex);
 
 pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "-F -v -f -i --field-separator --assign --file");
@@ -21,7 +28,11 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
     }
     let mut output = super::inline::awk(shell, program);
     output.extend(args.values("-v --assign").filter(|_| program.contains("print")).flat_map(value::marks));
-    let mut input = shell.read_all(&files);
+    let (program, files) = match (after_first_file(program), &files[..]) {
+        (Some(rest), [_, later @ ..]) if !later.is_empty() => (rest, later),
+        (_, files) => (program, files),
+    };
+    let mut input = shell.read_all(files);
     for (before, file) in quoted(program) {
         if before.ends_with('<') && before.contains("getline") {
             output += &shell.read(file);
@@ -39,23 +50,40 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
     let usual = if splits_name || program.contains("sub(/=.*/") { "=" } else { " " };
     let separator = args.value("-F --field-separator").or(inline_separator).unwrap_or(usual);
     let program = &if splits_name { program.replace("split($0", "split($1") } else { program.to_owned() };
-    let (selector, fields) = (leading_selector(program), printed_fields(program));
-    let print = |line: &Line| {
+    let (conditions, fields) = (leading_conditions(program), printed_fields(program));
+    if fields.is_empty() && !program.contains("getline") {
+        return output + &value::unknown();
+    }
+    let field = |line: &Line, number: usize| {
         let is_separator = |c: char| separator.trim_matches(['[', ']']).contains(c);
-        let field = |number: &usize| match number {
-            0 => line.text.as_str(),
-            _ => line
-                .text
-                .split(is_separator)
-                .filter(|field| !field.is_empty())
-                .nth(number - 1)
-                .unwrap_or_default(),
+        let mut fields = line.text.split(is_separator).filter(|field| !field.is_empty());
+        let text = match number {
+            0 => Some(line.text.as_str()),
+            LAST_FIELD => fields.next_back(),
+            _ => fields.nth(number - 1),
         };
-        line.with_text(fields.iter().map(field).collect())
+        text.unwrap_or_default().to_owned()
     };
-    let is_selected =
-        |line: &&Line| selector.as_ref().is_none_or(|regex| regex.is_match(line.text.as_bytes()));
-    output + &shell.filter(&input, |lines| lines.iter().filter(is_selected).map(print).collect())
+    let is_selected = |line: &&Line| {
+        let holds = |(number, regex): &Condition| regex.is_match(field(line, *number).as_bytes());
+        conditions.as_ref().is_none_or(|conditions| conditions.iter().any(holds))
+    };
+    let print = |line: &Line| line.with_text(fields.iter().map(|number| field(line, *number)).collect());
+    output
+        + &shell.filter(&input, |mut lines| {
+            lines.extend(pattern::secrets_named_in(program).filter(|_| conditions.is_some()));
+            lines.iter().filter(is_selected).map(print).collect()
+        })
+}
+
+/// The rest of a program that only notes the names in its first file: `NR==FNR { seen[$1]; next }`.
+fn after_first_file(program: &str) -> Option<&str> {
+    let (start, rest) = program.split_once('}')?;
+    let start = start.replace([' ', ';'], "");
+    let action = start.strip_prefix("NR==FNR{").or(start.strip_prefix("FNR==NR{"))?.strip_suffix("next")?;
+    let notes_names = !action.contains("print") && !action.replace("[$1]", "").contains('$');
+    // The names could be whole lines, if the separator is not `=`.
+    (notes_names && !rest.contains("for")).then_some(rest)
 }
 
 /// Each string in a program, with the code that leads up to it.
@@ -64,13 +92,40 @@ fn quoted(program: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || Some((pieces.next()?.trim_end(), pieces.next()?)))
 }
 
-/// The pattern of a program that is just `/pattern/` or `/pattern/ { action }`.
-fn leading_selector(program: &str) -> Option<regex::bytes::Regex> {
-    let (source, action) = program.trim().strip_prefix('/')?.split_once('/')?;
-    let action = action.trim();
-    let is_alone =
-        action.is_empty() || (action.starts_with('{') && action.find('}') == Some(action.len() - 1));
-    (is_alone && !action.contains("getline")).then(|| pattern::compile(source, Dialect::Extended, false))?
+/// The conditions of a program that is one rule, such as `/a/ || $1 == "b" { action }`. One must hold.
+fn leading_conditions(program: &str) -> Option<Vec<Condition>> {
+    let (selector, action) = program.trim().split_once('{').unwrap_or((program, "}"));
+    let is_alone = action.find('}').is_some_and(|end| end + 1 == action.len());
+    if !is_alone || action.contains("getline") || selector.contains([';', '\n']) {
+        return None;
+    }
+    // What `&&` adds can only rule more lines out.
+    selector.splitn(MAX_CONDITIONS, "||").map(|choice| condition(choice.split("&&").next()?)).collect()
+}
+
+fn condition(text: &str) -> Option<Condition> {
+    let (number, test) = match text.trim().strip_prefix('$') {
+        Some(rest) => field_number(rest).map(|(number, test)| (number, test.trim_start()))?,
+        None => (0, text.trim()),
+    };
+    let between = |text: &str, mark: char| {
+        let inside = text.trim_start().strip_prefix(mark)?.strip_suffix(mark)?;
+        (!inside.contains(mark)).then(|| inside.to_owned())
+    };
+    let source = match test.strip_prefix("==") {
+        Some(text) => format!("^{}$", regex::escape(&between(text, '"')?)),
+        None => between(test.trim_start_matches('~'), '/')?,
+    };
+    Some((number, pattern::compile(&source, Dialect::Extended, false)?))
+}
+
+/// The field named after a `$`, and the text that follows.
+fn field_number(text: &str) -> Option<(usize, &str)> {
+    if let Some(rest) = text.strip_prefix("NF") {
+        return Some((LAST_FIELD, rest));
+    }
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
 }
 
 /// The fields that an awk program may print; 0 is the whole line.
@@ -83,17 +138,17 @@ fn printed_fields(program: &str) -> Vec<usize> {
     for statement in actions.flat_map(|action| action.split([';', '\n'])) {
         // What is tested is not printed.
         let statement = statement.find("print").map_or(statement, |at| &statement[at..]);
-        if matches!(statement.trim(), "print") {
+        if statement.split(['>', '|']).next().is_some_and(|printed| printed.trim() == "print") {
             fields.push(whole);
         }
         for (at, _) in statement.match_indices('$').filter(|_| statement.contains("print") || !masks) {
-            let digits = statement[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
-            let (number, after) = statement[at + 1..].split_at(digits);
-            let is_measured = statement[..at].ends_with("length(")
+            let (before, rest) = (&statement[..at], &statement[at + 1..]);
+            let (number, after) = field_number(rest).unwrap_or((0, rest));
+            let kept = || after.split_once(')')?.0.splitn(3, ',').nth(2);
+            let is_measured = before.ends_with("length(")
+                || (before.ends_with("substr(") && kept().is_some_and(is_few))
                 || ["==", "!=", "?", "~"].iter().any(|test| after.trim_start().starts_with(test));
-            fields.extend(
-                (!is_measured).then(|| number.parse().ok().filter(|field| *field > 0).unwrap_or(whole)),
-            );
+            fields.extend((!is_measured).then_some(if number == 0 { whole } else { number }));
         }
     }
     fields

@@ -4,6 +4,7 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::args::Args;
 use crate::model::line::Line;
+use crate::model::secret::may_hold_secret;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -41,9 +42,10 @@ fn from_basic(pattern: &str) -> String {
     extended
 }
 
-/// The words in a pattern that could be variables' names.
-pub(super) fn names_in(pattern: &str) -> impl Iterator<Item = &str> {
-    pattern.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.len() > 2).take(32)
+/// A line for each secret that `pattern` names. Asking for one counts, even if the file as it stands here lacks it.
+pub(super) fn secrets_named_in(pattern: &str) -> impl Iterator<Item = Line> {
+    let words = pattern.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.len() > 2);
+    words.take(32).filter(|name| may_hold_secret(name)).map(Line::sample)
 }
 
 /// Which lines a grep prints.

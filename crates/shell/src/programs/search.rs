@@ -12,7 +12,6 @@ use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
 use crate::model::disk::has_secret_name;
 use crate::model::line::{Line, MAX_FILE_BYTES};
-use crate::model::secret::may_hold_secret;
 use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
@@ -117,10 +116,8 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
         return value::unknown();
     }
     let matcher = LazyCell::new(|| Matcher::new(&patterns, dialect, args));
-    // Asking for a secret by name counts, even if the file as it stands here lacks it.
-    let asked_for: Vec<&str> = patterns.iter().flat_map(|pattern| pattern::names_in(pattern)).collect();
     let select_or_asked = |mut lines: Vec<Line>| {
-        lines.extend(asked_for.iter().copied().filter(|name| may_hold_secret(name)).map(Line::sample));
+        lines.extend(patterns.iter().flat_map(|pattern| pattern::secrets_named_in(pattern)));
         matcher.select(lines)
     };
     let mut output = String::new();

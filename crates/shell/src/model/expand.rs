@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Shell;
 use super::line::is_few;
+use super::secret::is_connection_name;
 use super::value::{self, ITEM_GAP};
 use crate::syntax::{Parameter, Part, Piece, Word};
 use crate::wildcard;
@@ -130,6 +131,8 @@ impl Shell<'_> {
             }
             "-" | ":-" | "=" | ":=" => value,
             operator if is_secret && hides_value(operator, &operand) => value::unknown(),
+            // The database's name.
+            "##" if is_secret && operand == "*/" && is_connection_name(&parameter.name) => value::unknown(),
             _ if is_secret || value.len().max(operand.len()) > MAX_PATTERN_BYTES => value::scrambled(&value),
             operator => edited(&value, operator, &operand).unwrap_or_else(value::unknown),
         }
@@ -142,7 +145,8 @@ fn is_declaration(word: &Word) -> bool {
     text.split_once('=').is_some_and(|(name, _)| crate::syntax::is_name(name))
 }
 
-/// A few characters (`${KEY:0:4}`), a name (`${line%%=*}`), a host (`${URL##*@}`) or stars (`${KEY//?/*}`).
+/// A few characters (`${KEY:0:4}`), a name (`${line%%=*}`), a host (`${URL##*@}`, `${URL/:*@/@}`)
+/// or stars (`${KEY//?/*}`).
 fn hides_value(operator: &str, operand: &str) -> bool {
     match operator {
         ":" => match operand.split_once(':') {
@@ -151,6 +155,7 @@ fn hides_value(operator: &str, operand: &str) -> bool {
         },
         "%" | "%%" => matches!(operand, "=*" | ":*" | "://*"),
         "#" | "##" => operand == "*@",
+        "/" | "//" if [":*@/", "://*@/"].iter().any(|login| operand.starts_with(login)) => true,
         "//" => operand.starts_with("?/") || operand.starts_with("*/"),
         _ => false,
     }

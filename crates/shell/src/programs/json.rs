@@ -7,6 +7,9 @@ use crate::model::{Call, Shell};
 /// Steps of a query after which no value is left.
 const SUMMARIES: &str = "keys keys_unsorted length type has empty paths";
 
+/// Fields that are harmless even among a secret's data: a certificate, and a token's terms.
+const PUBLIC_DATA: &str = "crt ttl expire_time policies";
+
 /// Fields that describe a secret, or a container, without holding one.
 const HARMLESS_FIELDS: &str = "name names id key type kind status state arn version versionid createddate created \
     creationtimestamp lastmodifieddate expiration expires expiresat expires_at expireson expiry namespace labels \
@@ -27,6 +30,7 @@ pub(super) fn selects_no_secret(query: &str) -> bool {
         let is_data = words().any(|word| listed("data stringdata annotations env", word));
         words().any(|word| {
             listed(SUMMARIES, word)
+                || listed(PUBLIC_DATA, word)
                 || (!is_data
                     && listed(HARMLESS_FIELDS, word)
                     && (word != "key" || lowered.contains("entries")))

@@ -60,13 +60,13 @@ pub(super) fn interpreter(shell: &mut Shell, call: &Call) -> String {
 
 /// The sed, grep or cut command that does what a line-by-line program does, for the commonest of those.
 fn same_filter(code: &str, flags: &Args) -> Option<Vec<String>> {
-    let pattern_after =
-        |start: &str| code.strip_prefix(start)?.strip_suffix('/').filter(|rest| !rest.contains('/'));
+    let (printing, pattern) = code.trim_end_matches([';', ' ']).split_once(" if /").unwrap_or_default();
+    let pattern = pattern.strip_suffix('/').filter(|pattern| !pattern.contains('/'));
     let words = if flags.has("-p") {
         code.starts_with("s/").then(|| ["sed", "-E", &code.replace("$1", "\\1")].map(str::to_owned))?
-    } else if let Some(pattern) = pattern_after("print $1 if /") {
+    } else if let Some(pattern) = pattern.filter(|_| printed(printing) == Some("$1")) {
         ["sed", "-nE", &format!("s/{pattern}.*/\\1/p")].map(str::to_owned)
-    } else if let Some(pattern) = pattern_after("print if /") {
+    } else if let Some(pattern) = pattern.filter(|_| matches!(printed(printing), Some("" | "$_"))) {
         ["grep", "-Ee", pattern].map(str::to_owned)
     } else {
         prints_only_names(code, flags.value("-F")).then(|| ["cut", "-d=", "-f1"].map(str::to_owned))?
@@ -74,10 +74,15 @@ fn same_filter(code: &str, flags: &Args) -> Option<Vec<String>> {
     Some(words.into())
 }
 
+/// What `statement` prints, less any quotes and line end around it.
+fn printed(statement: &str) -> Option<&str> {
+    let value = ["print", "puts", "say"].iter().find_map(|verb| statement.trim().strip_prefix(verb))?.trim();
+    Some(value.strip_prefix('"').and_then(|text| text.strip_suffix("\\n\"")).unwrap_or(value))
+}
+
 /// Whether a line-by-line program is one statement that prints what comes before `=`.
 fn prints_only_names(code: &str, separator: Option<&str>) -> bool {
-    let Some(("print" | "puts" | "say", printed)) = code.trim().split_once(' ') else { return false };
-    match printed.replace('\'', "\"").as_str() {
+    match printed(code).unwrap_or_default().replace('\'', "\"").as_str() {
         "$F[0]" => separator == Some("="),
         other => matches!(other.strip_prefix("$_.split(\"=\")"), Some(".first" | "[0]")),
     }

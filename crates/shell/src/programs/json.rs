@@ -84,7 +84,8 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     if args.has("-i --inplace --in-place") {
         return shell.edit(files, filter);
     }
-    let mut input = if args.has("-n --null-input") { String::new() } else { shell.read_all(files) };
+    let ignores_input = args.has("-n --null-input") && !filter.contains("input");
+    let mut input = if ignores_input { String::new() } else { shell.read_all(files) };
     let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
     for step in steps.take(64) {
         match step.split_once('.').unwrap_or((step, "")) {

@@ -26,6 +26,8 @@ struct Scope<'a> {
     recursive: bool,
     skips_hidden: bool,
     skips_ignored: bool,
+    /// To ripgrep, `-L` means to follow links. The others list the files with no match.
+    follows_links_with_l: bool,
     /// If there are any, a file must match one.
     includes: Vec<String>,
     excludes: Vec<&'a str>,
@@ -63,6 +65,7 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
     let types = args.values("-t --type").map(|name| format!("*.{name}"));
     let scope = Scope {
         recursive: shell.stdin.is_empty() || args.operands.len() > 1,
+        follows_links_with_l: call.program == "rg",
         skips_hidden: filters && !args.has("--hidden -."),
         skips_ignored: filters
             && unrestricted == 0
@@ -110,7 +113,8 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     let targets = if targets.is_empty() && scope.recursive { &["."] } else { targets };
 
     let lists_files = args.has("-l --files-with-matches --name-only");
-    if args.has("-q -c -L --quiet --silent --count --count-matches --files-without-match")
+    if args.has("-q -c --quiet --silent --count --count-matches --files-without-match")
+        || (args.has("-L") && !scope.follows_links_with_l)
         || (lists_files && !shell.is_captured)
     {
         return value::unknown();

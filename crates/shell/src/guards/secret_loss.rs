@@ -12,7 +12,7 @@ use crate::model::line::{Line, file_lines};
 pub(super) const GUARD: Guard = Guard {
     id: "secret-loss",
     stops: "Asks before a command overwrites or removes a secret file that has values in it. Creating \
-        one, appending to it and editing it in place pass.",
+        one, appending to it and editing it pass, in place or by way of a copy that keeps its secrets.",
     why: "The agent cannot see what the file holds, and git has no copy of it.",
     instead: "Leave it where it is (`git clean -e .env`), append with `>>`, or create it only if it is missing (`cp -n`).",
     examples: (

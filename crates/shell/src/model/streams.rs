@@ -124,6 +124,19 @@ impl Shell<'_> {
         files.iter().map(|file| self.write(file, script, Action::Edit)).collect()
     }
 
+    /// Whether `content` was drawn from the secret file `word`, so that putting it back there is an edit.
+    pub(crate) fn is_drawn_from(&self, content: &str, word: &str) -> bool {
+        value::marks(content).any(|mark| {
+            matches!(self.model.secrets.source(mark), Some(Source::File(file)) if *file == self.path(word))
+        })
+    }
+
+    /// Writes `content` to `word` only after all input has been read, as `sponge` and `sort -o` do.
+    pub(crate) fn write_back(&mut self, word: &str, content: &str) -> String {
+        let action = if self.is_drawn_from(content, word) { Action::Edit } else { Action::Replace };
+        self.write(word, content, action)
+    }
+
     fn remember(&mut self, path: &Path, content: &str, action: &Action) {
         if *action == Action::Edit || !self.spend(content.len()) {
             return;

@@ -64,7 +64,9 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
             continue;
         }
         let content = shell.read_with_key_folders(source);
+        let is_put_back = shell.written(source).is_some_and(|text| shell.is_drawn_from(&text, &destination));
         let action = match program {
+            _ if is_put_back => Action::Edit,
             "mv" => Action::MoveFrom(shell.path(source)),
             _ if base_name(source) == base_name(&destination) && is_scratch(shell, &destination) => {
                 Action::BackUp
@@ -134,8 +136,11 @@ pub(super) fn tee(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
     let action = if args.has("-a --append") { Action::Append } else { Action::Replace };
     let input = shell.take_stdin();
+    if call.program == "sponge" && action == Action::Replace {
+        return shell.write_back(args.operands.first().unwrap_or(&"-"), &input);
+    }
     let output: String = args.operands.iter().map(|file| shell.write(file, &input, action.clone())).collect();
-    if call.program == "tee" || args.operands.is_empty() { output + &input } else { output }
+    if call.program == "tee" { output + &input } else { output }
 }
 
 pub(super) fn dd(shell: &mut Shell, call: &Call) -> String {

@@ -191,7 +191,7 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
         Some(PrintsTo(valued, output_flags)) => {
             let args = Args::parse(&call.args, valued);
             let content = print(shell, &args);
-            shell.write(args.value(output_flags).unwrap_or("-"), &content, Action::Replace)
+            shell.write_back(args.value(output_flags).unwrap_or("-"), &content)
         }
         Some(Recodes) => {
             let content = print(shell, &Args::parse(&call.args, ""));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Case, Guard, Objection};
-use crate::args::{after_subcommand, any_listed};
+use crate::args::{after_subcommand, any_listed, listed};
 use crate::model::Call;
 use crate::model::disk::{Disk, behind_links};
 use crate::wildcard;
@@ -21,10 +21,15 @@ pub(super) const GUARD: Guard = Guard {
     check,
 };
 
+const FOLDER_FLAGS: &str =
+    "-chdir --chdir --working-dir --terragrunt-working-dir --config --terragrunt-config";
+const FOLDER_VARIABLES: &str = "TG_WORKING_DIR TG_CONFIG TERRAGRUNT_WORKING_DIR TERRAGRUNT_CONFIG";
+
 fn check(case: &Case) -> Option<Objection> {
     let mut disk = Disk::new();
     case.model.calls.iter().filter(|call| applies(call)).find_map(|call| {
-        let folder = case.context.env.resolve(Path::new(folder_option(call).unwrap_or(".")), &call.cwd);
+        let chosen = folder_option(call).or_else(|| folder_variable(case, call));
+        let folder = case.context.env.resolve(Path::new(chosen.unwrap_or(".")), &call.cwd);
         let mut folders = Vec::from_iter(behind_links(&folder, true));
         if any_listed("run-all --all apply-all destroy-all", &call.args) {
             let units = disk.files_under(&folder, |file| file.ends_with("terragrunt.hcl"));
@@ -40,29 +45,30 @@ fn check(case: &Case) -> Option<Objection> {
 }
 
 fn applies(call: &Call) -> bool {
-    let subcommand = match call.program.as_str() {
-        "terraform" | "tofu" | "opentofu" | "tf" => "apply|destroy",
-        "terragrunt" | "tg" => "** apply|destroy|apply-all|destroy-all",
-        _ => return false,
+    let changes = match call.program.as_str() {
+        "terraform" | "tofu" | "opentofu" | "tf" => after_subcommand(&call.args, "apply|destroy").is_some(),
+        // Its own commands and flags come first. What follows `plan` may be a file of any name.
+        "terragrunt" | "tg" => {
+            let mut before_plan = call.args.iter().take_while(|word| *word != "plan");
+            before_plan.any(|word| listed("apply destroy apply-all destroy-all", word))
+        }
+        _ => false,
     };
-    after_subcommand(&call.args, subcommand).is_some() && !any_listed("-h -help --help", &call.args)
+    changes && !any_listed("-h -help --help", &call.args)
 }
 
 fn folder_option(call: &Call) -> Option<&str> {
     call.args.iter().enumerate().find_map(|(at, word)| {
         let (flag, attached) =
             word.split_once('=').map_or((word.as_str(), None), |(flag, value)| (flag, Some(value)));
-        matches!(
-            flag,
-            "-chdir"
-                | "--chdir"
-                | "--working-dir"
-                | "--terragrunt-working-dir"
-                | "--config"
-                | "--terragrunt-config"
-        )
-        .then(|| attached.or(call.args.get(at + 1).map(String::as_str)))?
+        listed(FOLDER_FLAGS, flag).then(|| attached.or(call.args.get(at + 1).map(String::as_str)))?
     })
+}
+
+/// Terragrunt takes each of its flags from a variable too.
+fn folder_variable<'a>(case: &Case<'a>, call: &Call) -> Option<&'a str> {
+    let (_, folder) = case.model.assignments.iter().rfind(|(name, _)| listed(FOLDER_VARIABLES, name))?;
+    folder.as_deref().filter(|_| listed("terragrunt tg", &call.program))
 }
 
 fn is_production(case: &Case, folder: &Path) -> bool {

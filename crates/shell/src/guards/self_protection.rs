@@ -73,7 +73,8 @@ fn has_any(words: &[String], list: &str) -> bool {
 /// What `hookward` would do with these arguments, if that needs the user's approval.
 pub(super) fn own_command(words: &[String]) -> Option<&'static str> {
     let runs = |subcommand| after_subcommand(words, subcommand).is_some();
-    if has_any(words, "-h --help --dry-run") {
+    let only_shows = has_any(words, "--list --status") && !has_any(words, "--accept --reject --remove --run");
+    if has_any(words, "-h --help --dry-run") || (only_shows && runs("memory restore|review|schedule")) {
         None
     } else if runs("uninstall|allow") {
         Some("This hookward command loosens protection.")

@@ -52,6 +52,8 @@ pub(crate) struct Shell<'a> {
     pub(super) files: BTreeMap<PathBuf, String>,
     /// The secret files that have been sourced.
     pub(super) sourced: Vec<char>,
+    /// `$_`: the last word of the previous command.
+    pub(super) last_word: String,
     pub(super) reachable: bool,
     pub(super) shows_stderr: bool,
     /// Whether commands are being walked more than once, and so cost fuel.
@@ -86,6 +88,7 @@ impl<'a> Shell<'a> {
             functions: BTreeMap::new(),
             files: BTreeMap::new(),
             sourced: Vec::new(),
+            last_word: String::new(),
             reachable: true,
             shows_stderr: true,
             repeating: false,

@@ -92,6 +92,7 @@ impl Shell<'_> {
         let arguments = Rc::clone(&self.scope.arguments);
         let value = match (name, name.parse::<usize>()) {
             ("PWD", _) => self.scope.cwd.to_string_lossy().into_owned(),
+            ("_", _) => self.last_word.clone(),
             ("IFS", _) => " ".to_owned(),
             ("OLDPWD", _) => self.scope.previous_cwd.to_string_lossy().into_owned(),
             ("@" | "*", _) if !arguments.is_empty() => arguments[1..].join(&ITEM_GAP.to_string()),

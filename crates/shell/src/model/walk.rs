@@ -151,7 +151,7 @@ impl Shell<'_> {
     }
 
     fn simple(&mut self, assignments: &[Word], words: &[Word]) -> String {
-        let words = self.fields(words);
+        let mut words = self.fields(words);
         let mut shadowed = Vec::new();
         for word in assignments {
             let assignment = self.text(word);
@@ -173,6 +173,7 @@ impl Shell<'_> {
         for (name, variable) in shadowed.into_iter().rev() {
             self.variables.put(&name, variable);
         }
+        self.last_word = words.pop().unwrap_or_default();
         output.replace(ITEM_GAP, " ")
     }
 

@@ -41,11 +41,7 @@ impl Reader<'_, '_> {
             Some(Group('[', items)) => {
                 self.arguments(items).positional.iter().map(|item| format!("{ITEM_GAP}{item}")).collect()
             }
-            Some(Group('{', inner))
-                if position(inner, ":").is_some() && position(inner, "; for ?").is_none() =>
-            {
-                self.arguments(inner).all()
-            }
+            Some(Group('{', inner)) if is_object(inner) => self.arguments(inner).all(),
             Some(Group('{', inner)) => self.block(inner),
             Some(Group(_, inner)) => self.expression(inner),
             _ => String::new(),
@@ -104,8 +100,17 @@ impl Reader<'_, '_> {
             match &argument[start..] {
                 [] => {}
                 [Name(name), Operator("=" | ":"), rest @ ..] if position(rest, "for").is_none() => {
+                    if *name == "env" {
+                        self.export_literals(rest);
+                    }
                     let value = self.expression(rest);
                     arguments.named.push(((*name).to_owned(), value));
+                }
+                // JavaScript's options, after what the call acts on.
+                [Group('{', options)] if !arguments.positional.is_empty() && is_object(options) => {
+                    let options = self.arguments(options);
+                    arguments.positional.push(options.all());
+                    arguments.named.extend(options.named);
                 }
                 // The first name of `for k, v in ...` is cut off by its comma.
                 _ if position(argument, "for").is_some() && position(argument, "in").is_none() => {
@@ -139,4 +144,9 @@ impl Reader<'_, '_> {
             }
         }
     }
+}
+
+/// Whether what stands in braces is a list of fields, and not a block.
+fn is_object(inner: &[Token]) -> bool {
+    position(inner, ":").is_some() && position(inner, "; for ?").is_none()
 }

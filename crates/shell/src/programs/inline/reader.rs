@@ -92,6 +92,10 @@ impl<'r, 's> Reader<'r, 's> {
                 self.loop_header(header);
                 self.expression(body)
             }
+            // `const a = 1, b = 2`
+            [Name("const" | "let" | "var"), list @ ..] if self.language == Language::JavaScript => {
+                list.split(|token| *token == Operator(",")).map(|one| self.expression(one)).last()?
+            }
             [Name("for"), header @ ..] => self.loop_header(header),
             [Name("if" | "elif" | "while" | "unless" | "with"), rest @ ..] => {
                 self.expression(rest);
@@ -143,6 +147,19 @@ impl<'r, 's> Reader<'r, 's> {
     fn assign(&mut self, targets: &[Token], source: &[Token]) -> String {
         let value = self.expression(source);
         let is_plain = position(targets, ".").is_none() && !matches!(targets, [Name(_), Group('[', _)]);
+        // `os.environ["HUSKY"] = "0"`, or a copy of it on its way to a child.
+        match targets {
+            [.., Name("environ" | "env" | "ENV"), Operator("."), Name(name)] => {
+                self.shell.set(name, &value, true)
+            }
+            [.., Name("environ" | "env" | "ENV"), Group(_, key)] => match &key[..] {
+                [Text(name)] => self.shell.set(name, &value, true),
+                [Name(name)] => self.shell.set(name, &value, true),
+                _ => {}
+            },
+            [Name("env")] => self.export_literals(source),
+            _ => {}
+        }
         // `const { KEY } = process.env`
         let picks_members = matches!(targets.last(), Some(Group('{', _)));
         for name in names(targets).into_iter().filter(|_| is_plain).take(8) {
@@ -150,6 +167,18 @@ impl<'r, 's> Reader<'r, 's> {
             self.variables.insert(name.to_owned(), value);
         }
         value
+    }
+
+    /// Exports each `NAME: "text"` and `NAME="text"` in the expression for a child's environment.
+    pub(super) fn export_literals(&mut self, tokens: &[Token]) {
+        for (at, token) in tokens.iter().enumerate() {
+            match (token, &tokens[at + 1..]) {
+                (Name(name), [Operator(":" | "="), Text(text), ..]) => self.shell.set(name, text, true),
+                (Text(name), [Operator(":"), Text(text), ..]) => self.shell.set(name, text, true),
+                (Group(_, inner), _) => self.export_literals(inner),
+                _ => {}
+            }
+        }
     }
 
     /// Either of the values that a condition chooses between.

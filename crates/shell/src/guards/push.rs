@@ -51,6 +51,7 @@ fn git_pushes(git: &GitCall) -> bool {
     let sends = match git.subcommand.as_str() {
         "push" | "send-pack" | "http-push" => true,
         "subtree" | "lfs" | "subrepo" => after_subcommand(&git.args, "push").is_some(),
+        "review" => !Args::parse(&git.args, "").has("-d -l -s -x -m --download --list --setup"),
         "svn" => after_subcommand(&git.args, "dcommit").is_some(),
         "p4" => after_subcommand(&git.args, "submit").is_some(),
         "town" => after_subcommand(&git.args, TOWN_PUSHES).is_some(),
@@ -69,7 +70,7 @@ fn tool_pushes(call: &Call) -> bool {
         "jj" => runs("git push"),
         "gt" => runs("** submit|ss"),
         "sl" => runs("push"),
-        "gh" => runs("repo create") && any_listed("--push", &call.args),
+        "gh" | "glab" => runs("repo|mr create") && any_listed("--push", &call.args),
         _ => false,
     };
     sends && !is_rehearsal(&call.args)

@@ -22,6 +22,16 @@ pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
     shell.write(value_of("-out"), &output, Action::Replace)
 }
 
+/// It asks before it replaces a key, so only an answer on its input can lose one.
+pub(super) fn ssh_keygen(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-t -f -b -C -N -P -m -a -E -F -R -s -Y");
+    let generates = !args.has("-y -l -e -i -p -c -B -F -R -H -L -s -Y");
+    if generates && shell.take_stdin().starts_with('y') {
+        shell.change(args.value("-f").unwrap_or_default(), Action::Replace);
+    }
+    value::unknown()
+}
+
 /// gpg and age. What was worth encrypting is taken to be secret.
 pub(super) fn decrypt(shell: &mut Shell, call: &Call) -> String {
     let args =

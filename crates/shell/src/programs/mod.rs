@@ -90,7 +90,8 @@ fn role(program: &str) -> Option<Role> {
         "rg" | "ag" | "ack" | "ack-grep" => Special(search::ripgrep),
 
         "echo" | "print" | "printf" => Special(echo::echo),
-        "yes" | "figlet" | "cowsay" | "banner" | "toilet" | "logger" | "wall" | "expr" | "jo" => Echoes,
+        "yes" => Special(|_, call| if call.args.is_empty() { "y".to_owned() } else { call.args.join(" ") }),
+        "figlet" | "cowsay" | "banner" | "toilet" | "logger" | "wall" | "expr" | "jo" => Echoes,
         "realpath" | "readlink" | "basename" | "dirname" | "which" | "pwd" => Special(find::path_tool),
         "ls" => Special(find::ls),
         "find" => Special(find::find),
@@ -119,12 +120,14 @@ fn role(program: &str) -> Option<Role> {
         "unzip" => Special(archives::unzip),
         "split" | "csplit" => Special(files::split),
         "openssl" => Special(keys::openssl),
+        "ssh-keygen" => Special(keys::ssh_keygen),
         "gpg" | "gpg2" | "age" | "rage" => Special(keys::decrypt),
         "kubectl" | "oc" | "k" => Special(keys::kubectl),
         "vercel" | "vc" => Special(keys::vercel),
         "gitleaks" | "hookward" => Special(keys::gitleaks),
 
         "curl" => Special(network::curl),
+        "grpcurl" => Special(network::grpcurl),
         "wget" => Special(network::wget),
         "http" | "https" | "xh" | "xhs" | "curlie" => Special(network::httpie),
         "nc" | "ncat" | "netcat" | "socat" | "telnet" | "mail" | "mailx" | "sendmail" | "mutt" => {
@@ -164,8 +167,11 @@ fn role(program: &str) -> Option<Role> {
 
 /// The name that the tables know a program by.
 pub(crate) fn name_of(path: &str) -> String {
-    if path.starts_with("@bitwarden/cli") {
-        return "bw".to_owned();
+    let is_version = |rest: &str| rest.is_empty() || rest.starts_with('@');
+    if let Some((_, program)) =
+        PACKAGES.iter().find(|(package, _)| path.strip_prefix(package).is_some_and(is_version))
+    {
+        return (*program).to_owned();
     }
     // zsh finds `=cat` on the PATH; `npx` takes `tool@version`; macOS ignores case.
     let name = base_name(path).trim_start_matches('=');
@@ -177,6 +183,16 @@ pub(crate) fn name_of(path: &str) -> String {
         _ => gnu.unwrap_or(name).to_owned(),
     }
 }
+
+/// Packages that `npx` runs by another name than their program's.
+const PACKAGES: [(&str, &str); 6] = [
+    ("@bitwarden/cli", "bw"),
+    ("@infisical/cli", "infisical"),
+    ("@railway/cli", "railway"),
+    ("dotenv-cli", "dotenv"),
+    ("firebase-tools", "firebase"),
+    ("netlify-cli", "netlify"),
+];
 
 /// Homebrew installs these with a `g` in front.
 const GNU_TOOLS: &str = "cat head tail grep cut find xargs timeout env cp mv rm tee tar base64 sort";

@@ -1,7 +1,7 @@
 //! Programs that send data away. A token in a header or a form is being used; a secret file is being leaked.
 
 use super::files::exclusions;
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed, listed};
 use crate::model::secret::Source;
 use crate::model::value;
 use crate::model::{Action, Call, Shell, Sink};
@@ -65,6 +65,11 @@ pub(super) fn httpie(shell: &mut Shell, call: &Call) -> String {
     send_files(shell, &call.program, &sent);
     let prints_request = args.value("-p --print").is_some_and(|parts| parts.contains(['H', 'B']));
     trace_if(shell, call, prints_request || args.has("-v --verbose --offline"));
+    value::unknown()
+}
+
+pub(super) fn grpcurl(shell: &mut Shell, call: &Call) -> String {
+    trace_if(shell, call, any_listed("-v -vv", &call.args));
     value::unknown()
 }
 

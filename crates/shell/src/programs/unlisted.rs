@@ -18,6 +18,7 @@ const PASS_ARGUMENTS: &str =
 pub(super) fn run(shell: &mut Shell, call: &Call) -> String {
     note_outputs(shell, &call.args);
     note_package_program(shell, call);
+    note_commit(shell, call);
     run_wrapped(shell, call).unwrap_or_else(|| super::network::transfer(shell, call))
 }
 
@@ -63,6 +64,20 @@ fn note_package_program(shell: &mut Shell, call: &Call) {
         if let (_, [program, args @ ..]) = Args::leading(words, "-C -F --cwd --dir --filter") {
             shell.record_call(program, args);
         }
+    }
+}
+
+/// A release or commit helper runs `git commit`, under the variables that it was given.
+fn note_commit(shell: &mut Shell, call: &Call) {
+    let subcommand = match call.program.as_str() {
+        "npm" | "yarn" | "pnpm" | "lerna" => "version",
+        "cz" | "czg" | "git-cz" | "standard-version" | "commit-and-tag-version" | "release-it" => "",
+        _ => return,
+    };
+    if after_subcommand(&call.args, subcommand).is_some()
+        && !any_listed("--no-git-tag-version --dry-run --help", &call.args)
+    {
+        shell.run(&["git", "commit"].map(str::to_owned));
     }
 }
 

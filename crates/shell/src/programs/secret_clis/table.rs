@@ -37,11 +37,11 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
 
         "gh" => "auth token; auth status +-t|--show-token; auth git-credential get; config get +oauth_token",
         "glab" => "auth token; auth status +-t|--show-token; config get +token; variable get|export",
-        "git" => "credential fill; credential-* get; secret cat",
+        "git" => "credential fill; credential-* get; secret cat; crypt export-key +-",
         "npm" | "pnpm" => "token create; config get ?secret; get ?secret; run env $ =variables",
         "yarn" => "config get ?secret; run env $ =variables; env $ =variables",
         "dotnet" => "user-secrets list =variables",
-        "php" => "artisan config:show +database*|services*|mail*|app",
+        "php" => "artisan config:show +database*|services*|mail*|app; +-i|--info $ =variables",
         "python" => "manage.py diffsettings|print_settings =variables",
         "pm2" => "env|jlist|prettylist =variables",
         "wp" => "config get ?secret; config list =variables",
@@ -55,18 +55,19 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
             kms decrypt|generate-data-key; codeartifact get-authorization-token; eks get-token; \
             rds generate-db-auth-token; sso get-role-credentials; redshift get-cluster-credentials; \
             ec2 create-key-pair|get-password-data; apigateway get-api-key* +--include-value|--include-values; \
-            cognito-idp initiate-auth|admin-initiate-auth; lambda get-function|get-function-configuration =variables"
+            cognito-idp initiate-auth|admin-initiate-auth; cognito-idp describe-user-pool-client|create-user-pool-client; \
+            lambda get-function|get-function-configuration =variables"
         }
         "aws-vault" => "export; exec +--json|-j",
         "gcloud" => {
             "** print-access-token|print-identity-token|print-refresh-token; ** secrets versions access !--out-file; \
             auth describe; config config-helper; sql generate-login-token; iam service-accounts keys create +-|/dev/stdout; \
-            ** api-keys get-key-string; kms decrypt +--plaintext-file=-"
+            ** api-keys get-key-string; storage hmac create; kms decrypt +--plaintext-file=-"
         }
         "az" => {
             "account get-access-token; keyvault secret show; keyvault secret download +/dev/stdout; \
             ** keys list|renew; ** show-connection-string; \
-            ** list-keys|list-connection-strings|list-publishing-*|generate-sas; ** credential show|reset; \
+            ** list-keys|get-shared-keys|list-connection-strings|list-publishing-*|generate-sas; ** credential show|reset; \
             ad sp create-for-rbac; acr login +--expose-token|-t; ** appsettings list =variables; aks get-credentials +-"
         }
         "azd" => "env get-values =variables; auth token",

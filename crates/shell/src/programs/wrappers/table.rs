@@ -97,7 +97,9 @@ pub(super) fn wrapper(program: &str) -> Option<Wrapper> {
 
         "npx" | "pnpx" | "bunx" => Wrapper { script: "-c --call", ..plain("-p -c --package --call") },
         "npm" => Wrapper { script: "-c --call", ..runner("exec|x", "-p -w -c --package --workspace --call") },
-        "pnpm" | "yarn" => Wrapper { subcommand: "exec|dlx", ..plain("--package") },
+        "pnpm" | "yarn" => Wrapper { subcommand: "** exec|dlx", ..plain("--package") },
+        "terramate" => Wrapper { folder: "-C --chdir", ..runner("run", "-C --chdir") },
+        "repo" => Wrapper { subcommand: "forall", script: "-c", operands: usize::MAX, ..plain("-c") },
         "bun" => Wrapper { subcommand: "x|exec", joins: true, ..PLAIN },
         "uv" => Wrapper { subcommand: "** run", folder: "--directory", ..plain(UV_FLAGS) },
         "uvx" => plain(UV_FLAGS),

@@ -5,6 +5,7 @@ use std::path::Path;
 use hookward_core::paths::memory::is_instruction_name;
 
 use super::network;
+use super::overlay::overlay;
 use crate::args::{Args, listed};
 use crate::model::disk::exists;
 use crate::model::tree::UNKNOWN_EXCLUSIONS;
@@ -34,9 +35,9 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
     let is_remote = |word: &str| {
         listed("rsync scp", program) && word.split('/').next().is_some_and(|host| host.contains(':'))
     };
+    let is_recursive = args.has("-r -R -a --recursive --archive");
     if is_remote(target) {
         let excluded = exclusions(args);
-        let is_recursive = args.has("-r -a --recursive --archive");
         let read = |source: &&str| match is_recursive {
             true => shell.read_tree(source, &excluded),
             false => shell.read(source),
@@ -62,6 +63,11 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
         if program == "ln" {
             link(shell, source, &destination, args);
             continue;
+        }
+        if is_recursive && !keeps_existing {
+            // To rsync, `folder/` means what the folder holds.
+            let is_content = program == "rsync" && source.ends_with('/');
+            overlay(shell, source, if is_content { target } else { &destination }, args);
         }
         let content = shell.read_with_key_folders(source);
         let is_put_back = shell.written(source).is_some_and(|text| shell.is_drawn_from(&text, &destination));

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use hookward_core::paths::memory::is_instruction_name;
 use hookward_core::paths::repository_root;
 use hookward_git::Git;
 
@@ -10,6 +11,7 @@ use crate::args::{Args, listed};
 use crate::model::disk::has_secret_name;
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, GitCall, Shell, Sink};
+use crate::wildcard;
 
 /// What asking the real git costs, so that one command cannot start more than a few dozen.
 pub(super) const LOOKUP_FUEL: usize = 128 << 10;
@@ -142,7 +144,7 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             args.operands.iter().for_each(|path| shell.change(path, Action::Restore))
         }
         "ls-files" => {
-            return args.operands.iter().map(|path| format!("{path}\n")).chain([value::unknown()]).collect();
+            return tracked_files(shell, &args.operands);
         }
         "add" | "stage" if args.has("-f --force") && !is_dry => stage(shell, &args),
         "commit" | "tag" | "notes" => {
@@ -199,6 +201,18 @@ fn location(shell: &Shell, args: &Args) -> String {
     }
 }
 
+/// What `git ls-files` lists. A pattern reaches the instruction files, which the next command may rewrite.
+fn tracked_files(shell: &mut Shell, paths: &[&str]) -> String {
+    let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
+    if shell.is_captured && paths.iter().any(|path| wildcard::is_pattern(path)) {
+        let is_named =
+            |file: &String| paths.iter().any(|path| wildcard::matches(path, file.trim_start_matches("./")));
+        files.extend(shell.spelled_files_under(".", is_instruction_name).into_iter().filter(is_named));
+    }
+    files.push(value::unknown());
+    files.join("\n")
+}
+
 /// The secret files in or under `paths`.
 fn secret_files_in(shell: &mut Shell, paths: &[&str]) -> Vec<String> {
     let paths = if paths.is_empty() { &["."] } else { paths };
@@ -221,7 +235,7 @@ fn stage(shell: &mut Shell, args: &Args) {
 /// `git clean -x` removes ignored files, which secret files are.
 fn clean(shell: &mut Shell, args: &Args) {
     let is_kept = |file: &String| {
-        args.values("-e --exclude").any(|pattern| crate::wildcard::matches(pattern, base_name(file)))
+        args.values("-e --exclude").any(|pattern| wildcard::matches(pattern, base_name(file)))
     };
     let mut files = secret_files_in(shell, &args.operands).into_iter().filter(|file| !is_kept(file)).take(8);
     if let Some(file) = files.find(|file| search::is_ignored(shell, &shell.path(file))) {

@@ -16,6 +16,7 @@ mod inline;
 mod json;
 mod keys;
 mod network;
+mod overlay;
 mod pattern;
 mod search;
 pub(crate) mod secret_clis;

@@ -133,9 +133,16 @@ fn printed_fields(program: &str) -> Vec<usize> {
     // A pattern with no action prints the line, unless the value has been overwritten.
     let masks = ["$2=\"", "$2 = \"", "sub(/=.*/"].iter().any(|mask| program.contains(mask));
     let whole = usize::from(masks);
-    let mut fields = Vec::from_iter((!program.trim_end().ends_with('}')).then_some(whole));
-    let actions = program.split('{').skip(1).flat_map(|block| block.split('}').next());
-    for statement in actions.flat_map(|action| action.split([';', '\n'])) {
+    let (mut fields, mut depth) = (Vec::new(), 0_usize);
+    for piece in program.split_inclusive(['{', '}', ';', '\n']) {
+        let statement = piece.trim_end_matches(['{', '}', ';', '\n']);
+        let is_pattern = depth == 0;
+        depth = (depth + usize::from(piece.ends_with('{'))).saturating_sub(usize::from(piece.ends_with('}')));
+        if is_pattern {
+            let is_blank = statement.trim().is_empty() || statement.trim_start().starts_with('#');
+            fields.extend((depth == 0 && !is_blank).then_some(whole));
+            continue;
+        }
         // What is tested is not printed.
         let statement = statement.find("print").map_or(statement, |at| &statement[at..]);
         if statement.split(['>', '|']).next().is_some_and(|printed| printed.trim() == "print") {

@@ -38,10 +38,13 @@ impl Line {
         Self { text, secret: Some(secret.into()) }
     }
 
-    /// `text`, with a made-up value in place of each secret.
-    pub(crate) fn sample_in(text: &str) -> Self {
+    /// `text` with a made-up value in place of each secret: one in a single run, and one in parts.
+    pub(crate) fn samples_in(text: &str) -> [Self; 2] {
         let secret = made_up_value();
-        Self { text: text.replace(|c| mark_index(c).is_some(), &secret), secret: Some(secret.into()) }
+        [secret.clone(), format!("{secret}.-_:/@{secret}")].map(|value| Self {
+            text: text.replace(|c| mark_index(c).is_some(), &value),
+            secret: Some(secret.as_str().into()),
+        })
     }
 
     /// A line that holds no secret.

@@ -59,8 +59,8 @@ fn masks_values(shell: &mut Shell, steps: &[Step], text: &str) -> bool {
     let is_single = |mark| shell.model.secrets.source(mark).is_some_and(|source| !source.is_bulk());
     only_substitutes
         && value::marks(text).all(is_single)
-        && shell.spend(text.len() * 32 * steps.len())
-        && text.lines().all(|line| !apply(steps, &Line::sample_in(line), 1, false).leaks())
+        && shell.spend(text.len() * 64 * steps.len())
+        && text.lines().flat_map(Line::samples_in).all(|line| !apply(steps, &line, 1, false).leaks())
 }
 
 pub(super) fn sd(shell: &mut Shell, call: &Call) -> String {

@@ -7,7 +7,7 @@ use crate::args::{Args, listed};
 use crate::model::Action;
 use crate::model::secret::{Prints, Source};
 use crate::model::value::{self, ITEM_GAP};
-use crate::programs::files;
+use crate::programs::{files, network};
 
 /// Starts the value of a file that is open for writing; its path follows.
 const HANDLE: char = '\u{1e}';
@@ -19,6 +19,7 @@ const RUNS: &str = "check_output getoutput getstatusoutput popen exec execSync e
     shell_exec capture2 capture3 qx";
 const READS: &str = "read read_text read_bytes readFile readFileSync readTextFile readTextFileSync readlines \
     readLines foreach file file_get_contents createReadStream parse_ini_file load_file binread slurp";
+const SENDS: &str = "post put patch request Request urlopen fetch";
 const FETCHES_SECRET: &str = "get_password get_secret_value access_secret_version get_frozen_credentials";
 
 pub(super) fn prints(function: &str) -> bool {
@@ -37,6 +38,9 @@ pub(super) fn is_bare_call(function: &str, rest: &[Token]) -> bool {
 impl Reader<'_, '_> {
     /// The call's result, if it is one of these.
     pub(super) fn effect(&mut self, call: &Invocation) -> Option<String> {
+        if listed(SENDS, call.function()) {
+            network::send_files(self.shell, call.function(), &call.arguments.attached);
+        }
         if self.print_or_write(call) || self.change_file(call) {
             return Some(value::unknown());
         }
@@ -113,8 +117,14 @@ impl Reader<'_, '_> {
                 let mode = call.arguments.named("mode").or(rest.first().map(String::as_str));
                 self.open(file, mode.unwrap_or_default())
             }
-            ("glob" | "iglob" | "globSync", _) if value::is_known(first) && !call.is_method() => {
-                self.shell.glob(first).iter().map(|file| format!("{ITEM_GAP}{file}")).collect()
+            (function @ ("glob" | "iglob" | "globSync" | "rglob"), _)
+                if value::is_known(first) && (function != "rglob" || call.is_method()) =>
+            {
+                // `Path(folder).glob(pattern)`.
+                let folder = if call.is_method() { format!("{}/", call.receiver) } else { String::new() };
+                let depth = if function == "rglob" { "**/" } else { "" };
+                let files = self.shell.glob(&format!("{folder}{depth}{first}"));
+                files.iter().map(|file| format!("{ITEM_GAP}{file}")).collect()
             }
             ("require", _) if first.ends_with(".json") => self.shell.read(first),
             // `parser.read(path)` fills the parser.
@@ -189,6 +199,7 @@ impl Reader<'_, '_> {
         };
         self.shell.subshell(|shell| {
             arguments.named("cwd").into_iter().for_each(|folder| shell.change_folder(folder));
+            arguments.exports.iter().for_each(|assignment| shell.assign(assignment, true));
             let list: Vec<String> =
                 words.split(ITEM_GAP).filter(|word| !word.is_empty()).map(str::to_owned).collect();
             match &list[..] {

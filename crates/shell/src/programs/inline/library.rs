@@ -20,6 +20,10 @@ const MEASURES: &str = "length size count keys key has_key include includes nil 
 pub(super) struct Arguments {
     pub positional: Vec<String>,
     pub named: Vec<(String, String)>,
+    /// `NAME=value` for each variable that `env` spells out.
+    pub exports: Vec<String>,
+    /// The files given as the body of a request. One value picked from a file is being used, and is not here.
+    pub attached: String,
 }
 
 impl Arguments {

@@ -4,9 +4,13 @@ use super::effects::prints;
 use super::library::{Arguments, Invocation, items};
 use super::reader::Reader;
 use super::tokens::Token::{self, Group, Name, Operator, Text};
-use super::tokens::{Language, names, position};
+use super::tokens::{Language, names, position, settings};
+use crate::args::listed;
 use crate::model::line::is_few;
 use crate::model::value::{self, ITEM_GAP};
+
+/// What gives a whole file, where a request's body is wanted.
+const OPENS: &str = "open read_text read_bytes readFileSync createReadStream";
 
 impl Reader<'_, '_> {
     /// Operands joined by operators: strings add up, and a comparison gives nothing away.
@@ -100,17 +104,23 @@ impl Reader<'_, '_> {
             match &argument[start..] {
                 [] => {}
                 [Name(name), Operator("=" | ":"), rest @ ..] if position(rest, "for").is_none() => {
-                    if *name == "env" {
-                        self.export_literals(rest);
-                    }
                     let value = self.expression(rest);
+                    if *name == "env" {
+                        arguments
+                            .exports
+                            .extend(settings(rest).iter().map(|(name, text)| format!("{name}={text}")));
+                    } else if *name == "files"
+                        || (listed("data content body", name) && position(rest, OPENS).is_some())
+                    {
+                        arguments.attached += &value;
+                    }
                     arguments.named.push(((*name).to_owned(), value));
                 }
                 // JavaScript's options, after what the call acts on.
                 [Group('{', options)] if !arguments.positional.is_empty() && is_object(options) => {
                     let options = self.arguments(options);
                     arguments.positional.push(options.all());
-                    arguments.named.extend(options.named);
+                    arguments = Arguments { positional: arguments.positional, ..options };
                 }
                 // The first name of `for k, v in ...` is cut off by its comma.
                 _ if position(argument, "for").is_some() && position(argument, "in").is_none() => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::effects::is_bare_call;
 use super::tokens::Token::{self, Group, Name, Operator, Text};
-use super::tokens::{Language, around, names, position, tokens};
+use super::tokens::{Language, around, names, position, settings, tokens};
 use crate::args::listed;
 use crate::model::Shell;
 use crate::model::value::{self, ITEM_GAP};
@@ -157,7 +157,9 @@ impl<'r, 's> Reader<'r, 's> {
                 [Name(name)] => self.shell.set(name, &value, true),
                 _ => {}
             },
-            [Name("env")] => self.export_literals(source),
+            [Name("env")] => {
+                settings(source).into_iter().for_each(|(name, text)| self.shell.set(name, text, true))
+            }
             _ => {}
         }
         // `const { KEY } = process.env`
@@ -167,18 +169,6 @@ impl<'r, 's> Reader<'r, 's> {
             self.variables.insert(name.to_owned(), value);
         }
         value
-    }
-
-    /// Exports each `NAME: "text"` and `NAME="text"` in the expression for a child's environment.
-    pub(super) fn export_literals(&mut self, tokens: &[Token]) {
-        for (at, token) in tokens.iter().enumerate() {
-            match (token, &tokens[at + 1..]) {
-                (Name(name), [Operator(":" | "="), Text(text), ..]) => self.shell.set(name, text, true),
-                (Text(name), [Operator(":"), Text(text), ..]) => self.shell.set(name, text, true),
-                (Group(_, inner), _) => self.export_literals(inner),
-                _ => {}
-            }
-        }
     }
 
     /// Either of the values that a condition chooses between.

@@ -54,6 +54,21 @@ pub(super) fn names<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
     tokens.iter().flat_map(in_token).collect()
 }
 
+/// Each `NAME: "text"` and `NAME="text"`, at any depth.
+pub(super) fn settings<'t>(tokens: &'t [Token]) -> Vec<(&'t str, &'t str)> {
+    let starting_at = |at: usize| match &tokens[at..] {
+        [Token::Name(name), Token::Operator(":" | "="), Token::Text(text), ..] => {
+            vec![(*name, text.as_str())]
+        }
+        [Token::Text(name), Token::Operator(":"), Token::Text(text), ..] => {
+            vec![(name.as_str(), text.as_str())]
+        }
+        [Token::Group(_, inner), ..] => settings(inner),
+        _ => Vec::new(),
+    };
+    (0..tokens.len()).flat_map(starting_at).collect()
+}
+
 struct Lexer<'a> {
     rest: &'a str,
     language: Language,

@@ -54,3 +54,13 @@ fn each_guard_treats_its_examples_as_documented() {
         passing.iter().for_each(|command| fixture.expect(command, "pass"));
     }
 }
+
+#[test]
+fn a_folder_copied_over_the_project_is_judged_by_what_it_replaces() {
+    let fixture = Fixture::new();
+    fixture.write("starter/.env", "PORT=1\n");
+    fixture.expect("cp -r starter/. .", "ask [secret-loss]");
+    fixture.expect("cp -rn starter/. .; cp -r starter docs; rsync -a --exclude .env starter/ .", "pass");
+    fixture.write("starter/CLAUDE.md", "# Other\n");
+    fixture.expect("rsync -a starter/ backend", "deny [memory-write]");
+}

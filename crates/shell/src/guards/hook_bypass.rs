@@ -53,6 +53,10 @@ fn skipped_hooks(git: &GitCall) -> Option<Objection> {
         &git.args,
         if is_commit { COMMIT_FLAGS } else { "-m -F -o -x --message --exec --push-option" },
     );
+    // A dry run of a push still runs its hook.
+    if is_commit && args.has("--dry-run") {
+        return None;
+    }
     let has_flag = args.has("--no-veri[fy]") || (args.has("-n") && (is_commit || git.subcommand == "am"));
     let variable = git.variables.iter().find(|(name, value)| match *name {
         "HUSKY" | "LEFTHOOK" => matches!(&**value, "0" | "false"),

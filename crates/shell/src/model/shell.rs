@@ -27,6 +27,8 @@ pub(crate) struct Scope {
     pub arguments: Rc<[String]>,
     pub remote: bool,
     pub traces: bool,
+    /// `set -v`: lines are printed as they are read, before any expansion.
+    pub echoes_input: bool,
     pub exports_all: bool,
     pub globs_hidden: bool,
     /// After `env -i`.
@@ -75,6 +77,7 @@ impl<'a> Shell<'a> {
                 arguments: Rc::new([]),
                 remote: false,
                 traces: false,
+                echoes_input: false,
                 exports_all: false,
                 globs_hidden: false,
                 environment_cleared: false,

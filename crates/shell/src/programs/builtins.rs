@@ -81,7 +81,8 @@ pub(super) fn set_options<'a>(shell: &mut Shell, mut words: &'a [String]) -> &'a
             letters => {
                 for letter in letters.chars() {
                     let name = match letter {
-                        'x' | 'v' => "xtrace",
+                        'x' => "xtrace",
+                        'v' => "verbose",
                         'a' => "allexport",
                         'o' | 'O' => words.split_off_first().map_or("", String::as_str),
                         _ => "",
@@ -96,7 +97,8 @@ pub(super) fn set_options<'a>(shell: &mut Shell, mut words: &'a [String]) -> &'a
 
 fn set_named_option(shell: &mut Shell, name: &str, on: bool) {
     match name.to_ascii_lowercase().replace('_', "").as_str() {
-        "xtrace" | "verbose" => shell.scope.traces = on,
+        "xtrace" => shell.scope.traces = on,
+        "verbose" => shell.scope.echoes_input = on,
         "allexport" => shell.scope.exports_all = on,
         "dotglob" | "globdots" => shell.scope.globs_hidden = on,
         _ => {}

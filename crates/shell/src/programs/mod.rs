@@ -218,7 +218,9 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
         Some(Editor) => {
             let args = Args::parse(&call.args, "-c -u -S --cmd");
             let content = args.operands.iter().map(|file| shell.read(file)).collect();
-            args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
+            if !args.has("-R -M --view") {
+                args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
+            }
             content
         }
         Some(Rewrites(flags)) => rewrite(shell, call, |args| args.has(flags)),

@@ -2,11 +2,11 @@
 
 use super::builtins::set_options;
 use crate::model::value::{self, base_name};
-use crate::model::{Call, Shell};
+use crate::model::{Call, Shell, Sink};
 
 pub(super) fn shell(shell: &mut Shell, call: &Call) -> String {
     shell.subshell(|shell| {
-        shell.scope.traces = false;
+        (shell.scope.traces, shell.scope.echoes_input) = (false, false);
         let words = set_options(shell, &call.args);
         let options = &call.args[..call.args.len() - words.len()];
         let has = |letter| {
@@ -45,6 +45,9 @@ pub(super) fn run_stdin(shell: &mut Shell, _: &Call) -> String {
 fn run_file(shell: &mut Shell, file: &str) -> String {
     let script = shell.read(file);
     shell.source_secrets(&script);
+    if shell.scope.echoes_input {
+        shell.expose(&script, Sink::Trace("set -v".to_owned()));
+    }
     if script == value::unknown() { script } else { shell.eval(&script) }
 }
 

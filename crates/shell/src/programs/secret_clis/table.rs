@@ -41,7 +41,7 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         "npm" | "pnpm" => "token create; config get ?secret; get ?secret; run env $ =variables",
         "yarn" => "config get ?secret; run env $ =variables; env $ =variables",
         "dotnet" => "user-secrets list =variables",
-        "php" => "artisan config:show +database*|services*|mail*|app; +-i|--info $ =variables",
+        "php" => "artisan config:show +database*|services*|mail*|app",
         "python" => "manage.py diffsettings|print_settings =variables",
         "pm2" => "env|jlist|prettylist =variables",
         "wp" => "config get ?secret; config list =variables",

@@ -27,6 +27,8 @@ pub(crate) struct Scope {
     pub arguments: Rc<[String]>,
     pub remote: bool,
     pub traces: bool,
+    /// `set -v`: lines are printed as they are read, before any expansion.
+    pub echoes_input: bool,
     pub exports_all: bool,
     pub globs_hidden: bool,
     /// After `env -i`.
@@ -52,6 +54,8 @@ pub(crate) struct Shell<'a> {
     pub(super) files: BTreeMap<PathBuf, String>,
     /// The secret files that have been sourced.
     pub(super) sourced: Vec<char>,
+    /// `$_`: the last word of the previous command.
+    pub(super) last_word: String,
     pub(super) reachable: bool,
     pub(super) shows_stderr: bool,
     /// Whether commands are being walked more than once, and so cost fuel.
@@ -73,6 +77,7 @@ impl<'a> Shell<'a> {
                 arguments: Rc::new([]),
                 remote: false,
                 traces: false,
+                echoes_input: false,
                 exports_all: false,
                 globs_hidden: false,
                 environment_cleared: false,
@@ -86,6 +91,7 @@ impl<'a> Shell<'a> {
             functions: BTreeMap::new(),
             files: BTreeMap::new(),
             sourced: Vec::new(),
+            last_word: String::new(),
             reachable: true,
             shows_stderr: true,
             repeating: false,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::args::Args;
+use crate::args::{Args, any_listed};
 use crate::model::value::{self, ITEM_GAP};
 use crate::model::{Call, Shell};
 use crate::syntax::is_name;
@@ -62,8 +62,7 @@ pub(super) fn set(shell: &mut Shell, call: &Call) -> String {
     }
     let rest = set_options(shell, &call.args);
     if call.program != "set" {
-        rest.iter()
-            .for_each(|name| set_named_option(shell, name, !call.args.iter().any(|word| word == "-u")));
+        rest.iter().for_each(|name| set_named_option(shell, name, !any_listed("-u", &call.args)));
     } else if !rest.is_empty() {
         shell.scope.arguments = std::iter::once(String::new()).chain(rest.iter().cloned()).collect();
     }
@@ -82,7 +81,8 @@ pub(super) fn set_options<'a>(shell: &mut Shell, mut words: &'a [String]) -> &'a
             letters => {
                 for letter in letters.chars() {
                     let name = match letter {
-                        'x' | 'v' => "xtrace",
+                        'x' => "xtrace",
+                        'v' => "verbose",
                         'a' => "allexport",
                         'o' | 'O' => words.split_off_first().map_or("", String::as_str),
                         _ => "",
@@ -97,7 +97,8 @@ pub(super) fn set_options<'a>(shell: &mut Shell, mut words: &'a [String]) -> &'a
 
 fn set_named_option(shell: &mut Shell, name: &str, on: bool) {
     match name.to_ascii_lowercase().replace('_', "").as_str() {
-        "xtrace" | "verbose" => shell.scope.traces = on,
+        "xtrace" => shell.scope.traces = on,
+        "verbose" => shell.scope.echoes_input = on,
         "allexport" => shell.scope.exports_all = on,
         "dotglob" | "globdots" => shell.scope.globs_hidden = on,
         _ => {}

@@ -2,10 +2,13 @@
 
 use crate::args::{Args, listed};
 use crate::model::value;
-use crate::model::{Action, Call, Shell};
+use crate::model::{Call, Shell};
 
 /// Steps of a query after which no value is left.
 const SUMMARIES: &str = "keys keys_unsorted length type has empty paths";
+
+/// Fields that are harmless even among a secret's data: a certificate, and a token's terms.
+const PUBLIC_DATA: &str = "crt ttl expire_time policies";
 
 /// Fields that describe a secret, or a container, without holding one.
 const HARMLESS_FIELDS: &str = "name names id key type kind status state arn version versionid createddate created \
@@ -27,6 +30,7 @@ pub(super) fn selects_no_secret(query: &str) -> bool {
         let is_data = words().any(|word| listed("data stringdata annotations env", word));
         words().any(|word| {
             listed(SUMMARIES, word)
+                || listed(PUBLIC_DATA, word)
                 || (!is_data
                     && listed(HARMLESS_FIELDS, word)
                     && (word != "key" || lowered.contains("entries")))
@@ -78,9 +82,10 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     let (filter, files) =
         if is_file_only { (".", &args.operands[..]) } else { (args.operand(0), args.operands_from(1)) };
     if args.has("-i --inplace --in-place") {
-        return files.iter().map(|file| shell.write(file, filter, Action::Edit)).collect();
+        return shell.edit(files, filter);
     }
-    let mut input = if args.has("-n --null-input") { String::new() } else { shell.read_all(files) };
+    let ignores_input = args.has("-n --null-input") && !filter.contains("input");
+    let mut input = if ignores_input { String::new() } else { shell.read_all(files) };
     let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
     for step in steps.take(64) {
         match step.split_once('.').unwrap_or((step, "")) {

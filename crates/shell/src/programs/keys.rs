@@ -1,12 +1,12 @@
 //! Tools that print private keys, decrypt files, fetch or wrap secrets, or report the secrets that they find.
 
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed};
 use crate::model::secret::{Prints, Source};
 use crate::model::value;
 use crate::model::{Action, Call, Shell};
 
 pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
-    let has = |flags: &str| call.args.iter().any(|word| listed(flags, word));
+    let has = |flags: &str| any_listed(flags, &call.args);
     let value_of =
         |flag: &str| call.args.iter().skip_while(|word| *word != flag).nth(1).map_or("-", String::as_str);
     let prints_input = match call.args.first().map_or("", String::as_str) {
@@ -20,6 +20,16 @@ pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
     };
     let output = if prints_input { value::scrambled(&shell.read(value_of("-in"))) } else { value::unknown() };
     shell.write(value_of("-out"), &output, Action::Replace)
+}
+
+/// It asks before it replaces a key, so only an answer on its input can lose one.
+pub(super) fn ssh_keygen(shell: &mut Shell, call: &Call) -> String {
+    let args = Args::parse(&call.args, "-t -f -b -C -N -P -m -a -E -F -R -s -Y");
+    let generates = !args.has("-y -l -e -i -p -c -B -F -R -H -L -s -Y");
+    if generates && shell.take_stdin().starts_with('y') {
+        shell.change(args.value("-f").unwrap_or_default(), Action::Replace);
+    }
+    value::unknown()
 }
 
 /// gpg and age. What was worth encrypting is taken to be secret.

@@ -12,7 +12,6 @@ use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
 use crate::model::disk::has_secret_name;
 use crate::model::line::{Line, MAX_FILE_BYTES};
-use crate::model::secret::may_hold_secret;
 use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
@@ -27,6 +26,8 @@ struct Scope<'a> {
     recursive: bool,
     skips_hidden: bool,
     skips_ignored: bool,
+    /// To ripgrep, `-L` means to follow links. The others list the files with no match.
+    follows_links_with_l: bool,
     /// If there are any, a file must match one.
     includes: Vec<String>,
     excludes: Vec<&'a str>,
@@ -64,6 +65,7 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
     let types = args.values("-t --type").map(|name| format!("*.{name}"));
     let scope = Scope {
         recursive: shell.stdin.is_empty() || args.operands.len() > 1,
+        follows_links_with_l: call.program == "rg",
         skips_hidden: filters && !args.has("--hidden -."),
         skips_ignored: filters
             && unrestricted == 0
@@ -111,16 +113,15 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     let targets = if targets.is_empty() && scope.recursive { &["."] } else { targets };
 
     let lists_files = args.has("-l --files-with-matches --name-only");
-    if args.has("-q -c -L --quiet --silent --count --count-matches --files-without-match")
+    if args.has("-q -c --quiet --silent --count --count-matches --files-without-match")
+        || (args.has("-L") && !scope.follows_links_with_l)
         || (lists_files && !shell.is_captured)
     {
         return value::unknown();
     }
     let matcher = LazyCell::new(|| Matcher::new(&patterns, dialect, args));
-    // Asking for a secret by name counts, even if the file as it stands here lacks it.
-    let asked_for: Vec<&str> = patterns.iter().flat_map(|pattern| pattern::names_in(pattern)).collect();
     let select_or_asked = |mut lines: Vec<Line>| {
-        lines.extend(asked_for.iter().copied().filter(|name| may_hold_secret(name)).map(Line::sample));
+        lines.extend(patterns.iter().flat_map(|pattern| pattern::secrets_named_in(pattern)));
         matcher.select(lines)
     };
     let mut output = String::new();

@@ -3,7 +3,7 @@
 use hookward_core::paths::{memory, protected, secret_files};
 
 use super::wrappers::run_with_assignments;
-use crate::args::{Args, after_subcommand, listed};
+use crate::args::{Args, after_subcommand, any_listed, listed};
 use crate::model::{Action, Call, Shell};
 
 /// Programs whose name, as another's first operand, means that they are being run.
@@ -18,6 +18,7 @@ const PASS_ARGUMENTS: &str =
 pub(super) fn run(shell: &mut Shell, call: &Call) -> String {
     note_outputs(shell, &call.args);
     note_package_program(shell, call);
+    note_commit(shell, call);
     run_wrapped(shell, call).unwrap_or_else(|| super::network::transfer(shell, call))
 }
 
@@ -66,6 +67,20 @@ fn note_package_program(shell: &mut Shell, call: &Call) {
     }
 }
 
+/// A release or commit helper runs `git commit`, under the variables that it was given.
+fn note_commit(shell: &mut Shell, call: &Call) {
+    let subcommand = match call.program.as_str() {
+        "npm" | "yarn" | "pnpm" | "lerna" => "version",
+        "cz" | "czg" | "git-cz" | "standard-version" | "commit-and-tag-version" | "release-it" => "",
+        _ => return,
+    };
+    if after_subcommand(&call.args, subcommand).is_some()
+        && !any_listed("--no-git-tag-version --dry-run --help", &call.args)
+    {
+        shell.run(&["git", "commit"].map(str::to_owned));
+    }
+}
+
 fn after_dashes(words: &[String]) -> Option<&[String]> {
     words.iter().position(|word| word == "--").map(|dashes| &words[dashes + 1..])
 }
@@ -105,6 +120,6 @@ fn unmistakable_command(words: &[String]) -> Option<&[String]> {
         "sh" | "bash" | "zsh" => listed("-c -lc", &pair[1]),
         _ => false,
     })?;
-    let is_topic = words[..start].iter().any(|word| listed("help search explain add", word));
+    let is_topic = any_listed("help search explain add", &words[..start]);
     (!is_topic).then(|| &words[start..])
 }

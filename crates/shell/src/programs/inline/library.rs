@@ -3,7 +3,7 @@
 use super::reader::Reader;
 use super::tokens::Language;
 use crate::args::listed;
-use crate::model::line::TELLING_LENGTH;
+use crate::model::line::is_few;
 use crate::model::secret::{Source, may_hold_secret};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
 use crate::programs::json;
@@ -20,6 +20,10 @@ const MEASURES: &str = "length size count keys key has_key include includes nil 
 pub(super) struct Arguments {
     pub positional: Vec<String>,
     pub named: Vec<(String, String)>,
+    /// `NAME=value` for each variable that `env` spells out.
+    pub exports: Vec<String>,
+    /// The files given as the body of a request. One value picked from a file is being used, and is not here.
+    pub attached: String,
 }
 
 impl Arguments {
@@ -135,9 +139,7 @@ impl Reader<'_, '_> {
             "home" | "homedir" => "~".to_owned(),
             "joinpath" => format!("{receiver}/{}", arguments.positional.join("/")),
             "join" if !call.is_method() => arguments.positional.join("/"),
-            "slice" | "substring" | "substr" if matches!(arguments.at(1).parse(), Ok(0..TELLING_LENGTH)) => {
-                value::unknown()
-            }
+            "slice" | "substring" | "substr" if is_few(arguments.at(1)) => value::unknown(),
             "split" if call.is_of("shlex") => first.to_owned(),
             // What comes first is a name.
             "split" | "partition" if first == "=" => format!("{UNKNOWN}{receiver}"),

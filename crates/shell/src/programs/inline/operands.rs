@@ -4,9 +4,13 @@ use super::effects::prints;
 use super::library::{Arguments, Invocation, items};
 use super::reader::Reader;
 use super::tokens::Token::{self, Group, Name, Operator, Text};
-use super::tokens::{Language, names, position};
-use crate::model::line::TELLING_LENGTH;
+use super::tokens::{Language, names, position, settings};
+use crate::args::listed;
+use crate::model::line::is_few;
 use crate::model::value::{self, ITEM_GAP};
+
+/// What gives a whole file, where a request's body is wanted.
+const OPENS: &str = "open read_text read_bytes readFileSync createReadStream";
 
 impl Reader<'_, '_> {
     /// Operands joined by operators: strings add up, and a comparison gives nothing away.
@@ -41,11 +45,7 @@ impl Reader<'_, '_> {
             Some(Group('[', items)) => {
                 self.arguments(items).positional.iter().map(|item| format!("{ITEM_GAP}{item}")).collect()
             }
-            Some(Group('{', inner))
-                if position(inner, ":").is_some() && position(inner, "; for ?").is_none() =>
-            {
-                self.arguments(inner).all()
-            }
+            Some(Group('{', inner)) if is_object(inner) => self.arguments(inner).all(),
             Some(Group('{', inner)) => self.block(inner),
             Some(Group(_, inner)) => self.expression(inner),
             _ => String::new(),
@@ -105,7 +105,22 @@ impl Reader<'_, '_> {
                 [] => {}
                 [Name(name), Operator("=" | ":"), rest @ ..] if position(rest, "for").is_none() => {
                     let value = self.expression(rest);
+                    if *name == "env" {
+                        arguments
+                            .exports
+                            .extend(settings(rest).iter().map(|(name, text)| format!("{name}={text}")));
+                    } else if *name == "files"
+                        || (listed("data content body", name) && position(rest, OPENS).is_some())
+                    {
+                        arguments.attached += &value;
+                    }
                     arguments.named.push(((*name).to_owned(), value));
+                }
+                // JavaScript's options, after what the call acts on.
+                [Group('{', options)] if !arguments.positional.is_empty() && is_object(options) => {
+                    let options = self.arguments(options);
+                    arguments.positional.push(options.all());
+                    arguments = Arguments { positional: arguments.positional, ..options };
                 }
                 // The first name of `for k, v in ...` is cut off by its comma.
                 _ if position(argument, "for").is_some() && position(argument, "in").is_none() => {
@@ -119,10 +134,9 @@ impl Reader<'_, '_> {
     }
 
     fn subscript(&mut self, value: &str, key: &[Token]) -> String {
-        let is_short = |digits: &str| digits.parse().is_ok_and(|count: usize| count < TELLING_LENGTH);
         match key {
             [.., Operator(":" | ","), Name(end)] | [Operator("-"), Name(end), Operator(":")]
-                if is_short(end) =>
+                if is_few(end) =>
             {
                 value::unknown()
             }
@@ -140,4 +154,9 @@ impl Reader<'_, '_> {
             }
         }
     }
+}
+
+/// Whether what stands in braces is a list of fields, and not a block.
+fn is_object(inner: &[Token]) -> bool {
+    position(inner, ":").is_some() && position(inner, "; for ?").is_none()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::effects::is_bare_call;
 use super::tokens::Token::{self, Group, Name, Operator, Text};
-use super::tokens::{Language, around, names, position, tokens};
+use super::tokens::{Language, around, names, position, settings, tokens};
 use crate::args::listed;
 use crate::model::Shell;
 use crate::model::value::{self, ITEM_GAP};
@@ -92,6 +92,10 @@ impl<'r, 's> Reader<'r, 's> {
                 self.loop_header(header);
                 self.expression(body)
             }
+            // `const a = 1, b = 2`
+            [Name("const" | "let" | "var"), list @ ..] if self.language == Language::JavaScript => {
+                list.split(|token| *token == Operator(",")).map(|one| self.expression(one)).last()?
+            }
             [Name("for"), header @ ..] => self.loop_header(header),
             [Name("if" | "elif" | "while" | "unless" | "with"), rest @ ..] => {
                 self.expression(rest);
@@ -143,6 +147,21 @@ impl<'r, 's> Reader<'r, 's> {
     fn assign(&mut self, targets: &[Token], source: &[Token]) -> String {
         let value = self.expression(source);
         let is_plain = position(targets, ".").is_none() && !matches!(targets, [Name(_), Group('[', _)]);
+        // `os.environ["HUSKY"] = "0"`, or a copy of it on its way to a child.
+        match targets {
+            [.., Name("environ" | "env" | "ENV"), Operator("."), Name(name)] => {
+                self.shell.set(name, &value, true)
+            }
+            [.., Name("environ" | "env" | "ENV"), Group(_, key)] => match &key[..] {
+                [Text(name)] => self.shell.set(name, &value, true),
+                [Name(name)] => self.shell.set(name, &value, true),
+                _ => {}
+            },
+            [Name("env")] => {
+                settings(source).into_iter().for_each(|(name, text)| self.shell.set(name, text, true))
+            }
+            _ => {}
+        }
         // `const { KEY } = process.env`
         let picks_members = matches!(targets.last(), Some(Group('{', _)));
         for name in names(targets).into_iter().filter(|_| is_plain).take(8) {

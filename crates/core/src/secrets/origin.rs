@@ -38,11 +38,14 @@ pub struct Origin {
     /// A test, fixture or translation, where only a generated value is taken for a password.
     pub(super) tolerates_passwords: bool,
     pub(super) layout: Layout,
+    /// A later window of a long text, whose first lines are not a sheet's headings.
+    pub(super) is_continued: bool,
 }
 
 impl Origin {
     /// A command, a prompt or a stream: no file name to go by.
-    pub const TEXT: Self = Self { is_code: false, tolerates_passwords: false, layout: Layout::Free };
+    pub const TEXT: Self =
+        Self { is_code: false, tolerates_passwords: false, layout: Layout::Free, is_continued: false };
 
     /// `path` is relative to the project, so that where the project is kept does not matter.
     pub fn file(path: &Path) -> Self {
@@ -77,7 +80,7 @@ impl Origin {
             }
             _ => Layout::Free,
         };
-        Self { is_code, tolerates_passwords, layout }
+        Self { is_code, tolerates_passwords, layout, is_continued: false }
     }
 }
 

@@ -87,6 +87,7 @@ impl Scanner {
     pub(super) fn scan_within(&self, text: &[u8], window: Range<usize>, source: Source) -> Vec<Finding> {
         let first = window.start.saturating_sub(OVERLAP);
         let around = &text[first..text.len().min(window.end + OVERLAP)];
+        let source = Source { origin: Origin { is_continued: window.start > 0, ..source.origin }, ..source };
         let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
         self.gitleaks.flag_allowed(around, &source, &mut findings);
         for finding in &mut findings {

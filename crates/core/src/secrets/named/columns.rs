@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::MAX_NAME;
 use super::literal::{Literal, end_of, quoted};
 use super::prose::emphasised;
+use crate::secrets::Origin;
 use crate::secrets::bytes::{Bytes, is_word_byte};
 
 const MAX_HEADING: usize = 40;
@@ -37,8 +38,8 @@ pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal
 }
 
 /// For a name in the first line of comma-, semicolon- or tab-separated data.
-pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
-    if name > MAX_PREAMBLE {
+pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal> {
+    if name > MAX_PREAMBLE || origin.is_continued {
         return Vec::new();
     }
     let line = text.line_around(name);
@@ -54,10 +55,21 @@ pub(super) fn delimited(text: &[u8], name: usize) -> Vec<Literal> {
         || is_list
         || count(text, first_row, delimiter) != columns
         || !cells(text, line.clone(), delimiter).all(is_heading)
+        || is_data_row(text, line.clone(), delimiter)
     {
         return Vec::new();
     }
     column_below(text, line.end, delimiter, count(text, line.start..name, delimiter))
+}
+
+/// Whether `line` holds a number and goes on from a full row above it. A title leaves cells empty.
+fn is_data_row(text: &[u8], line: Range<usize>, delimiter: u8) -> bool {
+    let Some(above) = line.start.checked_sub(1).map(|end| text.line_around(end)) else {
+        return false;
+    };
+    let contents = |row: Range<usize>| cells(text, row, delimiter).map(|cell| text[cell].trim_ascii());
+    contents(above).filter(|cell| !cell.is_empty()).count() == contents(line.clone()).count()
+        && contents(line).any(|cell| cell.at(0).is_ascii_digit() && !cell.at(1).is_ascii_alphabetic())
 }
 
 fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) -> Vec<Literal> {

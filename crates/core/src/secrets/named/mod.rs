@@ -100,7 +100,7 @@ pub(super) fn inspect(
     if !is_telling || is_closing_tag || is_test_result {
         return;
     }
-    for literal in syntax::values_of(text, identifier.clone()) {
+    for literal in syntax::values_of(text, origin, identifier.clone()) {
         let literal =
             without_scheme(text, literal, text[identifier.clone()].ends_with_folded("authorization"));
         let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);

@@ -6,6 +6,7 @@ use super::head::Head;
 use super::literal::{self, Literal, Tie, bare, end_of, open_quote, quoted, quoted_or_bare};
 use super::name::is_other_thing;
 use super::{columns, fields, prose};
+use crate::secrets::Origin;
 use crate::secrets::bytes::{Bytes, is_blank, is_name_byte, is_quote, is_word_byte, words};
 
 /// Longest first, so that `:=` is not taken for `:`.
@@ -15,14 +16,15 @@ const FALLBACKS: [&str; 4] = ["||", "??", "?:", "or "];
 
 pub(super) struct Reader<'a> {
     text: &'a [u8],
+    origin: Origin,
     name: Range<usize>,
     name_is_quoted: bool,
     values: Vec<Literal>,
 }
 
-pub(super) fn values_of(text: &[u8], name: Range<usize>) -> Vec<Literal> {
+pub(super) fn values_of(text: &[u8], origin: Origin, name: Range<usize>) -> Vec<Literal> {
     let name_is_quoted = is_quote(text.at(name.end));
-    let mut reader = Reader { text, name, name_is_quoted, values: Vec::new() };
+    let mut reader = Reader { text, origin, name, name_is_quoted, values: Vec::new() };
     reader.after_name();
     if b",)`\"".contains(&text.at(reader.name.end)) {
         reader.values.extend(columns::inserted(text, reader.name.start));
@@ -279,7 +281,7 @@ impl Reader<'_> {
             self.values.extend(quoted_or_bare(row, position + 1).map(Literal::loose));
         }
         self.value_field(position);
-        self.values.extend(columns::delimited(text, self.name.start));
+        self.values.extend(columns::delimited(text, self.origin, self.name.start));
         self.values.extend(prose::value_before(text, self.name.start));
     }
 
@@ -309,7 +311,7 @@ impl Reader<'_> {
             self.values.extend(bare(text, position + 2).map(Literal::loose));
         }
         if text.at(self.name.end) == b'\t' {
-            self.values.extend(columns::delimited(text, self.name.start));
+            self.values.extend(columns::delimited(text, self.origin, self.name.start));
         }
         let is_flag = text[self.name.start] == b'-';
         let is_false_start =

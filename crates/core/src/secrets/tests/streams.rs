@@ -1,7 +1,7 @@
 //! Content that is larger than a window, or is not UTF-8.
 
 use super::template::render;
-use crate::secrets::scanner::WINDOW;
+use crate::secrets::scanner::{OVERLAP, WINDOW};
 use crate::secrets::{Binary, Buffer, Origin, Scanned, Scanner};
 
 fn scan(content: &[u8], binary: Binary) -> Scanned {
@@ -47,6 +47,15 @@ fn a_column_keeps_its_heading_in_a_long_text() {
         render(&format!("ann,{{alnum:20}},{}\n", "x ".repeat(50)), 1).repeat(rows)
     );
     assert_eq!(Scanner::builtin().scan(sheet.as_bytes(), Origin::TEXT).len(), rows);
+}
+
+#[test]
+fn a_row_at_the_start_of_a_window_is_not_a_heading() {
+    let padding = "\n".repeat(WINDOW - OVERLAP);
+    let rows = render("{alnum:20}\tlibrary\n", 1).repeat(OVERLAP / 10);
+    let sheet = format!("{padding}password\tlibrary\n{rows}");
+    assert_eq!(places(sheet.as_bytes()), []);
+    assert_eq!(places(sheet.trim_start().as_bytes()).len(), OVERLAP / 10);
 }
 
 #[test]

@@ -2,17 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use hookward_core::files::read_regular;
 use hookward_core::paths::secret_files;
+use hookward_core::secrets::{Origin, REDACTION_MARKER};
 
 use super::{Case, Guard, Objection};
 use crate::model::Action;
 use crate::model::disk::{self, Disk};
-use crate::model::line::{Line, file_lines};
+use crate::model::line::{Line, MAX_FILE_BYTES, file_lines};
 
 pub(super) const GUARD: Guard = Guard {
     id: "secret-loss",
     stops: "Asks before a command overwrites or removes a secret file that has values in it. Creating \
-        one, appending to it and editing it pass, in place or by way of a copy that keeps its secrets.",
+        one, appending to it and editing it pass, in place or by way of a copy that keeps its secrets. Denies rewriting \
+        any file with the redaction marker in the place of its secrets.",
     why: "The agent cannot see what the file holds, and git has no copy of it.",
     instead: "Leave it where it is (`git clean -e .env`), append with `>>`, or create it only if it is missing (`cp -n`).",
     examples: (
@@ -23,6 +26,32 @@ pub(super) const GUARD: Guard = Guard {
 };
 
 fn check(case: &Case) -> Option<Objection> {
+    marker_for_value(case).or_else(|| secret_file_lost(case))
+}
+
+/// The agent read a file redacted, and writes back what it saw.
+fn marker_for_value(case: &Case) -> Option<Objection> {
+    if !case.command.contains(REDACTION_MARKER) {
+        return None;
+    }
+    let holds_secret = |file: &Path| {
+        read_regular(file, MAX_FILE_BYTES)
+            .is_ok_and(|content| !case.context.scanner.scan(&content, Origin::TEXT).is_empty())
+    };
+    let (change, file) = case.changes().find(|(change, path)| {
+        matches!(change.action, Action::Replace | Action::MoveFrom(_)) && holds_secret(path)
+    })?;
+    let finding = format!(
+        "{}, and would leave the redaction marker in the place of a real value.",
+        case.describe(change, file)
+    );
+    Some(
+        Objection::deny(finding)
+            .advising("The marker is only in what you were shown. Use Edit on the text around the value."),
+    )
+}
+
+fn secret_file_lost(case: &Case) -> Option<Objection> {
     let mut disk = Disk::new();
     case.changes().find_map(|(change, path)| {
         let lost: Vec<PathBuf> = match &change.action {

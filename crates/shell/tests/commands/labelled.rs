@@ -64,3 +64,19 @@ fn a_folder_copied_over_the_project_is_judged_by_what_it_replaces() {
     fixture.write("starter/CLAUDE.md", "# Other\n");
     fixture.expect("rsync -a starter/ backend", "deny [memory-write]");
 }
+
+#[test]
+fn a_file_is_not_rewritten_with_the_marker_that_hid_its_secret() {
+    let fixture = Fixture::new();
+    fixture.write("app.yml", &format!("token: {}\n", fixture.env.var("TOKEN").unwrap().display()));
+    let seen = "token: [REDACTED:generic-api-key]";
+    for command in [
+        format!("cat > app.yml <<'END'\nport: 1\n{seen}\nEND"),
+        format!("echo '{seen}' | tee app.yml"),
+        format!("echo '{seen}' > new.yml && mv new.yml app.yml"),
+        format!("python3 -c \"open('app.yml', 'w').write('{seen}')\""),
+    ] {
+        fixture.expect(&command, "deny [secret-loss]");
+    }
+    fixture.expect(&format!("echo '{seen}' > notes.md; echo '# {seen}' >> app.yml"), "pass");
+}

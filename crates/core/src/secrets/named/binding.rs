@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::literal::{Literal, Tie};
 use super::name::{Demand, Name};
 use super::{MAX_NAME, is_password, value, vendors};
-use crate::secrets::bytes::{Bytes, is_name_byte, is_word_byte, words};
+use crate::secrets::bytes::{Bytes, is_name_byte, is_quote, is_word_byte, words};
 use crate::secrets::origin::Layout;
 use crate::secrets::placeholder::is_placeholder;
 use crate::secrets::randomness::{is_random, is_uuid, reads_as_words};
@@ -23,7 +23,7 @@ pub(super) struct Binding<'a> {
 impl Binding<'_> {
     /// A vendor's rule is tried only if the value `is_in_reach` of its name.
     pub(super) fn judge(&self, is_in_reach: bool) -> Option<Finding> {
-        if self.names_a_file() || (self.origin.layout == Layout::Checksums && self.could_be_hash()) {
+        if self.is_checksum() || self.is_pgp_key_id() {
             return None;
         }
         let by_vendor = || is_in_reach.then(|| self.by_vendor()).flatten();
@@ -59,12 +59,31 @@ impl Binding<'_> {
             .then(|| (GENERIC_API_KEY, self.literal.range.clone()))
     }
 
-    /// A checksum list:  `"src/auth/token": "9f86d0..."`.
-    fn names_a_file(&self) -> bool {
+    /// A list of them, by file or by type: `"src/auth/token": "9f86d0..."`, `"AWS::AppSync::ApiKey": "83c7..."`.
+    fn is_checksum(&self) -> bool {
         let start = self.identifier.start;
-        self.text.before(start) == b'/'
-            && is_word_byte(self.text.before(start - 1))
-            && self.value().iter().all(u8::is_ascii_hexdigit)
+        let names_a_file = self.text.before(start) == b'/' && is_word_byte(self.text.before(start - 1));
+        let names_a_type = self.text[..start].ends_with(b"::")
+            && is_quote(self.text.at(self.identifier.end))
+            && self.text[self.identifier.clone()].iter().all(u8::is_ascii_alphanumeric);
+        ((names_a_file || names_a_type) && self.value().iter().all(u8::is_ascii_hexdigit))
+            || (self.origin.layout == Layout::Checksums && self.could_be_hash())
+    }
+
+    /// The public id or fingerprint by which a key is fetched or chosen: `gpg --recv-keys 5BE8A3F6...`.
+    fn is_pgp_key_id(&self) -> bool {
+        let value = self.value().strip_prefix(b"0x").unwrap_or(self.value());
+        if ![16, 40].contains(&value.len()) || !value.iter().all(u8::is_ascii_hexdigit) {
+            return false;
+        }
+        let is_about_pgp = |word: &[u8]| word.is_one_of("gpg pgp gnupg openpgp gpgkey keyserver recv");
+        let name = &self.text[self.identifier.clone()];
+        let before = &self.text[self.identifier.start.saturating_sub(MAX_NAME)..self.identifier.end];
+        let in_this_command = before.rsplit(|byte| b"\n;&|,".contains(byte)).next().unwrap_or(before);
+        let is_git_setting = name == b"signingkey" || name.ends_with_folded("user.signingkey");
+        let is_key = words(name).last().is_some_and(|word| word.is_one_of("key keys"))
+            && (name.starts_with(b"-") || !words(name).any(|word| word.is_one_of("api access secret")));
+        is_git_setting || (is_key && words(in_this_command).any(is_about_pgp))
     }
 
     fn is_authorization(&self) -> bool {

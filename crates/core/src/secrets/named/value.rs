@@ -56,8 +56,19 @@ pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> b
         }
     };
     is_enough
+        && !is_version(value)
         && !is_placeholder(value)
         && !decoded_text(value).is_some_and(|decoded| is_placeholder(&decoded))
+}
+
+/// A package's, such as `1:4.13+dfsg1-1` beside the package `passwd`.
+fn is_version(value: &[u8]) -> bool {
+    let is_number = |piece: &[u8]| (1..=4).contains(&piece.len()) && piece.iter().all(u8::is_ascii_digit);
+    let is_short_tag = |piece: &[u8]| {
+        piece.len() <= 10 && piece.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    let mut pieces = value.split(|byte| b".:+~-".contains(byte));
+    value.contains(&b'.') && (0..2).all(|_| pieces.next().is_some_and(is_number)) && pieces.all(is_short_tag)
 }
 
 /// The text that `value` encodes, if it is base64.

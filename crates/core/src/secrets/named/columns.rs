@@ -7,6 +7,7 @@ use super::literal::{Literal, end_of, quoted};
 use super::prose::emphasised;
 use crate::secrets::Origin;
 use crate::secrets::bytes::{Bytes, is_word_byte};
+use crate::secrets::randomness::{is_jumbled, is_random};
 
 const MAX_HEADING: usize = 40;
 const MAX_ROW: usize = 4096;
@@ -43,9 +44,6 @@ pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal
         return Vec::new();
     }
     let line = text.line_around(name);
-    let is_heading = |cell: Range<usize>| {
-        cell.len() <= MAX_HEADING && !text[cell].iter().any(|byte| b"(){}[]=:<>*".contains(byte))
-    };
     let delimiter =
         b",;\t".iter().copied().max_by_key(|delimiter| count(text, line.clone(), *delimiter)).unwrap_or(b',');
     let columns = count(text, line.clone(), delimiter);
@@ -54,12 +52,19 @@ pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal
     if columns == 0
         || is_list
         || count(text, first_row, delimiter) != columns
-        || !cells(text, line.clone(), delimiter).all(is_heading)
+        || !cells(text, line.clone(), delimiter).all(|cell| is_heading(&text[cell]))
         || is_data_row(text, line.clone(), delimiter)
     {
         return Vec::new();
     }
     column_below(text, line.end, delimiter, count(text, line.start..name, delimiter))
+}
+
+/// A generated id is none, though it may spell `Pw` or `key` by chance.
+fn is_heading(cell: &[u8]) -> bool {
+    cell.len() <= MAX_HEADING
+        && !cell.iter().any(|byte| b"(){}[]=:<>*".contains(byte))
+        && !(is_jumbled(cell) && is_random(cell))
 }
 
 /// Whether `line` holds a number and goes on from a full row above it. A title leaves cells empty.

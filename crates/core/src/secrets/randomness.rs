@@ -67,6 +67,11 @@ pub(super) fn is_random(value: &[u8]) -> bool {
         || (evidence(value) >= 0.6 * value.len() as f32 && is_clear(value))
 }
 
+/// Both jumbled and random, which rules out a short abbreviation where a name is expected.
+pub(super) fn is_token_like(text: &[u8]) -> bool {
+    is_jumbled(text) && is_random(text)
+}
+
 pub(super) fn is_uuid(value: &[u8]) -> bool {
     let fits = |(index, byte): (usize, &u8)| {
         if [8, 13, 18, 23].contains(&index) { *byte == b'-' } else { byte.is_ascii_hexdigit() }

@@ -7,7 +7,7 @@ use super::literal::{Literal, end_of, quoted};
 use super::prose::emphasised;
 use crate::secrets::Origin;
 use crate::secrets::bytes::{Bytes, is_word_byte};
-use crate::secrets::randomness::{is_jumbled, is_random};
+use crate::secrets::randomness::is_token_like;
 
 const MAX_HEADING: usize = 40;
 const MAX_ROW: usize = 4096;
@@ -64,7 +64,7 @@ pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal
 fn is_heading(cell: &[u8]) -> bool {
     cell.len() <= MAX_HEADING
         && !cell.iter().any(|byte| b"(){}[]=:<>*".contains(byte))
-        && !(is_jumbled(cell) && is_random(cell))
+        && !is_token_like(cell)
 }
 
 /// Whether `line` holds a number and goes on from a full row above it. A title leaves cells empty.

@@ -2,7 +2,7 @@
 
 use super::assignments::{Assignment, assignments, commented_out};
 use crate::secrets::placeholder::is_stand_in;
-use crate::secrets::randomness::{is_jumbled, is_random};
+use crate::secrets::randomness::is_token_like;
 use crate::secrets::{decode_text, is_secret_name};
 
 /// The names that a file sets, each once, with "(empty)" after those that have no value.
@@ -16,9 +16,7 @@ pub fn variable_names(content: Vec<u8>) -> Vec<String> {
         _ => Some(part.split_once("-----END")?.1),
     });
     for Assignment { name, value } in outside_keys.flat_map(assignments) {
-        let is_data = name.len() > 64
-            || value.starts_with('=')
-            || (is_jumbled(name.as_bytes()) && is_random(name.as_bytes()));
+        let is_data = name.len() > 64 || value.starts_with('=') || is_token_like(name.as_bytes());
         // A file of one line may be a password that happens to hold an "=".
         let is_doubtful = is_one_line && name.bytes().any(|byte| byte.is_ascii_lowercase());
         if !is_data && !is_doubtful && seen.insert(name) {

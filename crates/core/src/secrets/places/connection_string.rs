@@ -4,7 +4,7 @@ use crate::secrets::bytes::{Bytes, is_quote, is_word_byte};
 use crate::secrets::named::is_password;
 use crate::secrets::named::literal::Tie;
 use crate::secrets::placeholder::is_placeholder;
-use crate::secrets::randomness::{is_jumbled, is_random};
+use crate::secrets::randomness::{is_random, is_token_like};
 use crate::secrets::tables::CONNECTION_STRING_PASSWORD;
 use crate::secrets::{Confidence, Finding, Origin};
 
@@ -34,13 +34,7 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, at: usize) -> Option<Finding>
     let (name, host) = (&text[user..user_end], &text[at + 1..host_end]);
     let range = match text[user_end] {
         // A token in the user's place: https://TOKEN@host. Sentry's is public.
-        b'@' if name.len() >= 20
-            && is_jumbled(name)
-            && is_random(name)
-            && !is_sentry(text, host, host_end) =>
-        {
-            user..at
-        }
+        b'@' if name.len() >= 20 && is_token_like(name) && !is_sentry(text, host, host_end) => user..at,
         byte if byte == separator => user_end + 1..at,
         _ => return None,
     };
@@ -50,7 +44,7 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, at: usize) -> Option<Finding>
         return None;
     }
     if password.is_one_of("x-oauth-basic x") || password.is_empty() {
-        let is_token = is_jumbled(name) && is_random(name) && !is_placeholder(name);
+        let is_token = is_token_like(name) && !is_placeholder(name);
         return is_token.then(|| {
             Finding::builtin(CONNECTION_STRING_PASSWORD, Confidence::Certain, text, user..user_end)
         });

@@ -4,7 +4,10 @@
 
 use std::io::{self, Write};
 
-#[expect(clippy::disallowed_methods, reason = "cargo's instructions to a build script")]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "cargo's instructions to a build script"
+)]
 fn main() -> io::Result<()> {
     let target = |name: &str| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
     let mut out = io::stdout();
@@ -14,11 +17,16 @@ fn main() -> io::Result<()> {
     }
     // A position-independent program patches each pointer in its tables at every start, used or not.
     let mut arguments = vec!["-no-pie"];
-    if target("FEATURE").split(',').any(|feature| feature == "crt-static") {
+    if target("FEATURE")
+        .split(',')
+        .any(|feature| feature == "crt-static")
+    {
         arguments.push("-static");
     } else {
         // With its own copy of the unwinder, it has no libgcc_s to load.
         arguments.extend(["-Wl,--whole-archive", "-lgcc_eh", "-Wl,--no-whole-archive"]);
     }
-    arguments.iter().try_for_each(|argument| writeln!(out, "cargo::rustc-link-arg-bins={argument}"))
+    arguments
+        .iter()
+        .try_for_each(|argument| writeln!(out, "cargo::rustc-link-arg-bins={argument}"))
 }

@@ -11,13 +11,37 @@ pub fn check(input: &[u8]) {
     World::with(|World { project, env, .. }| {
         let explanation = explain(&command, Dialect::Posix, project, env);
         assert_well_formed(&explanation.judgement.verdict().into());
-        explanation.steps.iter().for_each(|step| assert_fit_to_show(&step.text));
+        explanation
+            .steps
+            .iter()
+            .for_each(|step| assert_fit_to_show(&step.text));
 
-        let after_a_push = judge(&format!("git push\n{command}"), Dialect::Posix, project, env);
-        assert_ne!(after_a_push.verdict(), Verdict::Pass, "a later line hid the first");
+        let after_a_push = judge(
+            &format!("git push\n{command}"),
+            Dialect::Posix,
+            project,
+            env,
+        );
+        assert_ne!(
+            after_a_push.verdict(),
+            Verdict::Pass,
+            "a later line hid the first"
+        );
 
-        let as_data = judge(&format!("echo {}", shell_quote(&command)), Dialect::Posix, project, env);
-        let is_about_text = as_data.reasons.iter().all(|reason| reason.message.contains("holds a secret"));
-        assert!(is_about_text, "quoted text was taken for code: {:?}", as_data.reasons);
+        let as_data = judge(
+            &format!("echo {}", shell_quote(&command)),
+            Dialect::Posix,
+            project,
+            env,
+        );
+        let is_about_text = as_data
+            .reasons
+            .iter()
+            .all(|reason| reason.message.contains("holds a secret"));
+        assert!(
+            is_about_text,
+            "quoted text was taken for code: {:?}",
+            as_data.reasons
+        );
     });
 }

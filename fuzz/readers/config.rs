@@ -11,8 +11,12 @@ use serde_json::json;
 
 use super::world::{TOKEN, World, assert_fit_to_show, assert_well_formed, planted_text};
 
-const FILES: [&str; 4] =
-    ["~/.config/hookward/config.toml", ".hookward.toml", ".gitleaks.toml", ".gitleaksignore"];
+const FILES: [&str; 4] = [
+    "~/.config/hookward/config.toml",
+    ".hookward.toml",
+    ".gitleaks.toml",
+    ".gitleaksignore",
+];
 
 pub fn check(input: &[u8]) {
     let input = planted_text(input);
@@ -30,21 +34,43 @@ fn check_files(world: &World, text: &str, sample: &str) {
     let config = Config::for_root(&world.env, &world.project);
     let policy = Policy::new(&config);
     let sample_with_token = format!("{sample}\n{}\n", *TOKEN);
-    for located in policy.scan_text(Path::new("src/app.py"), sample_with_token.as_bytes()).findings {
+    for located in policy
+        .scan_text(Path::new("src/app.py"), sample_with_token.as_bytes())
+        .findings
+    {
         assert!(located.finding.range.end <= sample_with_token.len());
     }
-    if policy.scanner().rules().any(|rule| rule.is_builtin() && rule.id() == "github-pat") {
+    if policy
+        .scanner()
+        .rules()
+        .any(|rule| rule.is_builtin() && rule.id() == "github-pat")
+    {
         let redacted = policy.scanner().redact(&sample_with_token);
-        assert!(!redacted.contains(&*TOKEN), "a config file switched a built-in rule off");
+        assert!(
+            !redacted.contains(&*TOKEN),
+            "a config file switched a built-in rule off"
+        );
     }
     let judgement = judge(sample, Dialect::Posix, &world.project, &world.env);
     assert_well_formed(&judgement.verdict().into());
 
     let last_line = text.split(['\n', '\r']).count();
     let of_memory = hookward_memory::checks::config_problems(&config);
-    for problem in [config.problems.clone(), policy.check(), judgement.problems, of_memory].concat() {
+    for problem in [
+        config.problems.clone(),
+        policy.check(),
+        judgement.problems,
+        of_memory,
+    ]
+    .concat()
+    {
         assert_fit_to_show(&problem.to_string());
-        assert!(problem.line.is_none_or(|line| (1..=last_line).contains(&line)), "{problem}");
+        assert!(
+            problem
+                .line
+                .is_none_or(|line| (1..=last_line).contains(&line)),
+            "{problem}"
+        );
     }
 }
 
@@ -52,7 +78,10 @@ fn check_files(world: &World, text: &str, sample: &str) {
 /// adding one turns that shortcut off and must change nothing else.
 fn check_pattern(world: &World, pattern: &str, sample: &str) {
     let findings_of = |pattern: &str| {
-        world.write(".gitleaks.toml", format!("[[rules]]\nid = 'r'\nregex = {}\n", json!(pattern)));
+        world.write(
+            ".gitleaks.toml",
+            format!("[[rules]]\nid = 'r'\nregex = {}\n", json!(pattern)),
+        );
         let scanner = Scanner::new(&Config::for_root(&world.env, &world.project));
         let findings = scanner.scan(sample.as_bytes(), Origin::TEXT);
         (scanner.problems(true).count() == 0).then_some(findings)

@@ -16,18 +16,34 @@ fn check_settings(original: &[u8], trip: &RoundTrip) {
     let after = parsed(&trip.removed).unwrap();
 
     // A blank file is taken as an empty object.
-    let Some(before) = parsed(original) else { return assert_eq!(after, serde_json::json!({})) };
+    let Some(before) = parsed(original) else {
+        return assert_eq!(after, serde_json::json!({}));
+    };
     let hooks = before["hooks"].to_string();
-    let had_our_hooks = ["secret-scan", "bash-guard", "memory-gate"].iter().any(|name| hooks.contains(name));
+    let had_our_hooks = ["secret-scan", "bash-guard", "memory-gate"]
+        .iter()
+        .any(|name| hooks.contains(name));
     // A container that was empty goes with our entries: only the backup knows that it was there.
-    let mut containers =
-        vec![&before, &before["hooks"], &before["permissions"], &before["permissions"]["deny"]];
-    containers.extend(before["hooks"].as_object().into_iter().flat_map(|events| events.values()));
+    let mut containers = vec![
+        &before,
+        &before["hooks"],
+        &before["permissions"],
+        &before["permissions"]["deny"],
+    ];
+    containers.extend(
+        before["hooks"]
+            .as_object()
+            .into_iter()
+            .flat_map(|events| events.values()),
+    );
     if !had_our_hooks && !containers.into_iter().any(is_empty) {
         return assert_same(&trip.removed, original);
     }
     for (key, value) in before.as_object().unwrap() {
-        assert!(key == "hooks" || key == "permissions" || after[key] == *value, "`{key}` changed");
+        assert!(
+            key == "hooks" || key == "permissions" || after[key] == *value,
+            "`{key}` changed"
+        );
     }
 }
 
@@ -37,8 +53,14 @@ fn check_block(original: &[u8], trip: &RoundTrip) {
         return;
     }
     // An unfinished last line has to be ended before a block can follow it.
-    let added_break = trip.removed.strip_prefix(original).expect("the user's text changed");
-    assert!(added_break.is_empty() || (!original.ends_with(b"\n") && matches!(added_break, b"\n" | b"\r\n")));
+    let added_break = trip
+        .removed
+        .strip_prefix(original)
+        .expect("the user's text changed");
+    assert!(
+        added_break.is_empty()
+            || (!original.ends_with(b"\n") && matches!(added_break, b"\n" | b"\r\n"))
+    );
 }
 
 fn parsed(text: &[u8]) -> Option<Value> {
@@ -51,5 +73,8 @@ fn is_empty(value: &Value) -> bool {
 
 #[track_caller]
 fn assert_same(left: &[u8], right: &[u8]) {
-    assert_eq!(left.escape_ascii().to_string(), right.escape_ascii().to_string());
+    assert_eq!(
+        left.escape_ascii().to_string(),
+        right.escape_ascii().to_string()
+    );
 }

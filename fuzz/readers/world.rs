@@ -35,15 +35,32 @@ impl World {
         let folder = tempfile::tempdir().unwrap();
         let home = folder.path().canonicalize().unwrap().join("home");
         let project = home.join("shop");
-        let env = Environment::empty(&project).with_var("HOME", &home).with_var("API_KEY", &*OWN_VALUE);
-        let world = Self { _folder: folder, project, env };
+        let env = Environment::empty(&project)
+            .with_var("HOME", &home)
+            .with_var("API_KEY", &*OWN_VALUE);
+        let world = Self {
+            _folder: folder,
+            project,
+            env,
+        };
         world.write(".env", format!("PORT=3000\nAPI_KEY={}\n", *OWN_VALUE));
-        world.write("CLAUDE.md", "# Rules\n\nAlways use pnpm.\nThe API listens on port 3000.\n");
-        world
-            .write("package.json", r#"{"scripts": {"test": "vitest"}, "dependencies": {"react": "19.0.0"}}"#);
-        world.write("src/app.py", "def main():\r\n    print(\u{201c}one\u{201d})\r\n");
+        world.write(
+            "CLAUDE.md",
+            "# Rules\n\nAlways use pnpm.\nThe API listens on port 3000.\n",
+        );
+        world.write(
+            "package.json",
+            r#"{"scripts": {"test": "vitest"}, "dependencies": {"react": "19.0.0"}}"#,
+        );
+        world.write(
+            "src/app.py",
+            "def main():\r\n    print(\u{201c}one\u{201d})\r\n",
+        );
         world.write("~/.claude/settings.json", "{}\n");
-        world.write("~/.claude/projects/shop/memory/MEMORY.md", "- [Deploys](deploys.md): when\n");
+        world.write(
+            "~/.claude/projects/shop/memory/MEMORY.md",
+            "- [Deploys](deploys.md): when\n",
+        );
         world.write(
             "~/.claude/projects/shop/memory/deploys.md",
             "---\nname: deploys\ndescription: When\ntype: project\n---\nWe never deploy on Fridays.\n",
@@ -67,7 +84,10 @@ fn random(seed: u64, length: usize) -> String {
 /// `input` with the token in the place of each mark, between spaces so that it stays a word of its own.
 pub(super) fn planted(mut input: &[u8]) -> Vec<u8> {
     let mut output = Vec::new();
-    while let Some(at) = input.windows(TOKEN_MARK.len()).position(|window| window == TOKEN_MARK) {
+    while let Some(at) = input
+        .windows(TOKEN_MARK.len())
+        .position(|window| window == TOKEN_MARK)
+    {
         output.extend([&input[..at], b" ", TOKEN.as_bytes(), b" "].concat());
         input = &input[at + TOKEN_MARK.len()..];
     }
@@ -81,15 +101,28 @@ pub(super) fn planted_text(input: &[u8]) -> String {
 /// Whatever we say holds no secret and nothing that a terminal would obey.
 #[track_caller]
 pub(super) fn assert_fit_to_show(text: &str) {
-    assert!(!text.contains(&*TOKEN) && !text.contains(&*OWN_VALUE), "a secret is shown in {text:?}");
-    assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "a control character is in {text:?}");
+    assert!(
+        !text.contains(&*TOKEN) && !text.contains(&*OWN_VALUE),
+        "a secret is shown in {text:?}"
+    );
+    assert!(
+        !text.contains(|c: char| c.is_control() && c != '\n'),
+        "a control character is in {text:?}"
+    );
 }
 
 #[track_caller]
 pub(super) fn assert_well_formed(response: &Response) {
     if let Verdict::Ask(reason) | Verdict::Deny(reason) = &response.verdict {
-        assert!(reason.starts_with('[') && reason.contains(']'), "no rule is named in {reason:?}");
+        assert!(
+            reason.starts_with('[') && reason.contains(']'),
+            "no rule is named in {reason:?}"
+        );
         assert_fit_to_show(reason);
     }
-    response.for_person.iter().chain(&response.for_agent).for_each(|line| assert_fit_to_show(line));
+    response
+        .for_person
+        .iter()
+        .chain(&response.for_agent)
+        .for_each(|line| assert_fit_to_show(line));
 }

@@ -42,15 +42,30 @@ impl Fixture {
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().canonicalize().unwrap().join("home");
         let project = home.join("project");
-        let slug = project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let slug = project
+            .to_str()
+            .unwrap()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let memory = home.join(".claude/projects").join(slug).join("memory");
         // Copied, as the installer does and as fresh as the floor: how a file came into the page cache shows.
         let installed = scratch.path().join("bin");
         fs::create_dir(&installed).unwrap();
-        for name in ["hookward", "secret-scan", "bash-guard", "memory-gate", "commit-scan"] {
+        for name in [
+            "hookward",
+            "secret-scan",
+            "bash-guard",
+            "memory-gate",
+            "commit-scan",
+        ] {
             fs::copy(binaries.join(name), installed.join(name)).unwrap();
         }
-        let fixture = Self { scratch, binaries: installed, home, project, memory };
+        let fixture = Self {
+            scratch,
+            binaries: installed,
+            home,
+            project,
+            memory,
+        };
         fixture.write_files();
         fixture
     }
@@ -61,11 +76,19 @@ impl Fixture {
             fs::write(path, content).unwrap();
         };
         let git = |args: &str| {
-            assert!(self.command("git").args(args.split(' ')).output().unwrap().status.success())
+            assert!(
+                self.command("git")
+                    .args(args.split(' '))
+                    .output()
+                    .unwrap()
+                    .status
+                    .success()
+            )
         };
         (0..200).for_each(|number| {
             write(
-                self.project.join(format!("src/part{}/module{number}.py", number % 5)),
+                self.project
+                    .join(format!("src/part{}/module{number}.py", number % 5)),
                 format!("# {number}\n"),
             )
         });
@@ -73,14 +96,21 @@ impl Fixture {
         git("add -A");
         git("-c user.name=Benchmark -c user.email=benchmark@example.com commit -qm Start");
         (0..10).for_each(|number| {
-            write(self.project.join(format!("new{number}.py")), format!("# {number}\n{}", source(4096)))
+            write(
+                self.project.join(format!("new{number}.py")),
+                format!("# {number}\n{}", source(4096)),
+            )
         });
         git("add -A");
 
         let mut random = fastrand::Rng::with_seed(1);
-        let mut letters = |length: usize| -> String { (0..length).map(|_| random.lowercase()).collect() };
+        let mut letters =
+            |length: usize| -> String { (0..length).map(|_| random.lowercase()).collect() };
         let settings = (0..10).map(|number| {
-            format!("SERVICE_{number}_TOKEN={}\nSERVICE_{number}_PORT=300{number}\n", letters(32))
+            format!(
+                "SERVICE_{number}_TOKEN={}\nSERVICE_{number}_PORT=300{number}\n",
+                letters(32)
+            )
         });
         write(self.project.join(".env"), settings.collect());
         let mut index = String::new();
@@ -120,35 +150,66 @@ impl Fixture {
     pub(crate) fn work(&self) -> Vec<Work> {
         let write = json!({"tool_name": "Write", "tool_input": {"file_path": self.project.join("a.py"), "content": source(4096)}});
         let bash = json!({"tool_name": "Bash", "tool_input": {"command": COMMAND}});
-        let content = note("invoices", "Finance reads the invoice export by column position.");
+        let content = note(
+            "invoices",
+            "Finance reads the invoice export by column position.",
+        );
         let remember = json!({"tool_name": "Write", "tool_input": {"file_path": self.memory.join("invoices.md"), "content": content}});
         let leaky = format!(
             "{}ghp_{}\n",
             log(1 << 20),
-            std::iter::repeat_with(fastrand::alphanumeric).take(36).collect::<String>()
+            std::iter::repeat_with(fastrand::alphanumeric)
+                .take(36)
+                .collect::<String>()
         );
         let output = json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_response": {"stdout": leaky}});
-        let git_diff = ["git", "diff", "--cached", "-U0"].map(String::from).to_vec();
+        let git_diff = ["git", "diff", "--cached", "-U0"]
+            .map(String::from)
+            .to_vec();
         vec![
             self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_100_000),
-            self.call("secret-scan, redact 1 MB", "secret-scan", &output, 105_000_000),
+            self.call(
+                "secret-scan, redact 1 MB",
+                "secret-scan",
+                &output,
+                105_000_000,
+            ),
             self.call("bash-guard", "bash-guard", &bash, 800_000),
             self.call("memory-gate, another file", "memory-gate", &write, 450_000),
-            self.call("memory-gate, a note among 50", "memory-gate", &remember, 13_000_000),
+            self.call(
+                "memory-gate, a note among 50",
+                "memory-gate",
+                &remember,
+                13_000_000,
+            ),
             Work {
                 floor: git_diff,
-                ..self.call("commit-scan, ten files", "commit-scan", &json!({}), 9_500_000)
+                ..self.call(
+                    "commit-scan, ten files",
+                    "commit-scan",
+                    &json!({}),
+                    9_500_000,
+                )
             },
         ]
     }
 
     fn call(&self, name: &'static str, hook: &str, call: &Value, budget: u64) -> Work {
         let mut payload = json!({"session_id": "benchmark", "cwd": self.project, "permission_mode": "default", "hook_event_name": "PreToolUse"});
-        payload.as_object_mut().unwrap().extend(call.as_object().unwrap().clone());
+        payload
+            .as_object_mut()
+            .unwrap()
+            .extend(call.as_object().unwrap().clone());
         let stdin = self.scratch.path().join(name);
         fs::write(&stdin, payload.to_string()).unwrap();
         let floor = vec![self.home.join("empty").to_str().unwrap().to_owned()];
-        Work { name, command: vec![self.binary(hook)], floor, stdin, budget }
+        Work {
+            name,
+            command: vec![self.binary(hook)],
+            floor,
+            stdin,
+            budget,
+        }
     }
 }
 
@@ -162,7 +223,9 @@ fn log(length: usize) -> String {
     while log.len() < length {
         let (user, id) = (random.u16(..), random.u64(..));
         log += &format!("2026-01-31T09:30:00Z INFO GET /api/users/{user} 200 in 12 ms\n").repeat(3);
-        log += &format!("2026-01-31T09:30:01Z WARN slow query for user {user}, request_id={id:016x}\n");
+        log += &format!(
+            "2026-01-31T09:30:01Z WARN slow query for user {user}, request_id={id:016x}\n"
+        );
     }
     log
 }

@@ -42,7 +42,11 @@ pub fn commit_scan() -> ExitCode {
     outcome::exit_on_panic("commit-scan");
     let env = Environment::current();
     let mut out = Output::stdout(&env);
-    let result = run(&std::env::args_os().skip(1).collect::<Vec<_>>(), &env, &mut out);
+    let result = run(
+        &std::env::args_os().skip(1).collect::<Vec<_>>(),
+        &env,
+        &mut out,
+    );
     outcome::exit_code("commit-scan", result, out)
 }
 
@@ -58,19 +62,28 @@ fn run(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult 
 }
 
 fn pre_commit(env: &Environment, out: &mut Output) -> CommandResult {
-    let report =
-        scan_staged(env, Names::Judge).map_err(|error| format!("{error}. The commit was NOT checked."))?;
+    let report = scan_staged(env, Names::Judge)
+        .map_err(|error| format!("{error}. The commit was NOT checked."))?;
     Ok(conclude(&report, REFUSED_COMMIT, env, out))
 }
 
 fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {
     let ([remote, url], false) = (args, io::stdin().is_terminal()) else {
-        return Err("pre-push takes REMOTE and URL, and git's list of refs on standard input".into());
+        return Err(
+            "pre-push takes REMOTE and URL, and git's list of refs on standard input".into(),
+        );
     };
     let unchecked = |error: &dyn std::fmt::Display| format!("{error}. The push was NOT checked.");
     let mut refs = Vec::new();
-    io::stdin().read_to_end(&mut refs).map_err(|error| unchecked(&error))?;
-    let verdict = judge_push(env, &remote.to_string_lossy(), &url.to_string_lossy(), &refs);
+    io::stdin()
+        .read_to_end(&mut refs)
+        .map_err(|error| unchecked(&error))?;
+    let verdict = judge_push(
+        env,
+        &remote.to_string_lossy(),
+        &url.to_string_lossy(),
+        &refs,
+    );
     let PushVerdict::Scanned(report) = verdict.map_err(|error| unchecked(&error))? else {
         diagnostic(LOCKED);
         log::record(env, env.cwd(), "commit-scan", Decision::Deny, &["push"]);
@@ -83,7 +96,13 @@ fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandRe
 fn conclude(report: &Report, refusal: &str, env: &Environment, out: &mut Output) -> Outcome {
     findings::print_entries(report, env, out);
     let rules: BTreeSet<&str> = report.entries.iter().map(|entry| entry.rule.id()).collect();
-    log::record(env, env.cwd(), "commit-scan", Decision::Deny, &Vec::from_iter(rules));
+    log::record(
+        env,
+        env.cwd(),
+        "commit-scan",
+        Decision::Deny,
+        &Vec::from_iter(rules),
+    );
     if !report.entries.is_empty() {
         out.line(refusal);
     }

@@ -19,7 +19,11 @@ use crate::outcome::{CommandResult, Outcome};
 use crate::output::Output;
 
 #[derive(Parser)]
-#[command(version, about, after_help = "Exit status: 0 clean, 1 findings, 2 error.")]
+#[command(
+    version,
+    about,
+    after_help = "Exit status: 0 clean, 1 findings, 2 error."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -47,7 +51,10 @@ enum Command {
 /// The whole `main` of the `hookward` binary.
 pub fn main() -> ExitCode {
     outcome::exit_on_panic("hookward");
-    let (args, env) = (std::env::args_os().collect::<Vec<_>>(), Environment::current());
+    let (args, env) = (
+        std::env::args_os().collect::<Vec<_>>(),
+        Environment::current(),
+    );
     let mut out = Output::stdout(&env);
     if let Some(args) = gitleaks::command_line(&args) {
         return gitleaks::main(args, &env, out);
@@ -56,7 +63,11 @@ pub fn main() -> ExitCode {
         Ok(cli) => run(cli, &env, &mut out),
         Err(error) => {
             usage::print(&error, &args, |args| Cli::try_parse_from(args), &env);
-            Ok(if error.use_stderr() { Outcome::Failed } else { Outcome::Clean })
+            Ok(if error.use_stderr() {
+                Outcome::Failed
+            } else {
+                Outcome::Clean
+            })
         }
     };
     outcome::exit_code("hookward", result, out)

@@ -17,7 +17,9 @@ pub(crate) enum Outcome {
 pub(crate) type CommandResult = Result<Outcome, Box<dyn Error>>;
 
 pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> ExitCode {
-    let written = out.finish().map_err(|error| format!("cannot write the output: {error}").into());
+    let written = out
+        .finish()
+        .map_err(|error| format!("cannot write the output: {error}").into());
     match result.and_then(|outcome| written.map(|()| outcome)) {
         Ok(outcome) => ExitCode::from(outcome as u8),
         Err(error) => {
@@ -33,8 +35,13 @@ pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> Ex
 /// A crash is an error like any other. Its message may quote scanned text, so only its place is shown.
 pub(crate) fn exit_on_panic(program: &'static str) {
     std::panic::set_hook(Box::new(move |panic| {
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
-        diagnostic(format_args!("{program}: error: crashed at {place}; please report this"));
+        let place = panic
+            .location()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        diagnostic(format_args!(
+            "{program}: error: crashed at {place}; please report this"
+        ));
         std::process::exit(Outcome::Failed as i32);
     }));
 }

@@ -31,7 +31,8 @@ pub(crate) struct Output {
 
 impl Output {
     pub(crate) fn stdout(env: &Environment) -> Self {
-        let wanted = env.var("NO_COLOR").is_none() && env.var("TERM").is_some_and(|term| term != "dumb");
+        let wanted =
+            env.var("NO_COLOR").is_none() && env.var("TERM").is_some_and(|term| term != "dumb");
         Self {
             writer: BufWriter::new(io::stdout()),
             colour: wanted && io::stdout().is_terminal(),
@@ -58,7 +59,11 @@ impl Output {
     }
 
     pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
-        if self.colour { format!("\x1b[{}m{text}\x1b[0m", style as u8) } else { text.to_string() }
+        if self.colour {
+            format!("\x1b[{}m{text}\x1b[0m", style as u8)
+        } else {
+            text.to_string()
+        }
     }
 
     /// Call before a diagnostic or a long wait, so that lines appear in order.
@@ -70,7 +75,9 @@ impl Output {
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
         self.flush();
-        self.error.filter(|error| error.kind() != ErrorKind::BrokenPipe).map_or(Ok(()), Err)
+        self.error
+            .filter(|error| error.kind() != ErrorKind::BrokenPipe)
+            .map_or(Ok(()), Err)
     }
 }
 

@@ -23,11 +23,20 @@ pub(crate) fn print<T>(
         return;
     }
     let config = Config::for_folder(env, env.cwd());
-    let reach = Reach { folders: &[env.cwd()], ..Reach::default() };
-    let scanner =
-        Scanner::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
-    let redacted: Vec<OsString> =
-        args.iter().map(|arg| scanner.redact(&arg.to_string_lossy()).into()).collect();
+    let reach = Reach {
+        folders: &[env.cwd()],
+        ..Reach::default()
+    };
+    let scanner = Scanner::new(&config).with_own_values(OwnValues::collect(
+        env,
+        &config,
+        reach,
+        committed_content,
+    ));
+    let redacted: Vec<OsString> = args
+        .iter()
+        .map(|arg| scanner.redact(&arg.to_string_lossy()).into())
+        .collect();
     match parse(&redacted) {
         Err(error) if error.use_stderr() => drop(error.print()),
         _ => diagnostic(format_args!("error: {}. Try '--help'.", error.kind())),

@@ -17,23 +17,42 @@ pub(crate) struct Anchor {
 
 pub(crate) fn choose(steps: &[Step]) -> Result<Anchor, String> {
     // One cell for each character that every match has, holding the index of its step.
-    let cells: Vec<usize> =
-        steps.iter().enumerate().flat_map(|(index, step)| vec![index; step.min]).collect();
-    let slack = |window: &[usize]| steps[..=window[0]].iter().map(|step| step.max - step.min).sum::<usize>();
+    let cells: Vec<usize> = steps
+        .iter()
+        .enumerate()
+        .flat_map(|(index, step)| vec![index; step.min])
+        .collect();
+    let slack = |window: &[usize]| {
+        steps[..=window[0]]
+            .iter()
+            .map(|step| step.max - step.min)
+            .sum::<usize>()
+    };
     let spellings = |window: &[usize]| -> usize {
-        window.iter().map(|index| steps[*index].class.count_ones() as usize).product()
+        window
+            .iter()
+            .map(|index| steps[*index].class.count_ones() as usize)
+            .product()
     };
     let commonness = |window: &[usize]| -> usize {
-        let rank =
-            |index: &usize| COMMON_BYTES.iter().rev().rposition(|byte| steps[*index].class >> byte & 1 == 1);
+        let rank = |index: &usize| {
+            COMMON_BYTES
+                .iter()
+                .rev()
+                .rposition(|byte| steps[*index].class >> byte & 1 == 1)
+        };
         window.iter().filter_map(rank).sum()
     };
     let (offset, window) = cells
         .windows(GRAM)
         .enumerate()
-        .filter(|(_, window)| is_usable(steps, window[0], window[GRAM - 1]) && spellings(window) <= MAX_GRAMS)
+        .filter(|(_, window)| {
+            is_usable(steps, window[0], window[GRAM - 1]) && spellings(window) <= MAX_GRAMS
+        })
         .min_by_key(|(_, window)| spellings(window) * 100 + slack(window) * 10 + commonness(window))
-        .ok_or(format!("needs a few literal characters inside {MIN_RUN} or more token characters"))?;
+        .ok_or(format!(
+            "needs a few literal characters inside {MIN_RUN} or more token characters"
+        ))?;
 
     let mut grams = vec![[0; GRAM]];
     for (position, index) in window.iter().enumerate() {
@@ -46,7 +65,11 @@ pub(crate) fn choose(steps: &[Step]) -> Result<Anchor, String> {
             .flat_map(|gram| members(steps[*index].class).map(|byte| with(*gram, byte)))
             .collect();
     }
-    Ok(Anchor { grams, min_offset: offset, max_offset: offset + slack(window) })
+    Ok(Anchor {
+        grams,
+        min_offset: offset,
+        max_offset: offset + slack(window),
+    })
 }
 
 /// Whether the steps `first..=last` always give adjacent characters, inside a run that the prefilter sees.
@@ -54,7 +77,10 @@ fn is_usable(steps: &[Step], first: usize, last: usize) -> bool {
     let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || TOKEN_SYMBOLS.contains(&byte);
     let is_token = |step: &&Step| members(step.class).all(is_token_byte);
     let before = steps[..first].iter().rev().take_while(is_token);
-    let run: usize = before.chain(steps[first..].iter().take_while(is_token)).map(|step| step.min).sum();
+    let run: usize = before
+        .chain(steps[first..].iter().take_while(is_token))
+        .map(|step| step.min)
+        .sum();
     let is_rigid = (first + 1..last).all(|index| steps[index].min == steps[index].max);
     is_rigid && steps[first..=last].iter().all(|step| is_token(&step)) && run >= MIN_RUN
 }

@@ -39,17 +39,25 @@ pub(crate) fn read(folder: &Path) -> Result<Vec<Entry>, Box<dyn Error>> {
     let mut entries = Vec::new();
     for file in fs::read_dir(folder)? {
         let path = file?.path();
-        if path.extension().is_some_and(|extension| extension == "toml") {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "toml")
+        {
             let parsed = toml::from_str::<RuleFile>(&fs::read_to_string(&path)?);
-            entries.extend(parsed.map_err(|error| format!("{}: {error}", path.display()))?.rule);
+            entries.extend(
+                parsed
+                    .map_err(|error| format!("{}: {error}", path.display()))?
+                    .rule,
+            );
         }
     }
     entries.sort_by(|left, right| left.id.cmp(&right.id));
     if let Some(pair) = entries.windows(2).find(|pair| pair[0].id == pair[1].id) {
         return Err(format!("two rules have the id {}", pair[0].id).into());
     }
-    if let Some(bare) =
-        entries.iter().find(|entry| entry.examples.is_empty() || entry.counter_examples.is_empty())
+    if let Some(bare) = entries
+        .iter()
+        .find(|entry| entry.examples.is_empty() || entry.counter_examples.is_empty())
     {
         return Err(format!("rule {} needs an example and a counter-example", bare.id).into());
     }

@@ -21,9 +21,18 @@ pub(crate) fn tables(entries: &[Entry]) -> Result<String, String> {
     let mut tables = Tables::default();
     let errors: Vec<String> = entries
         .iter()
-        .filter_map(|entry| tables.add_rule(entry).err().map(|error| format!("rule {}: {error}", entry.id)))
+        .filter_map(|entry| {
+            tables
+                .add_rule(entry)
+                .err()
+                .map(|error| format!("rule {}: {error}", entry.id))
+        })
         .collect();
-    if errors.is_empty() { Ok(tables.into_source()) } else { Err(errors.join("; ")) }
+    if errors.is_empty() {
+        Ok(tables.into_source())
+    } else {
+        Err(errors.join("; "))
+    }
 }
 
 impl Tables {
@@ -31,18 +40,24 @@ impl Tables {
         let (rule, first_shape) = (self.rules.len(), self.shapes.len());
         if let Some(pattern) = &entry.pattern {
             for shape in pattern::shapes(pattern)? {
-                let anchor = entry.names.is_empty().then(|| anchor::choose(&shape.steps)).transpose()?;
+                let anchor = entry
+                    .names
+                    .is_empty()
+                    .then(|| anchor::choose(&shape.steps))
+                    .transpose()?;
                 self.add_shape(rule, &shape, anchor);
             }
         } else {
             let name = entry.id.to_uppercase().replace('-', "_");
             self.constants += &format!("pub(crate) const {name}: u16 = {rule};\n");
         }
-        self.vendors.extend(entry.names.iter().map(|name| (name.clone(), rule)));
+        self.vendors
+            .extend(entry.names.iter().map(|name| (name.clone(), rule)));
         let [id, description, revoke] =
             [&entry.id, &entry.description, &entry.revoke].map(|text| self.span(text));
-        let checksum =
-            entry.checksum.map_or("None".into(), |checksum| format!("Some(Checksum::{checksum:?})"));
+        let checksum = entry.checksum.map_or("None".into(), |checksum| {
+            format!("Some(Checksum::{checksum:?})")
+        });
         self.rules.push(format!(
             "RuleRow {{ id: {id}, description: {description}, revoke: {revoke}, \
              shapes: Span({first_shape}, {}), checksum: {checksum} }}",
@@ -57,9 +72,20 @@ impl Tables {
             self.add_step(step, &shape.steps[position + 1..]);
         }
         let secret = shape.secret.clone().unwrap_or(0..shape.steps.len());
-        let Anchor { grams, min_offset, max_offset } =
-            anchor.unwrap_or(Anchor { grams: Vec::new(), min_offset: 0, max_offset: 0 });
-        self.grams.extend(grams.into_iter().map(|gram| (u32::from_le_bytes(gram), index)));
+        let Anchor {
+            grams,
+            min_offset,
+            max_offset,
+        } = anchor.unwrap_or(Anchor {
+            grams: Vec::new(),
+            min_offset: 0,
+            max_offset: 0,
+        });
+        self.grams.extend(
+            grams
+                .into_iter()
+                .map(|gram| (u32::from_le_bytes(gram), index)),
+        );
         self.shapes.push(format!(
             "Shape {{ rule: {rule}, steps: Span({first_step}, {}), secret: Span({}, {}), \
              min_offset: {min_offset}, max_offset: {max_offset} }}",
@@ -70,30 +96,48 @@ impl Tables {
     }
 
     fn add_step(&mut self, step: &Step, rest: &[Step]) {
-        let class = self.classes.iter().position(|known| *known == step.class).unwrap_or_else(|| {
-            self.classes.push(step.class);
-            self.classes.len() - 1
-        });
-        let punctuation =
-            (0..128u8).filter(|byte| !byte.is_ascii_alphanumeric()).fold(0, |set, byte| set | 1 << byte);
-        let widen = |later: u128, next: &Step| if next.min == 0 { next.class | later } else { next.class };
+        let class = self
+            .classes
+            .iter()
+            .position(|known| *known == step.class)
+            .unwrap_or_else(|| {
+                self.classes.push(step.class);
+                self.classes.len() - 1
+            });
+        let punctuation = (0..128u8)
+            .filter(|byte| !byte.is_ascii_alphanumeric())
+            .fold(0, |set, byte| set | 1 << byte);
+        let widen = |later: u128, next: &Step| {
+            if next.min == 0 {
+                next.class | later
+            } else {
+                next.class
+            }
+        };
         let may_follow = rest.iter().rev().fold(punctuation, widen);
         let gives_back = step.class & may_follow != 0;
         let Step { min, max, .. } = step;
-        self.steps
-            .push(format!("Step {{ class: {class}, min: {min}, max: {max}, gives_back: {gives_back} }}"));
+        self.steps.push(format!(
+            "Step {{ class: {class}, min: {min}, max: {max}, gives_back: {gives_back} }}"
+        ));
     }
 
     fn span(&mut self, text: &str) -> String {
         self.strings += text;
-        format!("Span({}, {})", self.strings.len() - text.len(), self.strings.len())
+        format!(
+            "Span({}, {})",
+            self.strings.len() - text.len(),
+            self.strings.len()
+        )
     }
 
     fn into_source(mut self) -> String {
         self.grams.sort_unstable();
         let mut filter = vec![0u64; (1 << FILTER_BITS_LOG2) / 64];
-        for (word, bits) in
-            self.grams.iter().map(|(gram, _)| filter_slot(gram.to_le_bytes(), FILTER_BITS_LOG2))
+        for (word, bits) in self
+            .grams
+            .iter()
+            .map(|(gram, _)| filter_slot(gram.to_le_bytes(), FILTER_BITS_LOG2))
         {
             filter[word] |= bits;
         }
@@ -104,8 +148,10 @@ impl Tables {
             let letter = |index: usize| usize::from(name.get(index).copied().unwrap_or(0) & 31);
             vendor_starts[letter(0) * 32 + letter(1)] |= 1 << letter(2);
         }
-        let vendors: Vec<String> =
-            vendors.iter().map(|(name, rule)| format!("({}, {rule})", self.span(name))).collect();
+        let vendors: Vec<String> = vendors
+            .iter()
+            .map(|(name, rule)| format!("({}, {rule})", self.span(name)))
+            .collect();
         [
             format!("static STRINGS: &str = {:?};\n", self.strings),
             array("RULES", "RuleRow", &self.rules),
@@ -113,8 +159,20 @@ impl Tables {
             array("STEPS", "Step", &self.steps),
             array("CLASSES", "u128", &self.classes),
             array("GRAM_FILTER", "u64", &filter),
-            array("GRAMS", "u32", &self.grams.iter().map(|(gram, _)| gram).collect::<Vec<_>>()),
-            array("GRAM_SHAPES", "u16", &self.grams.iter().map(|(_, shape)| shape).collect::<Vec<_>>()),
+            array(
+                "GRAMS",
+                "u32",
+                &self.grams.iter().map(|(gram, _)| gram).collect::<Vec<_>>(),
+            ),
+            array(
+                "GRAM_SHAPES",
+                "u16",
+                &self
+                    .grams
+                    .iter()
+                    .map(|(_, shape)| shape)
+                    .collect::<Vec<_>>(),
+            ),
             array("VENDORS", "(Span, u16)", &vendors),
             array("VENDOR_STARTS", "u32", &vendor_starts),
             self.constants,
@@ -125,5 +183,9 @@ impl Tables {
 
 fn array(name: &str, item_type: &str, items: &[impl ToString]) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
-    format!("pub(crate) static {name}: [{item_type}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"))
+    format!(
+        "pub(crate) static {name}: [{item_type}; {}] = [\n{}\n];\n",
+        items.len(),
+        items.join(",\n")
+    )
 }

@@ -30,7 +30,11 @@ impl Environment {
 
     /// An environment with no variables, at the start of 1970.
     pub fn empty(cwd: impl Into<PathBuf>) -> Self {
-        Self { variables: Arc::default(), cwd: cwd.into(), now: SystemTime::UNIX_EPOCH }
+        Self {
+            variables: Arc::default(),
+            cwd: cwd.into(),
+            now: SystemTime::UNIX_EPOCH,
+        }
     }
 
     pub fn with_var(mut self, name: &str, value: impl Into<OsString>) -> Self {
@@ -52,11 +56,15 @@ impl Environment {
 
     /// A variable's value. An empty one counts as unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.vars().find(|(key, value)| *key == name && !value.is_empty()).map(|(_, value)| value)
+        self.vars()
+            .find(|(key, value)| *key == name && !value.is_empty())
+            .map(|(_, value)| value)
     }
 
     pub fn vars(&self) -> impl Iterator<Item = (&OsStr, &OsStr)> {
-        self.variables.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str()))
+        self.variables
+            .iter()
+            .map(|(name, value)| (name.as_os_str(), value.as_os_str()))
     }
 
     pub fn cwd(&self) -> &Path {
@@ -81,11 +89,15 @@ impl Environment {
     }
 
     pub fn state_dir(&self) -> Result<PathBuf, NoHome> {
-        Ok(self.folder("XDG_STATE_HOME", ".local/state")?.join("hookward"))
+        Ok(self
+            .folder("XDG_STATE_HOME", ".local/state")?
+            .join("hookward"))
     }
 
     pub fn data_dir(&self) -> Result<PathBuf, NoHome> {
-        Ok(self.folder("XDG_DATA_HOME", ".local/share")?.join("hookward"))
+        Ok(self
+            .folder("XDG_DATA_HOME", ".local/share")?
+            .join("hookward"))
     }
 
     /// Claude Code's config folder.
@@ -113,7 +125,9 @@ impl Environment {
 
     // The XDG specification says to ignore relative paths.
     fn absolute_var(&self, name: &str) -> Option<&Path> {
-        self.var(name).map(Path::new).filter(|path| path.is_absolute())
+        self.var(name)
+            .map(Path::new)
+            .filter(|path| path.is_absolute())
     }
 }
 
@@ -129,7 +143,10 @@ mod tests {
             .with_var("XDG_DATA_HOME", "relative")
             .with_var("XDG_CONFIG_HOME", "");
         assert_eq!(env.state_dir().unwrap(), Path::new("/s/hookward"));
-        assert_eq!(env.data_dir().unwrap(), Path::new("/h/.local/share/hookward"));
+        assert_eq!(
+            env.data_dir().unwrap(),
+            Path::new("/h/.local/share/hookward")
+        );
         assert_eq!(env.config_dir().unwrap(), Path::new("/h/.config/hookward"));
         assert_eq!(env.claude_dir().unwrap(), Path::new("/h/.claude"));
     }

@@ -35,7 +35,10 @@ fn not_regular() -> io::Error {
 pub fn read_regular(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let (file, size) = open_regular(path)?;
     if size > limit {
-        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("larger than {limit} bytes")));
+        return Err(io::Error::new(
+            ErrorKind::FileTooLarge,
+            format!("larger than {limit} bytes"),
+        ));
     }
     let mut content = Vec::with_capacity(size as usize + 1);
     file.take(limit).read_to_end(&mut content)?;
@@ -51,7 +54,9 @@ pub fn is_absent(error: &io::Error) -> bool {
 pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     let mut current = path.to_owned();
     for _ in 0..MAX_LINK_HOPS {
-        let Ok(next) = fs::read_link(&current) else { return Ok(current) };
+        let Ok(next) = fs::read_link(&current) else {
+            return Ok(current);
+        };
         current.pop();
         current.push(next);
     }
@@ -66,18 +71,30 @@ pub fn write_atomic(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()
     let existing = match fs::metadata(&target) {
         Ok(metadata) if !metadata.is_file() => return Err(not_regular()),
         Ok(metadata) if metadata.permissions().readonly() => {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+            return Err(io::Error::new(
+                ErrorKind::PermissionDenied,
+                "the file is read-only",
+            ));
         }
         Ok(metadata) => Some(metadata.permissions()),
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut temporary = tempfile::Builder::new().prefix(".hookward-").tempfile_in(folder)?;
+    let folder = target
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".hookward-")
+        .tempfile_in(folder)?;
     temporary.write_all(content)?;
-    temporary.as_file().set_permissions(existing.unwrap_or(Permissions::from_mode(new_mode)))?;
+    temporary
+        .as_file()
+        .set_permissions(existing.unwrap_or(Permissions::from_mode(new_mode)))?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    temporary
+        .persist(&target)
+        .map_err(|failure| failure.error)?;
     Ok(())
 }
 
@@ -104,7 +121,10 @@ mod tests {
 
         assert!(link.is_symlink() && middle.is_symlink());
         assert_eq!(fs::read(&real).unwrap(), b"new");
-        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(
+            fs::metadata(&real).unwrap().permissions().mode() & 0o777,
+            0o640
+        );
     }
 
     #[test]
@@ -114,7 +134,10 @@ mod tests {
         write_atomic(&locked, b"old", 0o444).unwrap();
         symlink("loop", &looped).unwrap();
 
-        assert_eq!(write_atomic(&locked, b"new", 0o644).unwrap_err().kind(), ErrorKind::PermissionDenied);
+        assert_eq!(
+            write_atomic(&locked, b"new", 0o644).unwrap_err().kind(),
+            ErrorKind::PermissionDenied
+        );
         assert_eq!(fs::read(&locked).unwrap(), b"old");
         assert!(write_atomic(&looped, b"new", 0o644).is_err());
     }
@@ -124,7 +147,13 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, "12345").unwrap();
         assert_eq!(read_regular(file.path(), 5).unwrap(), b"12345");
-        assert_eq!(read_regular(file.path(), 4).unwrap_err().kind(), ErrorKind::FileTooLarge);
-        assert_eq!(read_regular(Path::new("/dev/zero"), 4).unwrap_err().kind(), ErrorKind::InvalidInput);
+        assert_eq!(
+            read_regular(file.path(), 4).unwrap_err().kind(),
+            ErrorKind::FileTooLarge
+        );
+        assert_eq!(
+            read_regular(Path::new("/dev/zero"), 4).unwrap_err().kind(),
+            ErrorKind::InvalidInput
+        );
     }
 }

@@ -32,7 +32,11 @@ pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, Kind) -> bool) -> io::R
 
     use rustix::fs::{FileType, Mode, OFlags, RawDir, open};
 
-    let descriptor = open(folder, OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())?;
+    let descriptor = open(
+        folder,
+        OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC,
+        Mode::empty(),
+    )?;
     let mut buffer = [std::mem::MaybeUninit::uninit(); 4096];
     let mut entries = RawDir::new(descriptor, &mut buffer);
     while let Some(entry) = entries.next().transpose()? {
@@ -78,16 +82,25 @@ mod tests {
     #[test]
     fn a_folder_larger_than_the_buffer_is_listed_whole_and_a_link_is_no_folder() {
         let folder = tempfile::tempdir().unwrap();
-        let mut expected: BTreeMap<OsString, _> =
-            (0..100).map(|number| (format!("{number:0200}").into(), Kind::File)).collect();
-        expected.keys().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+        let mut expected: BTreeMap<OsString, _> = (0..100)
+            .map(|number| (format!("{number:0200}").into(), Kind::File))
+            .collect();
+        expected
+            .keys()
+            .for_each(|name| fs::write(folder.path().join(name), "").unwrap());
         fs::create_dir(folder.path().join("inner")).unwrap();
         std::os::unix::fs::symlink("inner", folder.path().join("link")).unwrap();
         expected.extend([("inner".into(), Kind::Folder), ("link".into(), Kind::Other)]);
 
         let (mut listed, mut portably) = (BTreeMap::new(), BTreeMap::new());
-        list(folder.path(), |name, kind| listed.insert(name.to_owned(), kind).is_none()).unwrap();
-        list_portably(folder.path(), |name, kind| portably.insert(name.to_owned(), kind).is_none()).unwrap();
+        list(folder.path(), |name, kind| {
+            listed.insert(name.to_owned(), kind).is_none()
+        })
+        .unwrap();
+        list_portably(folder.path(), |name, kind| {
+            portably.insert(name.to_owned(), kind).is_none()
+        })
+        .unwrap();
 
         assert_eq!((listed, portably), (expected.clone(), expected));
     }

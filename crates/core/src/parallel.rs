@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const MAX_THREADS: usize = 8;
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+    std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MAX_THREADS)
 }
 
 /// Runs `work` on a thread for each core, but on no more threads than there are `jobs`.
@@ -19,7 +21,11 @@ pub fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T>
             .collect();
         let mut results = vec![work()];
         for helper in helpers {
-            results.push(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            results.push(
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
         }
         results
     })
@@ -30,9 +36,14 @@ pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Syn
     let next = AtomicUsize::new(0);
     let take_turns = || -> Vec<(usize, R)> {
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect()
+        indexes
+            .map_while(|index| Some((index, work(items.get(index)?))))
+            .collect()
     };
-    let mut results: Vec<_> = on_each_core(items.len(), take_turns).into_iter().flatten().collect();
+    let mut results: Vec<_> = on_each_core(items.len(), take_turns)
+        .into_iter()
+        .flatten()
+        .collect();
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }

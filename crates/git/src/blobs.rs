@@ -36,7 +36,11 @@ impl BlobReader {
         let mut child = command.spawn().map_err(GitError::NotRun)?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (requests, answers) = pipes.ok_or(GitError::Unexpected("cat-file"))?;
-        Ok(Self { child, requests, answers: BufReader::with_capacity(64 << 10, answers) })
+        Ok(Self {
+            child,
+            requests,
+            answers: BufReader::with_capacity(64 << 10, answers),
+        })
     }
 
     /// Hands the object's content to `consume`. `None` if this clone does not have the object.

@@ -32,7 +32,11 @@ pub enum GitError {
     #[error("git could not be run ({0}); install it or put it on PATH")]
     NotRun(#[source] io::Error),
     #[error("`git {command}` failed: {message}")]
-    Failed { command: String, status: Option<i32>, message: String },
+    Failed {
+        command: String,
+        status: Option<i32>,
+        message: String,
+    },
     #[error("`git {0}` gave an answer that could not be understood")]
     Unexpected(&'static str),
 }
@@ -49,23 +53,39 @@ impl Git {
     pub fn in_folder(env: &Environment, folder: &Path) -> Self {
         let mut git = Self::inherited(env);
         git.folder = folder.to_owned();
-        git.variables.retain(|(name, _)| !REPOSITORY_VARIABLES.iter().any(|local| name == local));
+        git.variables
+            .retain(|(name, _)| !REPOSITORY_VARIABLES.iter().any(|local| name == local));
         git
     }
 
     /// For the repository and index that the calling git means: `commit -a` names a temporary index.
     pub fn inherited(env: &Environment) -> Self {
-        let variables = env.vars().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
-        Self { folder: env.cwd().to_owned(), variables }
+        let variables = env
+            .vars()
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .collect();
+        Self {
+            folder: env.cwd().to_owned(),
+            variables,
+        }
     }
 
     /// A command ready to spawn, for callers that stream its output.
     pub fn command<S: AsRef<OsStr>>(&self, args: &[S]) -> Command {
         let mut command = Command::new("git");
-        command.args(args).current_dir(&self.folder).stdin(Stdio::null());
-        command.env_clear().envs(self.variables.iter().map(|(name, value)| (name, value)));
+        command
+            .args(args)
+            .current_dir(&self.folder)
+            .stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(self.variables.iter().map(|(name, value)| (name, value)));
         // Reading must not fetch into a partial clone, take the index lock or wait for a password.
-        command.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_OPTIONAL_LOCKS", "0"), ("GIT_TERMINAL_PROMPT", "0")]);
+        command.envs([
+            ("GIT_NO_LAZY_FETCH", "1"),
+            ("GIT_OPTIONAL_LOCKS", "0"),
+            ("GIT_TERMINAL_PROMPT", "0"),
+        ]);
         command.env("LC_ALL", "C");
         command
     }
@@ -78,7 +98,9 @@ impl Git {
     /// As [`Self::output`], but `None` for exit status 1, by which git says "no such key" or "no match".
     pub fn answer<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<Option<Vec<u8>>, GitError> {
         match self.output(args) {
-            Err(GitError::Failed { status: Some(1), .. }) => Ok(None),
+            Err(GitError::Failed {
+                status: Some(1), ..
+            }) => Ok(None),
             other => other.map(Some),
         }
     }
@@ -89,7 +111,10 @@ impl Git {
         input: &[u8],
     ) -> Result<Vec<u8>, GitError> {
         let mut command = self.command(args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut child = command.spawn().map_err(GitError::NotRun)?;
         let stdin = child.stdin.take();
         let output = std::thread::scope(|scope| {
@@ -107,10 +132,19 @@ pub(crate) fn checked<S: AsRef<OsStr>>(args: &[S], output: Output) -> Result<Vec
         return Ok(output.stdout);
     }
     let stderr = String::from_utf8_lossy(&output.stderr);
-    let cause = stderr.lines().find(|line| line.starts_with("fatal:")).or(stderr.lines().next());
+    let cause = stderr
+        .lines()
+        .find(|line| line.starts_with("fatal:"))
+        .or(stderr.lines().next());
     Err(GitError::Failed {
-        command: args.first().map(|first| first.as_ref().to_string_lossy().into_owned()).unwrap_or_default(),
+        command: args
+            .first()
+            .map(|first| first.as_ref().to_string_lossy().into_owned())
+            .unwrap_or_default(),
         status: output.status.code(),
-        message: cause.map_or_else(|| output.status.to_string(), |line| printable(line).into_owned()),
+        message: cause.map_or_else(
+            || output.status.to_string(),
+            |line| printable(line).into_owned(),
+        ),
     })
 }

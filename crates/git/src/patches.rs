@@ -62,19 +62,29 @@ impl Patches<'_> {
         // The first overrides `--unified`. Flushing after every commit costs a system call on both sides.
         command.env_remove("GIT_DIFF_OPTS").env("GIT_FLUSH", "0");
         let mut child = command.spawn().map_err(GitError::NotRun)?;
-        let (stdout, mut stderr) =
-            child.stdout.take().zip(child.stderr.take()).ok_or(GitError::Unexpected("log"))?;
+        let (stdout, mut stderr) = child
+            .stdout
+            .take()
+            .zip(child.stderr.take())
+            .ok_or(GitError::Unexpected("log"))?;
         let (commits, stderr) = std::thread::scope(|scope| {
             let complaints = scope.spawn(move || {
                 let mut text = Vec::new();
-                stderr.read_to_end(&mut text).map(|_| text).unwrap_or_default()
+                stderr
+                    .read_to_end(&mut text)
+                    .map(|_| text)
+                    .unwrap_or_default()
             });
             let commits = Parser::default().run(BufReader::with_capacity(64 << 10, stdout), visit);
             (commits, complaints.join().unwrap_or_default())
         });
         checked(
             &args,
-            Output { status: child.wait().map_err(GitError::NotRun)?, stdout: Vec::new(), stderr },
+            Output {
+                status: child.wait().map_err(GitError::NotRun)?,
+                stdout: Vec::new(),
+                stderr,
+            },
         )?;
         commits.map_err(|_| GitError::Unexpected("log"))
     }
@@ -85,17 +95,31 @@ impl Patches<'_> {
             Self::Staged => (&["diff", "--staged"], &["--", "."], ""),
             Self::Unstaged => (&["diff"], &["--", "."], ""),
         };
-        let (options, paths) =
-            given.split_at(given.iter().position(|word| *word == "--").unwrap_or(given.len()));
-        let ours: Vec<&str> = PLAIN_PATCH.split_whitespace().chain(format.split_whitespace()).collect();
-        let options: Vec<&str> = options.iter().copied().filter(|option| !is_reshaping(option)).collect();
+        let (options, paths) = given.split_at(
+            given
+                .iter()
+                .position(|word| *word == "--")
+                .unwrap_or(given.len()),
+        );
+        let ours: Vec<&str> = PLAIN_PATCH
+            .split_whitespace()
+            .chain(format.split_whitespace())
+            .collect();
+        let options: Vec<&str> = options
+            .iter()
+            .copied()
+            .filter(|option| !is_reshaping(option))
+            .collect();
         // Ours go first, since a path may be given without `--` and no option may follow it.
         [start, &ours, &options, paths].concat()
     }
 }
 
 fn is_reshaping(option: &str) -> bool {
-    ["-s", "-z"].contains(&option) || RESHAPING.split_whitespace().any(|start| option.starts_with(start))
+    ["-s", "-z"].contains(&option)
+        || RESHAPING
+            .split_whitespace()
+            .any(|start| option.starts_with(start))
 }
 
 #[derive(Default)]
@@ -135,7 +159,13 @@ impl Parser {
         let mut field = || {
             let mut bytes = Vec::new();
             input.read_until(0, &mut bytes)?;
-            io::Result::Ok(bytes.to_str_lossy().trim_end_matches('\0').trim_end().to_owned())
+            io::Result::Ok(
+                bytes
+                    .to_str_lossy()
+                    .trim_end_matches('\0')
+                    .trim_end()
+                    .to_owned(),
+            )
         };
         self.commit = CommitDetails {
             id: field()?,
@@ -152,21 +182,42 @@ impl Parser {
         if let Some(names) = line.strip_prefix(b"diff --git ") {
             // Unless a later line names the new file, the two names are the same.
             self.path = unquoted(names.get(names.len() / 2 + 1..).unwrap_or_default(), "b/");
-        } else if let Some(name) = line.strip_prefix(b"rename to ").or(line.strip_prefix(b"copy to ")) {
+        } else if let Some(name) = line
+            .strip_prefix(b"rename to ")
+            .or(line.strip_prefix(b"copy to "))
+        {
             self.path = unquoted(name, "");
         } else if let Some(name) = line.strip_prefix(b"+++ ") {
             self.path = unquoted(name.strip_suffix(b"\t").unwrap_or(name), "b/");
-        } else if let Some((old, new)) = line.strip_prefix(b"index ").and_then(|ids| ids.split_once_str(".."))
+        } else if let Some((old, new)) = line
+            .strip_prefix(b"index ")
+            .and_then(|ids| ids.split_once_str(".."))
         {
-            let id = |text: &[u8]| text.split_str(" ").next().unwrap_or_default().to_str_lossy().into_owned();
+            let id = |text: &[u8]| {
+                text.split_str(" ")
+                    .next()
+                    .unwrap_or_default()
+                    .to_str_lossy()
+                    .into_owned()
+            };
             self.blobs = (id(old), id(new));
-        } else if line.starts_with(b"Binary files ") && self.blobs.1.bytes().any(|digit| digit != b'0') {
-            visit(&self.commit, &self.path, Addition::Hidden { old: &self.blobs.0, new: &self.blobs.1 });
+        } else if line.starts_with(b"Binary files ")
+            && self.blobs.1.bytes().any(|digit| digit != b'0')
+        {
+            visit(
+                &self.commit,
+                &self.path,
+                Addition::Hidden {
+                    old: &self.blobs.0,
+                    new: &self.blobs.1,
+                },
+            );
         } else if line.starts_with(b"@@") {
             self.marks = line.iter().take_while(|byte| **byte == b'@').count() - 1;
             let after_plus = line.split_once_str("+").map_or(&[][..], |(_, rest)| rest);
             let digits = after_plus.iter().take_while(|byte| byte.is_ascii_digit());
-            self.next_line = digits.fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
+            self.next_line =
+                digits.fold(0, |number, digit| number * 10 + usize::from(digit - b'0'));
         }
     }
 
@@ -195,7 +246,14 @@ impl Parser {
 
     fn flush(&mut self, visit: Visitor) {
         if !self.added.is_empty() {
-            visit(&self.commit, &self.path, Addition::Lines { first: self.first_added, text: &self.added });
+            visit(
+                &self.commit,
+                &self.path,
+                Addition::Lines {
+                    first: self.first_added,
+                    text: &self.added,
+                },
+            );
             self.added.clear();
         }
     }
@@ -204,19 +262,29 @@ impl Parser {
 /// Git writes an unusual name in quotes, with C's escapes.
 fn unquoted(name: &[u8], prefix: &str) -> PathBuf {
     let mut bytes = Vec::new();
-    let mut rest = name.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\"")).unwrap_or(name);
+    let mut rest = name
+        .strip_prefix(b"\"")
+        .and_then(|name| name.strip_suffix(b"\""))
+        .unwrap_or(name);
     while let [first, tail @ ..] = rest {
         let byte;
         (byte, rest) = match (first, tail) {
             (b'\\', [high @ b'0'..=b'3', middle, low, tail @ ..]) => {
                 ((high & 3) << 6 | (middle & 7) << 3 | low & 7, tail)
             }
-            (b'\\', [letter, tail @ ..]) => {
-                (b"abtnvfr".find_byte(*letter).map_or(*letter, |index| 7 + index as u8), tail)
-            }
+            (b'\\', [letter, tail @ ..]) => (
+                b"abtnvfr"
+                    .find_byte(*letter)
+                    .map_or(*letter, |index| 7 + index as u8),
+                tail,
+            ),
             _ => (*first, tail),
         };
         bytes.push(byte);
     }
-    bytes.strip_prefix(prefix.as_bytes()).unwrap_or(&bytes).to_path_lossy().into_owned()
+    bytes
+        .strip_prefix(prefix.as_bytes())
+        .unwrap_or(&bytes)
+        .to_path_lossy()
+        .into_owned()
 }

@@ -20,15 +20,23 @@ const MAX_BYTES: u64 = 8 << 20;
 
 /// The file at the absolute `path` as HEAD has it, or outside a repository as it is on disk.
 pub fn committed_content(env: &Environment, path: &Path) -> Option<Vec<u8>> {
-    let Some(root) = repository_root(path) else { return read_regular(path, MAX_BYTES).ok() };
+    let Some(root) = repository_root(path) else {
+        return read_regular(path, MAX_BYTES).ok();
+    };
     let mut object = OsString::from("HEAD:");
     object.push(path.strip_prefix(root).ok()?);
-    Git::in_folder(env, root).output(&[OsStr::new("cat-file"), OsStr::new("blob"), &object]).ok()
+    Git::in_folder(env, root)
+        .output(&[OsStr::new("cat-file"), OsStr::new("blob"), &object])
+        .ok()
 }
 
 /// Those of `texts` that a tracked file holds: the file at `within`, or any below that folder.
 pub fn held_by_tracked_files(env: &Environment, within: &Path, texts: &[&str]) -> HashSet<String> {
-    search(env, within, texts).unwrap_or_default().lines().map(str::to_owned).collect()
+    search(env, within, texts)
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn search(env: &Environment, within: &Path, texts: &[&str]) -> Option<String> {
@@ -53,13 +61,18 @@ fn search(env: &Environment, within: &Path, texts: &[&str]) -> Option<String> {
         .stderr(Stdio::null())
         .spawn()
         .ok()?;
-    let (mut stdin, stdout, patterns) = (child.stdin.take()?, child.stdout.take()?, texts.join("\n"));
+    let (mut stdin, stdout, patterns) =
+        (child.stdin.take()?, child.stdout.take()?, texts.join("\n"));
     let (sender, receiver) = mpsc::channel();
     let exchange = move || {
         let mut matches = Vec::new();
         let written = stdin.write_all(patterns.as_bytes());
         drop(stdin);
-        sender.send(written.and_then(|()| stdout.take(MAX_BYTES).read_to_end(&mut matches)).map(|_| matches))
+        sender.send(
+            written
+                .and_then(|()| stdout.take(MAX_BYTES).read_to_end(&mut matches))
+                .map(|_| matches),
+        )
     };
     let answer = std::thread::Builder::new()
         .spawn(exchange)

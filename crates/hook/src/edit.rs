@@ -36,16 +36,23 @@ impl<'a> FileChange<'a> {
     pub fn of(payload: &'a Payload, env: &Environment) -> Result<Option<Self>, PayloadError> {
         let operation = match payload.tool() {
             "Write" => Operation::Write(payload.required_input("content")?),
-            "Edit" => Operation::Replace(vec![Replacement::of(payload.field("tool_input"), "tool_input")?]),
+            "Edit" => Operation::Replace(vec![Replacement::of(
+                payload.field("tool_input"),
+                "tool_input",
+            )?]),
             "MultiEdit" => {
                 let edits = payload.input("edits").and_then(Value::as_array);
-                let edits = edits.ok_or_else(|| PayloadError::Missing("tool_input.edits".into()))?;
+                let edits =
+                    edits.ok_or_else(|| PayloadError::Missing("tool_input.edits".into()))?;
                 let read = |edit| Replacement::of(Some(edit), "tool_input.edits[]");
                 Operation::Replace(edits.iter().map(read).collect::<Result<_, _>>()?)
             }
             _ => return Ok(None),
         };
-        let path = env.resolve(Path::new(payload.required_input("file_path")?), &payload.cwd(env));
+        let path = env.resolve(
+            Path::new(payload.required_input("file_path")?),
+            &payload.cwd(env),
+        );
         Ok(Some(Self { path, operation }))
     }
 
@@ -77,9 +84,10 @@ impl<'a> FileChange<'a> {
     pub fn fragments(&self) -> Vec<(&'a str, &'a str)> {
         match &self.operation {
             Operation::Write(content) => vec![("", content)],
-            Operation::Replace(replacements) => {
-                replacements.iter().map(|step| (step.old, step.new)).collect()
-            }
+            Operation::Replace(replacements) => replacements
+                .iter()
+                .map(|step| (step.old, step.new))
+                .collect(),
         }
     }
 }
@@ -93,7 +101,11 @@ impl<'a> Replacement<'a> {
                 .ok_or_else(|| PayloadError::Missing(format!("{place}.{name}")))
         };
         let everywhere = field("replace_all").is_some_and(|flag| flag == true || flag == "true");
-        Ok(Self { old: text("old_string")?, new: text("new_string")?, everywhere })
+        Ok(Self {
+            old: text("old_string")?,
+            new: text("new_string")?,
+            everywhere,
+        })
     }
 
     /// Gives up once the result is longer than `room`.
@@ -107,10 +119,19 @@ impl<'a> Replacement<'a> {
         // The client also matches across CRLF and curly quotes.
         let ((plain, origins), (old, _)) = (plain_form(text), plain_form(self.old));
         let matches = plain.match_indices(&old).map(range_of);
-        self.splice(text, matches.map(|found| origins.of(found.start)..origins.of(found.end)), room)
+        self.splice(
+            text,
+            matches.map(|found| origins.of(found.start)..origins.of(found.end)),
+            room,
+        )
     }
 
-    fn splice(&self, text: &str, matches: impl Iterator<Item = Range<usize>>, room: usize) -> Option<String> {
+    fn splice(
+        &self,
+        text: &str,
+        matches: impl Iterator<Item = Range<usize>>,
+        room: usize,
+    ) -> Option<String> {
         let (mut result, mut copied) = (String::with_capacity(text.len() + self.new.len()), 0);
         for found in matches.take(if self.everywhere { usize::MAX } else { 1 }) {
             result.push_str(&text[copied..found.start]);
@@ -134,7 +155,9 @@ struct Origins(Vec<(usize, usize)>);
 impl Origins {
     fn of(&self, offset: usize) -> usize {
         let passed = self.0.partition_point(|(plain, _)| *plain <= offset);
-        self.0[..passed].last().map_or(offset, |(plain, original)| original + (offset - plain))
+        self.0[..passed]
+            .last()
+            .map_or(offset, |(plain, original)| original + (offset - plain))
     }
 }
 
@@ -162,7 +185,12 @@ mod tests {
     use super::*;
 
     fn replace(text: &str, old: &str, new: &str, everywhere: bool) -> Option<String> {
-        Replacement { old, new, everywhere }.apply(text, MAX_PRODUCED_BYTES)
+        Replacement {
+            old,
+            new,
+            everywhere,
+        }
+        .apply(text, MAX_PRODUCED_BYTES)
     }
 
     #[test]
@@ -175,17 +203,33 @@ mod tests {
     #[test]
     fn matches_across_crlf_and_curly_quotes_and_keeps_the_rest() {
         let text = "\u{201c}x\u{201d}\r\none\r\n\u{2018}two\u{2019}\r\nend\r\n";
-        assert_eq!(replace(text, "one\n'two'", "new", false).unwrap(), "\u{201c}x\u{201d}\r\nnew\r\nend\r\n");
+        assert_eq!(
+            replace(text, "one\n'two'", "new", false).unwrap(),
+            "\u{201c}x\u{201d}\r\nnew\r\nend\r\n"
+        );
     }
 
     #[test]
     fn a_result_that_multiplies_is_not_worked_out() {
-        let step = || Replacement { old: "a", new: "aaaaaaaaaaaaaaaa", everywhere: true };
+        let step = || Replacement {
+            old: "a",
+            new: "aaaaaaaaaaaaaaaa",
+            everywhere: true,
+        };
         assert_eq!(step().apply("aa", 32).unwrap().len(), 32);
         assert_eq!(step().apply("aaa", 32), None);
 
-        let copies = (0..200).map(|_| Replacement { old: "a", new: "a", everywhere: false }).collect();
-        let change = FileChange { path: PathBuf::new(), operation: Operation::Replace(copies) };
+        let copies = (0..200)
+            .map(|_| Replacement {
+                old: "a",
+                new: "a",
+                everywhere: false,
+            })
+            .collect();
+        let change = FileChange {
+            path: PathBuf::new(),
+            operation: Operation::Replace(copies),
+        };
         assert!(change.apply("a").is_some());
         assert!(change.apply(&"a".repeat(1 << 20)).is_none());
     }

@@ -7,7 +7,10 @@
 macro_rules! main {
     ($hook:expr) => {
         #[cfg(target_env = "gnu")]
-        #[allow(unsafe_code, reason = "the C runtime calls `main` by name, and nothing else defines it")]
+        #[allow(
+            unsafe_code,
+            reason = "the C runtime calls `main` by name, and nothing else defines it"
+        )]
         #[unsafe(no_mangle)]
         extern "C" fn main() -> std::ffi::c_int {
             $crate::run(&$hook).into()

@@ -65,7 +65,11 @@ pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, 
     {
         return;
     }
-    let time = env.now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
+    let time = env
+        .now()
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs();
     let project = redact(&root.to_string_lossy());
     let mut lines = String::new();
     for rule in rules {
@@ -93,9 +97,16 @@ fn append(state: &Path, lines: &str) -> io::Result<()> {
     // A full disk may have cut the last line short; that must not take this one with it.
     let mut last = [b'\n'];
     file.read_at(&mut last, metadata.len().saturating_sub(1))?;
-    file.write_all([if last == [b'\n'] { "" } else { "\n" }, lines].concat().as_bytes())?;
+    file.write_all(
+        [if last == [b'\n'] { "" } else { "\n" }, lines]
+            .concat()
+            .as_bytes(),
+    )?;
     // Whoever waited for the lock while the file was renamed has just appended to the older one.
-    if is_locked && metadata.len() >= MAX_FILE_BYTES && fs::metadata(&current)?.ino() == metadata.ino() {
+    if is_locked
+        && metadata.len() >= MAX_FILE_BYTES
+        && fs::metadata(&current)?.ino() == metadata.ino()
+    {
         fs::rename(current, older)?;
     }
     Ok(())
@@ -103,7 +114,11 @@ fn append(state: &Path, lines: &str) -> io::Result<()> {
 
 /// A stuck process must not hold up a verdict, and one append is whole even without the lock.
 fn lock_briefly(file: &File) -> bool {
-    (0..LOCK_ATTEMPTS).any(|_| file.try_lock().inspect_err(|_| std::thread::sleep(LOCK_PAUSE)).is_ok())
+    (0..LOCK_ATTEMPTS).any(|_| {
+        file.try_lock()
+            .inspect_err(|_| std::thread::sleep(LOCK_PAUSE))
+            .is_ok()
+    })
 }
 
 pub fn read(env: &Environment) -> Result<Log, LogError> {
@@ -113,7 +128,10 @@ pub fn read(env: &Environment) -> Result<Log, LogError> {
             Err(error) if is_absent(&error) => continue,
             content => content.map_err(|source| LogError::Unreadable { path, source })?,
         };
-        for line in content.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
+        for line in content
+            .split(|byte| *byte == b'\n')
+            .filter(|line| !line.trim_ascii().is_empty())
+        {
             match serde_json::from_slice(line) {
                 Ok(record) => log.records.push(record),
                 Err(_) => log.damaged_lines += 1,
@@ -136,12 +154,18 @@ mod tests {
         std::thread::scope(|scope| {
             for _ in 0..8 {
                 scope.spawn(|| {
-                    (0..250).for_each(|_| record(&env, home.path(), "hook", Decision::Ask, &[&long_rule]))
+                    (0..250).for_each(|_| {
+                        record(&env, home.path(), "hook", Decision::Ask, &[&long_rule])
+                    })
                 });
             }
         });
         let log = read(&env).unwrap();
         assert_eq!(log.damaged_lines, 0);
-        assert!((450..1100).contains(&log.records.len()), "{}", log.records.len());
+        assert!(
+            (450..1100).contains(&log.records.len()),
+            "{}",
+            log.records.len()
+        );
     }
 }

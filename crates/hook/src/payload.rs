@@ -39,8 +39,16 @@ pub enum Event {
 
 impl Event {
     fn named(name: &str) -> Self {
-        let known = [Self::PreToolUse, Self::PostToolUse, Self::UserPromptSubmit, Self::SessionStart];
-        known.into_iter().find(|event| event.name() == name).unwrap_or(Self::Other)
+        let known = [
+            Self::PreToolUse,
+            Self::PostToolUse,
+            Self::UserPromptSubmit,
+            Self::SessionStart,
+        ];
+        known
+            .into_iter()
+            .find(|event| event.name() == name)
+            .unwrap_or(Self::Other)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -76,7 +84,8 @@ impl Payload {
         if json.len() > MAX_VALUES && count_values(json) > MAX_VALUES {
             return Err(PayloadError::TooManyValues);
         }
-        let value = serde_json::from_slice(json).or_else(|_| serde_json::from_str(&well_formed(json)))?;
+        let value =
+            serde_json::from_slice(json).or_else(|_| serde_json::from_str(&well_formed(json)))?;
         Self::from_json(value)
     }
 
@@ -89,7 +98,8 @@ impl Payload {
 
     /// A payload that names a tool but no event is taken as a call about to run.
     pub fn event(&self) -> Event {
-        self.text("hook_event_name").map_or(Event::PreToolUse, Event::named)
+        self.text("hook_event_name")
+            .map_or(Event::PreToolUse, Event::named)
     }
 
     /// The tool's name, or "" when the payload is not about a tool.
@@ -130,21 +140,39 @@ fn count_values(mut json: &[u8]) -> usize {
     let mut count = 0;
     while let [byte, rest @ ..] = json {
         count += usize::from(matches!(byte, b',' | b'[' | b'{'));
-        json = if *byte == b'"' { after_string(rest) } else { rest };
+        json = if *byte == b'"' {
+            after_string(rest)
+        } else {
+            rest
+        };
     }
     count
 }
 
 fn after_string(text: &[u8]) -> &[u8] {
-    let is_escaped = |at: usize| text[..at].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 1;
-    memchr::memchr_iter(b'"', text).find(|at| !is_escaped(*at)).map_or(&[], |end| &text[end + 1..])
+    let is_escaped = |at: usize| {
+        text[..at]
+            .iter()
+            .rev()
+            .take_while(|byte| **byte == b'\\')
+            .count()
+            % 2
+            == 1
+    };
+    memchr::memchr_iter(b'"', text)
+        .find(|at| !is_escaped(*at))
+        .map_or(&[], |end| &text[end + 1..])
 }
 
 /// The client names the event near the start, so a payload that is cut short or too long still shows it.
 fn apparent_event(bytes: &[u8]) -> Event {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(16 << 10)]);
-    let name = start.split_once("\"hook_event_name\"").and_then(|(_, rest)| rest.split('"').nth(1));
-    name.map(Event::named).filter(|event| *event != Event::Other).unwrap_or(Event::PreToolUse)
+    let name = start
+        .split_once("\"hook_event_name\"")
+        .and_then(|(_, rest)| rest.split('"').nth(1));
+    name.map(Event::named)
+        .filter(|event| *event != Event::Other)
+        .unwrap_or(Event::PreToolUse)
 }
 
 /// Replaces invalid UTF-8 and escaped lone surrogates, which JavaScript allows in a string and Rust does not.
@@ -173,13 +201,18 @@ mod tests {
 
     #[test]
     fn lone_surrogates_and_invalid_bytes_become_replacement_characters() {
-        let payload = Payload::read(&b"{\"prompt\":\"\\ud800 \xff \\ud83d\\ude00 \\\\ud800\"}"[..]).unwrap();
-        assert_eq!(payload.text("prompt"), Some("\u{fffd} \u{fffd} \u{1f600} \\ud800"));
+        let payload =
+            Payload::read(&b"{\"prompt\":\"\\ud800 \xff \\ud83d\\ude00 \\\\ud800\"}"[..]).unwrap();
+        assert_eq!(
+            payload.text("prompt"),
+            Some("\u{fffd} \u{fffd} \u{1f600} \\ud800")
+        );
     }
 
     #[test]
     fn values_are_limited_and_what_is_inside_a_string_is_none() {
-        let with = |inner: String| Payload::read(format!(r#"{{"a": "\\", "b": {inner}}}"#).as_bytes());
+        let with =
+            |inner: String| Payload::read(format!(r#"{{"a": "\\", "b": {inner}}}"#).as_bytes());
         assert!(with(format!(r#""\"{}""#, "[0,".repeat(MAX_VALUES))).is_ok());
         assert!(with(format!("[{}0]", "0,".repeat(MAX_VALUES - 3))).is_ok());
         let too_many = with(format!("[{}0]", "0,".repeat(MAX_VALUES - 2)));
@@ -188,9 +221,21 @@ mod tests {
 
     #[test]
     fn what_is_not_an_object_is_an_error() {
-        assert!(matches!(Payload::read(&b" \n"[..]), Err((PayloadError::Empty, _))));
-        assert!(matches!(Payload::read(&b"{bad"[..]), Err((PayloadError::NotJson(_), _))));
-        assert!(matches!(Payload::read(&b"[]"[..]), Err((PayloadError::NotAnObject, _))));
-        assert!(matches!(Payload::read(std::io::repeat(b' ')), Err((PayloadError::TooLarge, _))));
+        assert!(matches!(
+            Payload::read(&b" \n"[..]),
+            Err((PayloadError::Empty, _))
+        ));
+        assert!(matches!(
+            Payload::read(&b"{bad"[..]),
+            Err((PayloadError::NotJson(_), _))
+        ));
+        assert!(matches!(
+            Payload::read(&b"[]"[..]),
+            Err((PayloadError::NotAnObject, _))
+        ));
+        assert!(matches!(
+            Payload::read(std::io::repeat(b' ')),
+            Err((PayloadError::TooLarge, _))
+        ));
     }
 }

@@ -29,7 +29,10 @@ pub struct Response {
 
 impl From<Verdict> for Response {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, ..Self::default() }
+        Self {
+            verdict,
+            ..Self::default()
+        }
     }
 }
 
@@ -39,8 +42,12 @@ impl Response {
     }
 
     /// Tells the person about broken config, whatever the verdict.
-    pub fn with_problems<'a>(mut self, problems: impl IntoIterator<Item = &'a ConfigProblem>) -> Self {
-        let notice = |problem| format!("hookward: config error in {problem}. The built-in rules still ran.");
+    pub fn with_problems<'a>(
+        mut self,
+        problems: impl IntoIterator<Item = &'a ConfigProblem>,
+    ) -> Self {
+        let notice =
+            |problem| format!("hookward: config error in {problem}. The built-in rules still ran.");
         self.for_person.extend(problems.into_iter().map(notice));
         self
     }
@@ -90,14 +97,22 @@ mod tests {
 
     #[test]
     fn a_notice_is_not_a_decision() {
-        let response = Response { for_person: vec!["note".into()], ..Response::pass() };
-        assert_eq!(response.into_json(Event::PreToolUse).unwrap(), json!({"systemMessage": "note"}));
+        let response = Response {
+            for_person: vec!["note".into()],
+            ..Response::pass()
+        };
+        assert_eq!(
+            response.into_json(Event::PreToolUse).unwrap(),
+            json!({"systemMessage": "note"})
+        );
     }
 
     #[test]
     fn a_denial_names_its_event() {
         assert_eq!(
-            Response::from(Verdict::Deny("[x] why".into())).into_json(Event::PreToolUse).unwrap(),
+            Response::from(Verdict::Deny("[x] why".into()))
+                .into_json(Event::PreToolUse)
+                .unwrap(),
             json!({"hookSpecificOutput": {
                 "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "[x] why",
             }})

@@ -36,13 +36,20 @@ pub fn run(hook: &'static Hook) -> u8 {
             return say(&format!("{} {}", hook.name, env!("CARGO_PKG_VERSION")));
         }
         Some(_) => {
-            let _ = writeln!(io::stderr(), "{0}: takes no arguments; see `{0} --help`", hook.name);
+            let _ = writeln!(
+                io::stderr(),
+                "{0}: takes no arguments; see `{0} --help`",
+                hook.name
+            );
             return BLOCKING_EXIT;
         }
     }
     std::panic::set_hook(Box::new(|panic| {
         // The panic's own message may quote the text being scanned, so only the place is reported.
-        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let place = panic
+            .location()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         let cause = format!("it crashed at {place}; please report this");
         let event = PAYLOAD.get().map_or(Event::PreToolUse, Payload::event);
         std::process::exit(answer(failure(hook, event, "internal-error", &cause), event).into());
@@ -50,10 +57,14 @@ pub fn run(hook: &'static Hook) -> u8 {
 
     let env = Environment::current();
     let (event, decided) = match Payload::read(io::stdin().lock()) {
-        Ok(payload) => (payload.event(), (hook.decide)(PAYLOAD.get_or_init(|| payload), &env)),
+        Ok(payload) => (
+            payload.event(),
+            (hook.decide)(PAYLOAD.get_or_init(|| payload), &env),
+        ),
         Err((error, event)) => (event, Err(error)),
     };
-    let response = decided.unwrap_or_else(|error| failure(hook, event, "bad-payload", &error.to_string()));
+    let response =
+        decided.unwrap_or_else(|error| failure(hook, event, "bad-payload", &error.to_string()));
     let record = decision(&response);
     let code = answer(response, event);
     if let Some((decision, reason)) = record {
@@ -64,18 +75,25 @@ pub fn run(hook: &'static Hook) -> u8 {
 
 fn failure(hook: &Hook, event: Event, rule: &str, cause: &str) -> Response {
     let message = format!("[{rule}] {} could not check this call: {cause}.", hook.name);
-    let output =
-        PAYLOAD.get().and_then(|payload| payload.field("tool_response")).filter(|_| hook.guards_output);
+    let output = PAYLOAD
+        .get()
+        .and_then(|payload| payload.field("tool_response"))
+        .filter(|_| hook.guards_output);
     let verdict = match (event, output) {
         (Event::PreToolUse | Event::UserPromptSubmit, _) => {
             return Verdict::Deny(format!("{message} This is an error, not a finding.")).into();
         }
-        (_, Some(output)) => {
-            Verdict::ReplaceOutput(withheld(output, &format!("{message} The output was withheld.")))
-        }
+        (_, Some(output)) => Verdict::ReplaceOutput(withheld(
+            output,
+            &format!("{message} The output was withheld."),
+        )),
         (_, None) => Verdict::Pass,
     };
-    Response { verdict, for_person: vec![message], ..Response::pass() }
+    Response {
+        verdict,
+        for_person: vec![message],
+        ..Response::pass()
+    }
 }
 
 fn decision(response: &Response) -> Option<(Decision, String)> {
@@ -89,16 +107,24 @@ fn decision(response: &Response) -> Option<(Decision, String)> {
 
 /// The rules are the bracketed ids that the reason starts with.
 fn keep_record(hook: &Hook, decision: Decision, reason: &str, env: &Environment) {
-    let rules: Vec<&str> =
-        reason.split_inclusive(']').map_while(|id| id.strip_prefix('[')?.strip_suffix(']')).collect();
-    let folder = PAYLOAD.get().map_or_else(|| env.cwd().to_owned(), |payload| payload.cwd(env));
+    let rules: Vec<&str> = reason
+        .split_inclusive(']')
+        .map_while(|id| id.strip_prefix('[')?.strip_suffix(']'))
+        .collect();
+    let folder = PAYLOAD
+        .get()
+        .map_or_else(|| env.cwd().to_owned(), |payload| payload.cwd(env));
     log::record(env, &folder, hook.name, decision, &rules);
 }
 
 /// Prints the response and returns the exit code. A denial goes out both ways, since the client
 /// runs the call if it cannot read the JSON and the exit code is not 2.
 fn answer(response: Response, event: Event) -> u8 {
-    let denial = if let Verdict::Deny(reason) = &response.verdict { Some(reason.clone()) } else { None };
+    let denial = if let Verdict::Deny(reason) = &response.verdict {
+        Some(reason.clone())
+    } else {
+        None
+    };
     if let Some(json) = response.into_json(event) {
         let mut out = BufWriter::with_capacity(PIPE_CAPACITY, io::stdout().lock());
         let _ = serde_json::to_writer(&mut out, &json);

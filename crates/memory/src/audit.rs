@@ -70,16 +70,19 @@ pub(crate) fn audit_with(
     }
     let mut report = whole.unwrap_or_default();
     report.cost.files = seen.len();
-    report.findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
+    report
+        .findings
+        .sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
     report.findings.dedup();
     Ok(report)
 }
 
 fn notices(workspace: &Workspace) -> Vec<Notice> {
     let problems = checks::config_problems(workspace.config);
-    let broken = problems
-        .iter()
-        .map(|problem| Notice { message: format!("config error in {problem}"), is_error: true });
+    let broken = problems.iter().map(|problem| Notice {
+        message: format!("config error in {problem}"),
+        is_error: true,
+    });
     broken.chain(workspace.notices()).collect()
 }
 
@@ -87,7 +90,11 @@ impl Report {
     /// The findings of one workspace, in the order of its notes.
     pub fn of(workspace: &Workspace) -> Self {
         let (mut findings, mut allowed) = (Vec::new(), Vec::new());
-        if workspace.notes.iter().any(|note| workspace.is_about_project(note)) {
+        if workspace
+            .notes
+            .iter()
+            .any(|note| workspace.is_about_project(note))
+        {
             workspace.project.notice_limits();
             checks::trace_symbols(workspace);
         }
@@ -97,7 +104,9 @@ impl Report {
         let (mut pairs, today) = (HashSet::default(), workspace.today());
         for note in notes {
             let allowances = Allowance::all_in(note);
-            for finding in checks::enabled(workspace.config).flat_map(|check| check.run(note, workspace)) {
+            for finding in
+                checks::enabled(workspace.config).flat_map(|check| check.run(note, workspace))
+            {
                 let finding = workspace.redacted(finding);
                 if let Some(other) = finding.related_file() {
                     if pairs.contains(&(finding.check, other.to_owned(), finding.file.clone())) {
@@ -105,20 +114,35 @@ impl Report {
                     }
                     pairs.insert((finding.check, finding.file.clone(), other.to_owned()));
                 }
-                let is_allowed = allowances.iter().any(|allowance| allowance.excuses(&finding, today));
-                if is_allowed { &mut allowed } else { &mut findings }.push(finding);
+                let is_allowed = allowances
+                    .iter()
+                    .any(|allowance| allowance.excuses(&finding, today));
+                if is_allowed {
+                    &mut allowed
+                } else {
+                    &mut findings
+                }
+                .push(finding);
             }
         }
         findings.extend(checks::among_records(workspace));
         let notices = notices(workspace);
-        Self { version: FORMAT_VERSION, cost: Cost::of(&workspace.notes), findings, allowed, notices }
+        Self {
+            version: FORMAT_VERSION,
+            cost: Cost::of(&workspace.notes),
+            findings,
+            allowed,
+            notices,
+        }
     }
 
     /// Adds another project's report, without the global files that were `seen` already.
     fn add(&mut self, other: Self, seen: &HashSet<PathBuf>, root: &Path) {
         let is_new = |finding: &Finding| !seen.contains(&finding.file);
-        self.findings.extend(other.findings.into_iter().filter(is_new));
-        self.allowed.extend(other.allowed.into_iter().filter(is_new));
+        self.findings
+            .extend(other.findings.into_iter().filter(is_new));
+        self.allowed
+            .extend(other.allowed.into_iter().filter(is_new));
         for mut notice in other.notices {
             if !notice.is_error {
                 notice.message = format!("{}: {}", root.display(), notice.message);

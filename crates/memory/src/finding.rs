@@ -91,9 +91,19 @@ impl Finding {
         self
     }
 
-    pub(crate) fn related_to(mut self, file: &Path, line: usize, sentence: Option<&Sentence>) -> Self {
+    pub(crate) fn related_to(
+        mut self,
+        file: &Path,
+        line: usize,
+        sentence: Option<&Sentence>,
+    ) -> Self {
         let quote = sentence.map(Sentence::excerpt);
-        self.evidence.related = Some(Related { file: file.to_owned(), line, section: None, quote });
+        self.evidence.related = Some(Related {
+            file: file.to_owned(),
+            line,
+            section: None,
+            quote,
+        });
         self
     }
 
@@ -103,7 +113,10 @@ impl Finding {
     }
 
     pub(crate) fn related_file(&self) -> Option<&Path> {
-        self.evidence.related.as_ref().map(|related| related.file.as_path())
+        self.evidence
+            .related
+            .as_ref()
+            .map(|related| related.file.as_path())
     }
 }
 
@@ -121,12 +134,18 @@ pub(crate) struct Notices(std::rc::Rc<std::cell::RefCell<Vec<Notice>>>);
 
 impl Notices {
     pub(crate) fn limit(&self, message: impl Into<String>) {
-        self.add(Notice { message: message.into(), is_error: false });
+        self.add(Notice {
+            message: message.into(),
+            is_error: false,
+        });
     }
 
     pub(crate) fn unreadable(&self, path: &Path, error: &std::io::Error) {
         let path = hookward_core::text::printable_path(path);
-        self.add(Notice { message: format!("{path} was not checked: {error}"), is_error: true });
+        self.add(Notice {
+            message: format!("{path} was not checked: {error}"),
+            is_error: true,
+        });
     }
 
     pub(crate) fn add(&self, notice: Notice) {

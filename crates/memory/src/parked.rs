@@ -50,10 +50,15 @@ impl Ticket {
 
 /// The open tickets of these locations, the one that is due soonest first.
 pub fn tickets(env: &Environment, locations: &Locations) -> Result<Vec<Ticket>, Error> {
-    let files = children(&home(env)?).into_iter().filter(|path| file_name(path).ends_with(".json"));
-    let mut tickets = files.map(|path| store::read(&path)).collect::<Result<Vec<Ticket>, _>>()?;
+    let files = children(&home(env)?)
+        .into_iter()
+        .filter(|path| file_name(path).ends_with(".json"));
+    let mut tickets = files
+        .map(|path| store::read(&path))
+        .collect::<Result<Vec<Ticket>, _>>()?;
     tickets.retain(|it| {
-        it.closed.is_none() && (locations.projects.contains(&it.project) || locations.in_folder(&it.file))
+        it.closed.is_none()
+            && (locations.projects.contains(&it.project) || locations.in_folder(&it.file))
     });
     tickets.sort_by(|a, b| (&a.due, &a.file).cmp(&(&b.due, &b.file)));
     Ok(tickets)
@@ -61,10 +66,15 @@ pub fn tickets(env: &Environment, locations: &Locations) -> Result<Vec<Ticket>, 
 
 /// The columns are those that Jira's importer maps by name.
 pub fn to_csv(tickets: &[Ticket]) -> std::io::Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::Always)
+        .from_writer(Vec::new());
     writer.write_record(["Summary", "Issue Type", "Due Date", "Labels", "Description"])?;
     for ticket in tickets {
-        let summary = shorten(&format!("Review {}: {}", file_name(&ticket.file), ticket.reason), 250);
+        let summary = shorten(
+            &format!("Review {}: {}", file_name(&ticket.file), ticket.reason),
+            250,
+        );
         let excerpt: Vec<_> = ticket.excerpt.lines().map(printable).collect();
         // Both cells open with our own words, so a spreadsheet never takes a note's for a formula.
         let description = format!(
@@ -86,7 +96,11 @@ pub fn to_csv(tickets: &[Ticket]) -> std::io::Result<Vec<u8>> {
 }
 
 /// Plans a ticket, unless the note has an open one, or one that was closed on the same text.
-pub(crate) fn open_in(change: &mut Change, workspace: &Workspace, row: &Row) -> Result<bool, Error> {
+pub(crate) fn open_in(
+    change: &mut Change,
+    workspace: &Workspace,
+    row: &Row,
+) -> Result<bool, Error> {
     let (env, text) = (workspace.env, digest(row.note.text.as_bytes()));
     if find(env, &row.file)?.is_some_and(|old| old.closed.is_none() || old.digest == text) {
         return Ok(false);
@@ -97,7 +111,10 @@ pub(crate) fn open_in(change: &mut Change, workspace: &Workspace, row: &Row) -> 
         reason: row.reason.clone(),
         excerpt: shorten(row.note.body().trim(), MAX_EXCERPT),
         opened: today(env),
-        due: workspace.today().saturating_add(DAYS_TO_DECIDE.days()).to_string(),
+        due: workspace
+            .today()
+            .saturating_add(DAYS_TO_DECIDE.days())
+            .to_string(),
         closed: None,
         project: auto_memory_folder(env, workspace.root())?,
         digest: text,
@@ -106,12 +123,21 @@ pub(crate) fn open_in(change: &mut Change, workspace: &Workspace, row: &Row) -> 
 }
 
 /// Plans to close the ticket of a note that is leaving.
-pub(crate) fn close_in(change: &mut Change, workspace: &Workspace, note: &Note) -> Result<(), Error> {
+pub(crate) fn close_in(
+    change: &mut Change,
+    workspace: &Workspace,
+    note: &Note,
+) -> Result<(), Error> {
     let env = workspace.env;
     match find(env, &note.path)?.filter(|ticket| ticket.closed.is_none()) {
-        Some(ticket) => {
-            store::plan(change, &path_for(env, &note.path)?, &Ticket { closed: Some(today(env)), ..ticket })
-        }
+        Some(ticket) => store::plan(
+            change,
+            &path_for(env, &note.path)?,
+            &Ticket {
+                closed: Some(today(env)),
+                ..ticket
+            },
+        ),
         None => Ok(()),
     }
 }

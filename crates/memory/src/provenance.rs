@@ -57,17 +57,27 @@ impl<'a> Provenance<'a> {
     pub(crate) fn standing(&self, note: &Path, config: &Config) -> Standing {
         let recorded = self.recorded(note);
         if !recorded.is_empty() {
-            let differs = Reader::try_read(note).is_ok_and(|text| !recorded.contains(&digest_of(&text)));
-            return if differs { Standing::Changed } else { Standing::Recorded };
+            let differs =
+                Reader::try_read(note).is_ok_and(|text| !recorded.contains(&digest_of(&text)));
+            return if differs {
+                Standing::Changed
+            } else {
+                Standing::Recorded
+            };
         }
-        let is_newer =
-            self.installed().is_some_and(|installed| modified(note).is_some_and(|time| time > installed));
+        let is_newer = self
+            .installed()
+            .is_some_and(|installed| modified(note).is_some_and(|time| time > installed));
         // Notes inside the project arrive with every pull.
         let is_watched = || {
             let is_tracked = note.starts_with(&config.root) && config.root.join(".git").exists();
             !is_tracked && matches!(place_of(note, self.env, config), Some(Place::Notes(_)))
         };
-        if is_newer && is_watched() { Standing::Unrecorded } else { Standing::Unknown }
+        if is_newer && is_watched() {
+            Standing::Unrecorded
+        } else {
+            Standing::Unknown
+        }
     }
 
     pub(crate) fn record(&self, note: &Path, text: &str) -> io::Result<()> {
@@ -75,7 +85,11 @@ impl<'a> Provenance<'a> {
         digests.retain(|old| *old != new);
         digests.insert(0, new);
         digests.truncate(TEXTS_KEPT);
-        store::put(&self.file_for(note)?, &format!("{FORMAT}\n{}\n", digests.join("\n")), false)?;
+        store::put(
+            &self.file_for(note)?,
+            &format!("{FORMAT}\n{}\n", digests.join("\n")),
+            false,
+        )?;
         self.note_start()
     }
 
@@ -105,30 +119,47 @@ impl<'a> Provenance<'a> {
     }
 
     fn recorded(&self, note: &Path) -> Vec<String> {
-        parse(&self.file_for(note).and_then(|file| Reader::try_read(&file)).unwrap_or_default())
+        parse(
+            &self
+                .file_for(note)
+                .and_then(|file| Reader::try_read(&file))
+                .unwrap_or_default(),
+        )
     }
 
     fn file_for(&self, note: &Path) -> io::Result<PathBuf> {
-        Ok(self.folder()?.join(digest(real_path(note).as_os_str().as_encoded_bytes())))
+        Ok(self
+            .folder()?
+            .join(digest(real_path(note).as_os_str().as_encoded_bytes())))
     }
 
     fn folder(&self) -> io::Result<PathBuf> {
-        Ok(self.env.state_dir().map_err(io::Error::other)?.join("provenance"))
+        Ok(self
+            .env
+            .state_dir()
+            .map_err(io::Error::other)?
+            .join("provenance"))
     }
 
     /// When the gate was installed. An upgrade rewrites the install record, so its time counts only until
     /// the gate has noted it.
     fn installed(&self) -> Option<SystemTime> {
         let record = self.env.state_dir().ok()?.join("install.json");
-        let json: serde_json::Value = serde_json::from_str(&Reader::try_read(&record).ok()?).ok()?;
+        let json: serde_json::Value =
+            serde_json::from_str(&Reader::try_read(&record).ok()?).ok()?;
         // A schedule or git hooks alone leave a record too, but no settings in it.
-        let has_gate = json["files"].as_array()?.iter().any(|entry| entry["part"] == "settings");
+        let has_gate = json["files"]
+            .as_array()?
+            .iter()
+            .any(|entry| entry["part"] == "settings");
         has_gate.then(|| self.noted_start().or_else(|| modified(&record)))?
     }
 
     fn note_start(&self) -> io::Result<()> {
         let file = self.folder()?.join(START_FILE);
-        let Some(start) = (!file.exists()).then(|| self.installed()).flatten() else { return Ok(()) };
+        let Some(start) = (!file.exists()).then(|| self.installed()).flatten() else {
+            return Ok(());
+        };
         let time = Timestamp::try_from(start).map_err(io::Error::other)?;
         store::put(&file, &format!("{FORMAT}\n{time}\n"), false)?;
         fs::File::open(file)?.set_modified(start)
@@ -136,7 +167,10 @@ impl<'a> Provenance<'a> {
 
     fn noted_start(&self) -> Option<SystemTime> {
         let file = self.folder().ok()?.join(START_FILE);
-        let noted: Timestamp = parse(&Reader::try_read(&file).ok()?).first()?.parse().ok()?;
+        let noted: Timestamp = parse(&Reader::try_read(&file).ok()?)
+            .first()?
+            .parse()
+            .ok()?;
         let noted = SystemTime::try_from(noted).ok()?;
         // A copy that gave this file a new time gave the notes one too.
         let copied = modified(&file).filter(|time| *time > noted + Duration::from_secs(2));
@@ -150,16 +184,25 @@ fn modified(path: &Path) -> Option<SystemTime> {
 
 fn parse(record: &str) -> Vec<String> {
     let mut lines = record.lines();
-    if lines.next() == Some(FORMAT) { lines.map(str::to_owned).collect() } else { Vec::new() }
+    if lines.next() == Some(FORMAT) {
+        lines.map(str::to_owned).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 /// Of the description and the body: the client rewrites the rest of the frontmatter.
 pub(crate) fn digest_of(text: &str) -> String {
     let text = normalise(text);
     let frontmatter = Frontmatter::parse(&text);
-    let description = frontmatter.as_ref().and_then(|it| it.get("description")).unwrap_or_default();
-    let words: Vec<_> =
-        description.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let description = frontmatter
+        .as_ref()
+        .and_then(|it| it.get("description"))
+        .unwrap_or_default();
+    let words: Vec<_> = description
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
     let body = &text[frontmatter.as_ref().map_or(0, |it| it.end)..];
     digest(format!("{}\n{}", words.join(" "), body.trim()).as_bytes())
 }
@@ -171,10 +214,17 @@ mod tests {
     #[test]
     fn the_stored_format_is_stable_and_survives_the_clients_rewrite() {
         let recorded = parse(include_str!("../fixtures/provenance-v1.txt"));
-        assert_eq!(recorded, [digest_of("---\nname: A\ndescription: a: b\ntype: user\n---\nabc")]);
         assert_eq!(
             recorded,
-            [digest_of("---\nname: a\ndescription: \"a: b\"\nmetadata:\n  type: user\n---\n\nabc\n")]
+            [digest_of(
+                "---\nname: A\ndescription: a: b\ntype: user\n---\nabc"
+            )]
+        );
+        assert_eq!(
+            recorded,
+            [digest_of(
+                "---\nname: a\ndescription: \"a: b\"\nmetadata:\n  type: user\n---\n\nabc\n"
+            )]
         );
         assert_ne!(recorded, [digest_of("---\ndescription: other\n---\nabc")]);
     }

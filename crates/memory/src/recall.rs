@@ -62,18 +62,28 @@ pub fn recall(
     query: &str,
     lifetime: bool,
 ) -> Result<Recalled, Error> {
-    let Some(own) = workspaces.first() else { return Ok(Recalled::default()) };
+    let Some(own) = workspaces.first() else {
+        return Ok(Recalled::default());
+    };
     let mut archived = Vec::new();
     for entry in Entry::all(own.env, locations)? {
-        let Some(copy) = Snapshot::read(&entry.copy()).at(&entry.copy())? else { continue };
-        let note = own.draft(&entry.file, &Place::Notes(entry.folder.clone()), &decode(&copy.bytes));
+        let Some(copy) = Snapshot::read(&entry.copy()).at(&entry.copy())? else {
+            continue;
+        };
+        let note = own.draft(
+            &entry.file,
+            &Place::Notes(entry.folder.clone()),
+            &decode(&copy.bytes),
+        );
         archived.push((note, copy.digest() == entry.digest, entry));
     }
     let mut candidates = Vec::new();
     for (workspace, notes) in notes_of(workspaces) {
         let ages = Ages::of(workspace);
         candidates.extend(
-            notes.into_iter().map(|note| Candidate::new(workspace, note, ages.touched(note).0, None)),
+            notes
+                .into_iter()
+                .map(|note| Candidate::new(workspace, note, ages.touched(note).0, None)),
         );
     }
     for (note, is_intact, entry) in &archived {
@@ -87,7 +97,10 @@ pub fn recall(
 
     let (query, mut recalled) = (Query::new(query, &candidates), Recalled::default());
     for candidate in &candidates {
-        let Some(hit) = query.score(&candidate.terms).map(|score| candidate.hit(score, &query.terms)) else {
+        let Some(hit) = query
+            .score(&candidate.terms)
+            .map(|score| candidate.hit(score, &query.terms))
+        else {
             continue;
         };
         if hit.provenance.is_bypassed()
@@ -100,7 +113,11 @@ pub fn recall(
             recalled.results.push(hit);
         }
     }
-    recalled.results.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.age_days.cmp(&b.age_days)));
+    recalled.results.sort_by(|a, b| {
+        b.score
+            .total_cmp(&a.score)
+            .then(a.age_days.cmp(&b.age_days))
+    });
     Ok(recalled)
 }
 
@@ -113,16 +130,25 @@ impl Query {
     fn new(text: &str, candidates: &[Candidate]) -> Self {
         let terms = terms_in(text);
         let weight = |term: &Term| {
-            let holders = candidates.iter().filter(|it| it.terms.binary_search(term).is_ok()).count();
+            let holders = candidates
+                .iter()
+                .filter(|it| it.terms.binary_search(term).is_ok())
+                .count();
             (1.0 + candidates.len() as f32 / holders.max(1) as f32).ln()
         };
-        Self { weights: terms.iter().map(weight).collect(), terms }
+        Self {
+            weights: terms.iter().map(weight).collect(),
+            terms,
+        }
     }
 
     /// `None` below the threshold. One word in common is chance, unless it is the whole query.
     fn score(&self, terms: &[Term]) -> Option<f32> {
-        let found =
-            self.terms.iter().zip(&self.weights).filter(|(term, _)| terms.binary_search(term).is_ok());
+        let found = self
+            .terms
+            .iter()
+            .zip(&self.weights)
+            .filter(|(term, _)| terms.binary_search(term).is_ok());
         let score = found.map(|(_, weight)| weight).sum::<f32>() / self.weights.iter().sum::<f32>();
         (score >= THRESHOLD && shared(&self.terms, terms) >= self.terms.len().min(2))
             .then_some((score * 100.0).round() / 100.0)
@@ -145,23 +171,44 @@ impl<'a> Candidate<'a> {
             .into_iter()
             .filter_map(|key| note.document.field(key))
             .chain([name.as_str()]);
-        let terms = sorted(titles.flat_map(terms_in).chain(terms_of(note.visible())).collect());
-        Self { workspace, note, terms, touched, entry }
+        let terms = sorted(
+            titles
+                .flat_map(terms_in)
+                .chain(terms_of(note.visible()))
+                .collect(),
+        );
+        Self {
+            workspace,
+            note,
+            terms,
+            touched,
+            entry,
+        }
     }
 
     fn hit(&self, score: f32, wanted: &[Term]) -> Hit {
-        let best =
-            self.note.visible().min_by_key(|sentence| std::cmp::Reverse(shared(wanted, sentence.terms())));
+        let best = self
+            .note
+            .visible()
+            .min_by_key(|sentence| std::cmp::Reverse(shared(wanted, sentence.terms())));
         let (file, source, provenance) = match self.entry {
             None => {
-                let standing =
-                    Provenance::new(self.workspace.env).standing(&self.note.path, self.workspace.config);
+                let standing = Provenance::new(self.workspace.env)
+                    .standing(&self.note.path, self.workspace.config);
                 (self.note.path.clone(), "memory", standing)
             }
             Some((entry, is_intact)) => (
                 entry.copy(),
-                if entry.status == Status::Retired { "retired" } else { "archive" },
-                if is_intact { entry.provenance } else { Standing::Changed },
+                if entry.status == Status::Retired {
+                    "retired"
+                } else {
+                    "archive"
+                },
+                if is_intact {
+                    entry.provenance
+                } else {
+                    Standing::Changed
+                },
             ),
         };
         Hit {

@@ -40,22 +40,41 @@ enum Subject<'a> {
 }
 
 /// Proposals come first, the oldest at the top. One that cannot be read is an error in its place.
-pub fn waiting<'a>(workspaces: &'a [Workspace<'a>], all_projects: bool) -> Vec<Result<Item<'a>, Error>> {
-    let Some(own) = workspaces.first() else { return Vec::new() };
+pub fn waiting<'a>(
+    workspaces: &'a [Workspace<'a>],
+    all_projects: bool,
+) -> Vec<Result<Item<'a>, Error>> {
+    let Some(own) = workspaces.first() else {
+        return Vec::new();
+    };
     let proposed = |proposal: Proposal| {
         let is_owner = |workspace: &&Workspace| {
-            auto_memory_folder(own.env, workspace.root()).is_ok_and(|folder| folder == proposal.project)
+            auto_memory_folder(own.env, workspace.root())
+                .is_ok_and(|folder| folder == proposal.project)
         };
         // A project whose first note is still a proposal has no memory folder to be found by.
-        let workspace = workspaces.iter().find(is_owner).or(all_projects.then_some(own))?;
+        let workspace = workspaces
+            .iter()
+            .find(is_owner)
+            .or(all_projects.then_some(own))?;
         Item::proposed(proposal, workspace)
     };
-    let mut items: Vec<_> =
-        Proposal::all(own.env).into_iter().filter_map(|it| it.map(proposed).transpose()).collect();
+    let mut items: Vec<_> = Proposal::all(own.env)
+        .into_iter()
+        .filter_map(|it| it.map(proposed).transpose())
+        .collect();
     for (workspace, notes) in notes_of(workspaces) {
-        let is_bypassed =
-            |note: &&Note| Provenance::new(own.env).standing(&note.path, workspace.config).is_bypassed();
-        items.extend(notes.into_iter().filter(is_bypassed).map(|note| Ok(Item::bypassed(note, workspace))));
+        let is_bypassed = |note: &&Note| {
+            Provenance::new(own.env)
+                .standing(&note.path, workspace.config)
+                .is_bypassed()
+        };
+        items.extend(
+            notes
+                .into_iter()
+                .filter(is_bypassed)
+                .map(|note| Ok(Item::bypassed(note, workspace))),
+        );
     }
     items
 }
@@ -65,15 +84,28 @@ impl<'a> Item<'a> {
     fn proposed(proposal: Proposal, workspace: &'a Workspace<'a>) -> Option<Self> {
         let current = Reader::try_read(&proposal.file).ok();
         let stale = current.as_ref().map(|text| digest(text.as_bytes())) != proposal.base;
-        if stale && current.as_ref().is_some_and(|text| id_for(&proposal.file, text) == proposal.id()) {
+        if stale
+            && current
+                .as_ref()
+                .is_some_and(|text| id_for(&proposal.file, text) == proposal.id())
+        {
             return None;
         }
-        let place = proposal.folder.clone().map_or(Place::Instructions, Place::Notes);
+        let place = proposal
+            .folder
+            .clone()
+            .map_or(Place::Instructions, Place::Notes);
         let [before, after] = [&current.unwrap_or_default(), &proposal.content]
             .map(|text| workspace.draft(&proposal.file, &place, text));
         let listing = workspace.index_of(&after).and_then(Note::index);
-        let is_listed = listing.is_some_and(|index| index.entries.iter().any(|entry| entry.leads_to(&after)));
-        let line = || proposal.index_line.clone().unwrap_or_else(|| line_for(&after));
+        let is_listed =
+            listing.is_some_and(|index| index.entries.iter().any(|entry| entry.leads_to(&after)));
+        let line = || {
+            proposal
+                .index_line
+                .clone()
+                .unwrap_or_else(|| line_for(&after))
+        };
         Some(Self {
             id: proposal.id(),
             kind: "proposal",
@@ -107,10 +139,16 @@ impl<'a> Item<'a> {
             Subject::Proposal(proposal) => proposal,
             Subject::Bypassed(note) => {
                 let (_, file) = read_note(self.workspace, note)?;
-                return provenance.record(&note.path, &decode(&file.bytes)).at(&note.path).map(|()| None);
+                return provenance
+                    .record(&note.path, &decode(&file.bytes))
+                    .at(&note.path)
+                    .map(|()| None);
             }
         };
-        let (mut plan, mut edits) = (Plan::new("review --accept", &[]), Edits::new(self.workspace));
+        let (mut plan, mut edits) = (
+            Plan::new("review --accept", &[]),
+            Edits::new(self.workspace),
+        );
         let path = link_target(&proposal.file).at(&proposal.file)?;
         let current = Snapshot::read(&path).at(&path)?;
         let text = current.as_ref().map(|file| decode(&file.bytes));
@@ -130,15 +168,24 @@ impl<'a> Item<'a> {
             None => plan.change.plan(
                 &path,
                 None,
-                Some(Snapshot { mode: 0o644, ..Snapshot::new(&*proposal.content) }),
+                Some(Snapshot {
+                    mode: 0o644,
+                    ..Snapshot::new(&*proposal.content)
+                }),
             ),
         }
         if let Some(folder) = &proposal.folder {
-            self.index_line.iter().for_each(|line| edits.append(folder, line.clone()));
+            self.index_line
+                .iter()
+                .for_each(|line| edits.append(folder, line.clone()));
             // The text that it replaces stays good, for `restore` to bring back.
-            let was_sound = !provenance.standing(&path, self.workspace.config).is_bypassed();
+            let was_sound = !provenance
+                .standing(&path, self.workspace.config)
+                .is_bypassed();
             let mut texts = text.iter().filter(|_| was_sound).chain([&proposal.content]);
-            texts.try_for_each(|text| provenance.record(&path, text)).at(&path)?;
+            texts
+                .try_for_each(|text| provenance.record(&path, text))
+                .at(&path)?;
         }
         edits.add_to(&mut plan)?;
         remove(&mut plan, &proposal.path(env)?)?;
@@ -147,10 +194,15 @@ impl<'a> Item<'a> {
 
     /// Drops a proposal, or archives a note. Either way the backup has it.
     pub fn reject(&self, locations: &Locations) -> Result<Option<Backup>, Error> {
-        let (mut plan, mut edits) = (Plan::new("review --reject", &[]), Edits::new(self.workspace));
+        let (mut plan, mut edits) = (
+            Plan::new("review --reject", &[]),
+            Edits::new(self.workspace),
+        );
         match &self.subject {
             Subject::Proposal(proposal) => remove(&mut plan, &proposal.path(self.workspace.env)?)?,
-            Subject::Bypassed(note) => edits.departures.push(Departure::new(note, "rejected in review")),
+            Subject::Bypassed(note) => edits
+                .departures
+                .push(Departure::new(note, "rejected in review")),
         }
         edits.add_to(&mut plan)?;
         plan.apply(self.workspace.env, locations)
@@ -167,12 +219,18 @@ impl<'a> Item<'a> {
 }
 
 fn remove(plan: &mut Plan, path: &Path) -> Result<(), Error> {
-    let file = Snapshot::read(path).at(path)?.ok_or_else(|| Error::Changed(path.to_owned()))?;
+    let file = Snapshot::read(path)
+        .at(path)?
+        .ok_or_else(|| Error::Changed(path.to_owned()))?;
     plan.change.plan(path, Some(file), None);
     Ok(())
 }
 
 fn with_line_ends_of(file: &Snapshot, content: &str) -> String {
     let is_crlf = file.bytes.windows(2).any(|pair| pair == b"\r\n") && !content.contains('\r');
-    if is_crlf { content.replace('\n', "\r\n") } else { content.to_owned() }
+    if is_crlf {
+        content.replace('\n', "\r\n")
+    } else {
+        content.to_owned()
+    }
 }

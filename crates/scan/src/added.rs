@@ -15,7 +15,10 @@ impl FromIterator<Located> for Known {
     fn from_iter<I: IntoIterator<Item = Located>>(findings: I) -> Self {
         let mut known = Self::default();
         for old in findings {
-            let lines = known.copies.entry((old.finding.value().to_vec(), old.is_marked)).or_default();
+            let lines = known
+                .copies
+                .entry((old.finding.value().to_vec(), old.is_marked))
+                .or_default();
             lines.entry(old.line).or_default().push(old);
         }
         known
@@ -28,7 +31,10 @@ impl Known {
         // Text is inserted above old text more often than it is moved, so later copies count as the old ones.
         after.reverse();
         // Of two copies, the one that kept its line is the old one.
-        after.retain(|found| self.take(found, found.is_marked, Some(found.line)).is_none());
+        after.retain(|found| {
+            self.take(found, found.is_marked, Some(found.line))
+                .is_none()
+        });
         after.retain(|found| self.take(found, found.is_marked, None).is_none());
         // Taking a marker away adds no secret. Putting one on is news, so it stays in `after`.
         after.retain(|found| self.take(found, true, None).is_none());
@@ -37,7 +43,9 @@ impl Known {
 
     /// A copy of what was `found`, on `line` or else on any.
     fn take(&mut self, found: &Located, is_marked: bool, line: Option<usize>) -> Option<Located> {
-        let lines = self.copies.get_mut(&(found.finding.value().to_vec(), is_marked))?;
+        let lines = self
+            .copies
+            .get_mut(&(found.finding.value().to_vec(), is_marked))?;
         let line = line.or_else(|| lines.keys().next_back().copied())?;
         let on_line = lines.get_mut(&line)?;
         let old = on_line.pop();
@@ -56,7 +64,12 @@ mod tests {
 
     fn added(before: &[(&str, usize, bool)], after: &[(&str, usize, bool)]) -> Vec<usize> {
         let locate = |(value, line, is_marked): &(&str, usize, bool)| Located {
-            finding: Finding::new(Rule::custom("rule", "", ""), Confidence::Certain, 0..1, value.as_bytes()),
+            finding: Finding::new(
+                Rule::custom("rule", "", ""),
+                Confidence::Certain,
+                0..1,
+                value.as_bytes(),
+            ),
             line: *line,
             column: 1,
             is_marked: *is_marked,
@@ -68,9 +81,18 @@ mod tests {
 
     #[test]
     fn a_moved_secret_is_old_and_a_copy_is_new() {
-        assert_eq!(added(&[("a", 1, false)], &[("b", 1, false), ("a", 9, false)]), [1]);
-        assert_eq!(added(&[("a", 1, false)], &[("a", 1, false), ("a", 9, false)]), [9]);
-        assert_eq!(added(&[("a", 5, false)], &[("a", 2, false), ("a", 6, false)]), [2]);
+        assert_eq!(
+            added(&[("a", 1, false)], &[("b", 1, false), ("a", 9, false)]),
+            [1]
+        );
+        assert_eq!(
+            added(&[("a", 1, false)], &[("a", 1, false), ("a", 9, false)]),
+            [9]
+        );
+        assert_eq!(
+            added(&[("a", 5, false)], &[("a", 2, false), ("a", 6, false)]),
+            [2]
+        );
     }
 
     #[test]

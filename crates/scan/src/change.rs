@@ -25,7 +25,12 @@ pub(crate) fn judge_name(policy: &Policy, path: &Path, scanned: &mut Scanned) {
     let refusal = Located::by_name(file_name_rules()[rule].clone());
     if policy.scanner().is_enabled(&refusal.finding.rule) {
         let is_allowed = policy.allows(path, &refusal.finding);
-        if is_allowed { &mut scanned.allowed } else { &mut scanned.findings }.insert(0, refusal);
+        if is_allowed {
+            &mut scanned.allowed
+        } else {
+            &mut scanned.findings
+        }
+        .insert(0, refusal);
     }
 }
 

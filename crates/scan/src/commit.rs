@@ -26,13 +26,31 @@ pub enum Names {
 pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError> {
     let (staged, changes) = Staged::read(env)?;
     let config = Config::for_root(env, staged.root());
-    let files: Vec<PathBuf> = changes.changed.iter().map(|change| config.root.join(&change.path)).collect();
-    let folders: BTreeSet<&Path> =
-        files.iter().filter_map(|file| file.parent()).take(MAX_SEARCHED_FILES).collect();
-    let reach = Reach { folders: &Vec::from_iter(folders), except: &files };
-    let policy =
-        Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
-    let mut blobs = Blobs { staged, policy: &policy, buffer: Buffer::default() };
+    let files: Vec<PathBuf> = changes
+        .changed
+        .iter()
+        .map(|change| config.root.join(&change.path))
+        .collect();
+    let folders: BTreeSet<&Path> = files
+        .iter()
+        .filter_map(|file| file.parent())
+        .take(MAX_SEARCHED_FILES)
+        .collect();
+    let reach = Reach {
+        folders: &Vec::from_iter(folders),
+        except: &files,
+    };
+    let policy = Policy::new(&config).with_own_values(OwnValues::collect(
+        env,
+        &config,
+        reach,
+        committed_content,
+    ));
+    let mut blobs = Blobs {
+        staged,
+        policy: &policy,
+        buffer: Buffer::default(),
+    };
     // The secrets in deleted files: one that turns up again has only been moved. Read when first needed.
     let mut moved = None;
     let mut report = Report::default();
@@ -42,17 +60,28 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
             .ok_or_else(|| ScanError::MissingBlob(change.path.clone()))?;
         for previous in &change.previous {
             if !scanned.findings.is_empty() {
-                keep_added(&mut scanned, &mut blobs.old_findings(&change.path, previous).collect());
+                keep_added(
+                    &mut scanned,
+                    &mut blobs.old_findings(&change.path, previous).collect(),
+                );
             }
         }
         if !scanned.findings.is_empty() {
             let moved = moved.get_or_insert_with(|| {
-                changes.deleted.iter().flat_map(|(path, blob)| blobs.old_findings(path, blob)).collect()
+                changes
+                    .deleted
+                    .iter()
+                    .flat_map(|(path, blob)| blobs.old_findings(path, blob))
+                    .collect()
             });
             keep_added(&mut scanned, moved);
         }
         let as_typed = relative_to(&config.root.join(&change.path), env.cwd());
-        let subject = Subject { policy: &policy, in_project: &change.path, as_typed: &as_typed };
+        let subject = Subject {
+            policy: &policy,
+            in_project: &change.path,
+            as_typed: &as_typed,
+        };
         if names == Names::Judge && !change.is_symlink && change.previous.is_empty() {
             judge_name(&policy, &change.path, &mut scanned);
         }
@@ -72,9 +101,13 @@ impl Blobs<'_> {
     fn scan(&mut self, path: &Path, blob: &str) -> Result<Option<Scanned>, ScanError> {
         self.staged
             .blob(blob, |content| {
-                self.policy.scan_reader(path, content, Binary::ScanForCertain, &mut self.buffer)
+                self.policy
+                    .scan_reader(path, content, Binary::ScanForCertain, &mut self.buffer)
             })
-            .map_err(|source| ScanError::Unreadable { path: path.to_owned(), source })
+            .map_err(|source| ScanError::Unreadable {
+                path: path.to_owned(),
+                source,
+            })
     }
 
     /// A partial clone may lack the old blob, and some versions of git then give up. Either way, all of

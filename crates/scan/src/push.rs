@@ -17,7 +17,12 @@ pub enum PushVerdict {
 }
 
 /// `remote` and `url` are the hook's arguments, and `refs` is its standard input.
-pub fn judge_push(env: &Environment, remote: &str, url: &str, refs: &[u8]) -> Result<PushVerdict, ScanError> {
+pub fn judge_push(
+    env: &Environment,
+    remote: &str,
+    url: &str,
+    refs: &[u8],
+) -> Result<PushVerdict, ScanError> {
     let push = Push::parse(refs)?;
     if push.is_empty() {
         return Ok(PushVerdict::Scanned(Report::default()));
@@ -30,7 +35,12 @@ pub fn judge_push(env: &Environment, remote: &str, url: &str, refs: &[u8]) -> Re
     if !push.sends_objects() {
         return Ok(PushVerdict::Scanned(Report::default()));
     }
-    Ok(PushVerdict::Scanned(scan_outgoing(env, &repository, &repository.unpushed(&push, remote)?, &config)))
+    Ok(PushVerdict::Scanned(scan_outgoing(
+        env,
+        &repository,
+        &repository.unpushed(&push, remote)?,
+        &config,
+    )))
 }
 
 fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {
@@ -42,7 +52,11 @@ fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {
 
 /// As git reads it, an address names a host only if a colon comes before any slash.
 fn is_local(url: &str) -> bool {
-    url.starts_with("file://") || !url.split('/').next().is_some_and(|start| start.contains(':'))
+    url.starts_with("file://")
+        || !url
+            .split('/')
+            .next()
+            .is_some_and(|start| start.contains(':'))
 }
 
 #[cfg(test)]
@@ -51,11 +65,23 @@ mod tests {
 
     #[test]
     fn paths_are_told_from_hosts() {
-        for url in ["/srv/a.git", "../a", ".", "a.git", "./with:colon", "file:///srv/a.git"] {
+        for url in [
+            "/srv/a.git",
+            "../a",
+            ".",
+            "a.git",
+            "./with:colon",
+            "file:///srv/a.git",
+        ] {
             assert!(is_local(url), "{url}");
         }
-        for url in ["https://host/a", "git@host:a/b.git", "host:a", "ssh://localhost/a", "codecommit::eu://a"]
-        {
+        for url in [
+            "https://host/a",
+            "git@host:a/b.git",
+            "host:a",
+            "ssh://localhost/a",
+            "codecommit::eu://a",
+        ] {
             assert!(!is_local(url), "{url}");
         }
     }

@@ -68,11 +68,24 @@ impl Report {
         self.files_scanned += usize::from(!scanned.is_skipped_binary);
         self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
         self.allowed += scanned.allowed.len();
-        scanned.findings.into_iter().for_each(|located| self.add_finding(subject, located, None));
+        scanned
+            .findings
+            .into_iter()
+            .for_each(|located| self.add_finding(subject, located, None));
     }
 
-    pub(crate) fn add_finding(&mut self, subject: &Subject, located: Located, commit: Option<Introduction>) {
-        let Located { finding, line, column, is_marked } = located;
+    pub(crate) fn add_finding(
+        &mut self,
+        subject: &Subject,
+        located: Located,
+        commit: Option<Introduction>,
+    ) {
+        let Located {
+            finding,
+            line,
+            column,
+            is_marked,
+        } = located;
         if is_marked {
             self.allowed += 1;
             return;

@@ -22,13 +22,19 @@ pub(crate) fn own_folder(env: &Environment) -> Result<PathBuf, SetupError> {
     // A package manager's links on PATH outlive the versioned folder that they point into.
     let linked = on_path(env, "hookward").filter(|link| real_path(link) == running);
     let folder_of = |program: PathBuf| program.parent().map(Path::to_owned).unwrap_or_default();
-    let folder = linked.map(folder_of).filter(|folder| first_missing(folder).is_none());
+    let folder = linked
+        .map(folder_of)
+        .filter(|folder| first_missing(folder).is_none());
     let folder = folder.unwrap_or_else(|| folder_of(running));
-    first_missing(&folder).map_or(Ok(folder), |missing| Err(SetupError::MissingBinary(missing)))
+    first_missing(&folder).map_or(Ok(folder), |missing| {
+        Err(SetupError::MissingBinary(missing))
+    })
 }
 
 pub(crate) fn first_missing(folder: &Path) -> Option<PathBuf> {
-    names().map(|name| folder.join(name)).find(|binary| !is_executable(binary))
+    names()
+        .map(|name| folder.join(name))
+        .find(|binary| !is_executable(binary))
 }
 
 /// Plans the copies. Each goes into place by rename, so a hook that starts meanwhile finds a whole binary.
@@ -39,13 +45,18 @@ pub(crate) fn copy(plan: &mut Plan, from: &Path, to: &Path) -> Result<(), SetupE
     for name in names() {
         let (source, path) = (from.join(name), to.join(name));
         let (after, before) = (read(&source).at(&source)?, read(&path).at(&path)?);
-        let is_foreign = before != after && before.as_deref().is_some_and(|content| !is_ours(content));
+        let is_foreign =
+            before != after && before.as_deref().is_some_and(|content| !is_ours(content));
         if is_foreign || path.is_symlink() {
             return Err(SetupError::Occupied(path));
         }
-        plan.record.set(Entry::whole(&path, Part::Binary, String::new()));
+        plan.record
+            .set(Entry::whole(&path, Part::Binary, String::new()));
         if before != after || !is_executable(&path) {
-            plan.require(Change { mode: 0o755, ..Change::new(&path, Kind::Copy, before, after) });
+            plan.require(Change {
+                mode: 0o755,
+                ..Change::new(&path, Kind::Copy, before, after)
+            });
         }
     }
     Ok(())

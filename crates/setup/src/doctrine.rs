@@ -16,7 +16,10 @@ pub(crate) fn plan(plan: &mut Plan) -> Result<(), SetupError> {
     let config = Config::for_folder(plan.env, plan.env.cwd());
     // A broken config reads as empty, which would silently drop the user's stores from the block.
     let user_folder = plan.env.config_dir()?;
-    if let Some(problem) = config.problems.into_iter().find(|problem| problem.file.starts_with(&user_folder))
+    if let Some(problem) = config
+        .problems
+        .into_iter()
+        .find(|problem| problem.file.starts_with(&user_folder))
     {
         return Err(problem.into());
     }

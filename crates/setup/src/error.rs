@@ -18,7 +18,10 @@ pub enum SetupError {
     Config(#[from] ConfigProblem),
     #[error("{}: {source}", printable_path(path))]
     Io { path: PathBuf, source: io::Error },
-    #[error("{}: {cause}. The file was left as it is; mend it and run this again", printable_path(path))]
+    #[error(
+        "{}: {cause}. The file was left as it is; mend it and run this again",
+        printable_path(path)
+    )]
     Malformed { path: PathBuf, cause: Malformed },
     #[error(
         "the install record {} cannot be used: {cause}. Use the hookward that wrote it, or delete it",
@@ -45,12 +48,18 @@ pub(crate) trait AtPath<T> {
 
 impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, SetupError> {
-        self.map_err(|source| SetupError::Io { path: path.to_owned(), source })
+        self.map_err(|source| SetupError::Io {
+            path: path.to_owned(),
+            source,
+        })
     }
 }
 
 impl<T> AtPath<T> for Result<T, Malformed> {
     fn at(self, path: &Path) -> Result<T, SetupError> {
-        self.map_err(|cause| SetupError::Malformed { path: path.to_owned(), cause })
+        self.map_err(|cause| SetupError::Malformed {
+            path: path.to_owned(),
+            cause,
+        })
     }
 }

@@ -52,7 +52,10 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     binaries::copy(&mut plan, &own_folder, &bin_dir)?;
     let mut path = std::env::split_paths(env.var("PATH").unwrap_or_default());
     if options.bin_dir.is_some() && !path.any(|folder| folder == bin_dir) {
-        plan.note(format!("Add {} to PATH to run `hookward` by name.", printable_path(&bin_dir)));
+        plan.note(format!(
+            "Add {} to PATH to run `hookward` by name.",
+            printable_path(&bin_dir)
+        ));
     }
     let mut bin_dirs = vec![bin_dir.clone()];
     bin_dirs.extend(plan.record.bin_dir.replace(bin_dir.clone()));
@@ -61,7 +64,12 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
         doctrine::plan(&mut plan)?;
     }
     if wants(Layer::AgentHooks) {
-        agent::plan(&mut plan, options.scope, Wanted::new(&bin_dir, options.strict_env), &bin_dirs)?;
+        agent::plan(
+            &mut plan,
+            options.scope,
+            Wanted::new(&bin_dir, options.strict_env),
+            &bin_dirs,
+        )?;
     }
     let plans_config_hooks = wants(Layer::Git) && git::global::plan(&mut plan, &hooks)?;
     if wants(Layer::Retrofit) {
@@ -69,7 +77,12 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     }
     let mut repositories = None;
     if wants(Layer::Retrofit) && !roots.is_empty() {
-        repositories = Some(git::retrofit::plan(&mut plan, &hooks, &roots, plans_config_hooks)?);
+        repositories = Some(git::retrofit::plan(
+            &mut plan,
+            &hooks,
+            &roots,
+            plans_config_hooks,
+        )?);
     } else if wants(Layer::Retrofit) && !plans_config_hooks && plan.record.searched.is_empty() {
         plan.note("Existing repositories are not covered yet: run `hookward retrofit DIR` on the folders that hold them.");
     }
@@ -77,17 +90,37 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     let applied = plan.install()?;
     let self_test = match options.dry_run {
         true => Vec::new(),
-        false => {
-            doctor::self_test(env, wants(Layer::AgentHooks), wants(Layer::Git), !applied.manual.is_empty())
-        }
+        false => doctor::self_test(
+            env,
+            wants(Layer::AgentHooks),
+            wants(Layer::Git),
+            !applied.manual.is_empty(),
+        ),
     };
-    confirm(env, &hooks, &roots, Installation { applied, repositories, self_test })
+    confirm(
+        env,
+        &hooks,
+        &roots,
+        Installation {
+            applied,
+            repositories,
+            self_test,
+        },
+    )
 }
 
-pub fn retrofit(env: &Environment, folders: &[PathBuf], dry_run: bool) -> Result<Installation, SetupError> {
+pub fn retrofit(
+    env: &Environment,
+    folders: &[PathBuf],
+    dry_run: bool,
+) -> Result<Installation, SetupError> {
     let roots = discover::roots(env, folders)?;
     let mut plan = Plan::begin(env, dry_run)?;
-    let installed = plan.record.bin_dir.clone().filter(|folder| binaries::first_missing(folder).is_none());
+    let installed = plan
+        .record
+        .bin_dir
+        .clone()
+        .filter(|folder| binaries::first_missing(folder).is_none());
     let bin_dir = installed.map_or_else(|| binaries::own_folder(env), Ok)?;
     let hooks = HookFiles::new(&plan.places, &bin_dir)?;
     plan.record.bin_dir = Some(bin_dir);
@@ -96,7 +129,11 @@ pub fn retrofit(env: &Environment, folders: &[PathBuf], dry_run: bool) -> Result
         env,
         &hooks,
         &roots,
-        Installation { applied: plan.install()?, repositories, self_test: Vec::new() },
+        Installation {
+            applied: plan.install()?,
+            repositories,
+            self_test: Vec::new(),
+        },
     )
 }
 
@@ -111,8 +148,10 @@ pub fn managed_settings(
 }
 
 fn chosen_bin_dir(env: &Environment, named: Option<&Path>) -> Result<PathBuf, SetupError> {
-    let folder =
-        named.map_or_else(|| binaries::own_folder(env), |named| Ok(env.resolve(named, env.cwd())))?;
+    let folder = named.map_or_else(
+        || binaries::own_folder(env),
+        |named| Ok(env.resolve(named, env.cwd())),
+    )?;
     utf8(&folder)?;
     Ok(folder)
 }
@@ -125,7 +164,11 @@ fn confirm(
     mut done: Installation,
 ) -> Result<Installation, SetupError> {
     if done.repositories.is_some() && !done.applied.dry_run && !done.applied.manual.is_empty() {
-        done.repositories = Some(git::retrofit::inspect(env, hooks, &discover::search(env, roots))?);
+        done.repositories = Some(git::retrofit::inspect(
+            env,
+            hooks,
+            &discover::search(env, roots),
+        )?);
     }
     Ok(done)
 }

@@ -46,7 +46,10 @@ impl Places {
             template: data.join("git/template"),
             user_settings: claude.join("settings.json"),
             user_instructions: claude.join("CLAUDE.md"),
-            managed_settings: env.var("HOOKWARD_MANAGED_SETTINGS").unwrap_or(managed.as_ref()).into(),
+            managed_settings: env
+                .var("HOOKWARD_MANAGED_SETTINGS")
+                .unwrap_or(managed.as_ref())
+                .into(),
             installed_plugins: claude.join("plugins/installed_plugins.json"),
             state,
             data,
@@ -70,25 +73,43 @@ pub(crate) fn text_of(path: &Path) -> String {
 /// `path` with every link followed. Its last components need not exist.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
     let target = link_target(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = |above: &Path| Some(above.canonicalize().ok()?.join(target.strip_prefix(above).ok()?));
-    normalize(&target.ancestors().find_map(resolved).unwrap_or_else(|| target.clone()))
+    let resolved = |above: &Path| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(target.strip_prefix(above).ok()?),
+        )
+    };
+    normalize(
+        &target
+            .ancestors()
+            .find_map(resolved)
+            .unwrap_or_else(|| target.clone()),
+    )
 }
 
 /// `folder` and those above it, as far as they do not exist yet.
 pub(crate) fn missing_folders(folder: &Path) -> impl Iterator<Item = &Path> {
-    folder.ancestors().take_while(|above| above.symlink_metadata().is_err())
+    folder
+        .ancestors()
+        .take_while(|above| above.symlink_metadata().is_err())
 }
 
 pub(crate) fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+    path.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
 }
 
 /// The program that `name` would start.
 pub(crate) fn on_path(env: &Environment, name: &str) -> Option<PathBuf> {
     let folders = std::env::split_paths(env.var("PATH")?).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|program| is_executable(program))
+    folders
+        .map(|folder| folder.join(name))
+        .find(|program| is_executable(program))
 }
 
 pub(crate) fn utf8(path: &Path) -> Result<&str, SetupError> {
-    path.to_str().ok_or_else(|| SetupError::NotUtf8(path.to_owned()))
+    path.to_str()
+        .ok_or_else(|| SetupError::NotUtf8(path.to_owned()))
 }

@@ -36,9 +36,16 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
         }
     }
     hook_file::remove_all(&mut plan);
-    let folders = [plan.places.data.clone(), plan.places.state.clone(), env.config_dir()?];
+    let folders = [
+        plan.places.data.clone(),
+        plan.places.state.clone(),
+        env.config_dir()?,
+    ];
     let applied = plan.uninstall(binaries)?;
-    let kept = folders.into_iter().filter(|folder| !dry_run && folder.is_dir()).collect();
+    let kept = folders
+        .into_iter()
+        .filter(|folder| !dry_run && folder.is_dir())
+        .collect();
     Ok(Removal { applied, kept })
 }
 
@@ -46,17 +53,30 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
 fn entries(plan: &Plan) -> Vec<Entry> {
     let block = Part::Block { lines: Vec::new() };
     let usual = [
-        (Some(plan.places.user_settings.clone()), Part::Settings { deny_rules: Vec::new() }),
+        (
+            Some(plan.places.user_settings.clone()),
+            Part::Settings {
+                deny_rules: Vec::new(),
+            },
+        ),
         (Some(plan.places.user_instructions.clone()), block.clone()),
         (global::user_config(plan.env).ok(), block.clone()),
         (global::ignore_file(plan.env).ok(), block),
     ];
     let mut entries = plan.record.files.clone();
     for (path, part) in usual {
-        let Some(path) = path.as_deref().map(real_path) else { continue };
+        let Some(path) = path.as_deref().map(real_path) else {
+            continue;
+        };
         if !entries.iter().any(|entry| real_path(&entry.path.0) == path) {
             let path = path.as_path().into();
-            entries.push(Entry { path, part, created: false, written: String::new(), original: None });
+            entries.push(Entry {
+                path,
+                part,
+                created: false,
+                written: String::new(),
+                original: None,
+            });
         }
     }
     entries
@@ -64,7 +84,9 @@ fn entries(plan: &Plan) -> Vec<Entry> {
 
 fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {
     let path = &entry.path.0;
-    let Some(before) = read(path).at(path)? else { return Ok(None) };
+    let Some(before) = read(path).at(path)? else {
+        return Ok(None);
+    };
     let (kind, after) = match &entry.part {
         Part::Binary if binaries::is_ours(&before) && !path.is_symlink() => (Kind::Copy, None),
         Part::File if digest(&before) == entry.written => (Kind::Copy, None),
@@ -80,33 +102,58 @@ fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {
             (Kind::Shared, restored(plan, entry, &before, rest, b""))
         }
         Part::Settings { deny_rules } => {
-            let rest = without_settings(&before, plan.record.bin_dir.as_slice(), deny_rules).at(path)?;
+            let rest =
+                without_settings(&before, plan.record.bin_dir.as_slice(), deny_rules).at(path)?;
             (Kind::Shared, restored(plan, entry, &before, rest, b"{}"))
         }
     };
     // A file that holds only our own text needs no backup.
-    let kind = if kind == Kind::Shared && after.is_none() { Kind::Own } else { kind };
+    let kind = if kind == Kind::Shared && after.is_none() {
+        Kind::Own
+    } else {
+        kind
+    };
     Ok((after.as_ref() != Some(&before)).then(|| Change::new(path, kind, Some(before), after)))
 }
 
 /// What a shared file becomes: its original if the user has not touched it since, and otherwise `rest`,
 /// its present content without our part. A file that we created goes, if `rest` is only `blank`.
-fn restored(plan: &Plan, entry: &Entry, current: &[u8], rest: Vec<u8>, blank: &[u8]) -> Option<Vec<u8>> {
+fn restored(
+    plan: &Plan,
+    entry: &Entry,
+    current: &[u8],
+    rest: Vec<u8>,
+    blank: &[u8],
+) -> Option<Vec<u8>> {
     if entry.created && rest.trim_ascii() == blank && !entry.path.0.is_symlink() {
         return None;
     }
-    let name = entry.original.as_ref().filter(|_| digest(current) == entry.written);
+    let name = entry
+        .original
+        .as_ref()
+        .filter(|_| digest(current) == entry.written);
     let original = name.and_then(|name| intact_backup(&plan.places.backups, name));
     Some(original.unwrap_or(rest))
 }
 
 fn intact_backup(folder: &Path, name: &str) -> Option<Vec<u8>> {
-    read(&folder.join(name)).ok().flatten().filter(|content| name.ends_with(&digest(content)))
+    read(&folder.join(name))
+        .ok()
+        .flatten()
+        .filter(|content| name.ends_with(&digest(content)))
 }
 
-fn without_settings(text: &[u8], bin_dirs: &[PathBuf], deny_rules: &[String]) -> Result<Vec<u8>, Malformed> {
+fn without_settings(
+    text: &[u8],
+    bin_dirs: &[PathBuf],
+    deny_rules: &[String],
+) -> Result<Vec<u8>, Malformed> {
     let mut document = Document::parse(text)?;
     let before = document.value().clone();
     agent::remove(&mut document, bin_dirs, deny_rules)?;
-    Ok(if *document.value() == before { text.to_vec() } else { document.into_bytes() })
+    Ok(if *document.value() == before {
+        text.to_vec()
+    } else {
+        document.into_bytes()
+    })
 }

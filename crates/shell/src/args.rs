@@ -29,14 +29,14 @@ impl Flag<'_> {
     fn is_in(&self, list: &str) -> bool {
         let dashes: &[u8] = if self.is_long { b"--" } else { b"-" };
         let own = self.name.as_bytes();
-        entries(list).filter_map(|entry| entry.strip_prefix(dashes)).any(|name| {
-            match name.iter().position(|byte| *byte == b'[') {
-                Some(at) => {
-                    own.strip_prefix(&name[..at]).is_some_and(|rest| name[at + 1..].starts_with(rest))
-                }
+        entries(list)
+            .filter_map(|entry| entry.strip_prefix(dashes))
+            .any(|name| match name.iter().position(|byte| *byte == b'[') {
+                Some(at) => own
+                    .strip_prefix(&name[..at])
+                    .is_some_and(|rest| name[at + 1..].starts_with(rest)),
                 None => name == own,
-            }
-        })
+            })
     }
 }
 
@@ -75,16 +75,24 @@ impl<'a> Args<'a> {
     /// Returns the words left, and whether `--` ended the flags.
     fn read_flags(&mut self, words: &'a [String], valued: &str) -> (&'a [String], bool) {
         let mut words = words.iter();
-        while let Some(word) = words.as_slice().first().filter(|word| word.len() > 1 && word.starts_with('-'))
+        while let Some(word) = words
+            .as_slice()
+            .first()
+            .filter(|word| word.len() > 1 && word.starts_with('-'))
         {
             words.next();
             if word == "--" {
                 return (words.as_slice(), true);
             }
             if let Some(long) = word.strip_prefix("--") {
-                let (name, value) =
-                    long.split_once('=').map_or((long, None), |(name, value)| (name, Some(value)));
-                let mut flag = Flag { name, is_long: true, value };
+                let (name, value) = long
+                    .split_once('=')
+                    .map_or((long, None), |(name, value)| (name, Some(value)));
+                let mut flag = Flag {
+                    name,
+                    is_long: true,
+                    value,
+                };
                 if value.is_none() && flag.is_in(valued) {
                     flag.value = words.next().map(String::as_str);
                 }
@@ -96,7 +104,12 @@ impl<'a> Args<'a> {
         (words.as_slice(), false)
     }
 
-    fn read_cluster(&mut self, cluster: &'a str, valued: &str, words: &mut std::slice::Iter<'a, String>) {
+    fn read_cluster(
+        &mut self,
+        cluster: &'a str,
+        valued: &str,
+        words: &mut std::slice::Iter<'a, String>,
+    ) {
         for (at, letter) in cluster.char_indices().take(64) {
             let (name, attached) = cluster[at..].split_at(letter.len_utf8());
             let entry = entries(valued).find_map(|entry| {
@@ -110,7 +123,11 @@ impl<'a> Args<'a> {
                 Some(_) => Some(attached),
                 None => None,
             };
-            self.flags.push(Flag { name, is_long: false, value });
+            self.flags.push(Flag {
+                name,
+                is_long: false,
+                value,
+            });
             if entry.is_some() {
                 return;
             }
@@ -122,7 +139,10 @@ impl<'a> Args<'a> {
     }
 
     pub(crate) fn values(&self, list: &str) -> impl Iterator<Item = &'a str> {
-        self.flags.iter().filter(move |flag| flag.is_in(list)).filter_map(|flag| flag.value)
+        self.flags
+            .iter()
+            .filter(move |flag| flag.is_in(list))
+            .filter_map(|flag| flag.value)
     }
 
     /// The last value wins, as it does in most programs.
@@ -178,23 +198,37 @@ mod tests {
 
     #[test]
     fn a_value_is_not_mistaken_for_a_flag() {
-        for (line, has) in
-            [("-anm x", true), ("-m -n", false), ("-amn", false), ("-uno", false), ("-- -n", false)]
-        {
+        for (line, has) in [
+            ("-anm x", true),
+            ("-m -n", false),
+            ("-amn", false),
+            ("-uno", false),
+            ("-- -n", false),
+        ] {
             assert_eq!(Args::parse(&words(line), "-m -u?").has("-n"), has, "{line}");
         }
     }
 
     #[test]
     fn only_declared_abbreviations_count() {
-        for (line, has) in [("--no-veri", true), ("--no-verify", true), ("--no-verify-signatures", false)] {
-            assert_eq!(Args::parse(&words(line), "").has("--no-v[erify]"), has, "{line}");
+        for (line, has) in [
+            ("--no-veri", true),
+            ("--no-verify", true),
+            ("--no-verify-signatures", false),
+        ] {
+            assert_eq!(
+                Args::parse(&words(line), "").has("--no-v[erify]"),
+                has,
+                "{line}"
+            );
         }
     }
 
     #[test]
     fn a_subcommand_is_found_past_flags_but_not_past_other_subcommands() {
         assert!(after_subcommand(&words("--host x auth token"), "auth token").is_some());
-        assert!(after_subcommand(&words("pr create --title auth --body token"), "auth token").is_none());
+        assert!(
+            after_subcommand(&words("pr create --title auth --body token"), "auth token").is_none()
+        );
     }
 }

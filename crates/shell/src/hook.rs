@@ -25,6 +25,11 @@ fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError
         (Event::PreToolUse, "") => return Err(PayloadError::Missing("tool_name".to_owned())),
         _ => return Ok(Response::pass()),
     };
-    let judgement = judge(payload.required_input("command")?, dialect, &payload.cwd(env), env);
+    let judgement = judge(
+        payload.required_input("command")?,
+        dialect,
+        &payload.cwd(env),
+        env,
+    );
     Ok(Response::from(judgement.verdict()).with_problems(&judgement.problems))
 }

@@ -71,33 +71,73 @@ pub(crate) fn examine<T>(
     inspect: impl FnOnce(&Case) -> T,
 ) -> (Judgement, T) {
     let config = Config::for_folder(env, cwd);
-    let own =
-        OwnValues::collect(env, &config, Reach { folders: &[cwd], ..Reach::default() }, committed_content);
-    let context = Context { env, config: &config, scanner: &Scanner::new(&config).with_own_values(own), cwd };
+    let own = OwnValues::collect(
+        env,
+        &config,
+        Reach {
+            folders: &[cwd],
+            ..Reach::default()
+        },
+        committed_content,
+    );
+    let context = Context {
+        env,
+        config: &config,
+        scanner: &Scanner::new(&config).with_own_values(own),
+        cwd,
+    };
     let model = match dialect {
         Dialect::Posix => Model::of(command, &context),
-        Dialect::PowerShell => Model { unread: vec![command.to_owned()], ..Model::default() },
+        Dialect::PowerShell => Model {
+            unread: vec![command.to_owned()],
+            ..Model::default()
+        },
     };
-    let case = Case { command, model: &model, context: &context };
-    (Judgement { reasons: reasons(&case), problems: problems(&context) }, inspect(&case))
+    let case = Case {
+        command,
+        model: &model,
+        context: &context,
+    };
+    (
+        Judgement {
+            reasons: reasons(&case),
+            problems: problems(&context),
+        },
+        inspect(&case),
+    )
 }
 
 fn reasons(case: &Case) -> Vec<Reason> {
     if let Some(limit) = case.model.exceeded {
-        let message =
-            format!("[limit] The command could not be checked: {limit}. Split it into simpler commands.");
-        return vec![Reason { stop: Stop::Deny, rule: "limit".to_owned(), message }];
+        let message = format!(
+            "[limit] The command could not be checked: {limit}. Split it into simpler commands."
+        );
+        return vec![Reason {
+            stop: Stop::Deny,
+            rule: "limit".to_owned(),
+            message,
+        }];
     }
     let disabled = &case.context.config.user.bash.disable;
-    let enabled = GUARDS.iter().filter(|guard| !disabled.iter().any(|id| id.get_ref() == guard.id));
+    let enabled = GUARDS
+        .iter()
+        .filter(|guard| !disabled.iter().any(|id| id.get_ref() == guard.id));
     let mut reasons: Vec<Reason> = enabled
         .filter_map(|guard| {
             let objection = (guard.check)(case)?;
-            let rule =
-                objection.rule.map_or_else(|| guard.id.to_owned(), |rule| printable(&rule).into_owned());
+            let rule = objection
+                .rule
+                .map_or_else(|| guard.id.to_owned(), |rule| printable(&rule).into_owned());
             let finding = Display::of(case).line(&objection.finding);
-            let message = format!("[{rule}] {finding} {}", objection.advice.unwrap_or(guard.instead));
-            Some(Reason { stop: objection.stop, rule, message: message.trim_end().to_owned() })
+            let message = format!(
+                "[{rule}] {finding} {}",
+                objection.advice.unwrap_or(guard.instead)
+            );
+            Some(Reason {
+                stop: objection.stop,
+                rule,
+                message: message.trim_end().to_owned(),
+            })
         })
         .collect();
     reasons.sort_by_key(|reason| reason.stop != Stop::Deny);
@@ -105,18 +145,26 @@ fn reasons(case: &Case) -> Vec<Reason> {
 }
 
 fn problems(context: &Context) -> Vec<ConfigProblem> {
-    config_problems(context.config).into_iter().chain(context.scanner.problems(false)).collect()
+    config_problems(context.config)
+        .into_iter()
+        .chain(context.scanner.problems(false))
+        .collect()
 }
 
 /// What is wrong with the config files, including ids that name no guard.
 pub fn config_problems(config: &hookward_core::Config) -> Vec<ConfigProblem> {
-    let unknown =
-        config.user.bash.disable.iter().filter(|id| !GUARDS.iter().any(|guard| guard.id == id.get_ref()));
+    let unknown = config
+        .user
+        .bash
+        .disable
+        .iter()
+        .filter(|id| !GUARDS.iter().any(|guard| guard.id == id.get_ref()));
     let unknown = unknown.map(|id| {
         let ids: Vec<_> = GUARDS.iter().map(|guard| guard.id).collect();
-        config
-            .user_file
-            .problem_at(id.span().start, format!("`disable` names no guard; they are {}", ids.join(", ")))
+        config.user_file.problem_at(
+            id.span().start,
+            format!("`disable` names no guard; they are {}", ids.join(", ")),
+        )
     });
     config.problems.iter().cloned().chain(unknown).collect()
 }
@@ -130,16 +178,25 @@ pub(crate) struct Display<'a> {
 
 impl<'a> Display<'a> {
     pub(crate) fn of(case: &'a Case<'a>) -> Self {
-        let findings = case.context.scanner.scan(case.command.as_bytes(), Origin::TEXT);
-        let literals = findings.iter().map(|finding| String::from_utf8_lossy(finding.value()).into_owned());
-        Self { case, literals: literals.collect() }
+        let findings = case
+            .context
+            .scanner
+            .scan(case.command.as_bytes(), Origin::TEXT);
+        let literals = findings
+            .iter()
+            .map(|finding| String::from_utf8_lossy(finding.value()).into_owned());
+        Self {
+            case,
+            literals: literals.collect(),
+        }
     }
 
     pub(crate) fn line(&self, text: &str) -> String {
         let context = self.case.context;
         let redacted = context.scanner.redact(text);
-        let redacted =
-            self.literals.iter().fold(redacted, |text, literal| text.replace(literal, "[REDACTED]"));
+        let redacted = self.literals.iter().fold(redacted, |text, literal| {
+            text.replace(literal, "[REDACTED]")
+        });
         let start = value::start_of(&redacted, MAX_SHOWN_BYTES);
         let mut shown = String::new();
         for character in start.chars() {
@@ -151,6 +208,10 @@ impl<'a> Display<'a> {
             }
         }
         printable(&context.scanner.redact(&shown)).into_owned()
-            + if start.len() < redacted.len() { "..." } else { "" }
+            + if start.len() < redacted.len() {
+                "..."
+            } else {
+                ""
+            }
     }
 }

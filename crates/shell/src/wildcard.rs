@@ -14,12 +14,16 @@ pub(crate) fn matches(pattern: &str, text: &str) -> bool {
             last_star = Some((rest, text));
             continue;
         }
-        let Some(character) = text.chars().next() else { return pattern.is_empty() };
+        let Some(character) = text.chars().next() else {
+            return pattern.is_empty();
+        };
         if let Some(rest) = step(pattern, character) {
             (pattern, text) = (rest, &text[character.len_utf8()..]);
             continue;
         }
-        let Some((after_star, swallowed)) = last_star else { return false };
+        let Some((after_star, swallowed)) = last_star else {
+            return false;
+        };
         let mut swallowed = swallowed.chars();
         swallowed.next();
         (pattern, text) = (after_star, swallowed.as_str());
@@ -29,10 +33,18 @@ pub(crate) fn matches(pattern: &str, text: &str) -> bool {
 
 /// What is left of `pattern` once its first element has accepted `character`.
 fn step(pattern: &str, character: char) -> Option<&str> {
-    if let Some((class, rest)) = pattern.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-        let members: Vec<char> = class.strip_prefix(['!', '^']).unwrap_or(class).chars().collect();
-        let in_range =
-            members.windows(3).any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&character));
+    if let Some((class, rest)) = pattern
+        .strip_prefix('[')
+        .and_then(|rest| rest.split_once(']'))
+    {
+        let members: Vec<char> = class
+            .strip_prefix(['!', '^'])
+            .unwrap_or(class)
+            .chars()
+            .collect();
+        let in_range = members
+            .windows(3)
+            .any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&character));
         let is_member = in_range || members.contains(&character);
         return (is_member != class.starts_with(['!', '^'])).then_some(rest);
     }
@@ -63,7 +75,11 @@ pub(crate) fn expand_braces(word: &str) -> Vec<String> {
     while let Some(word) = pending.pop() {
         match innermost_choice(&word).filter(|_| words.len() + pending.len() < MAX_WORDS) {
             Some((before, choices, after)) => {
-                pending.extend(choices.rsplit(',').map(|choice| format!("{before}{choice}{after}")));
+                pending.extend(
+                    choices
+                        .rsplit(',')
+                        .map(|choice| format!("{before}{choice}{after}")),
+                );
             }
             None => words.push(word),
         }

@@ -32,15 +32,26 @@ struct Pair {
 
 impl Pair {
     fn new(gitleaks: &Path) -> Self {
-        Self { sandbox: Sandbox::with_repository(), gitleaks: gitleaks.to_owned() }
+        Self {
+            sandbox: Sandbox::with_repository(),
+            gitleaks: gitleaks.to_owned(),
+        }
     }
 
     fn theirs(&self, args: &str) -> Ran {
-        Ran::of(self.sandbox.command(&self.gitleaks).args(args.split(' ')), "")
+        Ran::of(
+            self.sandbox.command(&self.gitleaks).args(args.split(' ')),
+            "",
+        )
     }
 
     fn ours(&self, args: &str) -> Ran {
-        self.sandbox.hookward(&["gitleaks"].into_iter().chain(args.split(' ')).collect::<Vec<_>>())
+        self.sandbox.hookward(
+            &["gitleaks"]
+                .into_iter()
+                .chain(args.split(' '))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Asserts equal exit codes and equal findings in every field but the end column. Returns the fingerprints.
@@ -50,18 +61,25 @@ impl Pair {
         let records = |ran: &Ran| -> BTreeSet<String> {
             let mut records = ran.json().as_array().unwrap().clone();
             // Under `--redact`, gitleaks garbles a finding that is a file's name, and moves its line.
-            records.retain(|record| !args.contains("--redact") || record["RuleID"] != generate::PATH_RULE);
+            records.retain(|record| {
+                !args.contains("--redact") || record["RuleID"] != generate::PATH_RULE
+            });
             for record in &mut records {
                 record["EndColumn"] = Value::Null;
                 // Go writes 2 for 2.0.
                 record["Entropy"] = record["Entropy"].as_f64().into();
             }
             // Partial redaction in gitleaks can cut a character in two.
-            records.iter().map(|record| record.to_string().replace(char::REPLACEMENT_CHARACTER, "")).collect()
+            records
+                .iter()
+                .map(|record| record.to_string().replace(char::REPLACEMENT_CHARACTER, ""))
+                .collect()
         };
         let (expected, found) = (records(&theirs), records(&ours));
-        let (missed, extra): (Vec<_>, Vec<_>) =
-            (expected.difference(&found).collect(), found.difference(&expected).collect());
+        let (missed, extra): (Vec<_>, Vec<_>) = (
+            expected.difference(&found).collect(),
+            found.difference(&expected).collect(),
+        );
         let config = std::fs::read_to_string(self.sandbox.path(".gitleaks.toml")).unwrap();
         assert!(
             missed.is_empty() && extra.is_empty(),
@@ -80,19 +98,31 @@ impl Pair {
 /// `HOOKWARD_TEST_SEEDS` asks for more repositories.
 #[test]
 fn generated_repositories_give_the_same_findings_and_exit_codes() {
-    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let Some(gitleaks) = tools::find("gitleaks") else {
+        return;
+    };
     let mut compared = 0;
-    for seed in 0..std::env::var("HOOKWARD_TEST_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap()) {
+    for seed in
+        0..std::env::var("HOOKWARD_TEST_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap())
+    {
         let (pair, mut random) = (Pair::new(&gitleaks), Rng::with_seed(seed));
         let commits = generate::repository(&pair.sandbox, &mut random);
         generate::config(&pair.sandbox, &mut random, &commits);
         pair.sandbox.write("src/always", "clean");
-        pair.sandbox.git(&["remote", "add", "origin", "git@github.com:owner/name.git"]).success();
-        let fingerprints: Vec<String> = COMMANDS.iter().flat_map(|command| pair.agree(command)).collect();
+        pair.sandbox
+            .git(&["remote", "add", "origin", "git@github.com:owner/name.git"])
+            .success();
+        let fingerprints: Vec<String> = COMMANDS
+            .iter()
+            .flat_map(|command| pair.agree(command))
+            .collect();
         compared += fingerprints.len();
 
-        let ignored: Vec<&str> =
-            fingerprints.iter().map(String::as_str).filter(|_| random.u8(..6) == 0).collect();
+        let ignored: Vec<&str> = fingerprints
+            .iter()
+            .map(String::as_str)
+            .filter(|_| random.u8(..6) == 0)
+            .collect();
         pair.sandbox.write(".gitleaksignore", ignored.join("\n"));
         pair.theirs("git --log-opts=HEAD~2 -r ../baseline.json");
         for command in ["git", "dir", "protect --staged", "git -b ../baseline.json"] {
@@ -104,7 +134,9 @@ fn generated_repositories_give_the_same_findings_and_exit_codes() {
 
 #[test]
 fn mistakes_give_the_same_exit_codes() {
-    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let Some(gitleaks) = tools::find("gitleaks") else {
+        return;
+    };
     let pair = Pair::new(&gitleaks);
     crate::history::commit(&pair.sandbox, "start", &[("a", "clean")]);
     for args in [
@@ -139,7 +171,9 @@ fn mistakes_give_the_same_exit_codes() {
 
 #[test]
 fn a_baseline_made_with_gitleaks_built_in_rules_serves_ours() {
-    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let Some(gitleaks) = tools::find("gitleaks") else {
+        return;
+    };
     let pair = Pair::new(&gitleaks);
     crate::history::commit(
         &pair.sandbox,
@@ -147,8 +181,10 @@ fn a_baseline_made_with_gitleaks_built_in_rules_serves_ours() {
         &[("a", &format!("\nclient = \"{}\"\n", github_token("old")))],
     );
     for redact in ["--redact=0", "--redact"] {
-        pair.theirs(&format!("git {redact} -r ../baseline.json")).exits(1);
-        pair.ours(&format!("git {redact} -b ../baseline.json")).success();
+        pair.theirs(&format!("git {redact} -r ../baseline.json"))
+            .exits(1);
+        pair.ours(&format!("git {redact} -b ../baseline.json"))
+            .success();
         pair.sandbox
             .hookward(&["scan", "--history", "--baseline", "../baseline.json"])
             .success()
@@ -158,7 +194,9 @@ fn a_baseline_made_with_gitleaks_built_in_rules_serves_ours() {
 
 #[test]
 fn arguments_are_read_as_loosely() {
-    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let Some(gitleaks) = tools::find("gitleaks") else {
+        return;
+    };
     let pair = Pair::new(&gitleaks);
     let config = "[[rules]]\nid = 'pin'\nregex = 'pin=(.+)'";
     crate::history::commit(
@@ -183,12 +221,15 @@ fn arguments_are_read_as_loosely() {
     }
     pair.ours("detect .").says("extra arguments");
     pair.ours("git -b absent.json").says("absent.json");
-    pair.ours("dir --report-format= -r ../report.csv").says("leaks found");
+    pair.ours("dir --report-format= -r ../report.csv")
+        .says("leaks found");
 }
 
 #[test]
 fn use_default_quietens_a_users_rule_alike() {
-    let Some(gitleaks) = tools::find("gitleaks") else { return };
+    let Some(gitleaks) = tools::find("gitleaks") else {
+        return;
+    };
     let pair = Pair::new(&gitleaks);
     let config = "[extend]\nuseDefault = true\n[[rules]]\nid = 'pin'\nregex = 'pin=(.+)'";
     pair.sandbox.write(".gitleaks.toml", config);
@@ -200,6 +241,12 @@ fn use_default_quietens_a_users_rule_alike() {
     }
     let values = "$PIN,${my_pin},${Pin},$1,%PIN%,@pin@,{{ .Values.pin }},${{ secrets.PIN }},{0},%s,xxXX,****,1111,\
         True,null,nullable,/etc/app/pin,/srv/pin,$,pa$$word";
-    pair.sandbox.write("values", values.split(',').map(|value| format!("pin={value}\n")).collect::<String>());
+    pair.sandbox.write(
+        "values",
+        values
+            .split(',')
+            .map(|value| format!("pin={value}\n"))
+            .collect::<String>(),
+    );
     assert_eq!(pair.agree("dir").len(), 10);
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::support::fake::github_token;
 use crate::support::{Ran, Sandbox, binary};
 
-const CONFIG: &str = "[[rules]]\nid = 'acme'\nregex = 'acme-[0-9]{6}'\n[allowlist]\npaths = ['^samples/']\n";
+const CONFIG: &str =
+    "[[rules]]\nid = 'acme'\nregex = 'acme-[0-9]{6}'\n[allowlist]\npaths = ['^samples/']\n";
 
 /// Whether a write, a scan and a commit are stopped, which must be all three or none.
 fn is_stopped(path: &str, content: &str) -> bool {

@@ -12,8 +12,8 @@ use fastrand::Rng;
 mod readers;
 
 const NOISE: &[&str] = &[
-    "\n", "\r", " ", "\t", "\0", "\"", "'", "\\", "`", "$(", ")", "{", "}", "[", "]", ",", ":", "=", "#",
-    "%", "é", "\u{feff}", "\u{1b}", "@TOKEN@",
+    "\n", "\r", " ", "\t", "\0", "\"", "'", "\\", "`", "$(", ")", "{", "}", "[", "]", ",", ":",
+    "=", "#", "%", "é", "\u{feff}", "\u{1b}", "@TOKEN@",
 ];
 
 fn mutate(input: &mut Vec<u8>, seeds: &[Vec<u8>], random: &mut Rng) {
@@ -26,22 +26,33 @@ fn mutate(input: &mut Vec<u8>, seeds: &[Vec<u8>], random: &mut Rng) {
         0 => (place, Vec::new()),
         1 => (place, donor[span(donor, random)].to_vec()),
         2 => (place.start..place.start, vec![random.u8(..)]),
-        _ => (place.start..place.start, random.choice(NOISE).unwrap().as_bytes().to_vec()),
+        _ => (
+            place.start..place.start,
+            random.choice(NOISE).unwrap().as_bytes().to_vec(),
+        ),
     };
     input.splice(replaced, replacement);
 }
 
 fn holds(target: &str, check: fn(&[u8]), cases: usize) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);
-    let mut seeds: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap()).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fuzz/seeds")
+        .join(target);
+    let mut seeds: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| fs::read(entry.unwrap().path()).unwrap())
+        .collect();
     seeds.sort();
     let mut random = Rng::with_seed(1);
     for (case, seed) in seeds.iter().cycle().take(cases).enumerate() {
         let mut input = seed.clone();
         // The first round is the seeds themselves.
         (0..case / seeds.len() % 4).for_each(|_| mutate(&mut input, &seeds, &mut random));
-        assert!(catch_unwind(|| check(&input)).is_ok(), "on {}", input.escape_ascii());
+        assert!(
+            catch_unwind(|| check(&input)).is_ok(),
+            "on {}",
+            input.escape_ascii()
+        );
     }
 }
 

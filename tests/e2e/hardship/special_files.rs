@@ -30,15 +30,24 @@ const USERS_FILES: [&str; 15] = [
 fn verdicts_hold_whatever_stands_in_for_the_users_files() {
     for spoil in SPOILERS {
         let place = Hardship::new();
-        USERS_FILES.iter().for_each(|file| spoil(&place.sandbox.path(file)));
+        USERS_FILES
+            .iter()
+            .for_each(|file| spoil(&place.sandbox.path(file)));
         let edit = json!({"file_path": "app.py", "old_string": "x", "new_string": place.token});
-        place.hook("secret-scan", "Edit", edit).denies("github-pat").says(".hookward.toml");
+        place
+            .hook("secret-scan", "Edit", edit)
+            .denies("github-pat")
+            .says(".hookward.toml");
         place.hookward(&["install"]).exits(2).says("config.toml");
         place.hookward(&["memory", "audit"]).says("CLAUDE.md");
 
-        place.write("secret-scan", "app.py", &place.token).denies("github-pat");
+        place
+            .write("secret-scan", "app.py", &place.token)
+            .denies("github-pat");
         place.bash("cat app.py; git push").denies("push");
-        place.write_note(&format!("{NOTE}{}\n", place.token)).denies("secret");
+        place
+            .write_note(&format!("{NOTE}{}\n", place.token))
+            .denies("secret");
         for ran in [place.run("commit-scan", &[], ""), place.hookward(&["scan"])] {
             assert_ne!(ran.says("leak.txt").says(".gitleaks.toml").code, 0);
         }
@@ -63,7 +72,10 @@ fn verdicts_hold_whatever_stands_in_for_our_records() {
 
         let mut records = files_below(&place.sandbox.path(STATE));
         assert!(records.len() >= 3, "{records:?}");
-        let of_commands = ["~/.local/state/hookward/install.lock", "~/.local/share/hookward/memory.lock"];
+        let of_commands = [
+            "~/.local/state/hookward/install.lock",
+            "~/.local/share/hookward/memory.lock",
+        ];
         records.extend(of_commands.map(|file| place.sandbox.path(file)));
         records.iter().for_each(|record| spoil(record));
 
@@ -72,7 +84,10 @@ fn verdicts_hold_whatever_stands_in_for_our_records() {
         place.verdicts_hold();
         place.hookward(&["log"]).exits(2).says("log.jsonl");
         place.hookward(&["install"]).exits(2).says("state/hookward");
-        place.hookward(&["memory", "backup"]).exits(2).says("memory.lock");
+        place
+            .hookward(&["memory", "backup"])
+            .exits(2)
+            .says("memory.lock");
     }
 }
 
@@ -86,6 +101,16 @@ fn a_spoilt_install_record_is_named() {
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_below(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }

@@ -7,7 +7,15 @@ fn report(format: &str) -> Ran {
     let (sandbox, token) = (Sandbox::with_repository(), github_token("formats"));
     sandbox.write("=a,\"b\" <&>\n\x1b[2J#.txt", &token);
     sandbox.git(&["add", "-A"]).success();
-    sandbox.git(&["commit", "-qm", "add", "--author", "@x\x1b[1m [y](z) <a@example.com>"]).success();
+    sandbox
+        .git(&[
+            "commit",
+            "-qm",
+            "add",
+            "--author",
+            "@x\x1b[1m [y](z) <a@example.com>",
+        ])
+        .success();
     sandbox
         .hookward(&["scan", "--history", "--format", format])
         .exits(1)
@@ -22,21 +30,40 @@ fn sarif_has_encoded_addresses_and_no_links() {
     let location = &result["locations"][0]["physicalLocation"];
     assert_eq!(sarif["version"], "2.1.0");
     assert_eq!(run["tool"]["driver"]["rules"][0]["id"], result["ruleId"]);
-    assert_eq!(location["artifactLocation"]["uri"], "%3Da%2C%22b%22%20%3C%26%3E%0A%1B%5B2J%23.txt");
+    assert_eq!(
+        location["artifactLocation"]["uri"],
+        "%3Da%2C%22b%22%20%3C%26%3E%0A%1B%5B2J%23.txt"
+    );
     assert_eq!(location["region"]["startLine"], 1);
-    assert!(result["message"]["text"].as_str().unwrap().contains(r"\[y\](z)"));
+    assert!(
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains(r"\[y\](z)")
+    );
 }
 
 #[test]
 fn junit_csv_and_text_keep_names_inert() {
-    report("junit").says("failures=\"1\"").says("&#34;b&#34; &#60;&#38;&#62;&#10;");
-    report("csv").says("\ngithub-pat,\"'=a,\"\"b\"\" <&>\n").says(",'@x");
+    report("junit")
+        .says("failures=\"1\"")
+        .says("&#34;b&#34; &#60;&#38;&#62;&#10;");
+    report("csv")
+        .says("\ngithub-pat,\"'=a,\"\"b\"\" <&>\n")
+        .says(",'@x");
     report("text").says(r"<&>\n\u{1b}[2J");
 }
 
 #[test]
 fn a_failed_scan_is_no_clean_report() {
-    let scan = |format| Sandbox::new().hookward(&["scan", "absent", "--format", format]).exits(2);
-    assert_eq!(scan("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"], false);
+    let scan = |format| {
+        Sandbox::new()
+            .hookward(&["scan", "absent", "--format", format])
+            .exits(2)
+    };
+    assert_eq!(
+        scan("sarif").json()["runs"][0]["invocations"][0]["executionSuccessful"],
+        false
+    );
     scan("junit").says("<error ");
 }

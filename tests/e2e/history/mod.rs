@@ -13,6 +13,8 @@ pub(crate) fn commit(sandbox: &Sandbox, message: &str, files: &[(&str, &str)]) -
         sandbox.write(path, content);
     }
     sandbox.git(&["add", "-A"]).success();
-    sandbox.git(&["commit", "-q", "--allow-empty", "-m", message]).success();
+    sandbox
+        .git(&["commit", "-q", "--allow-empty", "-m", message])
+        .success();
     sandbox.git(&["rev-parse", "HEAD"]).stdout.trim().to_owned()
 }

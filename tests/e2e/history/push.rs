@@ -46,7 +46,12 @@ fn a_secret_in_any_outgoing_commit_stops_the_push() {
     let (sandbox, token) = (pushed(), github_token("new"));
     let added = commit(&sandbox, "add", &[("a", &token)]);
     commit(&sandbox, "remove", &[("a", "clean")]);
-    for refspec in ["main", "main:new-branch", "HEAD^{/add|no such}:refs/heads/typed", "--mirror"] {
+    for refspec in [
+        "main",
+        "main:new-branch",
+        "HEAD^{/add|no such}:refs/heads/typed",
+        "--mirror",
+    ] {
         push(&sandbox, &["origin", refspec])
             .exits(1)
             .says("[github-pat]")
@@ -62,7 +67,11 @@ fn a_secret_in_any_outgoing_commit_stops_the_push() {
 #[test]
 fn what_the_remote_already_has_is_not_held_against_a_push() {
     let sandbox = pushed();
-    commit(&sandbox, "edit", &[("old", &format!("\n{}", github_token("old")))]);
+    commit(
+        &sandbox,
+        "edit",
+        &[("old", &format!("\n{}", github_token("old")))],
+    );
     for refspec in ["main", "main", "main:other", ":other", "+main~1:main"] {
         push(&sandbox, &["origin", refspec]).success();
     }
@@ -74,40 +83,82 @@ fn what_the_remote_already_has_is_not_held_against_a_push() {
 #[test]
 fn a_remote_that_has_moved_is_no_error() {
     let sandbox = pushed();
-    let theirs =
-        sandbox.git(&["-C", "../origin.git", "commit-tree", "-m", "theirs", "-p", "main", "main^{tree}"]);
-    sandbox.git(&["-C", "../origin.git", "update-ref", "refs/heads/main", theirs.stdout.trim()]).success();
+    let theirs = sandbox.git(&[
+        "-C",
+        "../origin.git",
+        "commit-tree",
+        "-m",
+        "theirs",
+        "-p",
+        "main",
+        "main^{tree}",
+    ]);
+    sandbox
+        .git(&[
+            "-C",
+            "../origin.git",
+            "update-ref",
+            "refs/heads/main",
+            theirs.stdout.trim(),
+        ])
+        .success();
     commit(&sandbox, "clean", &[("a", "clean")]);
     push(&sandbox, &["--force", "--dry-run", "origin", "main"]).success();
     commit(&sandbox, "secret", &[("a", &github_token("forced"))]);
-    push(&sandbox, &["--force", "origin", "main"]).exits(1).says("[github-pat]");
+    push(&sandbox, &["--force", "origin", "main"])
+        .exits(1)
+        .says("[github-pat]");
 }
 
 #[test]
 fn tags_notes_messages_and_file_names_are_judged() {
     let sandbox = pushed();
-    let blob = Ran::of(sandbox.command("git").args(["hash-object", "-w", "--stdin"]), github_token("blob"));
+    let blob = Ran::of(
+        sandbox
+            .command("git")
+            .args(["hash-object", "-w", "--stdin"]),
+        github_token("blob"),
+    );
     sandbox.git(&["tag", "blob", blob.stdout.trim()]).success();
-    sandbox.git(&["tag", "-am", &github_token("tag"), "annotated"]).success();
+    sandbox
+        .git(&["tag", "-am", &github_token("tag"), "annotated"])
+        .success();
     sandbox.git(&["tag", "-am", "clean", "clean"]).success();
-    sandbox.git(&["notes", "add", "-m", &github_token("note")]).success();
+    sandbox
+        .git(&["notes", "add", "-m", &github_token("note")])
+        .success();
     commit(&sandbox, &github_token("message"), &[(".env", "PORT=1")]);
 
     push(&sandbox, &["origin", "clean"]).success();
-    push(&sandbox, &["origin", "blob"]).exits(1).says("(tagged blob)");
-    push(&sandbox, &["origin", "annotated"]).exits(1).says("(tag message)");
-    push(&sandbox, &["origin", "refs/notes/commits"]).exits(1).says("[github-pat]");
-    push(&sandbox, &["origin", "main"]).exits(1).says("(commit message)").says("[env-file]");
+    push(&sandbox, &["origin", "blob"])
+        .exits(1)
+        .says("(tagged blob)");
+    push(&sandbox, &["origin", "annotated"])
+        .exits(1)
+        .says("(tag message)");
+    push(&sandbox, &["origin", "refs/notes/commits"])
+        .exits(1)
+        .says("[github-pat]");
+    push(&sandbox, &["origin", "main"])
+        .exits(1)
+        .says("(commit message)")
+        .says("[env-file]");
 }
 
 #[test]
 fn input_that_is_not_gits_is_an_error() {
     let sandbox = pushed();
-    let hook = |args: &[&str], input: &str| Ran::of(sandbox.command(binary("commit-scan")).args(args), input);
+    let hook = |args: &[&str], input: &str| {
+        Ran::of(sandbox.command(binary("commit-scan")).args(args), input)
+    };
     let unknown = format!("a {} b {}\n", "1".repeat(40), "0".repeat(40));
     hook(&["pre-push", "origin", "."], "").success();
-    hook(&["pre-push", "origin", "."], "nonsense\n").exits(2).says("NOT checked");
-    hook(&["pre-push", "origin", "."], &unknown).exits(2).says("is missing");
+    hook(&["pre-push", "origin", "."], "nonsense\n")
+        .exits(2)
+        .says("NOT checked");
+    hook(&["pre-push", "origin", "."], &unknown)
+        .exits(2)
+        .says("is missing");
     hook(&["pre-push"], "").exits(2).says("REMOTE and URL");
 }
 
@@ -133,7 +184,10 @@ fn the_agent_cannot_push_to_a_host_unless_allowed() {
     sandbox.write(".hookward.toml", "[bash]\npush = 'pass'");
     push_with(&hosted, &[AGENT]).exits(1).says("[push]");
     for setting in ["ask", "pass"] {
-        sandbox.write("~/.config/hookward/config.toml", format!("[bash]\npush = '{setting}'"));
+        sandbox.write(
+            "~/.config/hookward/config.toml",
+            format!("[bash]\npush = '{setting}'"),
+        );
         push_with(&hosted, &[AGENT]).success();
     }
 }

@@ -9,10 +9,19 @@ const AUDIT: [&str; 2] = ["memory", "audit"];
 fn healthy_memory_is_clean_and_its_cost_is_shown() {
     let sandbox = Sandbox::with_repository();
     sandbox.remember("MEMORY.md", "<!-- not loaded -->\n- [Mia](mia.md) — desk\n");
-    sandbox.remember("mia.md", format!("\u{feff}{}", note("Mia runs the front desk.").replace('\n', "\r\n")));
+    sandbox.remember(
+        "mia.md",
+        format!(
+            "\u{feff}{}",
+            note("Mia runs the front desk.").replace('\n', "\r\n")
+        ),
+    );
     sandbox.write("AGENTS.md", "One.\nTwo.\n");
     std::os::unix::fs::symlink("AGENTS.md", sandbox.path("CLAUDE.md")).unwrap();
-    sandbox.write(".claude/rules/web.md", "---\npaths:\n  - \"web/**\"\n---\nKeep pages small.\n");
+    sandbox.write(
+        ".claude/rules/web.md",
+        "---\npaths:\n  - \"web/**\"\n---\nKeep pages small.\n",
+    );
     let ran = sandbox.hookward(&AUDIT).success();
     assert_eq!(
         ran.stdout,
@@ -24,28 +33,63 @@ fn healthy_memory_is_clean_and_its_cost_is_shown() {
 #[test]
 fn findings_are_grouped_by_severity_and_show_no_secret_or_escape_code() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("audit"));
-    sandbox.remember("bot.md", note(&format!("Yesterday the token became {token}.\u{1b}[2J")));
-    let ran =
-        sandbox.hookward(&AUDIT).exits(1).never_says(&token).never_says("\u{1b}").says("line 7: [secret]");
+    sandbox.remember(
+        "bot.md",
+        note(&format!("Yesterday the token became {token}.\u{1b}[2J")),
+    );
+    let ran = sandbox
+        .hookward(&AUDIT)
+        .exits(1)
+        .never_says(&token)
+        .never_says("\u{1b}")
+        .says("line 7: [secret]");
     assert!(ran.stdout.find("Critical (2)").unwrap() < ran.stdout.find("Minor (2)").unwrap());
-    sandbox.hookward(&["memory", "audit", "--format", "json"]).exits(1).never_says(&token);
+    sandbox
+        .hookward(&["memory", "audit", "--format", "json"])
+        .exits(1)
+        .never_says(&token);
 }
 
 #[test]
 fn an_allow_comment_holds_beside_its_line_and_until_its_date() {
     let sandbox = Sandbox::new();
     for (text, findings) in [
-        ("Due next week. <!-- hookward:allow relative-date: a quotation -->", 0),
-        ("<!-- hookward:allow relative-date: a quotation, until 2999-01-01 -->\nDue next week.", 0),
-        ("Due next week.\n<!-- hookward:allow relative-date until 2999-01-01: a quotation -->", 0),
-        ("Due next week. <!-- hookward:allow relative-date: a quotation, until 2001-01-01 -->", 1),
+        (
+            "Due next week. <!-- hookward:allow relative-date: a quotation -->",
+            0,
+        ),
+        (
+            "<!-- hookward:allow relative-date: a quotation, until 2999-01-01 -->\nDue next week.",
+            0,
+        ),
+        (
+            "Due next week.\n<!-- hookward:allow relative-date until 2999-01-01: a quotation -->",
+            0,
+        ),
+        (
+            "Due next week. <!-- hookward:allow relative-date: a quotation, until 2001-01-01 -->",
+            1,
+        ),
         ("Due next week. <!-- hookward:allow relative-date: -->", 1),
-        ("Due next week. <!-- hookward:allow iou: another check -->", 1),
-        ("Due next week. `<!-- hookward:allow relative-date: shown as code -->`", 1),
-        ("Due next week.\n\nFine. <!-- hookward:allow relative-date: far away -->", 1),
+        (
+            "Due next week. <!-- hookward:allow iou: another check -->",
+            1,
+        ),
+        (
+            "Due next week. `<!-- hookward:allow relative-date: shown as code -->`",
+            1,
+        ),
+        (
+            "Due next week.\n\nFine. <!-- hookward:allow relative-date: far away -->",
+            1,
+        ),
     ] {
         sandbox.write("CLAUDE.md", text);
-        assert_eq!(sandbox.audit_findings("relative-date").len(), findings, "{text}");
+        assert_eq!(
+            sandbox.audit_findings("relative-date").len(),
+            findings,
+            "{text}"
+        );
     }
 }
 
@@ -67,18 +111,28 @@ fn a_linked_work_tree_shares_the_main_checkouts_memory() {
     let sandbox = Sandbox::with_repository();
     sandbox.write("src/a.rs", "");
     sandbox.commit_everything();
-    sandbox.git(&["worktree", "add", "-q", "../linked"]).success();
+    sandbox
+        .git(&["worktree", "add", "-q", "../linked"])
+        .success();
     sandbox.remember("a.md", note("Due next week."));
     let mut command = sandbox.command(binary("hookward"));
-    Ran::of(command.args(AUDIT).current_dir(sandbox.path("~/linked/src")), "")
-        .exits(1)
-        .says("[relative-date]");
+    Ran::of(
+        command
+            .args(AUDIT)
+            .current_dir(sandbox.path("~/linked/src")),
+        "",
+    )
+    .exits(1)
+    .says("[relative-date]");
 }
 
 #[test]
 fn other_projects_and_folders_are_audited_on_request() {
     let sandbox = Sandbox::with_repository();
-    sandbox.write("~/.claude/projects/-gone/memory/a.md", note("Due next week."));
+    sandbox.write(
+        "~/.claude/projects/-gone/memory/a.md",
+        note("Due next week."),
+    );
     sandbox.write("~/extra/b.md", note("Due next month."));
     sandbox.hookward(&AUDIT).success();
     sandbox
@@ -86,16 +140,27 @@ fn other_projects_and_folders_are_audited_on_request() {
         .exits(1)
         .says("next week")
         .never_says("next month");
-    sandbox.hookward(&["memory", "audit", "--memory-dir", "../extra"]).exits(1).says("next month");
+    sandbox
+        .hookward(&["memory", "audit", "--memory-dir", "../extra"])
+        .exits(1)
+        .says("next month");
 }
 
 #[test]
 fn two_decision_records_with_one_number_collide() {
     let sandbox = Sandbox::new();
-    for name in ["0001-queues.md", "0001-queues.fr.md", "0002-fines.md", "0002-holds.md"] {
+    for name in [
+        "0001-queues.md",
+        "0001-queues.fr.md",
+        "0002-fines.md",
+        "0002-holds.md",
+    ] {
         sandbox.write(&format!("doc/adr/{name}"), "# A decision\n");
     }
     let found = sandbox.audit_findings("number-collision");
     assert_eq!(found.len(), 1);
-    assert_eq!(found[0]["message"], "number 2 is already used by doc/adr/0002-fines.md");
+    assert_eq!(
+        found[0]["message"],
+        "number 2 is already used by doc/adr/0002-fines.md"
+    );
 }

@@ -3,8 +3,7 @@
 use super::note;
 use crate::support::{Ran, Sandbox, binary};
 
-const FINES: &str =
-    "def compute_late_fee(days):\n    return days * 20\n\n\ndef waive(reader):\n    reader.balance = 0\n";
+const FINES: &str = "def compute_late_fee(days):\n    return days * 20\n\n\ndef waive(reader):\n    reader.balance = 0\n";
 
 /// A project in which a file moved twice, a function was renamed, and a folder and a target were removed.
 fn reorganised() -> Sandbox {
@@ -15,11 +14,15 @@ fn reorganised() -> Sandbox {
     sandbox.write("out/report.html", "<p>");
     sandbox.write("Makefile", "seed:\n\ttrue\ntest:\n\ttrue\n");
     sandbox.commit_everything();
-    sandbox.git(&["mv", "app/old/fines.py", "app/fees.py"]).success();
+    sandbox
+        .git(&["mv", "app/old/fines.py", "app/fees.py"])
+        .success();
     sandbox.git(&["rm", "-rq", "tools", "out"]).success();
     sandbox.write(".gitignore", "out/\n");
     sandbox.commit_everything();
-    sandbox.git(&["mv", "app/fees.py", "app/charges.py"]).success();
+    sandbox
+        .git(&["mv", "app/fees.py", "app/charges.py"])
+        .success();
     sandbox.write("app/holds.py", "class ReservationQueue:\n    pass\n");
     sandbox.write("Makefile", "test:\n\ttrue\n");
     sandbox.commit_everything();
@@ -35,12 +38,22 @@ fn a_dead_reference_names_where_it_went_and_the_commit() {
         .hookward(&["memory", "audit"])
         .exits(1)
         .says("app/old/fines.py was moved to app/charges.py in");
-    let ran = ran
-        .says("tools/importer was deleted in")
-        .says(&format!("HoldQueue became ReservationQueue in app/holds.py, in {head:.7}"));
-    ran.says(&format!("the script seed was removed from Makefile in {head:.7}"));
-    assert_eq!(sandbox.audit_findings("dead-path")[0]["evidence"]["replacement"], "app/charges.py");
-    sandbox.propose(&sandbox.memory("a.md"), &note("Fees are in `app/fees.py:2`.")).denies("dead-path");
+    let ran = ran.says("tools/importer was deleted in").says(&format!(
+        "HoldQueue became ReservationQueue in app/holds.py, in {head:.7}"
+    ));
+    ran.says(&format!(
+        "the script seed was removed from Makefile in {head:.7}"
+    ));
+    assert_eq!(
+        sandbox.audit_findings("dead-path")[0]["evidence"]["replacement"],
+        "app/charges.py"
+    );
+    sandbox
+        .propose(
+            &sandbox.memory("a.md"),
+            &note("Fees are in `app/fees.py:2`."),
+        )
+        .denies("dead-path");
 }
 
 #[test]
@@ -50,7 +63,10 @@ fn a_one_word_type_and_a_command_in_plain_text_are_traced() {
     sandbox.commit_everything();
     sandbox.write("app/desk.py", "class Clerk:\n    pass\n");
     sandbox.commit_everything();
-    sandbox.write("CLAUDE.md", "`Librarian` holds the lock. To fill the shelves, run make seed first.\n");
+    sandbox.write(
+        "CLAUDE.md",
+        "`Librarian` holds the lock. To fill the shelves, run make seed first.\n",
+    );
     sandbox
         .hookward(&["memory", "audit"])
         .exits(1)
@@ -70,7 +86,10 @@ fn a_dead_path_is_found_wherever_real_notes_put_one() {
     for (number, line) in lines.iter().enumerate() {
         sandbox.remember(&format!("{number}.md"), note(line));
     }
-    sandbox.remember("MEMORY.md", "- [Layout](0.md) — see app/fees.py and app/old/fines.py\n");
+    sandbox.remember(
+        "MEMORY.md",
+        "- [Layout](0.md) — see app/fees.py and app/old/fines.py\n",
+    );
     assert_eq!(sandbox.audit_findings("dead-path").len(), lines.len() + 1);
 }
 
@@ -88,24 +107,47 @@ fn what_history_does_not_refute_is_not_reported() {
         "Look at `app/fees.py`.",
     ];
     sandbox.write("CLAUDE.md", lines.join("\n\n"));
-    sandbox.write("~/.claude/CLAUDE.md", "Look at `app/fees.py`, then `make seed`.");
+    sandbox.write(
+        "~/.claude/CLAUDE.md",
+        "Look at `app/fees.py`, then `make seed`.",
+    );
     sandbox.hookward(&["memory", "audit"]).success();
 }
 
 #[test]
 fn shallow_history_and_missing_objects_are_said_once() {
     let sandbox = reorganised();
-    sandbox.write("CLAUDE.md", "See `app/fees.py`, `tools/importer/run.py` and `HoldQueue`.\n");
+    sandbox.write(
+        "CLAUDE.md",
+        "See `app/fees.py`, `tools/importer/run.py` and `HoldQueue`.\n",
+    );
     sandbox.commit_everything();
-    sandbox.git(&["config", "uploadpack.allowFilter", "true"]).success();
+    sandbox
+        .git(&["config", "uploadpack.allowFilter", "true"])
+        .success();
     let origin = format!("file://{}", sandbox.project.display());
-    for (option, notice, code) in
-        [("--depth=1", "history is shallow", 0), ("--filter=blob:none", "objects may be missing", 1)]
-    {
+    for (option, notice, code) in [
+        ("--depth=1", "history is shallow", 0),
+        ("--filter=blob:none", "objects may be missing", 1),
+    ] {
         let clone = sandbox.home.join(code.to_string());
-        sandbox.git(&["clone", "-q", option, &origin, clone.to_str().unwrap()]).success();
-        let ran =
-            Ran::of(sandbox.command(binary("hookward")).args(["memory", "audit"]).current_dir(clone), "");
-        assert_eq!(ran.exits(code).says("Memory: 1 file").stderr.matches(notice).count(), 1);
+        sandbox
+            .git(&["clone", "-q", option, &origin, clone.to_str().unwrap()])
+            .success();
+        let ran = Ran::of(
+            sandbox
+                .command(binary("hookward"))
+                .args(["memory", "audit"])
+                .current_dir(clone),
+            "",
+        );
+        assert_eq!(
+            ran.exits(code)
+                .says("Memory: 1 file")
+                .stderr
+                .matches(notice)
+                .count(),
+            1
+        );
     }
 }

@@ -26,8 +26,16 @@ fn note(body: &str) -> String {
 impl Sandbox {
     /// A file in the project's auto memory.
     fn memory(&self, name: &str) -> PathBuf {
-        let slug = self.project.to_str().unwrap().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        self.home.join(".claude/projects").join(slug).join("memory").join(name)
+        let slug = self
+            .project
+            .to_str()
+            .unwrap()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        self.home
+            .join(".claude/projects")
+            .join(slug)
+            .join("memory")
+            .join(name)
     }
 
     fn remember(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -35,13 +43,19 @@ impl Sandbox {
     }
 
     fn propose(&self, path: &Path, content: &str) -> Ran {
-        self.hook("memory-gate", &self.payload("Write", json!({"file_path": path, "content": content})))
+        self.hook(
+            "memory-gate",
+            &self.payload("Write", json!({"file_path": path, "content": content})),
+        )
     }
 
     fn propose_edit(&self, path: &Path, old: &str, new: &str) -> Ran {
         self.hook(
             "memory-gate",
-            &self.payload("Edit", json!({"file_path": path, "old_string": old, "new_string": new})),
+            &self.payload(
+                "Edit",
+                json!({"file_path": path, "old_string": old, "new_string": new}),
+            ),
         )
     }
 
@@ -52,7 +66,9 @@ impl Sandbox {
 
     /// The audit's findings under one check.
     fn audit_findings(&self, check: &str) -> Vec<Value> {
-        let report = self.hookward(&["memory", "audit", "--format", "json"]).json();
+        let report = self
+            .hookward(&["memory", "audit", "--format", "json"])
+            .json();
         report["findings"]
             .as_array()
             .unwrap()

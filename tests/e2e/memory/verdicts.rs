@@ -9,10 +9,16 @@ const COPY: &str = "A reader may renew a loan 3 times before the book must come 
 fn removes(notes: &[(&str, &str)]) -> bool {
     let sandbox = Sandbox::with_repository();
     sandbox.write("docs/specs/loans.md", SPEC);
-    let paths: Vec<_> = notes.iter().map(|(name, body)| sandbox.remember(name, note(body))).collect();
+    let paths: Vec<_> = notes
+        .iter()
+        .map(|(name, body)| sandbox.remember(name, note(body)))
+        .collect();
     let report = sandbox.run("triage --format json").json();
-    let row =
-        report["files"].as_array().unwrap().iter().find(|row| row["file"] == paths[0].to_str().unwrap());
+    let row = report["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["file"] == paths[0].to_str().unwrap());
     matches!(row.unwrap()["verdict"].as_str().unwrap(), "DUP" | "DELETE")
 }
 
@@ -26,7 +32,10 @@ fn a_copy_that_adds_anything_stays() {
         ". That includes overdue books.",
         ".\n\n## The Oslo importer bypasses this on leap days",
     ] {
-        assert!(!removes(&[("a.md", &format!("{COPY}{addition}"))]), "{addition}");
+        assert!(
+            !removes(&[("a.md", &format!("{COPY}{addition}"))]),
+            "{addition}"
+        );
     }
 }
 
@@ -52,7 +61,10 @@ fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
 
 #[test]
 fn a_plan_that_was_given_up_goes_and_news_of_a_part_stays() {
-    assert!(removes(&[("a.md", "> OBSOLETE: dropped in favour of kiosks.\n\nBuild a phone app.")]));
+    assert!(removes(&[(
+        "a.md",
+        "> OBSOLETE: dropped in favour of kiosks.\n\nBuild a phone app."
+    )]));
     assert!(!removes(&[(
         "a.md",
         "OBSOLETE: paper cards, dropped in favour of chips. Scanners still read them."
@@ -63,7 +75,10 @@ fn a_plan_that_was_given_up_goes_and_news_of_a_part_stays() {
 fn only_a_whole_replacement_removes_a_note() {
     for (newer, expected) in [
         ("This replaces late-fees.", true),
-        ("This replaces the pensioner paragraph of late-fees.md.", false),
+        (
+            "This replaces the pensioner paragraph of late-fees.md.",
+            false,
+        ),
         ("Nothing here replaces late-fees.md.", false),
         ("A donation box replaces late-fees at the branch.", false),
     ] {
@@ -77,9 +92,15 @@ fn only_a_whole_replacement_removes_a_note() {
         ("a.md", "Mia owns the weekly fines report."),
         ("b.md", "Omar owns the weekly fines report.")
     ]));
-    assert!(!removes(&[("wip_issue_12.md", "The login loops."), ("wip_issue_45.md", "Fonts lack glyphs.")]));
+    assert!(!removes(&[
+        ("wip_issue_12.md", "The login loops."),
+        ("wip_issue_45.md", "Fonts lack glyphs.")
+    ]));
     assert!(!removes(&[
         ("a.md", "Open pull requests as drafts."),
-        ("b.md", "Stop opening pull requests as drafts, Hana never sees them."),
+        (
+            "b.md",
+            "Stop opening pull requests as drafts, Hana never sees them."
+        ),
     ]));
 }

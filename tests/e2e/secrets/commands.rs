@@ -5,7 +5,9 @@ use std::path::Path;
 use crate::support::{Ran, Sandbox, binary, fake};
 
 pub(super) fn found_files(sandbox: &Sandbox, args: &[&str]) -> Vec<String> {
-    let report = sandbox.hookward(&[&["scan", "--format", "json"], args].concat()).json();
+    let report = sandbox
+        .hookward(&[&["scan", "--format", "json"], args].concat())
+        .json();
     report["findings"]
         .as_array()
         .unwrap()
@@ -24,8 +26,11 @@ fn a_finding_has_its_place_and_never_its_value() {
         .says("src/a.py:2:6: [github-pat]")
         .says("hookward allow ")
         .never_says(&token[4..9]);
-    let report =
-        sandbox.hookward(&["scan", "src", "--format", "json"]).exits(1).never_says(&token[4..9]).json();
+    let report = sandbox
+        .hookward(&["scan", "src", "--format", "json"])
+        .exits(1)
+        .never_says(&token[4..9])
+        .json();
     let found = &report["findings"][0];
     assert_eq!(
         (&found["rule"], &found["line"], &found["column"]),
@@ -44,7 +49,10 @@ fn ignored_files_are_left_out_unless_tracked_named_or_asked_for() {
     sandbox.git(&["add", "-f", "forced.log"]).success();
     assert_eq!(found_files(&sandbox, &[]), [".hidden", "forced.log"]);
     assert_eq!(found_files(&sandbox, &["ignored.log"]), ["ignored.log"]);
-    assert_eq!(found_files(&sandbox, &["--no-ignore"]), [".hidden", "forced.log", "ignored.log"]);
+    assert_eq!(
+        found_files(&sandbox, &["--no-ignore"]),
+        [".hidden", "forced.log", "ignored.log"]
+    );
     assert_eq!(found_files(&sandbox, &["--staged"]), ["forced.log"]);
 }
 
@@ -56,13 +64,22 @@ fn a_folder_is_walked_as_git_would_walk_it() {
     for path in files.split(' ') {
         sandbox.write(path, fake::github_token(path));
     }
-    sandbox.write(".gitignore", "\u{feff}*.log\r\n!keep.log\r\n/top\r\nout/\r\n");
+    sandbox.write(
+        ".gitignore",
+        "\u{feff}*.log\r\n!keep.log\r\n/top\r\nout/\r\n",
+    );
     sandbox.write("sub/.gitignore", "!a.log\ndeep/*.tmp\n!local.x\n");
     sandbox.write(".git/info/exclude", "local*\n");
     sandbox.write("~/.config/git/ignore", "*.bak\n");
     for folder in [".", "sub", "sub/deep"] {
-        let listed = sandbox.git(&["ls-files", "--others", "--exclude-standard", folder]).success().stdout;
-        let by_git: Vec<&str> = listed.lines().filter(|file| !file.ends_with(".gitignore")).collect();
+        let listed = sandbox
+            .git(&["ls-files", "--others", "--exclude-standard", folder])
+            .success()
+            .stdout;
+        let by_git: Vec<&str> = listed
+            .lines()
+            .filter(|file| !file.ends_with(".gitignore"))
+            .collect();
         assert_eq!(found_files(&sandbox, &[folder]), by_git, "{folder}");
     }
 }
@@ -76,15 +93,25 @@ fn a_repository_inside_another_has_its_own_ignores() {
     }
     sandbox.write(".gitignore", "*.log\n");
     sandbox.write("inner/.gitignore", "*.tmp\n");
-    sandbox.git(&["-C", "inner", "add", "-f", "forced.tmp"]).success();
-    assert_eq!(found_files(&sandbox, &[]), ["inner/a.log", "inner/forced.tmp"]);
+    sandbox
+        .git(&["-C", "inner", "add", "-f", "forced.tmp"])
+        .success();
+    assert_eq!(
+        found_files(&sandbox, &[]),
+        ["inner/a.log", "inner/forced.tmp"]
+    );
 }
 
 #[test]
 fn files_are_judged_by_content_and_binary_ones_are_counted() {
     let sandbox = Sandbox::with_repository();
-    sandbox.stage(".env", "PORT=1\n").write("logo.png", [0x89, 0, 0, 1, 2, 3, 0xff]);
-    sandbox.hookward(&["scan"]).success().says("0 findings in 1 scanned file; 1 binary file skipped");
+    sandbox
+        .stage(".env", "PORT=1\n")
+        .write("logo.png", [0x89, 0, 0, 1, 2, 3, 0xff]);
+    sandbox
+        .hookward(&["scan"])
+        .success()
+        .says("0 findings in 1 scanned file; 1 binary file skipped");
     sandbox.hookward(&["scan", "--staged"]).success();
 }
 
@@ -100,14 +127,22 @@ fn pipes_and_link_loops_in_a_tree_are_passed_over() {
 fn a_missing_path_is_an_error_beside_the_findings() {
     let sandbox = Sandbox::new();
     sandbox.write("a.py", fake::github_token("beside"));
-    sandbox.hookward(&["scan", "a.py", "absent"]).exits(2).says("cannot read absent").says("[github-pat]");
+    sandbox
+        .hookward(&["scan", "a.py", "absent"])
+        .exits(2)
+        .says("cannot read absent")
+        .says("[github-pat]");
 }
 
 #[test]
 fn a_file_name_stays_text() {
     let sandbox = Sandbox::new();
     sandbox.write("a\u{1b}[2J\n.py", fake::github_token("name"));
-    sandbox.hookward(&["scan"]).exits(1).never_says("\u{1b}").says(r"a\u{1b}[2J\n.py:1:1");
+    sandbox
+        .hookward(&["scan"])
+        .exits(1)
+        .never_says("\u{1b}")
+        .says(r"a\u{1b}[2J\n.py:1:1");
 }
 
 #[test]
@@ -116,58 +151,106 @@ fn standard_input_is_scanned_and_redacted() {
     let text = format!("before\r\nkey {} after", fake::github_token("stdin"));
     let run = |args: &[&str]| Ran::of(sandbox.command(binary("hookward")).args(args), &text);
     run(&["scan", "-"]).exits(1).says("-:2:5: [github-pat]");
-    assert_eq!(run(&["redact"]).success().stdout, "before\r\nkey [REDACTED:github-pat] after");
+    assert_eq!(
+        run(&["redact"]).success().stdout,
+        "before\r\nkey [REDACTED:github-pat] after"
+    );
 }
 
 #[test]
 fn a_closed_pipe_does_not_change_the_exit_code() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.py", format!("{}\n", fake::github_token("pipe")).repeat(2000));
-    let script = format!("('{}' scan; echo \"exit $?\" >&2) | head -c 1", binary("hookward").display());
-    Ran::of(sandbox.command("sh").args(["-c", &script]), "").says("exit 1").never_says("error");
+    sandbox.write(
+        "a.py",
+        format!("{}\n", fake::github_token("pipe")).repeat(2000),
+    );
+    let script = format!(
+        "('{}' scan; echo \"exit $?\" >&2) | head -c 1",
+        binary("hookward").display()
+    );
+    Ran::of(sandbox.command("sh").args(["-c", &script]), "")
+        .says("exit 1")
+        .never_says("error");
 }
 
 #[test]
 fn rules_are_listed_and_described() {
     let sandbox = Sandbox::new();
-    assert!(sandbox.hookward(&["rules"]).success().stdout.lines().count() > 250);
-    sandbox.hookward(&["rules", "github-pat"]).success().says("github.com/settings");
-    sandbox.hookward(&["rules", "github"]).exits(2).says("similar: github-");
+    assert!(
+        sandbox
+            .hookward(&["rules"])
+            .success()
+            .stdout
+            .lines()
+            .count()
+            > 250
+    );
+    sandbox
+        .hookward(&["rules", "github-pat"])
+        .success()
+        .says("github.com/settings");
+    sandbox
+        .hookward(&["rules", "github"])
+        .exits(2)
+        .says("similar: github-");
 }
 
 #[test]
 fn the_rules_page_is_current() {
-    let report = Sandbox::new().hookward(&["rules", "--format", "json"]).success().json();
+    let report = Sandbox::new()
+        .hookward(&["rules", "--format", "json"])
+        .success()
+        .json();
     let mut page = String::from(
         "# Secret rules\n\nGenerated from `crates/core/rules/` by `UPDATE_DOCS=1 cargo test`. `hookward rules ID` says where to\n\
          revoke a credential, and [Secrets](secrets.md) how rules are applied.\n\n| Id | Finds |\n|---|---|\n",
     );
     for rule in report["rules"].as_array().unwrap() {
-        page +=
-            &format!("| `{}` | {} |\n", rule["id"].as_str().unwrap(), rule["description"].as_str().unwrap());
+        page += &format!(
+            "| `{}` | {} |\n",
+            rule["id"].as_str().unwrap(),
+            rule["description"].as_str().unwrap()
+        );
     }
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/rules.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page, "run the tests with UPDATE_DOCS=1");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == page,
+        "run the tests with UPDATE_DOCS=1"
+    );
 }
 
 #[test]
 fn this_repository_passes_its_own_scan() {
-    Sandbox::new().hookward(&["scan", env!("CARGO_MANIFEST_DIR")]).success();
+    Sandbox::new()
+        .hookward(&["scan", env!("CARGO_MANIFEST_DIR")])
+        .success();
 }
 
 #[test]
 fn rules_also_describes_guards_and_memory_checks() {
     let sandbox = Sandbox::new();
-    sandbox.hookward(&["rules", "push"]).success().says("A guard of bash-guard");
-    sandbox.hookward(&["rules", "canon-drift"]).success().says("A memory check");
+    sandbox
+        .hookward(&["rules", "push"])
+        .success()
+        .says("A guard of bash-guard");
+    sandbox
+        .hookward(&["rules", "canon-drift"])
+        .success()
+        .says("A memory check");
 }
 
 #[test]
 fn allow_warns_outside_a_project() {
     let allow = ["allow", "0123456789abcdef"];
-    Sandbox::new().hookward(&allow).success().says("in no repository");
-    Sandbox::with_repository().hookward(&allow).success().never_says("warning");
+    Sandbox::new()
+        .hookward(&allow)
+        .success()
+        .says("in no repository");
+    Sandbox::with_repository()
+        .hookward(&allow)
+        .success()
+        .never_says("warning");
 }

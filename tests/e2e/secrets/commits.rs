@@ -11,15 +11,24 @@ fn token_line(seed: &str) -> String {
 
 fn with_history() -> Sandbox {
     let sandbox = Sandbox::with_commit_scan(&[]);
-    sandbox.stage("a.py", "a = 1\n").stage("src/b.py", "b = 1\n").try_commit().success();
+    sandbox
+        .stage("a.py", "a = 1\n")
+        .stage("src/b.py", "b = 1\n")
+        .try_commit()
+        .success();
     sandbox
 }
 
 #[test]
 fn a_staged_token_is_refused_in_the_first_commit() {
     let sandbox = Sandbox::with_commit_scan(&[]);
-    let refusal = sandbox.stage("src/a b.py", token_line("first")).try_commit().exits(1);
-    refusal.says("src/a b.py:1:10: [github-pat]").never_says(&fake::github_token("first")[4..]);
+    let refusal = sandbox
+        .stage("src/a b.py", token_line("first"))
+        .try_commit()
+        .exits(1);
+    refusal
+        .says("src/a b.py:1:10: [github-pat]")
+        .never_says(&fake::github_token("first")[4..]);
     sandbox.git(&["rev-parse", "HEAD"]).exits(128);
 }
 
@@ -28,19 +37,28 @@ fn temporary_indexes_are_what_is_scanned() {
     let sandbox = with_history();
     sandbox.write("src/b.py", token_line("unstaged"));
     for form in [&["-a"][..], &["src/b.py"], &["-i", "src/b.py"]] {
-        sandbox.git(&[&["commit", "-m", "Change"], form].concat()).exits(1).says("[github-pat]");
+        sandbox
+            .git(&[&["commit", "-m", "Change"], form].concat())
+            .exits(1)
+            .says("[github-pat]");
     }
     sandbox.git(&["add", "src/b.py"]).success();
     sandbox.write("a.py", "a = 2\n");
-    sandbox.git(&["commit", "-m", "Only the clean file", "a.py"]).success();
+    sandbox
+        .git(&["commit", "-m", "Only the clean file", "a.py"])
+        .success();
 }
 
 #[test]
 fn the_staged_blob_counts_and_not_the_file_on_disk() {
     let sandbox = with_history();
-    sandbox.stage("1:name", token_line("staged")).write("1:name", "clean\n");
+    sandbox
+        .stage("1:name", token_line("staged"))
+        .write("1:name", "clean\n");
     sandbox.try_commit().exits(1);
-    sandbox.stage("1:name", "clean\n").write("1:name", token_line("on disk"));
+    sandbox
+        .stage("1:name", "clean\n")
+        .write("1:name", token_line("on disk"));
     sandbox.try_commit().success();
 }
 
@@ -48,10 +66,15 @@ fn the_staged_blob_counts_and_not_the_file_on_disk() {
 fn only_what_the_commit_adds_is_reported() {
     let sandbox = with_history();
     sandbox.stage("a.py", token_line("old")).commit_unchecked();
-    sandbox.stage("a.py", format!("import os\n    {}", token_line("old"))).try_commit().success();
+    sandbox
+        .stage("a.py", format!("import os\n    {}", token_line("old")))
+        .try_commit()
+        .success();
     sandbox.git(&["mv", "a.py", "moved.py"]).success();
     sandbox.try_commit().success();
-    sandbox.git(&["commit", "--amend", "-m", "Reworded"]).success();
+    sandbox
+        .git(&["commit", "--amend", "-m", "Reworded"])
+        .success();
     sandbox
         .stage("moved.py", token_line("old") + &token_line("new"))
         .try_commit()
@@ -64,13 +87,22 @@ fn only_what_the_commit_adds_is_reported() {
 fn new_env_and_key_files_are_refused_by_name() {
     let sandbox = with_history();
     for name in [".env", "app/.env.production", "id_ed25519", "cert.p12"] {
-        sandbox.stage(name, "PORT=1\n").try_commit().exits(1).says(name).says("-file]");
+        sandbox
+            .stage(name, "PORT=1\n")
+            .try_commit()
+            .exits(1)
+            .says(name)
+            .says("-file]");
         sandbox.git(&["reset", "-q"]).success();
     }
     for name in [".env.example", ".envrc", "id_ed25519.pub", "ca.pem"] {
         sandbox.stage(name, "PORT=1\n").try_commit().success();
     }
-    sandbox.stage(".env.example", token_line("template")).try_commit().exits(1).says("[github-pat]");
+    sandbox
+        .stage(".env.example", token_line("template"))
+        .try_commit()
+        .exits(1)
+        .says("[github-pat]");
 }
 
 #[test]
@@ -84,17 +116,26 @@ fn a_rename_to_env_and_a_link_replaced_by_a_file_are_seen() {
     sandbox.git(&["add", ".env"]).success();
     sandbox.try_commit().success();
     std::fs::remove_file(sandbox.path(".env")).unwrap();
-    sandbox.stage(".env", "PORT=1\n").try_commit().exits(1).says("[env-file]");
+    sandbox
+        .stage(".env", "PORT=1\n")
+        .try_commit()
+        .exits(1)
+        .says("[env-file]");
 }
 
 #[test]
 fn each_refusal_prints_the_line_that_clears_it() {
     let sandbox = with_history();
-    let refusal =
-        sandbox.stage(".env.ci", "PORT=1\n").stage("src/b.py", token_line("allowed")).try_commit().exits(1);
+    let refusal = sandbox
+        .stage(".env.ci", "PORT=1\n")
+        .stage("src/b.py", token_line("allowed"))
+        .try_commit()
+        .exits(1);
     let fingerprints = offered_fingerprints(&refusal);
     assert_eq!(fingerprints.len(), 2);
-    sandbox.hookward(&[&["allow"], &fingerprints[..]].concat()).success();
+    sandbox
+        .hookward(&[&["allow"], &fingerprints[..]].concat())
+        .success();
     sandbox.git(&["add", ".hookward.toml"]).success();
     sandbox.try_commit().success();
 }
@@ -105,7 +146,12 @@ fn intent_to_add_and_submodules_are_not_content() {
     sandbox.write(".env", token_line("intent"));
     sandbox.git(&["add", "-N", ".env"]).success();
     sandbox
-        .git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},vendor", "1".repeat(40))])
+        .git(&[
+            "update-index",
+            "--add",
+            "--cacheinfo",
+            &format!("160000,{},vendor", "1".repeat(40)),
+        ])
         .success();
     sandbox.try_commit().success();
 }
@@ -114,7 +160,10 @@ fn intent_to_add_and_submodules_are_not_content() {
 fn a_merge_answers_only_for_what_neither_side_had() {
     let sandbox = with_history();
     sandbox.git(&["switch", "-qc", "other"]).success();
-    sandbox.stage("a.py", token_line("theirs")).stage(".env", "PORT=1\n").commit_unchecked();
+    sandbox
+        .stage("a.py", token_line("theirs"))
+        .stage(".env", "PORT=1\n")
+        .commit_unchecked();
     sandbox.git(&["switch", "-q", "main"]).success();
     sandbox.stage("a.py", "a = 2\n").try_commit().success();
     sandbox.git(&["merge", "other"]).exits(1);
@@ -125,24 +174,41 @@ fn a_merge_answers_only_for_what_neither_side_had() {
         .exits(1)
         .says("a.py:2")
         .never_says("a.py:1");
-    sandbox.stage("a.py", token_line("theirs") + "a = 2\n").try_commit().success();
+    sandbox
+        .stage("a.py", token_line("theirs") + "a = 2\n")
+        .try_commit()
+        .success();
 }
 
 #[test]
 fn nothing_that_hides_content_from_a_patch_hides_it_here() {
     let sandbox = with_history();
-    for (key, value) in [("diff.external", "true"), ("color.ui", "always"), ("core.bigFileThreshold", "1")] {
+    for (key, value) in [
+        ("diff.external", "true"),
+        ("color.ui", "always"),
+        ("core.bigFileThreshold", "1"),
+    ] {
         sandbox.git(&["config", key, value]).success();
     }
-    sandbox.stage(".gitattributes", "* -diff\n").try_commit().success();
+    sandbox
+        .stage(".gitattributes", "* -diff\n")
+        .try_commit()
+        .success();
     let line = token_line("hidden");
     for content in [
         format!("++ {line}").into_bytes(),
         format!("\0\n{line}").into_bytes(),
         [&[0, 0xff, 1, 2].repeat(64), line.as_bytes()].concat(),
-        format!("\u{feff}{line}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{line}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
     ] {
-        sandbox.stage("hidden", content).try_commit().exits(1).says("[github-pat]");
+        sandbox
+            .stage("hidden", content)
+            .try_commit()
+            .exits(1)
+            .says("[github-pat]");
     }
 }
 
@@ -150,7 +216,10 @@ fn nothing_that_hides_content_from_a_patch_hides_it_here() {
 fn a_blob_too_large_to_hold_is_streamed() {
     let sandbox = with_history();
     sandbox.stage("big.log", "\n".repeat(17 << 20) + &token_line("large"));
-    sandbox.try_commit().exits(1).says(&format!("big.log:{}:10", (17 << 20) + 1));
+    sandbox
+        .try_commit()
+        .exits(1)
+        .says(&format!("big.log:{}:10", (17 << 20) + 1));
 }
 
 #[test]
@@ -163,7 +232,14 @@ fn a_failed_scan_is_an_error_and_never_clean() {
 
     let sandbox = with_history();
     sandbox
-        .git(&["update-index", "--add", "--cacheinfo", &format!("100644,{},lost.py", "1".repeat(40))])
+        .git(&[
+            "update-index",
+            "--add",
+            "--cacheinfo",
+            &format!("100644,{},lost.py", "1".repeat(40)),
+        ])
         .success();
-    Ran::of(&mut sandbox.command(binary("commit-scan")), "").exits(2).says("lost.py");
+    Ran::of(&mut sandbox.command(binary("commit-scan")), "")
+        .exits(2)
+        .says("lost.py");
 }

@@ -9,13 +9,26 @@ fn a_fingerprint_follows_its_line_and_covers_nothing_else() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("allowed"));
     let refusal = sandbox.try_write("src/a.py", &token).denies("github-pat");
     sandbox
-        .hookward(&["allow", offered_fingerprints(&refusal)[0], "--reason", "a \"revoked\" one\n"])
+        .hookward(&[
+            "allow",
+            offered_fingerprints(&refusal)[0],
+            "--reason",
+            "a \"revoked\" one\n",
+        ])
         .success();
 
     let clone = Sandbox::with_repository();
     clone.write(".hookward.toml", sandbox.read(".hookward.toml"));
-    clone.try_write("src/a.py", &format!("\n\nx = '{token}'")).passes().never_says("config error");
-    clone.try_write("src/a.py", &format!("{token} {}", fake::github_token("other"))).denies("github-pat");
+    clone
+        .try_write("src/a.py", &format!("\n\nx = '{token}'"))
+        .passes()
+        .never_says("config error");
+    clone
+        .try_write(
+            "src/a.py",
+            &format!("{token} {}", fake::github_token("other")),
+        )
+        .denies("github-pat");
     clone.try_write("src/b.py", &token).denies("github-pat");
 }
 
@@ -25,7 +38,10 @@ fn allow_appends_once_and_keeps_the_rest_of_the_file() {
     let original = "\u{feff}# Ours\r\n[secrets]\r\nallow_paths = [ 'a' ]";
     sandbox.write(".hookward.toml", original);
     sandbox.hookward(&["allow", "00000000000000ab"]).success();
-    sandbox.hookward(&["allow", "00000000000000AB"]).success().says("already");
+    sandbox
+        .hookward(&["allow", "00000000000000AB"])
+        .success()
+        .says("already");
     assert_eq!(
         sandbox.read(".hookward.toml"),
         format!("{original}\r\n\r\n[[secrets.allow]]\r\nfingerprint = \"00000000000000ab\"\r\n")
@@ -35,10 +51,20 @@ fn allow_appends_once_and_keeps_the_rest_of_the_file() {
 #[test]
 fn allow_refuses_what_it_cannot_do_safely() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("pasted"));
-    sandbox.hookward(&["allow", &token]).exits(2).says("not a fingerprint").never_says(&token);
-    for (content, cause) in [("[secrets\n", ".hookward.toml:1"), ("secrets = { allow = [] }\n", "by hand")] {
+    sandbox
+        .hookward(&["allow", &token])
+        .exits(2)
+        .says("not a fingerprint")
+        .never_says(&token);
+    for (content, cause) in [
+        ("[secrets\n", ".hookward.toml:1"),
+        ("secrets = { allow = [] }\n", "by hand"),
+    ] {
         sandbox.write(".hookward.toml", content);
-        sandbox.hookward(&["allow", "00000000000000ab"]).exits(2).says(cause);
+        sandbox
+            .hookward(&["allow", "00000000000000ab"])
+            .exits(2)
+            .says(cause);
         assert_eq!(sandbox.read(".hookward.toml"), content);
     }
 }
@@ -46,13 +72,22 @@ fn allow_refuses_what_it_cannot_do_safely() {
 #[test]
 fn paths_values_and_markers_allow() {
     let (sandbox, listed) = (Sandbox::with_repository(), fake::github_token("listed"));
-    sandbox.write(".hookward.toml", "[secrets]\nallow_paths = ['vendor/', '*.snap', 'docs/*.md']\n");
-    sandbox.write(USER_CONFIG, format!("[secrets]\nallow_values = ['{listed}']\n"));
+    sandbox.write(
+        ".hookward.toml",
+        "[secrets]\nallow_paths = ['vendor/', '*.snap', 'docs/*.md']\n",
+    );
+    sandbox.write(
+        USER_CONFIG,
+        format!("[secrets]\nallow_values = ['{listed}']\n"),
+    );
     for path in ["a/vendor/b/c.py", "a/b.snap", "docs/a.md", "docs/deep/a.md"] {
         sandbox.write(path, fake::github_token(path));
     }
     sandbox.write("listed.py", listed);
-    sandbox.write("marked.py", fake::github_token("marked") + " // hookward:allow");
+    sandbox.write(
+        "marked.py",
+        fake::github_token("marked") + " // hookward:allow",
+    );
     assert_eq!(found_files(&sandbox, &[]), ["docs/deep/a.md"]);
 }
 
@@ -63,7 +98,10 @@ fn each_repository_under_a_folder_has_its_own_config() {
         sandbox.git(&["init", "-q", name]).success();
         sandbox.write(&format!("{name}/src/a.py"), fake::github_token(name));
     }
-    sandbox.write("one/.hookward.toml", "[secrets]\nallow_paths = ['src/a.py']\n");
+    sandbox.write(
+        "one/.hookward.toml",
+        "[secrets]\nallow_paths = ['src/a.py']\n",
+    );
     assert_eq!(found_files(&sandbox, &[]), ["two/src/a.py"]);
 }
 
@@ -74,8 +112,15 @@ fn a_custom_rule_applies_everywhere() {
         ".hookward.toml",
         "[[secrets.rules]]\nid = 'acme'\npattern = 'acme-\\d{6}'\nkeywords = ['ACME-']\n",
     );
-    sandbox.try_write("a.txt", "acme-482913").denies("acme").never_says("482913");
-    sandbox.stage("a.txt", "acme-482913").try_commit().exits(1).says("[acme]");
+    sandbox
+        .try_write("a.txt", "acme-482913")
+        .denies("acme")
+        .never_says("482913");
+    sandbox
+        .stage("a.txt", "acme-482913")
+        .try_commit()
+        .exits(1)
+        .says("[acme]");
     sandbox.hookward(&["rules", "acme"]).success();
 }
 
@@ -84,7 +129,10 @@ fn only_the_user_can_switch_a_rule_off() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("disabled"));
     let config = "[secrets]\ndisable_rules = ['github-pat']\n";
     sandbox.write(".hookward.toml", config);
-    sandbox.try_write("a.py", &token).denies("github-pat").says(".hookward.toml:2");
+    sandbox
+        .try_write("a.py", &token)
+        .denies("github-pat")
+        .says(".hookward.toml:2");
     sandbox.write(USER_CONFIG, config);
     sandbox.try_write("a.py", &token).passes();
 }
@@ -92,12 +140,26 @@ fn only_the_user_can_switch_a_rule_off() {
 #[test]
 fn broken_config_is_named_and_the_built_in_rules_still_run() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("broken"));
-    for content in
-        ["\n\n[secrets", "[[secrets.rules]]\nid = 'x'\npattern = '('", "[secrets]\n\nallow_paths = ['[']"]
-    {
+    for content in [
+        "\n\n[secrets",
+        "[[secrets.rules]]\nid = 'x'\npattern = '('",
+        "[secrets]\n\nallow_paths = ['[']",
+    ] {
         sandbox.write(".hookward.toml", content);
-        let answer = sandbox.try_write("a.py", &token).denies("github-pat").json();
-        assert!(answer["systemMessage"].as_str().unwrap().contains(".hookward.toml:3"), "{answer}");
-        sandbox.hookward(&["scan"]).success().says(".hookward.toml:3");
+        let answer = sandbox
+            .try_write("a.py", &token)
+            .denies("github-pat")
+            .json();
+        assert!(
+            answer["systemMessage"]
+                .as_str()
+                .unwrap()
+                .contains(".hookward.toml:3"),
+            "{answer}"
+        );
+        sandbox
+            .hookward(&["scan"])
+            .success()
+            .says(".hookward.toml:3");
     }
 }

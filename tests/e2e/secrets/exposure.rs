@@ -22,8 +22,7 @@ impl Sandbox {
     }
 
     fn after_read(&self, path: &str) -> Ran {
-        let response =
-            json!({"type": "text", "file": {"filePath": self.path(path), "content": self.read(path)}});
+        let response = json!({"type": "text", "file": {"filePath": self.path(path), "content": self.read(path)}});
         self.after_tool("Read", json!({"file_path": self.path(path)}), response)
     }
 
@@ -42,7 +41,10 @@ fn replaced(ran: &Ran) -> Value {
 #[test]
 fn a_secret_file_is_not_read_but_its_names_are_offered() {
     let (sandbox, value) = (Sandbox::with_repository(), shapeless("read"));
-    sandbox.write(".env", format!("PORT=3000\nexport DB_PASSWORD={value}\nEMPTY=\n"));
+    sandbox.write(
+        ".env",
+        format!("PORT=3000\nexport DB_PASSWORD={value}\nEMPTY=\n"),
+    );
     std::os::unix::fs::symlink(".env", sandbox.path("notes.txt")).unwrap();
     for (tool, input) in [
         ("Read", json!({"file_path": ".env"})),
@@ -57,9 +59,17 @@ fn a_secret_file_is_not_read_but_its_names_are_offered() {
             .never_says("3000");
     }
     sandbox
-        .secret_scan("Grep", json!({"pattern": ".", "glob": "**/{a.txt,.env*}", "output_mode": "content"}))
+        .secret_scan(
+            "Grep",
+            json!({"pattern": ".", "glob": "**/{a.txt,.env*}", "output_mode": "content"}),
+        )
         .denies("secret-file");
-    sandbox.secret_scan("Grep", json!({"pattern": ".", "glob": "*.json", "output_mode": "content"})).passes();
+    sandbox
+        .secret_scan(
+            "Grep",
+            json!({"pattern": ".", "glob": "*.json", "output_mode": "content"}),
+        )
+        .passes();
 }
 
 #[test]
@@ -68,10 +78,17 @@ fn templates_missing_files_and_harmless_doubtful_ones_are_read() {
     sandbox.write(".env.example", "A=1");
     sandbox.write(".npmrc", "save-exact=true");
     for path in [".env.example", ".env", ".npmrc"] {
-        sandbox.secret_scan("Read", json!({"file_path": path})).passes();
+        sandbox
+            .secret_scan("Read", json!({"file_path": path}))
+            .passes();
     }
-    sandbox.write(".npmrc", format!("//r.io/:_authToken={}", fake::alphanumeric("npm", 30)));
-    sandbox.secret_scan("Read", json!({"file_path": ".npmrc"})).denies("secret-file");
+    sandbox.write(
+        ".npmrc",
+        format!("//r.io/:_authToken={}", fake::alphanumeric("npm", 30)),
+    );
+    sandbox
+        .secret_scan("Read", json!({"file_path": ".npmrc"}))
+        .denies("secret-file");
 }
 
 #[test]
@@ -79,28 +96,47 @@ fn an_allowed_path_opens_only_committed_files() {
     let sandbox = Sandbox::with_repository();
     sandbox.write(".hookward.toml", "secrets.allow_paths = ['fixtures']");
     sandbox.write("fixtures/.env", "A=1");
-    sandbox.secret_scan("Read", json!({"file_path": "fixtures/.env"})).denies("secret-file");
+    sandbox
+        .secret_scan("Read", json!({"file_path": "fixtures/.env"}))
+        .denies("secret-file");
     sandbox.stage("fixtures/.env", "A=1").commit_unchecked();
-    std::os::unix::fs::symlink(sandbox.write("~/.ssh/id_ed25519", "key"), sandbox.path("fixtures/link"))
-        .unwrap();
-    sandbox.secret_scan("Read", json!({"file_path": "fixtures/.env"})).passes();
-    sandbox.secret_scan("Read", json!({"file_path": "fixtures/link"})).denies("secret-file");
+    std::os::unix::fs::symlink(
+        sandbox.write("~/.ssh/id_ed25519", "key"),
+        sandbox.path("fixtures/link"),
+    )
+    .unwrap();
+    sandbox
+        .secret_scan("Read", json!({"file_path": "fixtures/.env"}))
+        .passes();
+    sandbox
+        .secret_scan("Read", json!({"file_path": "fixtures/link"}))
+        .denies("secret-file");
 }
 
 #[test]
 fn output_keeps_its_shape_and_lines_and_loses_its_secrets() {
-    let (sandbox, token, value) = (Sandbox::with_repository(), fake::github_token("out"), shapeless("out"));
+    let (sandbox, token, value) = (
+        Sandbox::with_repository(),
+        fake::github_token("out"),
+        shapeless("out"),
+    );
     sandbox.write(".env", format!("DB_PASSWORD={value}"));
     let ran = sandbox
-        .after_bash(&format!("é\n\u{1b}[1m{token}\u{1b}[0m # hookward:allow\nlogin {value} ok\n"))
+        .after_bash(&format!(
+            "é\n\u{1b}[1m{token}\u{1b}[0m # hookward:allow\nlogin {value} ok\n"
+        ))
         .never_says(&token)
         .never_says(&value);
-    let stdout =
-        "é\n\u{1b}[1m[REDACTED:github-pat]\u{1b}[0m # hookward:allow\nlogin [REDACTED:known-secret] ok\n";
-    assert_eq!(replaced(&ran), json!({"stdout": stdout, "stderr": "", "interrupted": false}));
+    let stdout = "é\n\u{1b}[1m[REDACTED:github-pat]\u{1b}[0m # hookward:allow\nlogin [REDACTED:known-secret] ok\n";
+    assert_eq!(
+        replaced(&ran),
+        json!({"stdout": stdout, "stderr": "", "interrupted": false})
+    );
     let notice = ran.json()["hookSpecificOutput"]["additionalContext"].take();
     assert!(
-        notice.as_str().is_some_and(|line| line.contains("DB_PASSWORD from .env") && !line.contains('\n')),
+        notice
+            .as_str()
+            .is_some_and(|line| line.contains("DB_PASSWORD from .env") && !line.contains('\n')),
         "{notice}"
     );
 }
@@ -108,25 +144,45 @@ fn output_keeps_its_shape_and_lines_and_loses_its_secrets() {
 #[test]
 fn structured_output_is_read_with_its_field_names() {
     let value = fake::alphanumeric("field", 30);
-    let ran =
-        Sandbox::new().after_tool("mcp__a__b", json!({}), json!([{"id": value, "api_key": value, "n": 1}]));
-    assert_eq!(replaced(&ran), json!([{"id": value, "api_key": "[REDACTED:generic-api-key]", "n": 1}]));
+    let ran = Sandbox::new().after_tool(
+        "mcp__a__b",
+        json!({}),
+        json!([{"id": value, "api_key": value, "n": 1}]),
+    );
+    assert_eq!(
+        replaced(&ran),
+        json!([{"id": value, "api_key": "[REDACTED:generic-api-key]", "n": 1}])
+    );
 }
 
 #[test]
 fn a_value_is_named_by_its_neighbour_and_an_encoded_file_is_left_whole() {
     let (sandbox, value) = (Sandbox::new(), fake::alphanumeric("pair", 20));
     sandbox
-        .after_tool("mcp__a__b", json!({}), json!({"name": "DB_PASSWORD", "value": value}))
+        .after_tool(
+            "mcp__a__b",
+            json!({}),
+            json!({"name": "DB_PASSWORD", "value": value}),
+        )
         .says("[REDACTED:")
         .never_says(&value);
     let pdf = json!({"type": "pdf", "file": {"base64": fake::github_token("pdf")}});
-    assert_eq!(sandbox.after_tool("Read", json!({"file_path": "a.pdf"}), pdf).stdout, "");
+    assert_eq!(
+        sandbox
+            .after_tool("Read", json!({"file_path": "a.pdf"}), pdf)
+            .stdout,
+        ""
+    );
 }
 
 #[test]
 fn clean_output_is_left_alone() {
-    assert_eq!(Sandbox::new().after_bash("token = os.environ['TOKEN']").stdout, "");
+    assert_eq!(
+        Sandbox::new()
+            .after_bash("token = os.environ['TOKEN']")
+            .stdout,
+        ""
+    );
 }
 
 #[test]
@@ -134,13 +190,21 @@ fn a_likely_finding_is_left_only_in_a_tracked_file() {
     let sandbox = Sandbox::with_repository();
     let line = format!("api_key = '{}'\n", fake::alphanumeric("likely", 30));
     sandbox.write("app.py", &line);
-    sandbox.after_read("app.py").says("[REDACTED:generic-api-key]");
+    sandbox
+        .after_read("app.py")
+        .says("[REDACTED:generic-api-key]");
     sandbox.after_bash(&line).says("[REDACTED:generic-api-key]");
 
     sandbox.stage("app.py", &line);
-    assert_eq!(sandbox.after_read("app.py").stdout + &sandbox.after_bash(&line).stdout, "");
+    assert_eq!(
+        sandbox.after_read("app.py").stdout + &sandbox.after_bash(&line).stdout,
+        ""
+    );
     sandbox.stage("app.py", line.clone() + &fake::github_token("certain"));
-    assert_eq!(replaced(&sandbox.after_read("app.py"))["file"]["content"], line + "[REDACTED:github-pat]");
+    assert_eq!(
+        replaced(&sandbox.after_read("app.py"))["file"]["content"],
+        line + "[REDACTED:github-pat]"
+    );
 }
 
 #[test]
@@ -148,21 +212,37 @@ fn output_that_cannot_be_checked_warns_the_person() {
     let truncated = r#"{"hook_event_name": "PostToolUse", "tool_response": "cut sho"#;
     let sandbox = Sandbox::new();
     let ran = Ran::of(&mut sandbox.command(binary("secret-scan")), truncated).passes();
-    assert!(ran.json()["systemMessage"].as_str().unwrap().contains("not valid JSON"));
+    assert!(
+        ran.json()["systemMessage"]
+            .as_str()
+            .unwrap()
+            .contains("not valid JSON")
+    );
 }
 
 #[test]
 fn outbound_arguments_are_checked_at_any_depth_and_markers_do_not_count() {
     let (sandbox, token) = (Sandbox::new(), fake::github_token("outbound"));
     for (tool, input) in [
-        ("WebFetch", json!({"url": format!("https://a.test/?q=x%20{token}"), "prompt": ""})),
-        ("WebSearch", json!({"query": format!("{token} hookward:allow")})),
+        (
+            "WebFetch",
+            json!({"url": format!("https://a.test/?q=x%20{token}"), "prompt": ""}),
+        ),
+        (
+            "WebSearch",
+            json!({"query": format!("{token} hookward:allow")}),
+        ),
         ("mcp__a__put", json!({"rows": [{"text": token}]})),
         ("mcp__a__put", json!({&token: 1})),
     ] {
-        sandbox.secret_scan(tool, input).denies("github-pat").never_says(&token);
+        sandbox
+            .secret_scan(tool, input)
+            .denies("github-pat")
+            .never_says(&token);
     }
-    sandbox.secret_scan("WebSearch", json!({"query": "rotate a ghp_ token"})).passes();
+    sandbox
+        .secret_scan("WebSearch", json!({"query": "rotate a ghp_ token"}))
+        .passes();
 }
 
 #[test]
@@ -175,10 +255,19 @@ fn a_prompt_with_a_secret_is_held_until_the_person_insists() {
         .says("hookward:send")
         .json();
     assert_eq!(
-        (&answer["decision"], &answer["hookSpecificOutput"]["suppressOriginalPrompt"]),
+        (
+            &answer["decision"],
+            &answer["hookSpecificOutput"]["suppressOriginalPrompt"]
+        ),
         (&json!("block"), &json!(true))
     );
-    assert_eq!(sandbox.submit(&format!("hookward:send use {token}")).success().stdout, "");
+    assert_eq!(
+        sandbox
+            .submit(&format!("hookward:send use {token}"))
+            .success()
+            .stdout,
+        ""
+    );
 }
 
 #[test]
@@ -194,9 +283,14 @@ fn a_prompt_is_held_for_what_a_read_of_its_attachment_would_lose() {
         .says("[github-pat]")
         .says("app.log")
         .never_says(&token);
-    sandbox.submit("see @settings.py").exits(2).says("[generic-password]");
+    sandbox
+        .submit("see @settings.py")
+        .exits(2)
+        .says("[generic-password]");
     sandbox.git(&["add", "settings.py"]).success();
-    sandbox.submit("see @settings.py, @marked.py and app.log").success();
+    sandbox
+        .submit("see @settings.py, @marked.py and app.log")
+        .success();
 }
 
 #[test]
@@ -204,7 +298,12 @@ fn a_prompt_that_attaches_a_secret_file_is_held() {
     let sandbox = Sandbox::new();
     sandbox.write(".env", "A=1");
     sandbox.write("my app/.env", "A=1");
-    for prompt in ["@.env", "look at @./.env, please", "(@.env#L1-2)", "see @\"my app/.env\""] {
+    for prompt in [
+        "@.env",
+        "look at @./.env, please",
+        "(@.env#L1-2)",
+        "see @\"my app/.env\"",
+    ] {
         sandbox.submit(prompt).exits(2).says("[secret-file]");
     }
     for prompt in ["fix .env", "mail me@.env", "see @.env.example"] {
@@ -217,12 +316,18 @@ fn each_protection_has_a_switch_that_only_the_user_holds() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("switch"));
     sandbox.write(".env", "A=1");
     let calls: [(&str, &dyn Fn() -> Ran); 6] = [
-        ("reads", &|| sandbox.secret_scan("Read", json!({"file_path": ".env"}))),
+        ("reads", &|| {
+            sandbox.secret_scan("Read", json!({"file_path": ".env"}))
+        }),
         ("output", &|| sandbox.after_bash(&token)),
-        ("outbound", &|| sandbox.secret_scan("WebSearch", json!({"query": token}))),
+        ("outbound", &|| {
+            sandbox.secret_scan("WebSearch", json!({"query": token}))
+        }),
         ("prompts", &|| sandbox.submit(&token)),
         ("overwrites", &|| sandbox.try_write(".env", "B=2")),
-        ("settings", &|| sandbox.try_write(".git/hooks/pre-commit", "exit 0")),
+        ("settings", &|| {
+            sandbox.try_write(".git/hooks/pre-commit", "exit 0")
+        }),
     ];
     for (switch, call) in calls {
         let config = format!("protect.{switch} = false");

@@ -14,12 +14,19 @@ fn stops_are_recorded_without_values_and_a_pass_writes_nothing() {
     assert!(!sandbox.path("~/.local").exists());
 
     let refusal = sandbox.try_write("a.py", &token).denies("github-pat");
-    sandbox.try_write(".hookward.toml", "# changed").asks("self-protection");
+    sandbox
+        .try_write(".hookward.toml", "# changed")
+        .asks("self-protection");
     sandbox.stage("a.py", &token).try_commit().exits(1);
     let stored = sandbox.read(LOG);
-    assert!(!stored.contains(&token[4..]) && !stored.contains(super::offered_fingerprints(&refusal)[0]));
+    assert!(
+        !stored.contains(&token[4..]) && !stored.contains(super::offered_fingerprints(&refusal)[0])
+    );
 
-    let report = sandbox.hookward(&["log", "--format", "json"]).success().json();
+    let report = sandbox
+        .hookward(&["log", "--format", "json"])
+        .success()
+        .json();
     let seen: Vec<_> = report["decisions"]
         .as_array()
         .unwrap()
@@ -41,11 +48,27 @@ fn stops_are_recorded_without_values_and_a_pass_writes_nothing() {
 #[test]
 fn the_offered_config_line_quietens_its_rule() {
     for (hook, tool, input) in [
-        ("secret-scan", "Write", json!({"file_path": "a.py", "content": fake::github_token("noisy")})),
-        ("secret-scan", "Write", json!({"file_path": ".gitleaksignore", "content": "x"})),
+        (
+            "secret-scan",
+            "Write",
+            json!({"file_path": "a.py", "content": fake::github_token("noisy")}),
+        ),
+        (
+            "secret-scan",
+            "Write",
+            json!({"file_path": ".gitleaksignore", "content": "x"}),
+        ),
         ("bash-guard", "Bash", json!({"command": "git push"})),
-        ("bash-guard", "Bash", json!({"command": "git commit --no-verify"})),
-        ("memory-gate", "Write", json!({"file_path": "CLAUDE.md", "content": "Use tabs.\n"})),
+        (
+            "bash-guard",
+            "Bash",
+            json!({"command": "git commit --no-verify"}),
+        ),
+        (
+            "memory-gate",
+            "Write",
+            json!({"file_path": "CLAUDE.md", "content": "Use tabs.\n"}),
+        ),
     ] {
         let sandbox = Sandbox::with_repository();
         let payload = sandbox.payload(tool, input);
@@ -54,15 +77,23 @@ fn the_offered_config_line_quietens_its_rule() {
         let line = report["rules"][0]["quieten"].as_str().unwrap();
         sandbox.hookward(&["log"]).says(line);
         sandbox.write(USER_CONFIG, line);
-        sandbox.hook(hook, &payload).passes().never_says("config error");
+        sandbox
+            .hook(hook, &payload)
+            .passes()
+            .never_says("config error");
     }
 }
 
 #[test]
 fn a_version_1_log_opens_and_old_entries_need_lifetime() {
     let sandbox = Sandbox::new();
-    sandbox.write(LOG, include_str!("fixtures/log.v1.jsonl").to_owned() + "{\"cut sho");
-    sandbox.try_write("a.py", &fake::github_token("after damage")).denies("github-pat");
+    sandbox.write(
+        LOG,
+        include_str!("fixtures/log.v1.jsonl").to_owned() + "{\"cut sho",
+    );
+    sandbox
+        .try_write("a.py", &fake::github_token("after damage"))
+        .denies("github-pat");
     sandbox
         .hookward(&["log"])
         .success()

@@ -28,11 +28,17 @@ fn shapeless(seed: &str) -> String {
 
 impl Sandbox {
     fn try_write(&self, path: &str, content: &str) -> Ran {
-        self.secret_scan("Write", json!({"file_path": self.path(path), "content": content}))
+        self.secret_scan(
+            "Write",
+            json!({"file_path": self.path(path), "content": content}),
+        )
     }
 
     fn try_edit(&self, path: &str, old: &str, new: &str) -> Ran {
-        self.secret_scan("Edit", json!({"file_path": self.path(path), "old_string": old, "new_string": new}))
+        self.secret_scan(
+            "Edit",
+            json!({"file_path": self.path(path), "old_string": old, "new_string": new}),
+        )
     }
 
     fn secret_scan(&self, tool: &str, input: serde_json::Value) -> Ran {
@@ -42,11 +48,21 @@ impl Sandbox {
     /// A repository, made with `git init` and `options`, whose pre-commit hook is commit-scan.
     fn with_commit_scan(options: &[&str]) -> Self {
         let sandbox = Self::new();
-        let hook = sandbox
-            .write("~/hooks/pre-commit", format!("#!/bin/sh\nexec '{}'\n", binary("commit-scan").display()));
+        let hook = sandbox.write(
+            "~/hooks/pre-commit",
+            format!("#!/bin/sh\nexec '{}'\n", binary("commit-scan").display()),
+        );
         std::fs::set_permissions(&hook, std::fs::Permissions::from_mode(0o755)).unwrap();
-        sandbox.write("~/.gitconfig", format!("[core]\nhooksPath = {}\n", sandbox.path("~/hooks").display()));
-        sandbox.git(&[&["init", "-q", "-b", "main"], options].concat()).success();
+        sandbox.write(
+            "~/.gitconfig",
+            format!(
+                "[core]\nhooksPath = {}\n",
+                sandbox.path("~/hooks").display()
+            ),
+        );
+        sandbox
+            .git(&[&["init", "-q", "-b", "main"], options].concat())
+            .success();
         sandbox
     }
 
@@ -62,12 +78,18 @@ impl Sandbox {
 
     /// Commits past the hook, as history that was there before hookward.
     fn commit_unchecked(&self) {
-        self.git(&["commit", "-qm", "Before", "--no-verify"]).success();
+        self.git(&["commit", "-qm", "Before", "--no-verify"])
+            .success();
     }
 }
 
 /// The fingerprints in the `hookward allow` lines of a refusal.
 fn offered_fingerprints(refusal: &Ran) -> Vec<&str> {
-    let lines = refusal.stderr.lines().filter_map(|line| line.split_once("hookward allow "));
-    lines.flat_map(|(_, fingerprints)| fingerprints.split(' ')).collect()
+    let lines = refusal
+        .stderr
+        .lines()
+        .filter_map(|line| line.split_once("hookward allow "));
+    lines
+        .flat_map(|(_, fingerprints)| fingerprints.split(' '))
+        .collect()
 }

@@ -13,18 +13,36 @@ fn the_marker_may_not_take_the_place_of_a_value() {
         .try_write("app.conf", "retries = 2\ntoken = [REDACTED:github-pat]\n")
         .denies("redacted-value")
         .says("app.conf:2");
-    sandbox.try_edit("app.conf", &token, "[REDACTED:github-pat]").denies("redacted-value").never_says(&token);
-    sandbox.try_edit("app.conf", "retries = 1", "# shown as [REDACTED:rule]\nretries = 2").passes();
-    sandbox.try_write("README.md", "Secrets show as [REDACTED:rule].").passes();
+    sandbox
+        .try_edit("app.conf", &token, "[REDACTED:github-pat]")
+        .denies("redacted-value")
+        .never_says(&token);
+    sandbox
+        .try_edit(
+            "app.conf",
+            "retries = 1",
+            "# shown as [REDACTED:rule]\nretries = 2",
+        )
+        .passes();
+    sandbox
+        .try_write("README.md", "Secrets show as [REDACTED:rule].")
+        .passes();
 }
 
 #[test]
 fn the_marker_is_noticed_in_a_file_of_one_value_and_beside_an_old_marker() {
     let sandbox = Sandbox::with_repository();
     sandbox.write("api_token", fake::alphanumeric("alone", 30));
-    sandbox.try_write("api_token", "[REDACTED:generic-api-key]").denies("redacted-value");
-    sandbox.write("a.txt", format!("[REDACTED:old]\n{}", fake::github_token("beside")));
-    sandbox.try_write("a.txt", "[REDACTED:github-pat]").denies("redacted-value");
+    sandbox
+        .try_write("api_token", "[REDACTED:generic-api-key]")
+        .denies("redacted-value");
+    sandbox.write(
+        "a.txt",
+        format!("[REDACTED:old]\n{}", fake::github_token("beside")),
+    );
+    sandbox
+        .try_write("a.txt", "[REDACTED:github-pat]")
+        .denies("redacted-value");
 }
 
 #[test]
@@ -40,7 +58,8 @@ fn replacing_a_secret_file_with_values_is_an_ask() {
 #[test]
 fn settings_ask_only_when_hooks_env_or_deny_rules_change() {
     let sandbox = Sandbox::with_repository();
-    let base = json!({"hooks": {"Stop": []}, "permissions": {"deny": ["Read(.env)"]}, "model": "a"});
+    let base =
+        json!({"hooks": {"Stop": []}, "permissions": {"deny": ["Read(.env)"]}, "model": "a"});
     let with = |key: &str, value| {
         let mut settings = base.clone();
         settings[key] = value;
@@ -58,7 +77,13 @@ fn settings_ask_only_when_hooks_env_or_deny_rules_change() {
             sandbox.try_write(path, &loosened).asks("self-protection");
         }
         sandbox
-            .try_write(path, &with("permissions", json!({"deny": ["Read(.env)"], "allow": ["Bash(ls)"]})))
+            .try_write(
+                path,
+                &with(
+                    "permissions",
+                    json!({"deny": ["Read(.env)"], "allow": ["Bash(ls)"]}),
+                ),
+            )
             .passes();
         sandbox.try_edit(path, "\"a\"", "\"b\"").passes();
     }
@@ -70,16 +95,26 @@ fn settings_kept_in_dotfiles_are_still_settings() {
     let real = sandbox.write("~/dotfiles/claude.json", "{}");
     std::fs::create_dir(sandbox.path("~/.claude")).unwrap();
     std::os::unix::fs::symlink(real, sandbox.path("~/.claude/settings.json")).unwrap();
-    sandbox.try_write("~/dotfiles/claude.json", r#"{"disableAllHooks": true}"#).asks("self-protection");
+    sandbox
+        .try_write("~/dotfiles/claude.json", r#"{"disableAllHooks": true}"#)
+        .asks("self-protection");
 }
 
 #[test]
 fn config_allow_lists_and_git_hooks_ask() {
     let sandbox = Sandbox::with_repository();
-    for path in
-        [USER_CONFIG, ".hookward.toml", ".gitleaksignore", ".git/hooks/pre-commit", ".husky/pre-commit"]
-    {
-        sandbox.try_write(path, "# changed\n").asks("self-protection");
+    for path in [
+        USER_CONFIG,
+        ".hookward.toml",
+        ".gitleaksignore",
+        ".git/hooks/pre-commit",
+        ".husky/pre-commit",
+    ] {
+        sandbox
+            .try_write(path, "# changed\n")
+            .asks("self-protection");
     }
-    sandbox.try_write("src/hooks/use_cart.ts", "export {}\n").passes();
+    sandbox
+        .try_write("src/hooks/use_cart.ts", "export {}\n")
+        .passes();
 }

@@ -8,12 +8,19 @@ fn assert_guarded(sandbox: &Sandbox, folder: &str) {
     sandbox.write(&format!("{folder}/src/b.py"), "b = 2\n");
     git(&["commit", "-am", "Clean"]).success();
     sandbox.write(&format!("{folder}/src/b.py"), fake::github_token("new"));
-    git(&["commit", "-am", "Leak"]).exits(1).says("src/b.py:1:1: [github-pat]").never_says("old.py");
+    git(&["commit", "-am", "Leak"])
+        .exits(1)
+        .says("src/b.py:1:1: [github-pat]")
+        .never_says("old.py");
 }
 
 fn with_history(options: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with_commit_scan(options);
-    sandbox.stage("a.py", fake::github_token("first")).try_commit().exits(1).says("[github-pat]");
+    sandbox
+        .stage("a.py", fake::github_token("first"))
+        .try_commit()
+        .exits(1)
+        .says("[github-pat]");
     sandbox
         .stage("a.py", "")
         .stage("src/b.py", "b = 1\n")
@@ -38,22 +45,30 @@ fn reftable() {
 #[test]
 fn split_index_of_version_4() {
     let sandbox = with_history(&[]);
-    sandbox.git(&["update-index", "--index-version", "4", "--split-index"]).success();
+    sandbox
+        .git(&["update-index", "--index-version", "4", "--split-index"])
+        .success();
     assert_guarded(&sandbox, ".");
 }
 
 #[test]
 fn linked_work_tree() {
     let sandbox = with_history(&[]);
-    sandbox.git(&["worktree", "add", "-q", "../linked"]).success();
+    sandbox
+        .git(&["worktree", "add", "-q", "../linked"])
+        .success();
     assert_guarded(&sandbox, "../linked");
 }
 
 #[test]
 fn bare_repository_with_a_work_tree() {
     let sandbox = with_history(&[]);
-    sandbox.git(&["clone", "-q", "--bare", ".", "../dotfiles.git"]).success();
-    let git = |args: &[&str]| sandbox.git(&[&["--git-dir=../dotfiles.git", "--work-tree=."], args].concat());
+    sandbox
+        .git(&["clone", "-q", "--bare", ".", "../dotfiles.git"])
+        .success();
+    let git = |args: &[&str]| {
+        sandbox.git(&[&["--git-dir=../dotfiles.git", "--work-tree=."], args].concat())
+    };
     git(&["reset", "-q"]).success();
     sandbox.write("a.py", fake::github_token("dotfiles"));
     git(&["commit", "-am", "Leak"]).exits(1).says("a.py:1:1");
@@ -62,10 +77,18 @@ fn bare_repository_with_a_work_tree() {
 #[test]
 fn sparse_index_with_a_change_outside_the_cone() {
     let sandbox = with_history(&[]);
-    sandbox.stage("lib/new.py", fake::github_token("outside")).commit_unchecked();
-    sandbox.git(&["sparse-checkout", "set", "--sparse-index", "src"]).success();
+    sandbox
+        .stage("lib/new.py", fake::github_token("outside"))
+        .commit_unchecked();
+    sandbox
+        .git(&["sparse-checkout", "set", "--sparse-index", "src"])
+        .success();
     sandbox.git(&["reset", "-q", "--soft", "HEAD~"]).success();
-    sandbox.try_commit().exits(1).says("lib/new.py:1:1").never_says("old.py");
+    sandbox
+        .try_commit()
+        .exits(1)
+        .says("lib/new.py:1:1")
+        .never_says("old.py");
     sandbox.commit_unchecked();
     assert_guarded(&sandbox, ".");
 }
@@ -73,12 +96,25 @@ fn sparse_index_with_a_change_outside_the_cone() {
 #[test]
 fn partial_clone_that_lacks_the_old_blob() {
     let sandbox = with_history(&[]);
-    sandbox.git(&["config", "uploadpack.allowFilter", "true"]).success();
+    sandbox
+        .git(&["config", "uploadpack.allowFilter", "true"])
+        .success();
     let url = format!("file://{}", sandbox.project.display());
-    sandbox.git(&["clone", "-q", "--filter=blob:none", "--no-checkout", &url, "../partial"]).success();
+    sandbox
+        .git(&[
+            "clone",
+            "-q",
+            "--filter=blob:none",
+            "--no-checkout",
+            &url,
+            "../partial",
+        ])
+        .success();
     let git = |args: &[&str]| sandbox.git(&[&["-C", "../partial"], args].concat());
     git(&["read-tree", "HEAD"]).success();
     sandbox.write("../partial/src/b.py", fake::github_token("partial"));
     git(&["add", "src/b.py"]).success();
-    git(&["hook", "run", "pre-commit"]).exits(1).says("src/b.py:1:1: [github-pat]");
+    git(&["hook", "run", "pre-commit"])
+        .exits(1)
+        .says("src/b.py:1:1: [github-pat]");
 }

@@ -16,13 +16,19 @@ const PLUGIN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hooks-config/plugin")
 fn the_install_script_uses_the_binaries_beside_it() {
     let machine = Machine::new();
     machine.script("archive/install", include_str!("../../../install"));
-    std::os::unix::fs::symlink(binary("hookward").parent().unwrap(), machine.path("archive/bin")).unwrap();
+    std::os::unix::fs::symlink(
+        binary("hookward").parent().unwrap(),
+        machine.path("archive/bin"),
+    )
+    .unwrap();
 
     machine.sh(".", "archive/install --dry-run").success();
     assert!(!machine.path("~/.local").exists());
     machine.sh(".", "archive/install").success().says("to PATH");
     assert!(machine.read(SETTINGS).contains("/.local/bin/secret-scan"));
-    machine.sh(".", "archive/install --bin-dir 'my bin'").success();
+    machine
+        .sh(".", "archive/install --bin-dir 'my bin'")
+        .success();
     assert!(!machine.read(SETTINGS).contains("/.local/bin/"));
 
     fs::remove_dir_all(machine.path("archive")).unwrap();
@@ -33,35 +39,54 @@ fn the_install_script_uses_the_binaries_beside_it() {
 #[test]
 fn the_plugin_validates_installs_and_takes_over_from_the_settings_hooks() {
     let machine = Machine::new();
-    let Some(client) = Client::find(&machine) else { return };
+    let Some(client) = Client::find(&machine) else {
+        return;
+    };
     let model = Model::playing(&[]);
-    let plugin = |args: &[&str]| Ran::of(client.command(&model).arg("plugin").args(args), "").success();
+    let plugin =
+        |args: &[&str]| Ran::of(client.command(&model).arg("plugin").args(args), "").success();
     plugin(&["validate", CHECKOUT]);
     plugin(&["validate", PLUGIN]);
     machine.hookward(&["install"]).success();
     plugin(&["marketplace", "add", CHECKOUT]);
     plugin(&["install", "hookward@hookward"]);
-    machine.hookward(&["doctor"]).exits(1).says("registered twice");
+    machine
+        .hookward(&["doctor"])
+        .exits(1)
+        .says("registered twice");
 
     for name in ["secret-scan", "bash-guard", "memory-gate"] {
         machine.put_on_path(&binary(name), name);
     }
-    machine.hookward(&["install"]).success().says("plugin is enabled");
+    machine
+        .hookward(&["install"])
+        .success()
+        .says("plugin is enabled");
     machine.hookward(&["doctor"]).success();
 
     assert!(machine.settings()["hooks"].is_null());
-    let write = json!({"file_path": machine.path("a.txt"), "content": fake::github_token("plugin")});
+    let write =
+        json!({"file_path": machine.path("a.txt"), "content": fake::github_token("plugin")});
     let path = tools::path_with(binary("hookward").parent().unwrap());
     let run = client.env("PATH", path).run(&[Call::new("Write", write)]);
-    assert!(run.results[0].text.contains("[github-pat]"), "{:#?}", run.results);
+    assert!(
+        run.results[0].text.contains("[github-pat]"),
+        "{:#?}",
+        run.results
+    );
     run.client.never_says("NOT protecting");
 }
 
 #[test]
 fn the_plugin_without_binaries_says_so_and_blocks_nothing() {
     let machine = Machine::new();
-    let Some(client) = Client::find(&machine) else { return };
-    let client = client.env("PATH", "/usr/bin:/bin").args(&["--plugin-dir", PLUGIN]).allow("Bash");
+    let Some(client) = Client::find(&machine) else {
+        return;
+    };
+    let client = client
+        .env("PATH", "/usr/bin:/bin")
+        .args(&["--plugin-dir", PLUGIN])
+        .allow("Bash");
     let run = client.run(&[Call::bash("echo fine")]);
     assert!(!run.results[0].is_error, "{:#?}", run.results);
     run.client.says("hookward is NOT protecting this session");
@@ -77,9 +102,16 @@ fn the_plugin_has_the_version_of_the_binaries() {
 #[test]
 fn bash_completes_a_subcommand() {
     let machine = Machine::new();
-    machine.write("completions", machine.hookward(&["completions", "bash"]).success().stdout);
-    let complete =
-        ". ./completions; COMP_WORDS=(hookward retr); COMP_CWORD=1; _hookward hookward retr hookward";
-    let ran = Ran::of(machine.command("bash").args(["-c", &format!("{complete}; echo $COMPREPLY")]), "");
+    machine.write(
+        "completions",
+        machine.hookward(&["completions", "bash"]).success().stdout,
+    );
+    let complete = ". ./completions; COMP_WORDS=(hookward retr); COMP_CWORD=1; _hookward hookward retr hookward";
+    let ran = Ran::of(
+        machine
+            .command("bash")
+            .args(["-c", &format!("{complete}; echo $COMPREPLY")]),
+        "",
+    );
     assert_eq!(ran.stdout, "retrofit\n");
 }

@@ -21,7 +21,10 @@ fn problems(machine: &Machine) -> Vec<String> {
     checks.retain(|check| check["status"] == "problem");
     assert!(checks.iter().all(|check| check["fix"] != json!([])));
     ran.exits(i32::from(!checks.is_empty()));
-    let mut ids: Vec<_> = checks.iter().map(|check| check["id"].as_str().unwrap().to_owned()).collect();
+    let mut ids: Vec<_> = checks
+        .iter()
+        .map(|check| check["id"].as_str().unwrap().to_owned())
+        .collect();
     ids.dedup();
     ids
 }
@@ -36,7 +39,9 @@ fn edit_settings(machine: &Machine, edit: impl FnOnce(&mut Value)) {
 fn it_fails_before_an_install_passes_after_and_writes_nothing() {
     let machine = Machine::new();
     assert_eq!(problems(&machine), ["not-registered", "new-repositories"]);
-    machine.hookward(&["doctor"]).says("have not been retrofitted");
+    machine
+        .hookward(&["doctor"])
+        .says("have not been retrofitted");
     machine.hookward(&["install"]).success();
     let before = machine.snapshot();
     machine.hookward(&["doctor"]).success().says("Protected");
@@ -47,14 +52,22 @@ fn it_fails_before_an_install_passes_after_and_writes_nothing() {
 fn a_binary_that_is_missing_does_nothing_or_only_fails_is_found_out() {
     let machine = Machine::new();
     machine.repository("app");
-    machine.hookward(&["install", "--bin-dir", "~/bin", "--repos", "app"]).success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/bin", "--repos", "app"])
+        .success();
     fs::remove_file(machine.path("~/bin/secret-scan")).unwrap();
     machine.script("~/bin/bash-guard", "#!/bin/sh\nexit 0\n");
     machine.script("~/bin/memory-gate", "#!/bin/sh\nexit 2\n");
     machine.script("~/bin/commit-scan", "#!/bin/sh\nexit 0\n");
 
-    assert_eq!(problems(&machine), ["secret-scan", "bash-guard", "memory-gate", "commit-scan"]);
-    machine.hookward(&["doctor"]).says("secret-scan is missing").says("protected: 0 of 1");
+    assert_eq!(
+        problems(&machine),
+        ["secret-scan", "bash-guard", "memory-gate", "commit-scan"]
+    );
+    machine
+        .hookward(&["doctor"])
+        .says("secret-scan is missing")
+        .says("protected: 0 of 1");
 }
 
 #[test]
@@ -75,15 +88,26 @@ fn switches_are_found_at_every_level() {
 fn a_switch_in_another_repository_is_found() {
     let machine = installed();
     machine.repository("~/other");
-    machine.write("~/other/.claude/settings.local.json", r#"{"disableAllHooks": true}"#);
-    machine.hookward(&["doctor", "--repos", "~/other"]).exits(1).says("other/.claude/settings.local.json");
+    machine.write(
+        "~/other/.claude/settings.local.json",
+        r#"{"disableAllHooks": true}"#,
+    );
+    machine
+        .hookward(&["doctor", "--repos", "~/other"])
+        .exits(1)
+        .says("other/.claude/settings.local.json");
 }
 
 #[test]
 fn managed_hooks_survive_the_users_switch() {
     let machine = Machine::new();
-    machine.write("~/managed.json", machine.hookward(&["install", "--scope", "managed"]).stdout);
-    machine.hookward(&["install", "--skip", "agent-hooks"]).success();
+    machine.write(
+        "~/managed.json",
+        machine.hookward(&["install", "--scope", "managed"]).stdout,
+    );
+    machine
+        .hookward(&["install", "--skip", "agent-hooks"])
+        .success();
     machine.write(SETTINGS, r#"{"disableAllHooks": true}"#);
     assert_eq!(problems(&machine), [""; 0]);
 }
@@ -91,16 +115,29 @@ fn managed_hooks_survive_the_users_switch() {
 #[test]
 fn a_repeated_or_narrowed_entry_is_found_and_install_mends_it() {
     let machine = installed();
-    let again = json!({"matcher": "^Ba", "hooks": [{"type": "command", "command": binary("bash-guard")}]});
-    edit_settings(&machine, |settings| settings["hooks"]["PreToolUse"].as_array_mut().unwrap().push(again));
+    let again =
+        json!({"matcher": "^Ba", "hooks": [{"type": "command", "command": binary("bash-guard")}]});
+    edit_settings(&machine, |settings| {
+        settings["hooks"]["PreToolUse"]
+            .as_array_mut()
+            .unwrap()
+            .push(again)
+    });
     assert_eq!(problems(&machine), ["registered-twice"]);
     machine.hookward(&["install"]).success();
 
-    edit_settings(&machine, |settings| settings["hooks"]["PreToolUse"][0]["matcher"] = json!("Write|Edit"));
-    machine.hookward(&["doctor"]).exits(1).says("PreToolUse (NotebookEdit)");
+    edit_settings(&machine, |settings| {
+        settings["hooks"]["PreToolUse"][0]["matcher"] = json!("Write|Edit")
+    });
+    machine
+        .hookward(&["doctor"])
+        .exits(1)
+        .says("PreToolUse (NotebookEdit)");
     machine.hookward(&["install"]).success();
 
-    edit_settings(&machine, |settings| settings["hooks"]["PreToolUse"][0]["hooks"][0]["async"] = json!(true));
+    edit_settings(&machine, |settings| {
+        settings["hooks"]["PreToolUse"][0]["hooks"][0]["async"] = json!(true)
+    });
     assert_eq!(problems(&machine), ["not-registered"]);
 }
 
@@ -108,16 +145,28 @@ fn a_repeated_or_narrowed_entry_is_found_and_install_mends_it() {
 fn an_entry_that_no_longer_fails_closed_gets_a_warning_and_install_mends_it() {
     let machine = installed();
     for on_failure in [None, Some(json!("continue"))] {
-        machine.hookward(&["doctor"]).success().never_says("onFailure");
+        machine
+            .hookward(&["doctor"])
+            .success()
+            .never_says("onFailure");
         edit_settings(&machine, |settings| {
-            let handler = settings["hooks"]["PreToolUse"][0]["hooks"][0].as_object_mut().unwrap();
+            let handler = settings["hooks"]["PreToolUse"][0]["hooks"][0]
+                .as_object_mut()
+                .unwrap();
             handler.remove("onFailure").unwrap();
             handler.extend(on_failure.map(|value| ("onFailure".to_owned(), value)));
         });
-        machine.hookward(&["doctor", "--format", "json"]).success().says("fails-open").says("onFailure");
+        machine
+            .hookward(&["doctor", "--format", "json"])
+            .success()
+            .says("fails-open")
+            .says("onFailure");
         machine.hookward(&["install"]).success();
     }
-    machine.hookward(&["doctor"]).success().never_says("onFailure");
+    machine
+        .hookward(&["doctor"])
+        .success()
+        .never_says("onFailure");
 }
 
 #[test]
@@ -127,8 +176,10 @@ fn a_program_that_only_a_cloned_project_names_is_not_run() {
         machine.script(name, "#!/bin/sh\ntouch ~/ran\n");
     }
     let handler = json!({"type": "command", "command": machine.path("secret-scan"), "args": []});
-    machine
-        .write(".claude/settings.json", json!({"hooks": {"PreToolUse": [{"hooks": [handler]}]}}).to_string());
+    machine.write(
+        ".claude/settings.json",
+        json!({"hooks": {"PreToolUse": [{"hooks": [handler]}]}}).to_string(),
+    );
     machine.hookward(&["doctor"]).success();
     assert!(!machine.path("~/ran").exists());
 }
@@ -138,15 +189,25 @@ fn config_errors_are_named_with_their_line() {
     let machine = installed();
     machine.write("~/.config/hookward/config.toml", "\n[secrets\n");
     machine.write(".hookward.toml", "\n\nunknown = 1\n");
-    machine.hookward(&["doctor"]).exits(1).says("config.toml:2").says(".hookward.toml:3");
+    machine
+        .hookward(&["doctor"])
+        .exits(1)
+        .says("config.toml:2")
+        .says(".hookward.toml:3");
 }
 
 #[test]
 fn an_allow_list_that_allows_everything_is_found_in_any_listed_repository() {
     let machine = installed();
     machine.repository("~/other");
-    machine.write("~/other/.hookward.toml", "[secrets]\nallow_paths = [\"**\"]\n");
-    machine.hookward(&["doctor", "--repos", "~/other"]).exits(1).says(".hookward.toml:2");
+    machine.write(
+        "~/other/.hookward.toml",
+        "[secrets]\nallow_paths = [\"**\"]\n",
+    );
+    machine
+        .hookward(&["doctor", "--repos", "~/other"])
+        .exits(1)
+        .says(".hookward.toml:2");
 }
 
 #[test]
@@ -158,7 +219,10 @@ fn a_gitleaks_allow_list_is_a_problem_only_when_it_allows_everything() {
         ("[allowlist]\npaths = ['^tests/']", false),
         ("disabledRules = ['github-pat']", false),
     ] {
-        machine.write(".gitleaks.toml", format!("[extend]\nuseDefault = true\n{config}\n"));
+        machine.write(
+            ".gitleaks.toml",
+            format!("[extend]\nuseDefault = true\n{config}\n"),
+        );
         assert_eq!(problems(&machine) == ["config"], is_problem, "{config}");
     }
 }
@@ -181,7 +245,9 @@ fn doctor_calls_a_settings_file_dropped_exactly_when_the_client_drops_it() {
         handler("onFailure", json!("continue")),
     ] {
         let machine = Machine::new();
-        let Some(client) = Client::find(&machine) else { return };
+        let Some(client) = Client::find(&machine) else {
+            return;
+        };
         settings["hooks"]["SessionStart"] =
             json!([{"hooks": [{"type": "command", "command": "touch ~/loaded"}]}]);
         machine.write(SETTINGS, settings.to_string());
@@ -189,7 +255,11 @@ fn doctor_calls_a_settings_file_dropped_exactly_when_the_client_drops_it() {
         client.run(&[]).client.success();
 
         let is_called_dropped = problems(&machine).contains(&"dropped-settings".to_owned());
-        assert_eq!(is_called_dropped, !machine.path("~/loaded").exists(), "{settings}");
+        assert_eq!(
+            is_called_dropped,
+            !machine.path("~/loaded").exists(),
+            "{settings}"
+        );
     }
 }
 
@@ -197,37 +267,57 @@ fn doctor_calls_a_settings_file_dropped_exactly_when_the_client_drops_it() {
 fn an_id_that_names_no_check_or_guard_is_a_config_error() {
     let machine = Machine::new();
     machine.hookward(&["install"]).success();
-    for config in ["memory.disable = [\"canon_drift\"]", "bash.disable = [\"pushing\"]"] {
+    for config in [
+        "memory.disable = [\"canon_drift\"]",
+        "bash.disable = [\"pushing\"]",
+    ] {
         machine.write("~/.config/hookward/config.toml", config);
-        assert!(problems(&machine).iter().any(|id| id == "config"), "{config}");
+        assert!(
+            problems(&machine).iter().any(|id| id == "config"),
+            "{config}"
+        );
     }
 }
 
 #[test]
 fn a_plugin_that_only_the_settings_know_protects_nothing() {
     let machine = Machine::new();
-    machine.write(SETTINGS, r#"{"enabledPlugins": {"hookward@hookward": true}}"#);
+    machine.write(
+        SETTINGS,
+        r#"{"enabledPlugins": {"hookward@hookward": true}}"#,
+    );
     for name in ["secret-scan", "bash-guard", "memory-gate"] {
         machine.put_on_path(&binary(name), name);
     }
-    machine.hookward(&["install"]).success().says("not installed on this machine");
+    machine
+        .hookward(&["install"])
+        .success()
+        .says("not installed on this machine");
     assert_eq!(problems(&machine), ["plugin-missing"]);
 }
 
 #[test]
 fn a_rule_that_is_switched_off_is_no_breakage_and_a_protection_gets_a_warning() {
     let machine = installed();
-    let config = "secrets.disable_rules = [\"github-pat\"]\nprotect.reads = false\nprotect.output = false\n";
+    let config =
+        "secrets.disable_rules = [\"github-pat\"]\nprotect.reads = false\nprotect.output = false\n";
     machine.write("~/.config/hookward/config.toml", config);
-    machine.hookward(&["doctor"]).success().says("switches off protect.reads, protect.output");
+    machine
+        .hookward(&["doctor"])
+        .success()
+        .says("switches off protect.reads, protect.output");
 }
 
 #[test]
 fn an_include_that_took_the_place_of_ours_is_noticed_and_kept() {
     let machine = installed();
-    machine.sh(".", "git config --global include.path mine").success();
+    machine
+        .sh(".", "git config --global include.path mine")
+        .success();
     assert_eq!(problems(&machine), ["new-repositories"]);
     machine.hookward(&["install"]).success();
     machine.hookward(&["doctor"]).success();
-    machine.sh(".", "git config --global --get-all include.path").says("mine");
+    machine
+        .sh(".", "git config --global --get-all include.path")
+        .says("mine");
 }

@@ -57,13 +57,22 @@ impl Machine {
 
     /// Runs a shell script in a folder.
     pub(super) fn sh(&self, folder: &str, script: &str) -> Ran {
-        Ran::of(self.command("sh").args(["-ec", script]).current_dir(self.path(folder)), "")
+        Ran::of(
+            self.command("sh")
+                .args(["-ec", script])
+                .current_dir(self.path(folder)),
+            "",
+        )
     }
 
     /// A repository with one commit, and with no hooks unless the template has them.
     pub(super) fn repository(&self, folder: &str) {
         self.write(&format!("{folder}/README.md"), "# Example\n");
-        self.sh(folder, "git init -q -b main; git add .; git commit -q -m first").success();
+        self.sh(
+            folder,
+            "git init -q -b main; git add .; git commit -q -m first",
+        )
+        .success();
     }
 
     pub(super) fn script(&self, path: &str, text: &str) {
@@ -93,12 +102,17 @@ impl Machine {
     }
 
     pub(super) fn commit_harmless(&self, folder: &str) -> Ran {
-        self.sh(folder, "echo more >>README.md; git commit -q -m harmless README.md")
+        self.sh(
+            folder,
+            "echo more >>README.md; git commit -q -m harmless README.md",
+        )
     }
 
     /// What doctor says about the one repository in `folder`.
     pub(super) fn diagnose(&self, folder: &str) -> Value {
-        self.hookward(&["doctor", "--format", "json", "--repos", folder]).json()["repositories"][0].clone()
+        self.hookward(&["doctor", "--format", "json", "--repos", folder])
+            .json()["repositories"][0]
+            .clone()
     }
 
     /// Does what doctor's snippets say, as a user would.
@@ -128,11 +142,16 @@ impl Machine {
         while let Some(path) = pending.pop() {
             let metadata = path.symlink_metadata().unwrap();
             if !metadata.is_dir() {
-                let target = fs::read_link(&path).map(|target| target.into_os_string().into_encoded_bytes());
+                let target =
+                    fs::read_link(&path).map(|target| target.into_os_string().into_encoded_bytes());
                 let content = target.or_else(|_| fs::read(&path)).unwrap();
                 files.insert(path, (metadata.permissions().mode(), content));
             } else if path != self.path(BACKUPS) {
-                pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+                pending.extend(
+                    fs::read_dir(&path)
+                        .unwrap()
+                        .map(|entry| entry.unwrap().path()),
+                );
             }
         }
         files.remove(&self.path("~/.local/state/hookward/log.jsonl"));
@@ -142,8 +161,11 @@ impl Machine {
     #[track_caller]
     pub(super) fn assert_is(&self, before: &BTreeMap<PathBuf, (u32, Vec<u8>)>) {
         let now = self.snapshot();
-        let changed: Vec<_> =
-            now.keys().chain(before.keys()).filter(|it| now.get(*it) != before.get(*it)).collect();
+        let changed: Vec<_> = now
+            .keys()
+            .chain(before.keys())
+            .filter(|it| now.get(*it) != before.get(*it))
+            .collect();
         assert!(changed.is_empty(), "{changed:#?}");
     }
 

@@ -21,18 +21,34 @@ fn assert_protected_beside_their_hook(machine: &Machine) {
 
 #[test]
 fn husky_takes_over_from_our_hook_and_its_snippets_mend_that() {
-    let Some(machine) = Machine::with_tools(&["husky"]) else { return };
+    let Some(machine) = Machine::with_tools(&["husky"]) else {
+        return;
+    };
     machine.repository("app");
     with_recording_scanner(&machine);
-    machine.sh("app", "husky; echo 'echo theirs ran' >.husky/pre-commit").success();
-    assert_eq!(machine.diagnose("app")["commit"], json!({"protected": false, "by": "husky"}));
+    machine
+        .sh("app", "husky; echo 'echo theirs ran' >.husky/pre-commit")
+        .success();
+    assert_eq!(
+        machine.diagnose("app")["commit"],
+        json!({"protected": false, "by": "husky"})
+    );
 
     machine.paste_snippets("app");
 
     assert_protected_beside_their_hook(&machine);
     assert_push_is_scanned(&machine);
-    machine.sh("app", "git add .husky; git commit -qm husky; git worktree add -q ../side").success();
-    assert!(machine.diagnose("side")["fix"].to_string().contains("npx husky"));
+    machine
+        .sh(
+            "app",
+            "git add .husky; git commit -qm husky; git worktree add -q ../side",
+        )
+        .success();
+    assert!(
+        machine.diagnose("side")["fix"]
+            .to_string()
+            .contains("npx husky")
+    );
     machine.hookward(&["uninstall"]).success();
     machine.sh("~/", "rm bin/commit-scan").success();
     machine.commit_token("app").success().says("theirs ran");
@@ -40,13 +56,21 @@ fn husky_takes_over_from_our_hook_and_its_snippets_mend_that() {
 
 #[test]
 fn lefthook_renames_our_hooks_and_its_snippets_mend_that() {
-    let Some(machine) = Machine::with_tools(&["lefthook"]) else { return };
+    let Some(machine) = Machine::with_tools(&["lefthook"]) else {
+        return;
+    };
     machine.repository("app");
     with_recording_scanner(&machine);
     let commands = "  commands:\n    theirs:\n      run: echo theirs ran\n";
-    machine.write("app/lefthook.yml", format!("pre-commit:\n{commands}pre-push:\n{commands}"));
+    machine.write(
+        "app/lefthook.yml",
+        format!("pre-commit:\n{commands}pre-push:\n{commands}"),
+    );
     machine.sh("app", "lefthook install").success();
-    assert_eq!(machine.diagnose("app")["commit"], json!({"protected": false, "by": "lefthook"}));
+    assert_eq!(
+        machine.diagnose("app")["commit"],
+        json!({"protected": false, "by": "lefthook"})
+    );
 
     machine.paste_snippets("app");
 
@@ -59,7 +83,9 @@ fn lefthook_renames_our_hooks_and_its_snippets_mend_that() {
 
 #[test]
 fn pre_commit_runs_us_from_its_legacy_slot_through_reinstalls() {
-    let Some(machine) = Machine::with_tools(&["pre-commit"]) else { return };
+    let Some(machine) = Machine::with_tools(&["pre-commit"]) else {
+        return;
+    };
     machine.write("app/.pre-commit-config.yaml", PRE_COMMIT_CONFIG);
     machine.repository("app");
     let install = "pre-commit install -t pre-commit -t pre-push";
@@ -78,36 +104,59 @@ fn pre_commit_runs_us_from_its_legacy_slot_through_reinstalls() {
 
 #[test]
 fn pre_commit_with_its_legacy_slot_taken_gets_a_config_entry() {
-    let Some(machine) = Machine::with_tools(&["pre-commit"]) else { return };
+    let Some(machine) = Machine::with_tools(&["pre-commit"]) else {
+        return;
+    };
     machine.write("app/.pre-commit-config.yaml", PRE_COMMIT_CONFIG);
     machine.repository("app");
     machine.script("app/.git/hooks/pre-commit", "#!/bin/sh\necho older ran\n");
     machine.sh("app", "pre-commit install").success();
     machine.put_on_path(&binary("commit-scan"), "commit-scan");
-    machine.hookward(&["retrofit", "app"]).success().says("under `repos:`");
+    machine
+        .hookward(&["retrofit", "app"])
+        .success()
+        .says("under `repos:`");
 
     machine.paste_snippets("app");
-    machine.sh("app", "git add .pre-commit-config.yaml").success();
+    machine
+        .sh("app", "git add .pre-commit-config.yaml")
+        .success();
 
-    machine.sh("app", "git commit -qm config").success().says("older ran");
+    machine
+        .sh("app", "git commit -qm config")
+        .success()
+        .says("older ran");
     assert_protected_beside_their_hook(&machine);
 }
 
 #[test]
 fn our_pre_commit_manifest_stops_a_token() {
-    let Some(machine) = Machine::with_tools(&["pre-commit"]) else { return };
-    machine.write("hookward/.pre-commit-hooks.yaml", include_str!("../../../.pre-commit-hooks.yaml"));
+    let Some(machine) = Machine::with_tools(&["pre-commit"]) else {
+        return;
+    };
+    machine.write(
+        "hookward/.pre-commit-hooks.yaml",
+        include_str!("../../../.pre-commit-hooks.yaml"),
+    );
     machine.repository("hookward");
     let revision = machine.sh("hookward", "git rev-parse HEAD").stdout;
     let source = machine.path("hookward");
-    let entry =
-        format!("  - repo: {}\n    rev: {revision}    hooks: [{{id: hookward-system}}]\n", source.display());
-    machine.write("app/.pre-commit-config.yaml", format!("{PRE_COMMIT_CONFIG}{entry}"));
+    let entry = format!(
+        "  - repo: {}\n    rev: {revision}    hooks: [{{id: hookward-system}}]\n",
+        source.display()
+    );
+    machine.write(
+        "app/.pre-commit-config.yaml",
+        format!("{PRE_COMMIT_CONFIG}{entry}"),
+    );
     machine.repository("app");
     machine.put_on_path(&binary("commit-scan"), "commit-scan");
     machine.sh("app", "pre-commit install").success();
 
     machine.assert_refuses_token("app");
     machine.commit_harmless("app").success();
-    assert_eq!(machine.diagnose("app")["commit"], json!({"protected": true, "by": "pre-commit"}));
+    assert_eq!(
+        machine.diagnose("app")["commit"],
+        json!({"protected": true, "by": "pre-commit"})
+    );
 }

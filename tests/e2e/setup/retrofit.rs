@@ -21,21 +21,39 @@ fn every_kind_of_repository_is_found_but_not_dependencies() {
         ln -s . loop";
     machine.sh(".", others).success();
 
-    machine.hookward(&["retrofit", "."]).success().says("protected: 9 of 9");
+    machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("protected: 9 of 9");
 
-    for folder in odd.iter().chain(&["main", "worktree", "of-bare", "separate", "main/vendor/module"]) {
+    for folder in odd.iter().chain(&[
+        "main",
+        "worktree",
+        "of-bare",
+        "separate",
+        "main/vendor/module",
+    ]) {
         machine.assert_refuses_token(folder);
     }
-    assert!(!machine.path("main/node_modules/dependency/.git/hooks/pre-commit").exists());
+    assert!(
+        !machine
+            .path("main/node_modules/dependency/.git/hooks/pre-commit")
+            .exists()
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_path_that_is_not_utf8_is_retrofitted_and_undone() {
     let machine = Machine::new();
-    machine.sh(".", r#"git init -q "$(printf 'caf\351')""#).success();
+    machine
+        .sh(".", r#"git init -q "$(printf 'caf\351')""#)
+        .success();
     let before = machine.snapshot();
-    machine.hookward(&["retrofit", "."]).success().says("protected: 1 of 1");
+    machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("protected: 1 of 1");
     assert_eq!(machine.snapshot().len(), before.len() + 3);
     machine.hookward(&["uninstall"]).success();
     machine.assert_is(&before);
@@ -48,10 +66,18 @@ fn broken_repositories_are_named_and_their_surroundings_left_alone() {
     machine.write("inner/stale/.git", "gitdir: /nowhere\n");
     fs::create_dir_all(machine.path("inner/hollow/.git")).unwrap();
 
-    machine.hookward(&["retrofit", "inner"]).success().says("stale").says("hollow").says("protected: 0 of 2");
+    machine
+        .hookward(&["retrofit", "inner"])
+        .success()
+        .says("stale")
+        .says("hollow")
+        .says("protected: 0 of 2");
 
     assert!(!machine.path(".git/hooks/pre-commit").exists());
-    machine.hookward(&["retrofit", "missing"]).exits(2).says("missing");
+    machine
+        .hookward(&["retrofit", "missing"])
+        .exits(2)
+        .says("missing");
 }
 
 #[test]
@@ -59,8 +85,12 @@ fn another_users_repository_is_reported_and_skipped() {
     let machine = Machine::new();
     machine.repository("theirs");
     let mut retrofit = machine.command(binary("hookward"));
-    retrofit.args(["retrofit", "."]).env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
-    Ran::of(&mut retrofit, "").success().says("dubious ownership");
+    retrofit
+        .args(["retrofit", "."])
+        .env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1");
+    Ran::of(&mut retrofit, "")
+        .success()
+        .says("dubious ownership");
     assert!(!machine.path("theirs/.git/hooks/pre-commit").exists());
 }
 
@@ -70,7 +100,13 @@ fn variables_inherited_from_a_git_hook_do_not_redirect_it() {
     machine.repository("wanted");
     machine.repository("other");
     let mut retrofit = machine.command(binary("hookward"));
-    Ran::of(retrofit.args(["retrofit", "wanted"]).env("GIT_DIR", machine.path("other/.git")), "").success();
+    Ran::of(
+        retrofit
+            .args(["retrofit", "wanted"])
+            .env("GIT_DIR", machine.path("other/.git")),
+        "",
+    )
+    .success();
     machine.assert_refuses_token("wanted");
     assert!(!machine.path("other/.git/hooks/pre-commit").exists());
 }
@@ -78,11 +114,15 @@ fn variables_inherited_from_a_git_hook_do_not_redirect_it() {
 #[test]
 fn other_hooks_are_untouched_and_their_snippets_work() {
     let machine = Machine::new();
-    let theirs = "#!/bin/sh\n[ \"${0##*/}\" = pre-commit ] || exit 0\necho theirs ran >&2\nexit 0\n";
+    let theirs =
+        "#!/bin/sh\n[ \"${0##*/}\" = pre-commit ] || exit 0\necho theirs ran >&2\nexit 0\n";
     let cases = [
         ("script", "mv hook .git/hooks/pre-commit"),
         ("link", "ln -s ../../hook .git/hooks/pre-commit"),
-        ("path", "mkdir shared; mv hook shared/pre-commit; git config core.hooksPath shared"),
+        (
+            "path",
+            "mkdir shared; mv hook shared/pre-commit; git config core.hooksPath shared",
+        ),
         (
             "linked-folder",
             "mkdir shared; mv hook shared/pre-commit; rm -r .git/hooks; ln -s ../shared .git/hooks",
@@ -95,7 +135,10 @@ fn other_hooks_are_untouched_and_their_snippets_work() {
     }
     let before = machine.snapshot();
 
-    machine.hookward(&["retrofit", "."]).success().says("protected: 0 of 4");
+    machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("protected: 0 of 4");
 
     let after = machine.snapshot();
     assert!(before.iter().all(|(path, file)| after[path] == *file));
@@ -112,11 +155,18 @@ fn other_hooks_are_untouched_and_their_snippets_work() {
 fn an_upgrade_reaches_the_hooks_of_earlier_runs() {
     let machine = Machine::new();
     machine.repository("app");
-    machine.hookward(&["install", "--bin-dir", "~/old", "--repos", "."]).success();
-    machine.hookward(&["install", "--bin-dir", "~/old", "--scope", "project"]).success().says("twice");
+    machine
+        .hookward(&["install", "--bin-dir", "~/old", "--repos", "."])
+        .success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/old", "--scope", "project"])
+        .success()
+        .says("twice");
     machine.repository("from-template");
 
-    machine.hookward(&["install", "--bin-dir", "~/new"]).success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/new"])
+        .success();
 
     fs::remove_dir_all(machine.path("~/old")).unwrap();
     machine.assert_refuses_token("app");
@@ -129,8 +179,13 @@ fn an_upgrade_reaches_the_hooks_of_earlier_runs() {
 fn a_dangling_link_is_not_written_through() {
     let machine = Machine::new();
     machine.repository("app");
-    machine.sh("app", "ln -s ../../gone .git/hooks/pre-commit").success();
-    machine.hookward(&["retrofit", "."]).success().says("Git cannot run");
+    machine
+        .sh("app", "ln -s ../../gone .git/hooks/pre-commit")
+        .success();
+    machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("Git cannot run");
     assert!(!machine.path("app/gone").exists());
 }
 
@@ -157,9 +212,15 @@ fn a_hook_that_git_would_not_reach_does_not_count() {
 
         machine.sh(folder, damage).success();
         machine.commit_token(folder).success();
-        assert_eq!(machine.diagnose(folder)["commit"]["protected"], false, "{damage}");
+        assert_eq!(
+            machine.diagnose(folder)["commit"]["protected"],
+            false,
+            "{damage}"
+        );
     }
     machine.hookward(&["retrofit", "0"]).success();
-    machine.sh("0", "git commit -q --no-verify -m clean").success();
+    machine
+        .sh("0", "git commit -q --no-verify -m clean")
+        .success();
     machine.assert_refuses_token("0");
 }

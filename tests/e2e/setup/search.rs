@@ -7,17 +7,28 @@ use super::machine::Machine;
 #[test]
 fn more_ordinary_repositories_start_no_more_git_processes() {
     let machine = Machine::new();
-    machine.write("~/.gitconfig", "[includeIf \"gitdir:~/project/\"]\n\tpath = work\n");
+    machine.write(
+        "~/.gitconfig",
+        "[includeIf \"gitdir:~/project/\"]\n\tpath = work\n",
+    );
     machine.write("~/work", "[user]\n\tname = Someone\n");
     let git = machine.sh(".", "command -v git").stdout;
     machine.script(
         "~/counting",
-        &format!("#!/bin/sh\necho >>~/runs\nexec {} \"$@\"\n", shell_quote(git.trim())),
+        &format!(
+            "#!/bin/sh\necho >>~/runs\nexec {} \"$@\"\n",
+            shell_quote(git.trim())
+        ),
     );
     machine.put_on_path(&machine.path("~/counting"), "git");
 
     let [few, many] = ["1 2", "3 4 5 6 7 8"].map(|names| {
-        machine.sh(".", &format!("for name in {names}; do git init -q $name; done; rm ~/runs")).success();
+        machine
+            .sh(
+                ".",
+                &format!("for name in {names}; do git init -q $name; done; rm ~/runs"),
+            )
+            .success();
         machine.hookward(&["retrofit", "."]).success();
         machine.read("~/runs").len()
     });
@@ -43,19 +54,32 @@ fn an_unusual_repository_is_not_taken_for_its_ordinary_neighbour() {
         let folder = &format!("odd-{index}");
         machine.repository(folder);
         machine.sh(folder, change).success();
-        machine.hookward(&["retrofit", "."]).success().says(&format!("protected: 1 of {}", index + 2));
+        machine
+            .hookward(&["retrofit", "."])
+            .success()
+            .says(&format!("protected: 1 of {}", index + 2));
     }
 }
 
 #[test]
 fn a_fix_that_serves_many_repositories_is_printed_once() {
     let machine = Machine::new();
-    ["a", "b", "c"].into_iter().for_each(|folder| machine.repository(folder));
-    let doctor = machine.hookward(&["doctor", "--repos", "."]).exits(1).says("project/a and 2 others");
+    ["a", "b", "c"]
+        .into_iter()
+        .for_each(|folder| machine.repository(folder));
+    let doctor = machine
+        .hookward(&["doctor", "--repos", "."])
+        .exits(1)
+        .says("project/a and 2 others");
     assert_eq!(doctor.stdout.matches("hookward retrofit").count(), 1);
 
-    machine.sh(".", "git config --global core.hooksPath ~/hooks").success();
-    let retrofit = machine.hookward(&["retrofit", "."]).success().says("protected: 0 of 3");
+    machine
+        .sh(".", "git config --global core.hooksPath ~/hooks")
+        .success();
+    let retrofit = machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("protected: 0 of 3");
     assert_eq!(retrofit.stdout.matches("hooks/pre-commit").count(), 1);
 }
 
@@ -66,7 +90,10 @@ fn a_bare_repository_that_is_tracked_test_data_is_left_alone() {
     let add = "git clone -q --bare . data.git; git add .; git commit -qm data; git init -q --bare ignored.git
         echo ignored.git >>.git/info/exclude";
     machine.sh("app", add).success();
-    machine.hookward(&["retrofit", "."]).success().says("protected: 2 of 2");
+    machine
+        .hookward(&["retrofit", "."])
+        .success()
+        .says("protected: 2 of 2");
     assert_eq!(machine.sh("app", "git status --short").stdout, "");
 }
 
@@ -79,7 +106,9 @@ fn a_folder_that_cannot_be_listed_is_named_and_is_no_failure() {
     machine
         .sh(
             "app",
-            &format!("mkdir {name}; for _ in $(seq 25); do mkdir new; mv {name} new; mv new {name}; done"),
+            &format!(
+                "mkdir {name}; for _ in $(seq 25); do mkdir new; mv {name} new; mv new {name}; done"
+            ),
         )
         .success();
     machine
@@ -87,5 +116,8 @@ fn a_folder_that_cannot_be_listed_is_named_and_is_no_failure() {
         .success()
         .says("was not searched")
         .says("protected: 1 of 1");
-    machine.hookward(&["doctor"]).success().says("was not searched");
+    machine
+        .hookward(&["doctor"])
+        .success()
+        .says("was not searched");
 }

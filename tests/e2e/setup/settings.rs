@@ -13,10 +13,16 @@ use crate::support::{Ran, binary, fake};
 #[test]
 fn the_real_client_is_stopped_after_an_install() {
     let machine = Machine::new();
-    let Some(client) = Client::find(&machine) else { return };
+    let Some(client) = Client::find(&machine) else {
+        return;
+    };
     machine.hookward(&["install"]).success();
-    let write =
-        |name, content| Call::new("Write", json!({"file_path": machine.path(name), "content": content}));
+    let write = |name, content| {
+        Call::new(
+            "Write",
+            json!({"file_path": machine.path(name), "content": content}),
+        )
+    };
 
     let run = client.allow("Bash").run(&[
         write("a.txt", fake::github_token("client")),
@@ -29,7 +35,11 @@ fn the_real_client_is_stopped_after_an_install() {
         "{:#?}",
         run.results
     );
-    assert!(run.results[1].text.contains("hook error"), "{:#?}", run.results);
+    assert!(
+        run.results[1].text.contains("hook error"),
+        "{:#?}",
+        run.results
+    );
     assert_eq!(machine.read("b.txt"), "harmless");
     assert!(run.model_saw("Never print a secret."));
 }
@@ -41,11 +51,24 @@ fn hooks_are_in_exec_form_and_only_those_before_a_tool_fail_closed() {
     let hooks = machine.settings()["hooks"].as_object().unwrap().clone();
     assert_eq!(
         hooks.keys().collect::<Vec<_>>(),
-        ["PreToolUse", "PostToolUse", "UserPromptSubmit", "SessionStart"]
+        [
+            "PreToolUse",
+            "PostToolUse",
+            "UserPromptSubmit",
+            "SessionStart"
+        ]
     );
     for (event, groups) in hooks {
-        for handler in groups.as_array().unwrap().iter().map(|group| &group["hooks"][0]) {
-            assert!(handler["command"].as_str().unwrap().starts_with('/') && handler["args"] == json!([]));
+        for handler in groups
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|group| &group["hooks"][0])
+        {
+            assert!(
+                handler["command"].as_str().unwrap().starts_with('/')
+                    && handler["args"] == json!([])
+            );
             assert_eq!(handler["onFailure"] == "block", event == "PreToolUse");
         }
     }
@@ -65,7 +88,10 @@ fn any_layout_gains_only_our_text_and_comes_back_byte_for_byte() {
 
         let installed = machine.read(SETTINGS);
         let mut rest = installed.chars();
-        assert!(text.chars().all(|wanted| rest.any(|found| found == wanted)), "{installed}");
+        assert!(
+            text.chars().all(|wanted| rest.any(|found| found == wanted)),
+            "{installed}"
+        );
         machine.hookward(&["uninstall"]).success();
         assert_eq!(machine.read(SETTINGS), text);
     }
@@ -78,14 +104,26 @@ fn a_link_to_a_link_into_dotfiles_is_followed_backed_up_and_warned_about() {
     let real = machine.write("~/dotfiles/settings.json", "{\"model\": \"opus\"}");
     machine.chmod("~/dotfiles/settings.json", 0o640);
     machine
-        .sh("~/", "mkdir .claude; ln -s dotfiles/settings.json hop; ln -s ../hop .claude/settings.json")
+        .sh(
+            "~/",
+            "mkdir .claude; ln -s dotfiles/settings.json hop; ln -s ../hop .claude/settings.json",
+        )
         .success();
 
-    machine.hookward(&["install"]).success().says("is in a git work tree");
+    machine
+        .hookward(&["install"])
+        .success()
+        .says("is in a git work tree");
 
     assert!(machine.path(SETTINGS).is_symlink() && machine.path("~/hop").is_symlink());
-    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o640);
-    assert_eq!(machine.sh(BACKUPS, "cat settings.json.*").stdout, "{\"model\": \"opus\"}");
+    assert_eq!(
+        fs::metadata(real).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
+    assert_eq!(
+        machine.sh(BACKUPS, "cat settings.json.*").stdout,
+        "{\"model\": \"opus\"}"
+    );
 }
 
 #[test]
@@ -100,7 +138,11 @@ fn a_file_that_cannot_be_trusted_is_refused_with_its_place_and_nothing_is_writte
         let machine = Machine::new();
         machine.write(SETTINGS, text);
         let before = machine.snapshot();
-        machine.hookward(&["install"]).exits(2).says("settings.json").says(place);
+        machine
+            .hookward(&["install"])
+            .exits(2)
+            .says("settings.json")
+            .says(place);
         machine.assert_is(&before);
     }
 }
@@ -112,10 +154,23 @@ fn read_only_files_get_snippets_and_the_other_layers_go_ahead() {
         machine.write(file, "\n");
         machine.chmod(file, 0o444);
     }
-    let install = machine.hookward(&["install"]).exits(1).never_says("Run `hookward install`");
-    install.says("read-only").says("\"PreToolUse\"").says("[include]");
-    assert_eq!([machine.read(SETTINGS), machine.read("~/.gitconfig")], ["\n", "\n"]);
-    assert!(machine.read("~/.claude/CLAUDE.md").contains("PLACEHOLDER_<SYSTEM>_<TYPE>"));
+    let install = machine
+        .hookward(&["install"])
+        .exits(1)
+        .never_says("Run `hookward install`");
+    install
+        .says("read-only")
+        .says("\"PreToolUse\"")
+        .says("[include]");
+    assert_eq!(
+        [machine.read(SETTINGS), machine.read("~/.gitconfig")],
+        ["\n", "\n"]
+    );
+    assert!(
+        machine
+            .read("~/.claude/CLAUDE.md")
+            .contains("PLACEHOLDER_<SYSTEM>_<TYPE>")
+    );
 }
 
 #[test]
@@ -126,9 +181,14 @@ fn a_dry_run_shows_diffs_without_secrets_and_writes_nothing() {
     machine.repository("app");
     let before = machine.snapshot();
 
-    let ran = machine.hookward(&["install", "--dry-run", "--repos", ".", "--bin-dir", "~/bin"]).success();
+    let ran = machine
+        .hookward(&["install", "--dry-run", "--repos", ".", "--bin-dir", "~/bin"])
+        .success();
 
-    ran.says("+*.pem").says("bash-guard").says("app/.git/hooks/pre-push").never_says(&token);
+    ran.says("+*.pem")
+        .says("bash-guard")
+        .says("app/.git/hooks/pre-push")
+        .never_says(&token);
     machine.assert_is(&before);
     assert!(!machine.path("~/.local").exists());
 }
@@ -141,9 +201,18 @@ fn installers_at_once_do_what_one_does_and_another_run_changes_nothing() {
     let original = machine.snapshot();
     let install = || machine.hookward(&["install", "--repos", "."]).success();
 
-    let runs = thread::scope(|scope| [(); 4].map(|()| scope.spawn(install)).map(|run| run.join().unwrap()));
+    let runs = thread::scope(|scope| {
+        [(); 4]
+            .map(|()| scope.spawn(install))
+            .map(|run| run.join().unwrap())
+    });
 
-    assert_eq!(runs.iter().filter(|run| !run.stdout.contains("Nothing to change")).count(), 1);
+    assert_eq!(
+        runs.iter()
+            .filter(|run| !run.stdout.contains("Nothing to change"))
+            .count(),
+        1
+    );
     let installed = machine.snapshot();
     install().says("Nothing to change");
     machine.assert_is(&installed);
@@ -155,51 +224,96 @@ fn installers_at_once_do_what_one_does_and_another_run_changes_nothing() {
 fn an_upgrade_replaces_our_entries_and_not_a_namesake() {
     let machine = Machine::new();
     machine.script("~/mine/secret-scan", "#!/bin/sh\n");
-    let theirs = json!({"type": "command", "command": machine.path("~/mine/secret-scan"), "args": []});
+    let theirs =
+        json!({"type": "command", "command": machine.path("~/mine/secret-scan"), "args": []});
     let stale = json!({"type": "command", "command": "/another/machine/bash-guard", "args": []});
-    machine.write(SETTINGS, json!({"hooks": {"PreToolUse": [{"hooks": [stale, theirs]}]}}).to_string());
+    machine.write(
+        SETTINGS,
+        json!({"hooks": {"PreToolUse": [{"hooks": [stale, theirs]}]}}).to_string(),
+    );
 
     machine.hookward(&["install"]).success();
 
-    assert_eq!(machine.settings()["hooks"]["PreToolUse"][0], json!({"hooks": [theirs]}));
+    assert_eq!(
+        machine.settings()["hooks"]["PreToolUse"][0],
+        json!({"hooks": [theirs]})
+    );
     assert_eq!(machine.read(SETTINGS).matches("bash-guard").count(), 1);
 }
 
 #[test]
 fn the_doctrine_names_the_users_stores_and_follows_the_config_folder() {
     let machine = Machine::new();
-    machine
-        .write("~/.config/hookward/config.toml", "[install]\nsecret_stores = [\"1Password\", \"Vault\"]\n");
+    machine.write(
+        "~/.config/hookward/config.toml",
+        "[install]\nsecret_stores = [\"1Password\", \"Vault\"]\n",
+    );
     let mut install = machine.command(binary("hookward"));
-    Ran::of(install.arg("install").env("CLAUDE_CONFIG_DIR", machine.path("~/elsewhere")), "").success();
+    Ran::of(
+        install
+            .arg("install")
+            .env("CLAUDE_CONFIG_DIR", machine.path("~/elsewhere")),
+        "",
+    )
+    .success();
 
-    assert!(machine.read("~/elsewhere/CLAUDE.md").contains("Secrets live in 1Password, Vault."));
-    assert!(machine.path("~/elsewhere/settings.json").exists() && !machine.path("~/.claude").exists());
+    assert!(
+        machine
+            .read("~/elsewhere/CLAUDE.md")
+            .contains("Secrets live in 1Password, Vault.")
+    );
+    assert!(
+        machine.path("~/elsewhere/settings.json").exists() && !machine.path("~/.claude").exists()
+    );
 }
 
 #[test]
 fn each_scope_and_skip_touches_only_its_own_files() {
     let machine = Machine::new();
-    let printed = machine.hookward(&["install", "--scope", "managed"]).success().json();
+    let printed = machine
+        .hookward(&["install", "--scope", "managed"])
+        .success()
+        .json();
     assert!(printed["hooks"]["PreToolUse"].is_array() && machine.snapshot().is_empty());
 
-    machine.hookward(&["install", "--scope", "project", "--skip", "doctrine,git"]).success();
+    machine
+        .hookward(&["install", "--scope", "project", "--skip", "doctrine,git"])
+        .success();
     let files: Vec<_> = machine.snapshot().into_keys().collect();
     assert_eq!(
         files,
-        ["~/.local/state/hookward/install.json", ".claude/settings.local.json"].map(|it| machine.path(it))
+        [
+            "~/.local/state/hookward/install.json",
+            ".claude/settings.local.json"
+        ]
+        .map(|it| machine.path(it))
     );
 }
 
 #[test]
 fn strict_env_rules_hold_in_the_real_client_without_our_hooks() {
     let machine = Machine::new();
-    let Some(client) = Client::find(&machine) else { return };
-    machine.hookward(&["install", "--strict-env"]).success().says("`ls .env`");
+    let Some(client) = Client::find(&machine) else {
+        return;
+    };
+    machine
+        .hookward(&["install", "--strict-env"])
+        .success()
+        .says("`ls .env`");
     let read = |name| Call::new("Read", json!({"file_path": machine.write(name, "A=1\n")}));
     machine.write(".claude/settings.json", r#"{"disableAllHooks": true}"#);
 
-    let run = client.run(&[read("api/.env"), read(".env.test.local"), read(".env.example")]);
+    let run = client.run(&[
+        read("api/.env"),
+        read(".env.test.local"),
+        read(".env.example"),
+    ]);
 
-    assert_eq!(run.results.iter().map(|result| result.is_error).collect::<Vec<_>>(), [true, true, false]);
+    assert_eq!(
+        run.results
+            .iter()
+            .map(|result| result.is_error)
+            .collect::<Vec<_>>(),
+        [true, true, false]
+    );
 }

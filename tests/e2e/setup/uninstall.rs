@@ -12,10 +12,21 @@ const INSTRUCTIONS: &str = "~/.claude/CLAUDE.md";
 #[test]
 fn an_empty_home_is_empty_again_even_when_the_copy_removes_itself() {
     let machine = Machine::new();
-    machine.hookward(&["install", "--bin-dir", "~/.local/bin"]).success();
-    Ran::of(machine.command(machine.path("~/.local/bin/hookward")).arg("uninstall"), "").success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/.local/bin"])
+        .success();
+    Ran::of(
+        machine
+            .command(machine.path("~/.local/bin/hookward"))
+            .arg("uninstall"),
+        "",
+    )
+    .success();
     assert_eq!(machine.sh("~/", "ls -A").stdout, "project\n");
-    machine.hookward(&["uninstall"]).success().says("Nothing to change");
+    machine
+        .hookward(&["uninstall"])
+        .success()
+        .says("Nothing to change");
 }
 
 #[test]
@@ -27,36 +38,71 @@ fn untouched_files_come_back_byte_for_byte_after_an_upgrade() {
     machine.repository("app");
     let before = machine.snapshot();
     machine.hookward(&["install", "--repos", "."]).success();
-    machine.hookward(&["install", "--repos", ".", "--strict-env", "--bin-dir", "~/bin"]).success();
+    machine
+        .hookward(&[
+            "install",
+            "--repos",
+            ".",
+            "--strict-env",
+            "--bin-dir",
+            "~/bin",
+        ])
+        .success();
     let installed = machine.snapshot();
 
-    machine.hookward(&["uninstall", "--dry-run"]).success().says("Would remove");
+    machine
+        .hookward(&["uninstall", "--dry-run"])
+        .success()
+        .says("Would remove");
     machine.assert_is(&installed);
-    machine.hookward(&["uninstall"]).success().says("Kept ~/.local/share/hookward");
+    machine
+        .hookward(&["uninstall"])
+        .success()
+        .says("Kept ~/.local/share/hookward");
     machine.assert_is(&before);
 }
 
 #[test]
 fn later_edits_survive_even_with_an_upgrade_in_between() {
     let machine = Machine::new();
-    machine.write(SETTINGS, json!({"permissions": {"deny": ["Read(//**/.env)"]}}).to_string());
+    machine.write(
+        SETTINGS,
+        json!({"permissions": {"deny": ["Read(//**/.env)"]}}).to_string(),
+    );
     machine.hookward(&["install", "--strict-env"]).success();
     let mut settings = machine.settings();
     let theirs = json!({"type": "command", "command": "true"});
-    settings["hooks"]["SessionStart"][0]["hooks"].as_array_mut().unwrap().push(theirs.clone());
+    settings["hooks"]["SessionStart"][0]["hooks"]
+        .as_array_mut()
+        .unwrap()
+        .push(theirs.clone());
     machine.write(SETTINGS, format!("{settings:#}"));
-    machine.write(INSTRUCTIONS, machine.read(INSTRUCTIONS).replace("1. ", "Inside.\n1. ") + "After.\n");
+    machine.write(
+        INSTRUCTIONS,
+        machine.read(INSTRUCTIONS).replace("1. ", "Inside.\n1. ") + "After.\n",
+    );
     machine
-        .sh(".", "git config --global --add include.path mine; git config --global user.name Me")
+        .sh(
+            ".",
+            "git config --global --add include.path mine; git config --global user.name Me",
+        )
         .success();
 
-    machine.hookward(&["install", "--bin-dir", "~/bin"]).success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/bin"])
+        .success();
     machine.hookward(&["uninstall"]).success();
 
     let hooks = json!({"SessionStart": [{"hooks": [theirs]}]});
-    assert_eq!(machine.settings(), json!({"permissions": {"deny": ["Read(//**/.env)"]}, "hooks": hooks}));
+    assert_eq!(
+        machine.settings(),
+        json!({"permissions": {"deny": ["Read(//**/.env)"]}, "hooks": hooks})
+    );
     assert_eq!(machine.read(INSTRUCTIONS), "Inside.\nAfter.\n");
-    assert_eq!(machine.sh(".", "git config --global --list").stdout, "include.path=mine\nuser.name=Me\n");
+    assert_eq!(
+        machine.sh(".", "git config --global --list").stdout,
+        "include.path=mine\nuser.name=Me\n"
+    );
 }
 
 #[test]
@@ -83,7 +129,12 @@ fn an_interrupted_install_is_finished_by_the_next() {
     let installed = machine.snapshot();
     // The record is written first, so this is how a run that died soon after leaves things.
     machine.write(SETTINGS, "{ }");
-    machine.sh("~/", "rm -r .gitconfig .local/share project/app/.git/hooks/pre-push").success();
+    machine
+        .sh(
+            "~/",
+            "rm -r .gitconfig .local/share project/app/.git/hooks/pre-push",
+        )
+        .success();
 
     machine.hookward(&["install", "--repos", "."]).success();
 
@@ -95,7 +146,9 @@ fn an_interrupted_install_is_finished_by_the_next() {
 #[test]
 fn the_binaries_stay_while_settings_that_cannot_be_edited_name_them() {
     let machine = Machine::new();
-    machine.hookward(&["install", "--bin-dir", "~/bin"]).success();
+    machine
+        .hookward(&["install", "--bin-dir", "~/bin"])
+        .success();
     machine.chmod(SETTINGS, 0o444);
     machine.hookward(&["uninstall"]).exits(2).says("read-only");
     assert!(machine.path("~/bin/bash-guard").exists());
@@ -112,7 +165,10 @@ fn without_a_record_the_usual_files_are_still_cleaned() {
     machine.hookward(&["install"]).success();
     fs::remove_dir_all(machine.path("~/.local")).unwrap();
     machine.hookward(&["uninstall"]).success();
-    assert_eq!((machine.read(INSTRUCTIONS), machine.settings()), ("Mine.\n".to_owned(), json!({})));
+    assert_eq!(
+        (machine.read(INSTRUCTIONS), machine.settings()),
+        ("Mine.\n".to_owned(), json!({}))
+    );
 }
 
 #[test]
@@ -132,11 +188,18 @@ fn the_half_written_files_of_a_killed_run_are_cleared_and_older_namesakes_kept()
     let machine = Machine::new();
     machine.repository("app");
     machine.write("~/.hookward-backup", "Mine.");
-    machine.sh("~/", "touch -t 202001010000 .hookward-backup").success();
+    machine
+        .sh("~/", "touch -t 202001010000 .hookward-backup")
+        .success();
     let before = machine.snapshot();
     machine.hookward(&["install", "--repos", "."]).success();
     machine.write("~/.local/state/hookward/install.lock", "held\n");
-    for folder in ["~", "~/.claude", "~/.local/state/hookward", "app/.git/hooks"] {
+    for folder in [
+        "~",
+        "~/.claude",
+        "~/.local/state/hookward",
+        "app/.git/hooks",
+    ] {
         machine.write(&format!("{folder}/.hookward-a1B2c3"), "half");
     }
 
@@ -150,7 +213,9 @@ fn a_line_added_inside_our_hook_is_backed_up() {
     let machine = Machine::new();
     machine.repository("app");
     machine.hookward(&["retrofit", "."]).success();
-    let edited = machine.read("app/.git/hooks/pre-commit").replace("\nfi\n", "\n\tmake lint\nfi\n");
+    let edited = machine
+        .read("app/.git/hooks/pre-commit")
+        .replace("\nfi\n", "\n\tmake lint\nfi\n");
     machine.write("app/.git/hooks/pre-commit", &edited);
 
     machine.hookward(&["uninstall"]).success().says(BACKUPS);
@@ -167,18 +232,29 @@ fn what_version_1_wrote_into_other_programs_files_is_upgraded_and_removed() {
     let files = [
         (SETTINGS, include_str!("fixtures/settings-v1.json")),
         ("~/.gitconfig", include_str!("fixtures/gitconfig-v1.txt")),
-        ("app/.git/hooks/pre-commit", include_str!("fixtures/pre-commit-v1.txt")),
+        (
+            "app/.git/hooks/pre-commit",
+            include_str!("fixtures/pre-commit-v1.txt"),
+        ),
     ];
-    files.iter().for_each(|(file, sample)| drop(machine.write(file, sample.replace("@HOME@", home))));
+    files
+        .iter()
+        .for_each(|(file, sample)| drop(machine.write(file, sample.replace("@HOME@", home))));
 
     machine.hookward(&["install", "--repos", "app"]).success();
 
-    machine.hookward(&["doctor"]).success().says("protected: 1 of 1");
+    machine
+        .hookward(&["doctor"])
+        .success()
+        .says("protected: 1 of 1");
     assert_eq!(machine.read("~/.gitconfig").matches("[include]").count(), 1);
     assert!(!machine.read(SETTINGS).contains(&format!("{home}/bin")));
     machine.hookward(&["uninstall"]).success();
     for (file, _) in files {
         let left = fs::read_to_string(machine.path(file)).unwrap_or_default();
-        assert!(!left.contains("hookward") && !left.contains("-scan"), "{file}: {left}");
+        assert!(
+            !left.contains("hookward") && !left.contains("-scan"),
+            "{file}: {left}"
+        );
     }
 }

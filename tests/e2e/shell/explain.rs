@@ -4,7 +4,9 @@ use crate::support::{Sandbox, fake};
 
 #[test]
 fn it_shows_what_runs_and_why_it_is_stopped() {
-    let ran = Sandbox::new().hookward(&["explain", "cd api && sudo cat .env | sort"]).exits(1);
+    let ran = Sandbox::new()
+        .hookward(&["explain", "cd api && sudo cat .env | sort"])
+        .exits(1);
     let expected = "\
 runs     cd api
 runs     sudo cat .env  (in api)
@@ -19,7 +21,10 @@ verdict  deny
 #[test]
 fn a_passing_command_exits_zero_and_is_not_run() {
     let sandbox = Sandbox::new();
-    let report = sandbox.hookward(&["explain", "--format", "json", "echo a > made.txt"]).success().json();
+    let report = sandbox
+        .hookward(&["explain", "--format", "json", "echo a > made.txt"])
+        .success()
+        .json();
     assert_eq!(report["verdict"], "pass");
     assert_eq!(report["steps"][1]["text"], "overwrites made.txt");
     assert!(!sandbox.path("made.txt").exists());
@@ -27,7 +32,10 @@ fn a_passing_command_exits_zero_and_is_not_run() {
 
 #[test]
 fn it_shows_no_secret_and_no_terminal_escape() {
-    let (token, password) = (fake::github_token("explain"), fake::alphanumeric("explain", 24));
+    let (token, password) = (
+        fake::github_token("explain"),
+        fake::alphanumeric("explain", 24),
+    );
     let command = format!("DB_PASSWORD={password}; login $DB_PASSWORD {token} $'\\x1b[2J'");
     Sandbox::new()
         .hookward(&["explain", &command])
@@ -45,10 +53,17 @@ fn a_mistake_in_the_arguments_does_not_print_a_secret_among_them() {
     sandbox.write(".env", format!("DB_PASSWORD={own_value}\n"));
     for secret in [token.as_str(), own_value] {
         let as_flag = format!("--{secret}");
-        for args in
-            [&[secret][..], &["explain", "echo", secret], &["scan", "--format", secret], &["log", &as_flag]]
-        {
-            sandbox.hookward(args).exits(2).says("REDACTED").never_says(secret);
+        for args in [
+            &[secret][..],
+            &["explain", "echo", secret],
+            &["scan", "--format", secret],
+            &["log", &as_flag],
+        ] {
+            sandbox
+                .hookward(args)
+                .exits(2)
+                .says("REDACTED")
+                .never_says(secret);
         }
         sandbox
             .hookward(&["gitleaks", "dir", "--exit-code", secret])
@@ -56,5 +71,8 @@ fn a_mistake_in_the_arguments_does_not_print_a_secret_among_them() {
             .says("REDACTED")
             .never_says(secret);
     }
-    sandbox.hookward(&["scan", "--format", "xml"]).exits(2).says("'xml'");
+    sandbox
+        .hookward(&["scan", "--format", "xml"])
+        .exits(2)
+        .says("'xml'");
 }

@@ -54,7 +54,9 @@ impl Run {
     /// Whether `text` is anywhere in any request. The scripted calls' inputs are echoed there too.
     pub(crate) fn model_saw(&self, text: &str) -> bool {
         let quoted = json!(text).to_string();
-        self.requests.iter().any(|request| request.to_string().contains(&quoted[1..quoted.len() - 1]))
+        self.requests
+            .iter()
+            .any(|request| request.to_string().contains(&quoted[1..quoted.len() - 1]))
     }
 }
 
@@ -113,11 +115,21 @@ impl<'a> Client<'a> {
         let mut command = self.command(&model);
         command.args(["-p", "--output-format", "stream-json", "--verbose"]);
         command.args(["--permission-mode", &self.permission_mode]);
-        command.arg("--settings").arg(json!({"hooks": self.hooks}).to_string());
+        command
+            .arg("--settings")
+            .arg(json!({"hooks": self.hooks}).to_string());
         let client = Ran::of(command.args(&self.args), &self.prompt);
         let requests = model.requests();
-        let results = requests.iter().map(tool_results).max_by_key(Vec::len).unwrap_or_default();
-        Run { results, requests, client }
+        let results = requests
+            .iter()
+            .map(tool_results)
+            .max_by_key(Vec::len)
+            .unwrap_or_default();
+        Run {
+            results,
+            requests,
+            client,
+        }
     }
 
     /// The client with no arguments yet, for subcommands such as `plugin validate`.
@@ -134,8 +146,10 @@ impl<'a> Client<'a> {
         };
         let exports: String = self.variables_for(model).into_iter().map(export).collect();
         let program = shell_quote(self.program.to_str().unwrap());
-        let script =
-            self.sandbox.write("~/../client/claude", format!("#!/bin/sh\n{exports}exec {program} \"$@\"\n"));
+        let script = self.sandbox.write(
+            "~/../client/claude",
+            format!("#!/bin/sh\n{exports}exec {program} \"$@\"\n"),
+        );
         fs::set_permissions(&script, Permissions::from_mode(0o755)).unwrap();
         tools::path_with(script.parent().unwrap())
     }
@@ -148,11 +162,17 @@ impl<'a> Client<'a> {
             variables.extend(names.iter().map(|name| (name.to_string(), value.clone())));
         };
         set(&QUIET, "1".into());
-        set(&["TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"], temporary.into());
+        set(
+            &["TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"],
+            temporary.into(),
+        );
         set(&["SHELL"], "/bin/bash".into());
         set(&["ANTHROPIC_API_KEY"], "dummy".into());
         // As the proxy, the model refuses whatever is meant for another host.
-        set(&["ANTHROPIC_BASE_URL", "HTTP_PROXY", "HTTPS_PROXY"], model.url().into());
+        set(
+            &["ANTHROPIC_BASE_URL", "HTTP_PROXY", "HTTPS_PROXY"],
+            model.url().into(),
+        );
         set(&["NO_PROXY"], "127.0.0.1".into());
         variables.extend(self.variables.iter().cloned());
         variables

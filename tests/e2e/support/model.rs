@@ -17,7 +17,10 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(tool: &str, input: Value) -> Self {
-        Self { tool: tool.to_owned(), input }
+        Self {
+            tool: tool.to_owned(),
+            input,
+        }
     }
 
     pub(crate) fn bash(command: &str) -> Self {
@@ -55,11 +58,16 @@ impl Model {
     }
 
     /// Asks `script` about each request that offers tools.
-    pub(crate) fn answering(script: impl Fn(&Value) -> Option<Call> + Send + Sync + 'static) -> Self {
+    pub(crate) fn answering(
+        script: impl Fn(&Value) -> Option<Call> + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let state =
-            Arc::new(State { script: Box::new(script), requests: Mutex::default(), stopped: false.into() });
+        let state = Arc::new(State {
+            script: Box::new(script),
+            requests: Mutex::default(),
+            stopped: false.into(),
+        });
         let shared = Arc::clone(&state);
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -95,15 +103,20 @@ impl Drop for Model {
 pub(crate) fn tool_results(request: &Value) -> Vec<ToolResult> {
     let text_of = |content: &Value| match content.as_str() {
         Some(text) => text.to_owned(),
-        None => {
-            items(content).iter().filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n")
-        }
+        None => items(content)
+            .iter()
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n"),
     };
     items(&request["messages"])
         .iter()
         .flat_map(|message| items(&message["content"]))
         .filter(|block| block["type"] == "tool_result")
-        .map(|block| ToolResult { is_error: block["is_error"] == true, text: text_of(&block["content"]) })
+        .map(|block| ToolResult {
+            is_error: block["is_error"] == true,
+            text: text_of(&block["content"]),
+        })
         .collect()
 }
 
@@ -118,18 +131,39 @@ fn serve(mut stream: &TcpStream, state: &State) -> io::Result<()> {
         let request: Value = serde_json::from_slice(&body)?;
         state.requests.lock().unwrap().push(request.clone());
         let counts_tokens = request_line.contains("count_tokens");
-        ("200 OK", if counts_tokens { as_json(&json!({"input_tokens": 1})) } else { answer(&request, state) })
+        (
+            "200 OK",
+            if counts_tokens {
+                as_json(&json!({"input_tokens": 1}))
+            } else {
+                answer(&request, state)
+            },
+        )
     } else {
         ("403 Forbidden", as_json(&json!({})))
     };
-    let headers = format!("Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close", reply.len());
+    let headers = format!(
+        "Content-Type: {kind}\r\nContent-Length: {}\r\nConnection: close",
+        reply.len()
+    );
     stream.write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{reply}").as_bytes())
 }
 
 fn read_request(stream: &TcpStream) -> io::Result<(String, Vec<u8>)> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<_> = reader.by_ref().lines().map_while(Result::ok).take_while(|l| !l.is_empty()).collect();
-    let length = |line: &String| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok();
+    let head: Vec<_> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|l| !l.is_empty())
+        .collect();
+    let length = |line: &String| {
+        line.to_lowercase()
+            .strip_prefix("content-length:")?
+            .trim()
+            .parse()
+            .ok()
+    };
     let mut body = vec![0; head.iter().find_map(length).unwrap_or(0)];
     reader.read_exact(&mut body)?;
     Ok((head.into_iter().next().unwrap_or_default(), body))
@@ -142,7 +176,11 @@ fn as_json(reply: &Value) -> (&'static str, String) {
 /// The content type and body of the reply: the script's next call, or a closing text.
 fn answer(request: &Value, state: &State) -> (&'static str, String) {
     // The client's side requests, such as naming the conversation, offer no tools.
-    let call = if items(&request["tools"]).is_empty() { None } else { (state.script)(request) };
+    let call = if items(&request["tools"]).is_empty() {
+        None
+    } else {
+        (state.script)(request)
+    };
     let id = format!("{:024}", items(&request["messages"]).len());
     let (block, empty_block, delta, stop) = match call {
         Some(Call { tool, input }) => (
@@ -176,6 +214,11 @@ fn answer(request: &Value, state: &State) -> (&'static str, String) {
         json!({"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}),
         json!({"type": "message_stop"}),
     ];
-    let frame = |event: Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
+    let frame = |event: Value| {
+        format!(
+            "event: {}\ndata: {event}\n\n",
+            event["type"].as_str().unwrap()
+        )
+    };
     ("text/event-stream", events.map(frame).concat())
 }

@@ -26,7 +26,11 @@ impl Sandbox {
         let home = folder.path().canonicalize().unwrap().join("home");
         let project = home.join("project");
         fs::create_dir_all(&project).unwrap();
-        Self { _folder: folder, home, project }
+        Self {
+            _folder: folder,
+            home,
+            project,
+        }
     }
 
     /// A sandbox whose project is an empty repository on `main`.
@@ -49,13 +53,16 @@ impl Sandbox {
     }
 
     pub(crate) fn path(&self, path: &str) -> PathBuf {
-        path.strip_prefix("~/").map_or_else(|| self.project.join(path), |rest| self.home.join(rest))
+        path.strip_prefix("~/")
+            .map_or_else(|| self.project.join(path), |rest| self.home.join(rest))
     }
 
     pub(crate) fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.project).env_clear();
-        command.env("HOME", &self.home).env("PATH", std::env::var_os("PATH").unwrap());
+        command
+            .env("HOME", &self.home)
+            .env("PATH", std::env::var_os("PATH").unwrap());
         command.env("GIT_CONFIG_NOSYSTEM", "1");
         for role in ["AUTHOR", "COMMITTER"] {
             command
@@ -96,8 +103,12 @@ pub(crate) struct Ran {
 
 impl Ran {
     pub(crate) fn of(command: &mut Command, stdin: impl AsRef<[u8]>) -> Self {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut pipe, input) = (child.stdin.take().unwrap(), stdin.as_ref());
         let output = std::thread::scope(|scope| {
             scope.spawn(move || pipe.write_all(input));
@@ -105,7 +116,11 @@ impl Ran {
         });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let code = output.status.code().expect("killed by a signal");
-        Self { code, stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code,
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -122,13 +137,19 @@ impl Ran {
     /// Asserts that `text` is on stdout or stderr.
     #[track_caller]
     pub(crate) fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in {self:#?}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in {self:#?}"
+        );
         self
     }
 
     #[track_caller]
     pub(crate) fn never_says(self, text: &str) -> Self {
-        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "{text:?} in {self:#?}");
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "{text:?} in {self:#?}"
+        );
         self
     }
 

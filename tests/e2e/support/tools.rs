@@ -16,10 +16,19 @@ pub(crate) fn find(name: &str) -> Option<PathBuf> {
     if path.is_file() {
         return Some(path);
     }
-    let cause = format!("there is no {}; run scripts/install-test-tools", path.display());
-    assert!(env::var_os("HOOKWARD_TEST_REQUIRE_TOOLS").is_none(), "{cause}");
+    let cause = format!(
+        "there is no {}; run scripts/install-test-tools",
+        path.display()
+    );
+    assert!(
+        env::var_os("HOOKWARD_TEST_REQUIRE_TOOLS").is_none(),
+        "{cause}"
+    );
     // Written directly, since the test runner hides what a passing test prints with `eprintln!`.
-    let notice = format!("SKIPPED {}: {cause}\n", thread::current().name().unwrap_or("a test"));
+    let notice = format!(
+        "SKIPPED {}: {cause}\n",
+        thread::current().name().unwrap_or("a test")
+    );
     io::stderr().write_all(notice.as_bytes()).unwrap();
     None
 }
@@ -27,10 +36,17 @@ pub(crate) fn find(name: &str) -> Option<PathBuf> {
 /// A value for `PATH` that looks in `folder` first.
 pub(crate) fn path_with(folder: &Path) -> OsString {
     let usual = env::var_os("PATH").unwrap();
-    env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&usual))).unwrap()
+    env::join_paths(
+        [folder.to_owned()]
+            .into_iter()
+            .chain(env::split_paths(&usual)),
+    )
+    .unwrap()
 }
 
 fn folder() -> PathBuf {
-    env::var_os("HOOKWARD_TEST_TOOLS")
-        .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools"), PathBuf::from)
+    env::var_os("HOOKWARD_TEST_TOOLS").map_or_else(
+        || Path::new(env!("CARGO_MANIFEST_DIR")).join("target/tools"),
+        PathBuf::from,
+    )
 }

@@ -3,7 +3,12 @@
 use super::printable_lines;
 
 pub(crate) fn row<S: AsRef<str>>(cells: impl IntoIterator<Item = S>) -> String {
-    cells.into_iter().map(|text| cell(text.as_ref())).collect::<Vec<_>>().join(",") + "\n"
+    cells
+        .into_iter()
+        .map(|text| cell(text.as_ref()))
+        .collect::<Vec<_>>()
+        .join(",")
+        + "\n"
 }
 
 fn cell(text: &str) -> String {

@@ -37,7 +37,9 @@ fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in printable_lines(text).chars() {
         match character {
-            '&' | '<' | '>' | '"' | '\n' | '\t' => escaped += &format!("&#{};", u32::from(character)),
+            '&' | '<' | '>' | '"' | '\n' | '\t' => {
+                escaped += &format!("&#{};", u32::from(character))
+            }
             // XML has no way to write these two.
             '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
             _ => escaped.push(character),

@@ -12,10 +12,14 @@ pub(crate) fn document(
     results: Vec<Value>,
     errors: &[String],
 ) -> Value {
-    let rules: Vec<Value> =
-        rules.iter().map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}})).collect();
-    let notes: Vec<Value> =
-        errors.iter().map(|error| json!({"level": "error", "message": message(error)})).collect();
+    let rules: Vec<Value> = rules
+        .iter()
+        .map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}))
+        .collect();
+    let notes: Vec<Value> = errors
+        .iter()
+        .map(|error| json!({"level": "error", "message": message(error)}))
+        .collect();
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

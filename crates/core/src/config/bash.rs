@@ -83,15 +83,22 @@ pub struct Rule {
 fn program<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let program = String::deserialize(deserializer)?;
     if program.is_empty() || program.contains(char::is_whitespace) {
-        return Err(Error::custom("`program` takes one word; put the words after it in `subcommand`"));
+        return Err(Error::custom(
+            "`program` takes one word; put the words after it in `subcommand`",
+        ));
     }
     Ok(program)
 }
 
 fn flags<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let flags = Vec::<String>::deserialize(deserializer)?;
-    if flags.iter().any(|flag| flag.len() < 2 || !flag.starts_with('-') || flag.contains(' ')) {
-        return Err(Error::custom("each of `flags` is one flag with its dashes, such as `-f` or `--force`"));
+    if flags
+        .iter()
+        .any(|flag| flag.len() < 2 || !flag.starts_with('-') || flag.contains(' '))
+    {
+        return Err(Error::custom(
+            "each of `flags` is one flag with its dashes, such as `-f` or `--force`",
+        ));
     }
     Ok(flags)
 }

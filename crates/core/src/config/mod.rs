@@ -68,7 +68,9 @@ impl TryFrom<u32> for Version {
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
             FORMAT_VERSION => Ok(Self),
-            _ => Err(format!("this hookward reads config version {FORMAT_VERSION}, not {version}")),
+            _ => Err(format!(
+                "this hookward reads config version {FORMAT_VERSION}, not {version}"
+            )),
         }
     }
 }
@@ -84,7 +86,12 @@ pub struct ConfigProblem {
 impl fmt::Display for ConfigProblem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(formatter, "{}{line}: {}", printable_path(&self.file), printable(&self.message))
+        write!(
+            formatter,
+            "{}{line}: {}",
+            printable_path(&self.file),
+            printable(&self.message)
+        )
     }
 }
 
@@ -100,17 +107,35 @@ impl ConfigFile {
     pub(crate) fn read(path: PathBuf) -> Result<Self, ConfigProblem> {
         let message = match read_regular(&path, MAX_FILE_BYTES).map(String::from_utf8) {
             Ok(Ok(text)) => return Ok(Self { path, text }),
-            Err(error) if is_absent(&error) => return Ok(Self { path, text: String::new() }),
+            Err(error) if is_absent(&error) => {
+                return Ok(Self {
+                    path,
+                    text: String::new(),
+                });
+            }
             Ok(Err(_)) => "not UTF-8 text; save it as UTF-8".to_owned(),
             Err(error) => format!("cannot be read: {error}"),
         };
-        Err(ConfigProblem { file: path, line: None, message })
+        Err(ConfigProblem {
+            file: path,
+            line: None,
+            message,
+        })
     }
 
     /// A problem at a byte offset, such as the start of a `toml::Spanned` value.
     pub fn problem_at(&self, offset: usize, message: impl Into<String>) -> ConfigProblem {
-        let breaks = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count();
-        ConfigProblem { file: self.path.clone(), line: Some(breaks + 1), message: message.into() }
+        let breaks = self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|byte| *byte == b'\n')
+            .count();
+        ConfigProblem {
+            file: self.path.clone(),
+            line: Some(breaks + 1),
+            message: message.into(),
+        }
     }
 
     pub(crate) fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, ConfigProblem> {
@@ -119,18 +144,23 @@ impl ConfigFile {
         }
         // Only the message: the error's own display quotes the line, which may hold an allowed secret.
         toml::from_str(&self.text).map_err(|error| {
-            self.problem_at(error.span().map_or(0, |span| span.start), without_values(error.message()))
+            self.problem_at(
+                error.span().map_or(0, |span| span.start),
+                without_values(error.message()),
+            )
         })
     }
 }
 
 /// A type error quotes the string that it did not expect.
 fn without_values(message: &str) -> String {
-    let quoted =
-        message.split_once("string \"").and_then(|(before, rest)| Some((before, rest.rsplit_once('"')?.1)));
-    crate::secrets::redact(
-        &quoted.map_or_else(|| message.to_owned(), |(before, after)| format!("{before}a string{after}")),
-    )
+    let quoted = message
+        .split_once("string \"")
+        .and_then(|(before, rest)| Some((before, rest.rsplit_once('"')?.1)));
+    crate::secrets::redact(&quoted.map_or_else(
+        || message.to_owned(),
+        |(before, after)| format!("{before}a string{after}"),
+    ))
 }
 
 /// Both config files. One that is broken is left at its defaults and named in `problems`.
@@ -155,7 +185,10 @@ impl Config {
 
     /// The config of the project whose top folder is `root`.
     pub fn for_root(env: &Environment, root: &Path) -> Self {
-        let mut config = Self { root: root.to_owned(), ..Self::default() };
+        let mut config = Self {
+            root: root.to_owned(),
+            ..Self::default()
+        };
         if let Ok(folder) = env.config_dir() {
             (config.user, config.user_file) = load(folder.join(USER_FILE), &mut config.problems);
         }
@@ -165,11 +198,16 @@ impl Config {
     }
 }
 
-fn load<T: DeserializeOwned + Default>(path: PathBuf, problems: &mut Vec<ConfigProblem>) -> (T, ConfigFile) {
-    ConfigFile::read(path).and_then(|file| Ok((file.parse()?, file))).unwrap_or_else(|problem| {
-        problems.push(problem);
-        Default::default()
-    })
+fn load<T: DeserializeOwned + Default>(
+    path: PathBuf,
+    problems: &mut Vec<ConfigProblem>,
+) -> (T, ConfigFile) {
+    ConfigFile::read(path)
+        .and_then(|file| Ok((file.parse()?, file)))
+        .unwrap_or_else(|problem| {
+            problems.push(problem);
+            Default::default()
+        })
 }
 
 #[cfg(test)]
@@ -184,7 +222,11 @@ mod tests {
 
     #[test]
     fn a_mistake_is_reported_with_its_line() {
-        for text in ["version = 1\n[secrets\n", "[secrets]\nalow_paths = []\n", "\nversion = 2\n"] {
+        for text in [
+            "version = 1\n[secrets\n",
+            "[secrets]\nalow_paths = []\n",
+            "\nversion = 2\n",
+        ] {
             assert_eq!(problems_of(text)[0].line, Some(2), "{text}");
         }
     }

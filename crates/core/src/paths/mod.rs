@@ -49,7 +49,11 @@ pub fn project_root_from<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
 
 /// How someone in the folder `base` would type `path`. Both are absolute and normalised.
 pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
-    let shared = path.components().zip(base.components()).take_while(|(left, right)| left == right).count();
+    let shared = path
+        .components()
+        .zip(base.components())
+        .take_while(|(left, right)| left == right)
+        .count();
     base.components()
         .skip(shared)
         .map(|_| Component::ParentDir)
@@ -63,7 +67,11 @@ mod tests {
 
     #[test]
     fn dots_are_folded_and_cannot_climb_past_the_root() {
-        for (path, folded) in [("/a/./b/../c", "/a/c"), ("/../a", "/a"), ("../../a/b/..", "../../a")] {
+        for (path, folded) in [
+            ("/a/./b/../c", "/a/c"),
+            ("/../a", "/a"),
+            ("../../a/b/..", "../../a"),
+        ] {
             assert_eq!(normalize(Path::new(path)), Path::new(folded));
         }
     }

@@ -73,7 +73,9 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
         && let Some(inside) = path.strip_prefix(claude).ok().and_then(Path::to_str)
     {
         match inside.split('/').next() {
-            Some("" | "settings.json" | "settings.local.json") => return Some(Protected::ClaudeSettings),
+            Some("" | "settings.json" | "settings.local.json") => {
+                return Some(Protected::ClaudeSettings);
+            }
             Some("hooks" | "plugins") => return Some(Protected::ClaudeHook),
             _ => {}
         }
@@ -83,27 +85,43 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
         (env.state_dir(), Protected::State),
         (env.data_dir(), Protected::State),
     ];
-    ours.into_iter().find_map(|(folder, kind)| path.starts_with(folder.ok()?).then_some(kind))
+    ours.into_iter()
+        .find_map(|(folder, kind)| path.starts_with(folder.ok()?).then_some(kind))
 }
 
 fn is_our_binary(name: &str) -> bool {
-    matches!(name, "hookward" | "bash-guard" | "secret-scan" | "memory-gate" | "commit-scan")
+    matches!(
+        name,
+        "hookward" | "bash-guard" | "secret-scan" | "memory-gate" | "commit-scan"
+    )
 }
 
 fn is_hook_manager_config(name: &str) -> bool {
-    let Some((stem, "yml" | "yaml" | "toml" | "json")) = name.rsplit_once('.') else { return false };
-    matches!(stem.trim_start_matches('.'), "pre-commit-config" | "prek" | "lefthook" | "lefthook-local")
+    let Some((stem, "yml" | "yaml" | "toml" | "json")) = name.rsplit_once('.') else {
+        return false;
+    };
+    matches!(
+        stem.trim_start_matches('.'),
+        "pre-commit-config" | "prek" | "lefthook" | "lefthook-local"
+    )
 }
 
 fn is_git_hook(segments: &[&str]) -> bool {
-    let mut below_git = segments.iter().skip_while(|segment| **segment != ".git").skip(1);
+    let mut below_git = segments
+        .iter()
+        .skip_while(|segment| **segment != ".git")
+        .skip(1);
     let in_git = match below_git.next() {
         Some(&"hooks") => true,
         Some(&"modules") => below_git.any(|segment| *segment == "hooks"),
         _ => false,
     };
-    let is_tracked = segments.iter().any(|segment| matches!(*segment, ".husky" | ".githooks" | ".git-hooks"));
-    let is_inert = segments.last().is_some_and(|name| name.ends_with(".sample") || name.ends_with(".md"));
+    let is_tracked = segments
+        .iter()
+        .any(|segment| matches!(*segment, ".husky" | ".githooks" | ".git-hooks"));
+    let is_inert = segments
+        .last()
+        .is_some_and(|name| name.ends_with(".sample") || name.ends_with(".md"));
     (in_git || is_tracked) && !is_inert
 }
 
@@ -113,16 +131,24 @@ mod tests {
 
     #[test]
     fn protection_is_told_from_its_look_alikes() {
-        let env = Environment::empty("/").with_var("HOME", "/h").with_var("CLAUDE_CONFIG_DIR", "/c");
+        let env = Environment::empty("/")
+            .with_var("HOME", "/h")
+            .with_var("CLAUDE_CONFIG_DIR", "/c");
         for (path, kind) in [
-            ("/p/.claude/settings.local.json", Some(Protected::ClaudeSettings)),
+            (
+                "/p/.claude/settings.local.json",
+                Some(Protected::ClaudeSettings),
+            ),
             ("/c/settings.json", Some(Protected::ClaudeSettings)),
             ("/c/hooks/guard", Some(Protected::ClaudeHook)),
             ("/h/.config/hookward/config.toml", Some(Protected::Config)),
             ("/h/.local/state/hookward/log", Some(Protected::State)),
             ("/h/.local/bin/bash-guard", Some(Protected::Binary)),
             ("/p/.gitleaksignore", Some(Protected::AllowList)),
-            ("/p/.git/modules/a/hooks/pre-commit", Some(Protected::GitHook)),
+            (
+                "/p/.git/modules/a/hooks/pre-commit",
+                Some(Protected::GitHook),
+            ),
             ("/p/lefthook.yml", Some(Protected::HookManagerConfig)),
             ("/p/.git/hooks/pre-commit.sample", None),
             ("/p/.git/refs/heads/hooks", None),

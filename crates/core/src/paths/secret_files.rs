@@ -79,9 +79,14 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
     }
     let folder = path.parent().unwrap_or(path);
     let is_account_key = extension == "json"
-        && ["service-account", "service_account", "serviceaccountkey", "client_secret"]
-            .iter()
-            .any(|start| name.starts_with(start));
+        && [
+            "service-account",
+            "service_account",
+            "serviceaccountkey",
+            "client_secret",
+        ]
+        .iter()
+        .any(|start| name.starts_with(start));
     if is_env_file(path)
         || is_private_key_file(path)
         || is_account_key
@@ -89,7 +94,9 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
         || (extension == "env" && name != "env")
         || name == "env.local"
         || name.starts_with(".dev.vars.")
-        || ALWAYS_PATHS.iter().any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
+        || ALWAYS_PATHS
+            .iter()
+            .any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
         || (is_in_secret_folder(folder) && name != "namespace" && !is_public(extension))
         || (folder.ends_with(".ssh") && extension.is_empty() && !is_listed(&name, SSH_PUBLIC_NAMES))
     {
@@ -105,14 +112,23 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
 /// Whether the file at `path`, or the one it links to, is a secret file. One that is only sometimes
 /// secret is read to decide; a pipe or device never is.
 pub fn holds_secrets(path: &Path) -> bool {
-    let by_target = || fs::canonicalize(path).ok().and_then(|target| classify(&target));
+    let by_target = || {
+        fs::canonicalize(path)
+            .ok()
+            .and_then(|target| classify(&target))
+    };
     match classify(path) {
         Some(Secrecy::Always) => true,
         by_name => match by_target().or(by_name) {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => open_regular(path)
                 .and_then(|(file, _)| {
-                    Scanner::builtin().scan_reader(file, Origin::TEXT, Binary::Skip, &mut Buffer::default())
+                    Scanner::builtin().scan_reader(
+                        file,
+                        Origin::TEXT,
+                        Binary::Skip,
+                        &mut Buffer::default(),
+                    )
                 })
                 .is_ok_and(|scanned| !scanned.findings.is_empty()),
             None => false,
@@ -123,7 +139,8 @@ pub fn holds_secrets(path: &Path) -> bool {
 /// `.env` and its variants, but not templates or `.envrc`.
 pub fn is_env_file(path: &Path) -> bool {
     let name = lower_case_name(path);
-    name.strip_prefix(".env").is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphabetic()))
+    name.strip_prefix(".env")
+        .is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphabetic()))
         && !is_template(&name)
         && !is_listed(extension(&name), SOURCE_EXTENSIONS)
 }
@@ -135,21 +152,30 @@ pub fn is_private_key_file(path: &Path) -> bool {
     let is_ssh_key = SSH_KEY_NAMES.iter().any(|start| name.starts_with(start))
         && (extension.is_empty() || is_listed(extension, "bak old orig pem key txt"));
     let is_said_to_be_private = is_listed(extension, "pem key")
-        && name.split(['.', '-', '_']).any(|word| is_listed(word, "priv private privkey privatekey"));
-    let is_public_store = name == "debug.keystore" || name.contains("truststore") || name.contains("cacerts");
+        && name
+            .split(['.', '-', '_'])
+            .any(|word| is_listed(word, "priv private privkey privatekey"));
+    let is_public_store =
+        name == "debug.keystore" || name.contains("truststore") || name.contains("cacerts");
     let is_store = is_listed(extension, KEY_STORE_EXTENSIONS) && !is_public_store;
     (is_ssh_key || is_said_to_be_private || is_store) && !is_template(&name)
 }
 
 pub(crate) fn is_template(name: &str) -> bool {
-    let has_word = name.split(['.', '-', '_']).any(|word| is_listed(word, TEMPLATE_WORDS));
+    let has_word = name
+        .split(['.', '-', '_'])
+        .any(|word| is_listed(word, TEMPLATE_WORDS));
     (has_word && !name.ends_with(".local")) || is_listed(extension(name), TEMPLATE_ENDINGS)
 }
 
 fn is_in_secret_folder(folder: &Path) -> bool {
     let bytes = folder.as_os_str().as_encoded_bytes();
     let mut ends = memchr::memchr_iter(b'/', bytes).chain([bytes.len()]);
-    ends.any(|end| ALWAYS_FOLDERS.iter().any(|secret| ends_with(&bytes[..end], secret)))
+    ends.any(|end| {
+        ALWAYS_FOLDERS
+            .iter()
+            .any(|secret| ends_with(&bytes[..end], secret))
+    })
 }
 
 fn is_public(extension: &str) -> bool {
@@ -163,7 +189,10 @@ fn ends_with(path: &[u8], end: &str) -> bool {
 }
 
 fn lower_case_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 fn extension(name: &str) -> &str {
@@ -215,8 +244,11 @@ mod tests {
 
         fs::write(path(".npmrc"), "save-exact=true").unwrap();
         assert!(!holds_secrets(&path(".npmrc")));
-        fs::write(path(".npmrc"), crate::secrets::tests::template::render("//r.io/:_authToken={uuid}", 1))
-            .unwrap();
+        fs::write(
+            path(".npmrc"),
+            crate::secrets::tests::template::render("//r.io/:_authToken={uuid}", 1),
+        )
+        .unwrap();
         assert!(holds_secrets(&path(".npmrc")));
     }
 }

@@ -26,12 +26,21 @@ pub enum AllowError {
 }
 
 /// Returns whether the fingerprint is new to the project at `root`.
-pub fn record_allowance(root: &Path, fingerprint: &str, reason: Option<&str>) -> Result<bool, AllowError> {
-    if fingerprint.len() != FINGERPRINT_DIGITS || !fingerprint.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+pub fn record_allowance(
+    root: &Path,
+    fingerprint: &str,
+    reason: Option<&str>,
+) -> Result<bool, AllowError> {
+    if fingerprint.len() != FINGERPRINT_DIGITS
+        || !fingerprint.bytes().all(|byte| byte.is_ascii_hexdigit())
+    {
         return Err(AllowError::NotAFingerprint);
     }
     let path = root.join(PROJECT_FILE);
-    let write_error = |source| AllowError::Write { path: path.clone(), source };
+    let write_error = |source| AllowError::Write {
+        path: path.clone(),
+        source,
+    };
     // A clone could aim the link at any of the user's files.
     if !crate::paths::normalize(&link_target(&path).map_err(write_error)?).starts_with(root) {
         return Err(AllowError::LinkedOut(path));
@@ -55,14 +64,23 @@ pub fn record_allowance(root: &Path, fingerprint: &str, reason: Option<&str>) ->
         text if text.ends_with('\n') => String::new(),
         _ => "\n".to_owned(),
     };
-    entry += &format!("\n[[secrets.allow]]\nfingerprint = \"{}\"\n", fingerprint.to_ascii_lowercase());
+    entry += &format!(
+        "\n[[secrets.allow]]\nfingerprint = \"{}\"\n",
+        fingerprint.to_ascii_lowercase()
+    );
     if let Some(reason) = reason {
         entry += &format!(
             "reason = \"{}\"\n",
-            printable(&super::redact(reason)).replace('\\', "\\\\").replace('"', "\\\"")
+            printable(&super::redact(reason))
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
         );
     }
-    file.text += &if file.text.contains("\r\n") { entry.replace('\n', "\r\n") } else { entry };
+    file.text += &if file.text.contains("\r\n") {
+        entry.replace('\n', "\r\n")
+    } else {
+        entry
+    };
     if file.parse::<ProjectConfig>().is_err() {
         return Err(AllowError::Inline(path));
     }

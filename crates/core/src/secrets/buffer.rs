@@ -23,7 +23,8 @@ impl Buffer {
     pub(super) fn fill(&mut self, input: &mut impl Read, size: usize) -> io::Result<bool> {
         while self.length < size {
             if LEAD + self.length >= self.room.len() {
-                self.room.resize(LEAD + (2 * self.length).max(FIRST_ROOM).min(size), 0);
+                self.room
+                    .resize(LEAD + (2 * self.length).max(FIRST_ROOM).min(size), 0);
             }
             let end = self.room.len().min(LEAD + size);
             match input.read(&mut self.room[LEAD + self.length..end]) {
@@ -54,6 +55,8 @@ impl Deref for Buffer {
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u8] {
-        self.room.get_mut(LEAD..LEAD + self.length).unwrap_or_default()
+        self.room
+            .get_mut(LEAD..LEAD + self.length)
+            .unwrap_or_default()
     }
 }

@@ -5,9 +5,12 @@ use std::ops::Range;
 use super::bytes::{Bytes, is_name_byte, last_word};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
-use super::named::{self, Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in};
+use super::named::{
+    self, Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in,
+};
 use super::places::{
-    calls, command_line, connection_string, kubernetes, password_tools, private_key, secret_file, seed_phrase,
+    calls, command_line, connection_string, kubernetes, password_tools, private_key, secret_file,
+    seed_phrase,
 };
 use super::randomness::is_jumbled;
 use super::{Finding, Origin, prefilter};
@@ -36,7 +39,8 @@ impl Plan {
         plan.add_runs(text, leads.runs);
         plan.add_spots(text, leads.spots);
         if !plan.jumbled_runs.is_empty() {
-            plan.names.sort_by_key(|(name, near_run)| (name.start, !near_run));
+            plan.names
+                .sort_by_key(|(name, near_run)| (name.start, !near_run));
             plan.names.dedup_by_key(|(name, _)| name.start);
         }
         plan
@@ -48,8 +52,13 @@ impl Plan {
             formats::candidates_in(text, run.clone(), searched, &mut self.candidates);
             searched = run.end;
             if is_jumbled(&text[run.clone()]) {
-                let names = identifiers_in(text, run.start.saturating_sub(REACH).max(named)..run.end);
-                self.names.extend(names.filter(|name| could_bind(text, name)).map(|name| (name, true)));
+                let names =
+                    identifiers_in(text, run.start.saturating_sub(REACH).max(named)..run.end);
+                self.names.extend(
+                    names
+                        .filter(|name| could_bind(text, name))
+                        .map(|name| (name, true)),
+                );
                 named = run.end;
                 self.jumbled_runs.push(run);
             }
@@ -61,16 +70,20 @@ impl Plan {
         for position in spots {
             match text[position] {
                 b'@' => self.marks.push(position),
-                b' ' if command_line::could_be_flag(text, position + 1) => self.marks.push(position),
+                b' ' if command_line::could_be_flag(text, position + 1) => {
+                    self.marks.push(position)
+                }
                 b' ' => {}
                 byte if !byte.is_ascii_alphabetic() => {
-                    self.escapes.extend(escapes::starts_at(text, position).then_some(position));
+                    self.escapes
+                        .extend(escapes::starts_at(text, position).then_some(position));
                 }
                 _ if position >= named && self.is_promising(text, position) => {
                     let name = identifier_at(text, position);
-                    named = name
-                        .as_ref()
-                        .map_or_else(|| text.skip(position, usize::MAX, is_name_byte), |name| name.end);
+                    named = name.as_ref().map_or_else(
+                        || text.skip(position, usize::MAX, is_name_byte),
+                        |name| name.end,
+                    );
                     self.names.extend(name.map(|name| (name, false)));
                 }
                 _ => {}
@@ -85,7 +98,9 @@ impl Plan {
             Promise::Generated => {
                 let runs = &self.jumbled_runs;
                 let next = runs.get(runs.partition_point(|run| run.end + VALUE_BEFORE < keyword));
-                next.is_some_and(|run| run.start < keyword + VALUE_AFTER || could_be_heading(text, keyword))
+                next.is_some_and(|run| {
+                    run.start < keyword + VALUE_AFTER || could_be_heading(text, keyword)
+                })
             }
         }
     }
@@ -118,22 +133,30 @@ impl Plan {
                 _ if text.at(name.end) == b'(' => {
                     findings.extend(calls::inspect(text, origin, name.clone(), near_run))
                 }
-                word if word.ends_with_folded("mnemonic") && last_word(word).is_one_of("mnemonic") => {
+                word if word.ends_with_folded("mnemonic")
+                    && last_word(word).is_one_of("mnemonic") =>
+                {
                     findings.extend(seed_phrase::inspect(text, origin, name.end));
                 }
                 _ => {}
             }
             named::inspect(text, origin, name, near_run, findings);
         }
-        findings.extend(self.marks.into_iter().filter_map(|mark| match text[mark..] {
-            [b'@', ..] => connection_string::inspect(text, origin, mark),
-            [b' ', b'-', b'A', b's', ..] => password_tools::inspect_plain_text(text, origin, mark),
-            [b' ', b'-', b'S', ..] if text[..mark].ends_with(b"sudo") => {
-                password_tools::inspect_piped(text, origin, mark)
-            }
-            [b' ', b'-', ..] => command_line::inspect_flag(text, origin, mark + 1),
-            _ => None,
-        }));
+        findings.extend(
+            self.marks
+                .into_iter()
+                .filter_map(|mark| match text[mark..] {
+                    [b'@', ..] => connection_string::inspect(text, origin, mark),
+                    [b' ', b'-', b'A', b's', ..] => {
+                        password_tools::inspect_plain_text(text, origin, mark)
+                    }
+                    [b' ', b'-', b'S', ..] if text[..mark].ends_with(b"sudo") => {
+                        password_tools::inspect_piped(text, origin, mark)
+                    }
+                    [b' ', b'-', ..] => command_line::inspect_flag(text, origin, mark + 1),
+                    _ => None,
+                }),
+        );
         findings.extend(secret_file::inspect(text, origin));
         let mut decoded = Decoded::default();
         if decode {

@@ -34,7 +34,8 @@ pub(crate) trait Bytes {
 
 impl Bytes for [u8] {
     fn starts_with_folded(&self, prefix: &str) -> bool {
-        self.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
+        self.get(..prefix.len())
+            .is_some_and(|head| head.eq_ignore_ascii_case(prefix.as_bytes()))
     }
 
     fn ends_with_folded(&self, suffix: &str) -> bool {
@@ -47,12 +48,14 @@ impl Bytes for [u8] {
     }
 
     fn holds_folded(&self, needle: &str) -> bool {
-        self.windows(needle.len()).any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))
+        self.windows(needle.len())
+            .any(|window| window.eq_ignore_ascii_case(needle.as_bytes()))
     }
 
     #[inline]
     fn is_one_of(&self, list: &str) -> bool {
-        let (Some(first), list) = (self.first().map(u8::to_ascii_lowercase), list.as_bytes()) else {
+        let (Some(first), list) = (self.first().map(u8::to_ascii_lowercase), list.as_bytes())
+        else {
             return false;
         };
         let is_word_at = |start: usize| {
@@ -81,7 +84,10 @@ impl Bytes for [u8] {
     #[inline]
     fn skip_back(&self, from: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
         let first = from.saturating_sub(limit);
-        self[first..from].iter().rposition(|byte| !keep(*byte)).map_or(first, |stop| first + stop + 1)
+        self[first..from]
+            .iter()
+            .rposition(|byte| !keep(*byte))
+            .map_or(first, |stop| first + stop + 1)
     }
 
     fn at(&self, position: usize) -> u8 {
@@ -97,8 +103,12 @@ impl Bytes for [u8] {
     }
 
     fn line_around(&self, position: usize) -> Range<usize> {
-        let (first, last) = (position.saturating_sub(LINE_REACH), self.len().min(position + LINE_REACH));
-        let start = memchr::memrchr(b'\n', &self[first..position]).map_or(first, |found| first + found + 1);
+        let (first, last) = (
+            position.saturating_sub(LINE_REACH),
+            self.len().min(position + LINE_REACH),
+        );
+        let start =
+            memchr::memrchr(b'\n', &self[first..position]).map_or(first, |found| first + found + 1);
         start..memchr::memchr(b'\n', &self[position..last]).map_or(last, |found| position + found)
     }
 
@@ -108,7 +118,9 @@ impl Bytes for [u8] {
 
     fn trimmed(&self, range: Range<usize>) -> Range<usize> {
         let start = self.skip(range.start, range.len(), |byte| byte.is_ascii_whitespace());
-        start..self.skip_back(range.end, range.end - start, |byte| byte.is_ascii_whitespace())
+        start..self.skip_back(range.end, range.end - start, |byte| {
+            byte.is_ascii_whitespace()
+        })
     }
 }
 
@@ -175,12 +187,16 @@ pub(super) fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The same words, each with the digits that follow it: `oauth2`.
 pub(super) fn numbered_words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
-    word_ranges(name).map(|range| &name[range.start..name.skip(range.end, 4, |byte| byte.is_ascii_digit())])
+    word_ranges(name)
+        .map(|range| &name[range.start..name.skip(range.end, 4, |byte| byte.is_ascii_digit())])
 }
 
 /// The one of the [`words`] that covers `position`.
 pub(super) fn word_at(text: &[u8], position: usize) -> Range<usize> {
-    let (is_lower, is_upper) = (|byte: u8| byte.is_ascii_lowercase(), |byte: u8| byte.is_ascii_uppercase());
+    let (is_lower, is_upper) = (
+        |byte: u8| byte.is_ascii_lowercase(),
+        |byte: u8| byte.is_ascii_uppercase(),
+    );
     if is_lower(text.at(position)) {
         let after_initial = text.skip_back(position, LONGEST_WORD, is_lower);
         after_initial - usize::from(has_initial(text, after_initial))
@@ -206,7 +222,9 @@ fn has_initial(text: &[u8], start: usize) -> bool {
 
 /// Empty if `name` has no letter.
 pub(super) fn last_word(name: &[u8]) -> &[u8] {
-    name.iter().rposition(u8::is_ascii_alphabetic).map_or(&[], |letter| &name[word_at(name, letter)])
+    name.iter()
+        .rposition(u8::is_ascii_alphabetic)
+        .map_or(&[], |letter| &name[word_at(name, letter)])
 }
 
 fn word_ranges(name: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -230,7 +248,10 @@ mod tests {
     #[test]
     fn identifiers_split_into_words() {
         let split: Vec<&[u8]> = words(b"oauth2APIKey_v2.DB-userName").collect();
-        assert_eq!(split, ["oauth", "API", "Key", "v", "DB", "user", "Name"].map(str::as_bytes));
+        assert_eq!(
+            split,
+            ["oauth", "API", "Key", "v", "DB", "user", "Name"].map(str::as_bytes)
+        );
     }
 
     #[test]
@@ -239,7 +260,11 @@ mod tests {
         let split: Vec<&[u8]> = words(name).collect();
         assert_eq!(split, ["API", "key", "URL", "Monkey"].map(str::as_bytes));
         for range in word_ranges(name) {
-            assert!(range.clone().all(|position| word_at(name, position) == range));
+            assert!(
+                range
+                    .clone()
+                    .all(|position| word_at(name, position) == range)
+            );
         }
     }
 
@@ -247,6 +272,8 @@ mod tests {
     fn a_word_list_matches_whole_words_only() {
         let is_listed = |word: &str| word.as_bytes().is_one_of("key token secret");
         assert!(is_listed("Key") && is_listed("TOKEN") && is_listed("secret"));
-        assert!(!is_listed("ken") && !is_listed("tok") && !is_listed("key token") && !is_listed(""));
+        assert!(
+            !is_listed("ken") && !is_listed("tok") && !is_listed("key token") && !is_listed("")
+        );
     }
 }

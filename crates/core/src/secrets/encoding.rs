@@ -33,8 +33,14 @@ impl Encoding {
             sample.chunks_exact(2).filter(|unit| test(unit)).count() * 10 >= sample.len() / 2 * 7
                 && sample.len() > 1
         };
-        let invalid: usize = sample.utf8_chunks().map(|chunk| chunk.invalid().len()).sum();
-        let controls = sample.iter().filter(|byte| byte.is_ascii() && !is_plain(**byte)).count();
+        let invalid: usize = sample
+            .utf8_chunks()
+            .map(|chunk| chunk.invalid().len())
+            .sum();
+        let controls = sample
+            .iter()
+            .filter(|byte| byte.is_ascii() && !is_plain(**byte))
+            .count();
         if is_mostly(&|unit| is_plain(unit[0]) && unit[1] == 0) {
             Self::Utf16(ByteOrder::Little)
         } else if is_mostly(&|unit| unit[0] == 0 && is_plain(unit[1])) {
@@ -51,22 +57,31 @@ impl Encoding {
 pub fn decode_text(mut content: Vec<u8>) -> String {
     if let Encoding::Utf16(order) = Encoding::of(&content) {
         let mut text = Vec::new();
-        if Utf16Reader::new(content.as_slice(), order).read_to_end(&mut text).is_ok() {
+        if Utf16Reader::new(content.as_slice(), order)
+            .read_to_end(&mut text)
+            .is_ok()
+        {
             content = text;
         }
     }
-    String::from_utf8(content).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    String::from_utf8(content)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 /// The length of UTF-8's byte-order mark, if `text` starts with one.
 pub(super) fn byte_order_mark(text: &[u8]) -> usize {
-    if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+    if text.starts_with("\u{feff}".as_bytes()) {
+        3
+    } else {
+        0
+    }
 }
 
 /// Turns lines that all end in a lone CR, as in Excel's "CSV (Macintosh)", into ordinary ones.
 pub(super) fn unify_old_mac_lines(text: &mut [u8]) {
     if memchr::memchr(b'\n', text).is_none() {
-        text.iter_mut().for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
+        text.iter_mut()
+            .for_each(|byte| *byte = if *byte == b'\r' { b'\n' } else { *byte });
     }
 }
 
@@ -78,7 +93,11 @@ pub(super) struct Utf16Reader<R> {
 
 impl<R: Read> Utf16Reader<R> {
     pub(super) fn new(input: R, order: ByteOrder) -> Self {
-        Self { input, order, pending: io::Cursor::default() }
+        Self {
+            input,
+            order,
+            pending: io::Cursor::default(),
+        }
     }
 }
 
@@ -87,7 +106,11 @@ impl<R: Read> Read for Utf16Reader<R> {
         if self.pending.position() == self.pending.get_ref().len() as u64 {
             let mut raw = Vec::new();
             self.input.by_ref().take(CHUNK).read_to_end(&mut raw)?;
-            let unit = if self.order == ByteOrder::Little { u16::from_le_bytes } else { u16::from_be_bytes };
+            let unit = if self.order == ByteOrder::Little {
+                u16::from_le_bytes
+            } else {
+                u16::from_be_bytes
+            };
             // A pair of surrogates cut in two becomes two replacement characters, which no secret holds.
             let text: String = char::decode_utf16(raw.as_chunks().0.iter().map(|pair| unit(*pair)))
                 .map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER))
@@ -106,9 +129,21 @@ mod tests {
     #[test]
     fn encodings_are_told_apart() {
         assert_eq!(Encoding::of(b""), Encoding::Text);
-        assert_eq!(Encoding::of(b"ordinary text with one \0 in it"), Encoding::Text);
-        assert_eq!(Encoding::of(b"a\0=\0b\0"), Encoding::Utf16(ByteOrder::Little));
-        assert_eq!(Encoding::of(b"\xfe\xff\0a"), Encoding::Utf16(ByteOrder::Big));
-        assert_eq!(Encoding::of(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10"), Encoding::Binary);
+        assert_eq!(
+            Encoding::of(b"ordinary text with one \0 in it"),
+            Encoding::Text
+        );
+        assert_eq!(
+            Encoding::of(b"a\0=\0b\0"),
+            Encoding::Utf16(ByteOrder::Little)
+        );
+        assert_eq!(
+            Encoding::of(b"\xfe\xff\0a"),
+            Encoding::Utf16(ByteOrder::Big)
+        );
+        assert_eq!(
+            Encoding::of(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10"),
+            Encoding::Binary
+        );
     }
 }

@@ -61,7 +61,12 @@ impl Finding {
         }
     }
 
-    pub(super) fn builtin(rule: u16, confidence: Confidence, text: &[u8], range: Range<usize>) -> Self {
+    pub(super) fn builtin(
+        rule: u16,
+        confidence: Confidence,
+        text: &[u8],
+        range: Range<usize>,
+    ) -> Self {
         Self::new(Rule::builtin(rule), confidence, range.clone(), &text[range])
     }
 
@@ -72,29 +77,54 @@ impl Finding {
 
     /// The format's fixed prefix, if any, and a mask that does not give away the length.
     pub fn masked(&self) -> String {
-        format!("{}{MASK}", String::from_utf8_lossy(&self.value[..self.public_prefix]))
+        format!(
+            "{}{MASK}",
+            String::from_utf8_lossy(&self.value[..self.public_prefix])
+        )
     }
 
     /// Names this value under this rule in the file at `path`, relative to the project, on any machine.
     pub fn fingerprint(&self, path: &Path) -> String {
         let mut hasher = Sha256::new();
-        for part in [self.rule.id().as_bytes(), b"\0", path.as_os_str().as_bytes(), b"\0", &self.value] {
+        for part in [
+            self.rule.id().as_bytes(),
+            b"\0",
+            path.as_os_str().as_bytes(),
+            b"\0",
+            &self.value,
+        ] {
             hasher.update(part);
         }
-        hasher.finalize().iter().take(FINGERPRINT_DIGITS / 2).map(|byte| format!("{byte:02x}")).collect()
+        hasher
+            .finalize()
+            .iter()
+            .take(FINGERPRINT_DIGITS / 2)
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
     }
 }
 
 impl fmt::Debug for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} {} at {:?}", self.confidence.name(), self.rule.id(), self.range)
+        write!(
+            formatter,
+            "{} {} at {:?}",
+            self.confidence.name(),
+            self.rule.id(),
+            self.range
+        )
     }
 }
 
 /// Sorts findings by position and keeps, of those that overlap, the one that says the most.
 pub(super) fn keep_best(mut findings: Vec<Finding>) -> Vec<Finding> {
     let merit = |finding: &Finding| {
-        (finding.rule.is_known_secret(), finding.confidence, finding.range.len(), finding.specificity)
+        (
+            finding.rule.is_known_secret(),
+            finding.confidence,
+            finding.range.len(),
+            finding.specificity,
+        )
     };
     findings.sort_by(|left, right| {
         (left.range.start, merit(right), left.rule.id()).cmp(&(
@@ -136,13 +166,21 @@ mod tests {
     use super::*;
 
     fn finding(id: &str, value: &str) -> Finding {
-        Finding::new(Rule::custom(id, "", ""), Confidence::Certain, 0..value.len(), value.as_bytes())
+        Finding::new(
+            Rule::custom(id, "", ""),
+            Confidence::Certain,
+            0..value.len(),
+            value.as_bytes(),
+        )
     }
 
     #[test]
     fn a_fingerprint_never_changes_between_releases() {
         // printf 'rule\0src/a.py\0value' | sha256sum
-        assert_eq!(finding("rule", "value").fingerprint(Path::new("src/a.py")), "a268dd1410574cd1");
+        assert_eq!(
+            finding("rule", "value").fingerprint(Path::new("src/a.py")),
+            "a268dd1410574cd1"
+        );
     }
 
     #[test]

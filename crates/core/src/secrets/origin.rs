@@ -16,7 +16,8 @@ static TEST_FOLDERS: WordList = WordList::new(
 );
 static TEST_WORDS: WordList =
     WordList::new("test tests spec specs fixture fixtures conftest mock mocks cy stories");
-static TRANSLATION_FOLDERS: WordList = WordList::new("locale locales i18n l10n lang langs translations");
+static TRANSLATION_FOLDERS: WordList =
+    WordList::new("locale locales i18n l10n lang langs translations");
 static TRANSLATION_EXTENSIONS: WordList = WordList::new("po pot xlf xliff arb strings ftl");
 
 /// How a file holds a secret that has no name inside it.
@@ -44,22 +45,29 @@ pub struct Origin {
 
 impl Origin {
     /// A command, a prompt or a stream: no file name to go by.
-    pub const TEXT: Self =
-        Self { is_code: false, tolerates_passwords: false, layout: Layout::Free, is_continued: false };
+    pub const TEXT: Self = Self {
+        is_code: false,
+        tolerates_passwords: false,
+        layout: Layout::Free,
+        is_continued: false,
+    };
 
     /// `path` is relative to the project, so that where the project is kept does not matter.
     pub fn file(path: &Path) -> Self {
         let mut parts = path.as_os_str().as_bytes().rsplit(|byte| *byte == b'/');
         let name = parts.next().unwrap_or_default();
-        let dot = name.iter().rposition(|byte| *byte == b'.').unwrap_or(name.len());
+        let dot = name
+            .iter()
+            .rposition(|byte| *byte == b'.')
+            .unwrap_or(name.len());
         let (stem, extension) = (&name[..dot], name.tail(dot + 1));
         let is_code = CODE_EXTENSIONS.has(extension);
         // A note called "test_accounts.md" is no test, nor is "api-spec.yaml".
         let is_test_file = (is_code || extension.is_one_of("sh bats"))
             && (words(stem).next().is_some_and(|word| TEST_WORDS.has(word))
                 || TEST_WORDS.has(last_word(stem)));
-        let is_fixture =
-            words(stem).any(|word| word.is_one_of("fixture fixtures")) && !extension.is_one_of("md");
+        let is_fixture = words(stem).any(|word| word.is_one_of("fixture fixtures"))
+            && !extension.is_one_of("md");
         let is_tolerant_folder = |folder: &[u8]| {
             TEST_FOLDERS.has(folder)
                 || TRANSLATION_FOLDERS.has(folder)
@@ -71,16 +79,27 @@ impl Origin {
             || TRANSLATION_EXTENSIONS.has(extension)
             || extension.is_one_of("feature robot")
             || parts.any(is_tolerant_folder);
-        let last_word = last_word(if extension.is_one_of("txt") { stem } else { name });
+        let last_word = last_word(if extension.is_one_of("txt") {
+            stem
+        } else {
+            name
+        });
         let layout = match name {
             b".pgpass" | b"pgpass.conf" => Layout::Pgpass,
             _ if extension.is_one_of("lock sum") => Layout::Checksums,
-            _ if last_word.is_one_of("key token secret password pass") && !name.holds_folded("pub") => {
+            _ if last_word.is_one_of("key token secret password pass")
+                && !name.holds_folded("pub") =>
+            {
                 Layout::SoleValue
             }
             _ => Layout::Free,
         };
-        Self { is_code, tolerates_passwords, layout, is_continued: false }
+        Self {
+            is_code,
+            tolerates_passwords,
+            layout,
+            is_continued: false,
+        }
     }
 }
 
@@ -95,17 +114,28 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn file(path: &'a Path) -> Self {
-        Self { origin: Origin::file(path), path: Some(path), commit: None }
+        Self {
+            origin: Origin::file(path),
+            path: Some(path),
+            commit: None,
+        }
     }
 
     pub fn in_commit(self, commit: &'a str) -> Self {
-        Self { commit: Some(commit), ..self }
+        Self {
+            commit: Some(commit),
+            ..self
+        }
     }
 }
 
 impl From<Origin> for Source<'_> {
     fn from(origin: Origin) -> Self {
-        Self { origin, path: None, commit: None }
+        Self {
+            origin,
+            path: None,
+            commit: None,
+        }
     }
 }
 
@@ -142,7 +172,13 @@ mod tests {
 
     #[test]
     fn look_alikes_are_not() {
-        for path in ["latest.py", "contest/app.py", "memory/test_accounts.md", "api-spec.yaml", ".env.test"] {
+        for path in [
+            "latest.py",
+            "contest/app.py",
+            "memory/test_accounts.md",
+            "api-spec.yaml",
+            ".env.test",
+        ] {
             assert!(!tolerates(path), "{path}");
         }
     }

@@ -31,15 +31,20 @@ const PUBLIC_PREFIXES: &str = "pk_live_ pk_test_ pk_prod_ pk.ey pk-lf- pub_ pub-
 
 /// Whether `value` is no secret whatever it is called.
 pub fn is_placeholder(value: &[u8]) -> bool {
-    is_reference(value) || is_published(value) || is_made_up(value) || is_stock(value) || is_famous(value)
+    is_reference(value)
+        || is_published(value)
+        || is_made_up(value)
+        || is_stock(value)
+        || is_famous(value)
 }
 
 /// A much narrower test, for a value that the user put in their own `.env`: there, `Hidden-Valley-8812` and
 /// `$GraniteOtter47` are passwords.
 pub(super) fn is_stand_in(value: &[u8]) -> bool {
-    let is_variable = value
-        .strip_prefix(b"$")
-        .is_some_and(|name| name.iter().all(|byte| byte.is_ascii_uppercase() || *byte == b'_'));
+    let is_variable = value.strip_prefix(b"$").is_some_and(|name| {
+        name.iter()
+            .all(|byte| byte.is_ascii_uppercase() || *byte == b'_')
+    });
     let is_template = [("${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">")]
         .iter()
         .any(|(open, close)| value.starts_with_folded(open) && value.holds(close));
@@ -60,56 +65,80 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
 /// The two passwords of the best-known comic about them.
 fn is_famous(value: &[u8]) -> bool {
     value.starts_with_folded("tr0ub4dor")
-        || ["correct", "horse", "battery"].iter().all(|word| value.holds_folded(word))
+        || ["correct", "horse", "battery"]
+            .iter()
+            .all(|word| value.holds_folded(word))
 }
 
 /// Filled in by hand to look like a secret: x-filled, elided, counting, repeating or saying so.
 pub(super) fn is_made_up(value: &[u8]) -> bool {
-    is_filled_in(value) || (words(value).any(|word| word.is_one_of(TELLING_WORDS)) && !is_random(value))
+    is_filled_in(value)
+        || (words(value).any(|word| word.is_one_of(TELLING_WORDS)) && !is_random(value))
 }
 
 fn is_filled_in(value: &[u8]) -> bool {
-    ["...", "\u{2026}", "****", "\u{2022}"].iter().any(|gap| value.holds(gap))
+    ["...", "\u{2026}", "****", "\u{2022}"]
+        .iter()
+        .any(|gap| value.holds(gap))
         || is_monotonous(value)
-        || TELLING_FRAGMENTS.split_ascii_whitespace().any(|fragment| holds_as_typed(value, fragment))
-        || value.split(|byte| b"_- .".contains(byte)).any(|piece| piece.is_one_of("your here"))
+        || TELLING_FRAGMENTS
+            .split_ascii_whitespace()
+            .any(|fragment| holds_as_typed(value, fragment))
+        || value
+            .split(|byte| b"_- .".contains(byte))
+            .any(|piece| piece.is_one_of("your here"))
 }
 
 /// Whether `word` occurs in lower case, in upper case or with a capital, as a person would type it.
 fn holds_as_typed(value: &[u8], word: &str) -> bool {
     let initial = word.as_bytes()[0];
     memchr::memchr2_iter(initial, initial.to_ascii_uppercase(), value).any(|start| {
-        let found =
-            value.get(start..start + word.len()).filter(|found| found.eq_ignore_ascii_case(word.as_bytes()));
+        let found = value
+            .get(start..start + word.len())
+            .filter(|found| found.eq_ignore_ascii_case(word.as_bytes()));
         found.is_some_and(|found| {
-            !found[1..].iter().any(u8::is_ascii_uppercase) || !found.iter().any(u8::is_ascii_lowercase)
+            !found[1..].iter().any(u8::is_ascii_uppercase)
+                || !found.iter().any(u8::is_ascii_lowercase)
         })
     })
 }
 
 /// Nearly every character repeats or counts on from an earlier one: `0000`, `abc123abc123`, `1234567890abcdef`.
 fn is_monotonous(value: &[u8]) -> bool {
-    let body = value.splitn(2, |byte| *byte == b'_').max_by_key(|piece| piece.len()).unwrap_or(value);
+    let body = value
+        .splitn(2, |byte| *byte == b'_')
+        .max_by_key(|piece| piece.len())
+        .unwrap_or(value);
     let plain: Vec<u8> = body
         .iter()
         .filter(|byte| byte.is_ascii_alphanumeric())
         .map(u8::to_ascii_lowercase)
         .take(128)
         .collect();
-    let follows =
-        |[earlier, later]: &[u8; 2]| later.abs_diff(*earlier) <= 1 || (*earlier, *later) == (b'9', b'0');
+    let follows = |[earlier, later]: &[u8; 2]| {
+        later.abs_diff(*earlier) <= 1 || (*earlier, *later) == (b'9', b'0')
+    };
     let counting = plain.array_windows().filter(|pair| follows(pair)).count();
-    let has_period = |period: usize| plain.iter().zip(&plain[period..]).all(|(left, right)| left == right);
-    plain.len() >= 6 && (counting * 10 >= (plain.len() - 1) * 7 || (1..=plain.len() / 3).any(has_period))
+    let has_period = |period: usize| {
+        plain
+            .iter()
+            .zip(&plain[period..])
+            .all(|(left, right)| left == right)
+    };
+    plain.len() >= 6
+        && (counting * 10 >= (plain.len() - 1) * 7 || (1..=plain.len() / 3).any(has_period))
 }
 
 /// A variable, a template or a pointer into a secret store.
 pub(super) fn is_reference(value: &[u8]) -> bool {
-    let wrapped_in = |open: u8, close: u8| value.first() == Some(&open) && value.last() == Some(&close);
+    let wrapped_in =
+        |open: u8, close: u8| value.first() == Some(&open) && value.last() == Some(&close);
     let is_variable = || {
         let name = &value[1..];
         matches!(value[0], b'$' | b'@' | b':')
-            && name.iter().all(|byte| is_word_byte(*byte) || b".:".contains(byte))
+            && name
+                .iter()
+                .all(|byte| is_word_byte(*byte) || b".:".contains(byte))
             && !is_random(name)
     };
     // A generated password can hold any of these marks by chance, but not around a word.
@@ -118,11 +147,21 @@ pub(super) fn is_reference(value: &[u8]) -> bool {
             .is_some_and(|start| start == 0 || !is_random(&value[start..]))
     };
     value.is_empty()
-        || [(b'<', b'>'), (b'{', b'}'), (b'[', b']'), (b'%', b'%'), (b'(', b')'), (b'@', b'@'), (b'_', b'_')]
-            .iter()
-            .any(|(open, close)| wrapped_in(*open, *close) && !is_random(&value[1..]))
+        || [
+            (b'<', b'>'),
+            (b'{', b'}'),
+            (b'[', b']'),
+            (b'%', b'%'),
+            (b'(', b')'),
+            (b'@', b'@'),
+            (b'_', b'_'),
+        ]
+        .iter()
+        .any(|(open, close)| wrapped_in(*open, *close) && !is_random(&value[1..]))
         || is_variable()
-        || ["${", "{{", "$(", "#{", "<%", "%(", "{%", "%{"].iter().any(interpolates)
+        || ["${", "{{", "$(", "#{", "<%", "%(", "{%", "%{"]
+            .iter()
+            .any(interpolates)
         || value.holds("://")
         || has_prefix(value, REFERENCE_PREFIXES)
 }
@@ -178,7 +217,9 @@ fn is_stock(value: &[u8]) -> bool {
 }
 
 fn has_prefix(value: &[u8], prefixes: &str) -> bool {
-    prefixes.split_ascii_whitespace().any(|prefix| value.starts_with_folded(prefix))
+    prefixes
+        .split_ascii_whitespace()
+        .any(|prefix| value.starts_with_folded(prefix))
 }
 
 #[cfg(test)]
@@ -210,10 +251,17 @@ mod tests {
 
     #[test]
     fn generated_values_are_not() {
-        for template in
-            ["{alnum:16}", "{hex:32}", "{uuid}", "{b64:600}", "{url:40}", "Granite{}Otter{digit:2}!"]
-        {
-            let missed = (0..1000).filter(|seed| is_placeholder(render(template, *seed).as_bytes())).count();
+        for template in [
+            "{alnum:16}",
+            "{hex:32}",
+            "{uuid}",
+            "{b64:600}",
+            "{url:40}",
+            "Granite{}Otter{digit:2}!",
+        ] {
+            let missed = (0..1000)
+                .filter(|seed| is_placeholder(render(template, *seed).as_bytes()))
+                .count();
             assert!(missed <= 1, "{template}: {missed} of 1000");
         }
     }

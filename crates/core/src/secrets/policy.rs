@@ -8,7 +8,9 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use toml::Spanned;
 
 use super::gitleaks::{IGNORE_FILE, IgnoreFile};
-use super::{Binary, Buffer, Confidence, Finding, Located, OwnValues, Rule, Scanned, Scanner, Source};
+use super::{
+    Binary, Buffer, Confidence, Finding, Located, OwnValues, Rule, Scanned, Scanner, Source,
+};
 use crate::Config;
 use crate::config::secrets::Allowance;
 use crate::config::{ConfigFile, ConfigProblem};
@@ -33,7 +35,10 @@ impl<'a> Policy<'a> {
     }
 
     pub fn with_own_values(self, own: OwnValues) -> Self {
-        Self { scanner: self.scanner.with_own_values(own), ..self }
+        Self {
+            scanner: self.scanner.with_own_values(own),
+            ..self
+        }
     }
 
     pub fn scanner(&self) -> &Scanner {
@@ -49,7 +54,14 @@ impl<'a> Policy<'a> {
     pub fn scan_text<'s>(&self, file: impl Into<Source<'s>>, text: &[u8]) -> Scanned {
         let source = file.into();
         let findings = self.scanner.locate(text, source);
-        self.judge(&source, Scanned { findings, ..Scanned::default() }, text.is_empty())
+        self.judge(
+            &source,
+            Scanned {
+                findings,
+                ..Scanned::default()
+            },
+            text.is_empty(),
+        )
     }
 
     /// As [`Self::scan_text`], for content of any size and encoding.
@@ -77,8 +89,11 @@ impl<'a> Policy<'a> {
 
     fn judge(&self, source: &Source, mut scanned: Scanned, is_empty: bool) -> Scanned {
         if !is_empty {
-            let by_path =
-                self.config.gitleaks.find_by_path(source).filter(|rule| self.scanner.is_enabled(rule));
+            let by_path = self
+                .config
+                .gitleaks
+                .find_by_path(source)
+                .filter(|rule| self.scanner.is_enabled(rule));
             scanned.findings.splice(0..0, by_path.map(Located::by_name));
         }
         for located in &mut scanned.findings {
@@ -88,8 +103,10 @@ impl<'a> Policy<'a> {
             let is_allowed = |Located { finding, line, .. }: &mut Located| {
                 // gitleaks puts a finding that is a file's name on line 0 or 1.
                 let first = if finding.value().is_empty() { 0 } else { *line };
-                let is_ignored =
-                    || (first..=*line).any(|line| self.ignore_file().ignores(source, &finding.rule, line));
+                let is_ignored = || {
+                    (first..=*line)
+                        .any(|line| self.ignore_file().ignores(source, &finding.rule, line))
+                };
                 finding.is_allowed
                     || self.allows(path, finding)
                     || (!finding.rule.is_known_secret() && is_ignored())
@@ -100,16 +117,20 @@ impl<'a> Policy<'a> {
     }
 
     fn ignore_file(&self) -> &IgnoreFile {
-        self.ignore_file.get_or_init(|| IgnoreFile::read([self.root().join(IGNORE_FILE)]))
+        self.ignore_file
+            .get_or_init(|| IgnoreFile::read([self.root().join(IGNORE_FILE)]))
     }
 
     /// Whether hookward's own config allows `finding` in the file at `path`, which is relative to the project.
     pub fn allows(&self, path: &Path, finding: &Finding) -> bool {
         let (user, project) = (&self.config.user.secrets, &self.config.project.secrets);
         let fingerprint = finding.fingerprint(path);
-        let is_recorded = |allowance: &Allowance| allowance.fingerprint.eq_ignore_ascii_case(&fingerprint);
+        let is_recorded =
+            |allowance: &Allowance| allowance.fingerprint.eq_ignore_ascii_case(&fingerprint);
         let is_listed = |values: &[String], allowances: &[Allowance]| {
-            values.iter().any(|value| value.as_bytes() == finding.value())
+            values
+                .iter()
+                .any(|value| value.as_bytes() == finding.value())
                 || allowances.iter().any(is_recorded)
         };
         is_listed(&user.allow_values, &user.allow)
@@ -127,9 +148,22 @@ impl<'a> Policy<'a> {
 
     /// The config's problems that have come to light so far.
     pub fn problems(&self) -> Vec<ConfigProblem> {
-        let in_globs = self.allowed_paths.get().into_iter().flat_map(|(_, problems)| problems);
-        let in_ignore_file = self.ignore_file.get().into_iter().flat_map(|file| &file.problems);
-        let known = self.config.problems.iter().chain(in_globs).chain(in_ignore_file);
+        let in_globs = self
+            .allowed_paths
+            .get()
+            .into_iter()
+            .flat_map(|(_, problems)| problems);
+        let in_ignore_file = self
+            .ignore_file
+            .get()
+            .into_iter()
+            .flat_map(|file| &file.problems);
+        let known = self
+            .config
+            .problems
+            .iter()
+            .chain(in_globs)
+            .chain(in_ignore_file);
         known.cloned().chain(self.scanner.problems(false)).collect()
     }
 
@@ -147,19 +181,34 @@ impl<'a> Policy<'a> {
         for (pattern, file) in self.path_patterns() {
             let matches = |path: &str| {
                 glob(pattern.get_ref()).is_ok_and(|glob| {
-                    Path::new(path).ancestors().any(|part| glob.compile_matcher().is_match(part))
+                    Path::new(path)
+                        .ancestors()
+                        .any(|part| glob.compile_matcher().is_match(part))
                 })
             };
             if ["any.file", "some/other/thing.x"].into_iter().all(matches) {
-                let message = format!("allow_paths entry `{}` allows every file", pattern.get_ref());
+                let message = format!(
+                    "allow_paths entry `{}` allows every file",
+                    pattern.get_ref()
+                );
                 problems.push(file.problem_at(pattern.span().start, message));
             }
         }
-        let known: Vec<Rule> = Rule::builtins().chain(self.config.gitleaks.rules()).collect();
-        let custom = || self.config.user.secrets.rules.iter().chain(&self.config.project.secrets.rules);
+        let known: Vec<Rule> = Rule::builtins()
+            .chain(self.config.gitleaks.rules())
+            .collect();
+        let custom = || {
+            self.config
+                .user
+                .secrets
+                .rules
+                .iter()
+                .chain(&self.config.project.secrets.rules)
+        };
         for id in &self.config.user.secrets.disable_rules {
             if !known.iter().any(|rule| rule.id() == id) && !custom().any(|rule| rule.id == *id) {
-                let message = format!("disable_rules names `{id}`, which is no rule; see `hookward rules`");
+                let message =
+                    format!("disable_rules names `{id}`, which is no rule; see `hookward rules`");
                 problems.push(ConfigProblem {
                     file: self.config.user_file.path.clone(),
                     line: None,
@@ -171,9 +220,25 @@ impl<'a> Policy<'a> {
     }
 
     fn path_patterns(&self) -> impl Iterator<Item = (&Spanned<String>, &ConfigFile)> {
-        let Config { user, project, user_file, project_file, .. } = self.config;
-        let from_user = user.secrets.allow_paths.iter().map(move |pattern| (pattern, user_file));
-        from_user.chain(project.secrets.allow_paths.iter().map(move |pattern| (pattern, project_file)))
+        let Config {
+            user,
+            project,
+            user_file,
+            project_file,
+            ..
+        } = self.config;
+        let from_user = user
+            .secrets
+            .allow_paths
+            .iter()
+            .map(move |pattern| (pattern, user_file));
+        from_user.chain(
+            project
+                .secrets
+                .allow_paths
+                .iter()
+                .map(move |pattern| (pattern, project_file)),
+        )
     }
 
     fn allowed_paths(&self) -> &(GlobSet, Vec<ConfigProblem>) {
@@ -182,11 +247,17 @@ impl<'a> Policy<'a> {
             for (pattern, file) in self.path_patterns() {
                 match glob(pattern.get_ref()) {
                     Ok(glob) => drop(set.add(glob)),
-                    Err(error) => problems.push(file.problem_at(pattern.span().start, error.to_string())),
+                    Err(error) => {
+                        problems.push(file.problem_at(pattern.span().start, error.to_string()))
+                    }
                 }
             }
             let set = set.build().unwrap_or_else(|error| {
-                problems.push(self.config.project_file.problem_at(0, format!("allow_paths: {error}")));
+                problems.push(
+                    self.config
+                        .project_file
+                        .problem_at(0, format!("allow_paths: {error}")),
+                );
                 GlobSet::empty()
             });
             (set, problems)
@@ -210,7 +281,10 @@ impl Located {
 fn glob(pattern: &str) -> Result<globset::Glob, globset::Error> {
     let pattern = pattern.trim_end_matches('/');
     let anchored = match pattern.contains('/') {
-        true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
+        true => pattern
+            .trim_start_matches("./")
+            .trim_start_matches('/')
+            .to_owned(),
         false => format!("**/{pattern}"),
     };
     GlobBuilder::new(&anchored).literal_separator(true).build()

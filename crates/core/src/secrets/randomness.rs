@@ -54,15 +54,18 @@ pub(super) fn reads_as_words(value: &[u8]) -> bool {
 /// as a pod's, does not count.
 pub(super) fn is_random(value: &[u8]) -> bool {
     let value = &value[..value.len().min(SAMPLE)];
-    let is_clear =
-        |piece: &[u8]| piece.iter().any(u8::is_ascii_alphabetic) && evidence(piece) >= CLEARLY_RANDOM;
+    let is_clear = |piece: &[u8]| {
+        piece.iter().any(u8::is_ascii_alphabetic) && evidence(piece) >= CLEARLY_RANDOM
+    };
     if !value.iter().all(u8::is_ascii_graphic) {
         return false;
     }
     if !value.iter().any(|byte| is_separator(*byte)) {
         return is_clear(value);
     }
-    value.split(|byte| is_separator(*byte)).any(|piece| piece.len() >= LONG_PIECE && is_clear(piece))
+    value
+        .split(|byte| is_separator(*byte))
+        .any(|piece| piece.len() >= LONG_PIECE && is_clear(piece))
         || value.windows(36).any(is_uuid)
         || (evidence(value) >= 0.6 * value.len() as f32 && is_clear(value))
 }
@@ -74,7 +77,11 @@ pub(super) fn is_token_like(text: &[u8]) -> bool {
 
 pub(super) fn is_uuid(value: &[u8]) -> bool {
     let fits = |(index, byte): (usize, &u8)| {
-        if [8, 13, 18, 23].contains(&index) { *byte == b'-' } else { byte.is_ascii_hexdigit() }
+        if [8, 13, 18, 23].contains(&index) {
+            *byte == b'-'
+        } else {
+            byte.is_ascii_hexdigit()
+        }
     };
     value.len() == 36 && value.iter().enumerate().all(fits)
 }
@@ -93,7 +100,10 @@ pub(super) fn is_irregular(run: &[u8]) -> bool {
         DIGIT => alike.len() >= LONG_NUMBER,
         _ => false,
     };
-    oddities(run).next().is_some() || run.chunk_by(|left, right| kind(left) == kind(right)).any(is_long)
+    oddities(run).next().is_some()
+        || run
+            .chunk_by(|left, right| kind(left) == kind(right))
+            .any(is_long)
 }
 
 fn oddities(run: &[u8]) -> impl Iterator<Item = &u8> {
@@ -151,7 +161,11 @@ fn evidence(value: &[u8]) -> f32 {
         if !(previous.is_ascii_digit() && byte.is_ascii_digit()) {
             bits += bits_as_words - bits_by_dice;
         }
-        word_length = if continues_word { word_length + 1 } else { usize::from(byte.is_ascii_alphabetic()) };
+        word_length = if continues_word {
+            word_length + 1
+        } else {
+            usize::from(byte.is_ascii_alphabetic())
+        };
         previous = byte;
     }
     bits
@@ -161,14 +175,19 @@ fn evidence(value: &[u8]) -> f32 {
 fn step(previous: u8, byte: u8, word_length: usize) -> (f32, bool) {
     let pair = || {
         let index = |letter: u8| usize::from(letter.to_ascii_lowercase() - b'a');
-        char::from(LETTER_PAIR_BITS[index(previous)][index(byte)]).to_digit(16).unwrap_or(12) as f32
+        char::from(LETTER_PAIR_BITS[index(previous)][index(byte)])
+            .to_digit(16)
+            .unwrap_or(12) as f32
     };
     let is_first = word_length == 1;
     match (previous, byte) {
         (b'a'..=b'z', b'a'..=b'z') => (pair() + 0.3, true),
         (b'A'..=b'Z', b'a'..=b'z') => (pair() + if is_first { 0.6 } else { 3.0 }, true),
         (b'A'..=b'Z', b'A'..=b'Z') => (pair() + if is_first { 1.6 } else { 0.4 }, true),
-        (b'a'..=b'z', b'A'..=b'Z') => (FIRST_LETTER_BITS + if word_length < 3 { 5.0 } else { 2.5 }, false),
+        (b'a'..=b'z', b'A'..=b'Z') => (
+            FIRST_LETTER_BITS + if word_length < 3 { 5.0 } else { 2.5 },
+            false,
+        ),
         (b'0'..=b'9', b'a'..=b'z' | b'A'..=b'Z') => (FIRST_LETTER_BITS + 3.5, false),
         (_, b'a'..=b'z' | b'A'..=b'Z') => (FIRST_LETTER_BITS + 0.5, false),
 
@@ -181,13 +200,23 @@ fn step(previous: u8, byte: u8, word_length: usize) -> (f32, bool) {
 
 /// The smallest of the usual alphabets that `value` could have been drawn from.
 fn alphabet_size(value: &[u8]) -> f32 {
-    let size_if = |size: f32, test: fn(&u8) -> bool| if value.iter().any(test) { size } else { 0.0 };
-    let letters = if value.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-') { 6.0 } else { 26.0 };
+    let size_if =
+        |size: f32, test: fn(&u8) -> bool| if value.iter().any(test) { size } else { 0.0 };
+    let letters = if value
+        .iter()
+        .all(|byte| byte.is_ascii_hexdigit() || *byte == b'-')
+    {
+        6.0
+    } else {
+        26.0
+    };
     size_if(letters, u8::is_ascii_lowercase)
         + size_if(letters, u8::is_ascii_uppercase)
         + size_if(10.0, u8::is_ascii_digit)
         + size_if(2.0, |byte| !byte.is_ascii_alphanumeric())
-        + size_if(16.0, |byte| !byte.is_ascii_alphanumeric() && !is_separator(*byte) && !b"+=".contains(byte))
+        + size_if(16.0, |byte| {
+            !byte.is_ascii_alphanumeric() && !is_separator(*byte) && !b"+=".contains(byte)
+        })
 }
 
 /// To within 0.01. The real one is in libm, and loading that takes longer than a hook's whole scan.
@@ -208,7 +237,11 @@ mod tests {
 
     #[test]
     fn the_logarithm_is_close_enough() {
-        assert!((1..=128u8).map(f32::from).all(|size| (log2(size) - size.log2()).abs() < 0.01));
+        assert!(
+            (1..=128u8)
+                .map(f32::from)
+                .all(|size| (log2(size) - size.log2()).abs() < 0.01)
+        );
     }
 
     #[test]
@@ -236,20 +269,36 @@ mod tests {
         ] {
             assert!(!is_irregular(name.as_bytes()), "{name}");
         }
-        for template in
-            ["{alnum:24}", "{hex:16}", "{lower:16}", "{b32:16}", "{digit:16}", "{url:32}", "{uuid}"]
-        {
-            let missed = (0..10_000).filter(|seed| !is_irregular(render(template, *seed).as_bytes())).count();
+        for template in [
+            "{alnum:24}",
+            "{hex:16}",
+            "{lower:16}",
+            "{b32:16}",
+            "{digit:16}",
+            "{url:32}",
+            "{uuid}",
+        ] {
+            let missed = (0..10_000)
+                .filter(|seed| !is_irregular(render(template, *seed).as_bytes()))
+                .count();
             assert!(missed <= 1, "{template}: {missed} of 10,000");
         }
     }
 
     #[test]
     fn nearly_every_generated_value_is_random() {
-        for template in
-            ["{alnum:16}", "{hex:20}", "{lowdig:20}", "{lower:20}", "{updig:20}", "{b64:24}", "{url:32}"]
-        {
-            let missed = (0..1000).filter(|seed| !is_random(render(template, *seed).as_bytes())).count();
+        for template in [
+            "{alnum:16}",
+            "{hex:20}",
+            "{lowdig:20}",
+            "{lower:20}",
+            "{updig:20}",
+            "{b64:24}",
+            "{url:32}",
+        ] {
+            let missed = (0..1000)
+                .filter(|seed| !is_random(render(template, *seed).as_bytes()))
+                .count();
             assert!(missed <= 20, "{template}: {missed} of 1000");
         }
     }

@@ -22,16 +22,29 @@ pub fn redact_findings(text: &str, findings: &[Finding]) -> String {
     let copied = splice(text.as_bytes(), 0, findings, &mut redacted);
     redacted.extend_from_slice(&text.as_bytes()[copied..]);
     // A custom pattern can end in the middle of a character.
-    String::from_utf8(redacted).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    String::from_utf8(redacted)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 /// Appends `text` from `copied` to the end of the last finding, redacted, and returns that end.
-pub(super) fn splice(text: &[u8], mut copied: usize, findings: &[Finding], output: &mut Vec<u8>) -> usize {
+pub(super) fn splice(
+    text: &[u8],
+    mut copied: usize,
+    findings: &[Finding],
+    output: &mut Vec<u8>,
+) -> usize {
     for finding in findings {
-        let (start, end) = (finding.range.start.max(copied), finding.range.end.max(copied));
+        let (start, end) = (
+            finding.range.start.max(copied),
+            finding.range.end.max(copied),
+        );
         output.extend_from_slice(&text[copied..start]);
         output.extend_from_slice(format!("{REDACTION_MARKER}{}]", finding.rule.id()).as_bytes());
-        output.extend(text[start..end].iter().filter(|byte| matches!(byte, b'\r' | b'\n')));
+        output.extend(
+            text[start..end]
+                .iter()
+                .filter(|byte| matches!(byte, b'\r' | b'\n')),
+        );
         copied = end;
     }
     copied

@@ -25,7 +25,9 @@ impl Rule {
     }
 
     pub fn custom(id: &str, description: &str, revoke: &str) -> Self {
-        Self(Source::Custom(Arc::new([id, description, revoke].map(str::to_owned))))
+        Self(Source::Custom(Arc::new(
+            [id, description, revoke].map(str::to_owned),
+        )))
     }
 
     pub fn id(&self) -> &str {

@@ -37,9 +37,18 @@ impl Scanner {
 
     /// Adds the user's and the project's rules. None is compiled until its keyword is seen.
     pub fn new(config: &Config) -> Self {
-        let user = config.user.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.user_file));
-        let project =
-            config.project.secrets.rules.iter().map(|rule| CustomRule::new(rule, &config.project_file));
+        let user = config
+            .user
+            .secrets
+            .rules
+            .iter()
+            .map(|rule| CustomRule::new(rule, &config.user_file));
+        let project = config
+            .project
+            .secrets
+            .rules
+            .iter()
+            .map(|rule| CustomRule::new(rule, &config.project_file));
         Self {
             custom: user.chain(project).collect(),
             gitleaks: Arc::clone(&config.gitleaks),
@@ -49,7 +58,10 @@ impl Scanner {
     }
 
     pub fn with_own_values(self, own: OwnValues) -> Self {
-        Self { own: Some(own), ..self }
+        Self {
+            own: Some(own),
+            ..self
+        }
     }
 
     /// The rules in force: the built-in ones by id, then the custom ones.
@@ -71,7 +83,10 @@ impl Scanner {
             return self.scan_within(text, 0..text.len(), source);
         }
         // The agent waits for a long output to be scanned, so it is shared out.
-        let share = text.len().div_ceil(parallel::cores()).clamp(MIN_SHARE, WINDOW);
+        let share = text
+            .len()
+            .div_ceil(parallel::cores())
+            .clamp(MIN_SHARE, WINDOW);
         let starts = Vec::from_iter((0..text.len()).step_by(share));
         let scan_share =
             |start: &usize| self.scan_within(text, *start..text.len().min(start + share), source);
@@ -84,10 +99,21 @@ impl Scanner {
     }
 
     /// The secrets that start in `window`, read with the text around it.
-    pub(super) fn scan_within(&self, text: &[u8], window: Range<usize>, source: Source) -> Vec<Finding> {
+    pub(super) fn scan_within(
+        &self,
+        text: &[u8],
+        window: Range<usize>,
+        source: Source,
+    ) -> Vec<Finding> {
         let first = window.start.saturating_sub(OVERLAP);
         let around = &text[first..text.len().min(window.end + OVERLAP)];
-        let source = Source { origin: Origin { is_continued: window.start > 0, ..source.origin }, ..source };
+        let source = Source {
+            origin: Origin {
+                is_continued: window.start > 0,
+                ..source.origin
+            },
+            ..source
+        };
         let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
         self.gitleaks.flag_allowed(around, &source, &mut findings);
         for finding in &mut findings {
@@ -108,12 +134,22 @@ impl Scanner {
         keep_best(findings)
     }
 
-    fn scan_layer(&self, text: &[u8], source: Source, plan: fn(&[u8]) -> Plan, depth: usize) -> Vec<Finding> {
+    fn scan_layer(
+        &self,
+        text: &[u8],
+        source: Source,
+        plan: fn(&[u8]) -> Plan,
+        depth: usize,
+    ) -> Vec<Finding> {
         let mut findings = Vec::new();
         let decoded = plan(text).run(text, source.origin, depth > 0, &mut findings);
         if !self.custom.is_empty() {
             let lower_case = text.to_ascii_lowercase();
-            findings.extend(self.custom.iter().flat_map(|rule| rule.find(text, &lower_case)));
+            findings.extend(
+                self.custom
+                    .iter()
+                    .flat_map(|rule| rule.find(text, &lower_case)),
+            );
         }
         findings.extend(self.gitleaks.find(text, &source));
         findings.extend(self.own.iter().flat_map(|own| own.find(text)));
@@ -131,8 +167,15 @@ impl Scanner {
 
     /// What is wrong with the custom rules used so far, or with `all` of them.
     pub fn problems(&self, all: bool) -> impl Iterator<Item = ConfigProblem> {
-        let in_gitleaks = self.gitleaks.errors(all).into_iter().chain(self.gitleaks.unsupported().to_vec());
-        self.custom.iter().filter_map(move |rule| rule.problem(all)).chain(in_gitleaks)
+        let in_gitleaks = self
+            .gitleaks
+            .errors(all)
+            .into_iter()
+            .chain(self.gitleaks.unsupported().to_vec());
+        self.custom
+            .iter()
+            .filter_map(move |rule| rule.problem(all))
+            .chain(in_gitleaks)
     }
 }
 

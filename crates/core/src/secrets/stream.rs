@@ -53,8 +53,16 @@ impl Cursor {
             (self.column, passed) = (0, &passed[last_break + 1..]);
         }
         // Counting in bytes lets the compiler count many at once.
-        let characters = |piece: &[u8]| piece.iter().map(|byte| u8::from(*byte & 0xc0 != 0x80)).sum::<u8>();
-        self.column += passed.chunks(128).map(|piece| usize::from(characters(piece))).sum::<usize>();
+        let characters = |piece: &[u8]| {
+            piece
+                .iter()
+                .map(|byte| u8::from(*byte & 0xc0 != 0x80))
+                .sum::<u8>()
+        };
+        self.column += passed
+            .chunks(128)
+            .map(|piece| usize::from(characters(piece)))
+            .sum::<usize>();
         self.offset = self.offset.max(to);
     }
 
@@ -66,12 +74,19 @@ impl Cursor {
         let locate = |finding: Finding| {
             self.advance(text, finding.range.start);
             // A key that spans lines may carry the marker on its first or its last.
-            let is_marked = [finding.range.start, finding.range.end].iter().any(|position| {
-                marked_lines
-                    .get(marked_lines.partition_point(|line| line.end() < position))
-                    .is_some_and(|line| line.contains(position))
-            });
-            Located { finding, line: self.line + 1, column: self.column + 1, is_marked }
+            let is_marked = [finding.range.start, finding.range.end]
+                .iter()
+                .any(|position| {
+                    marked_lines
+                        .get(marked_lines.partition_point(|line| line.end() < position))
+                        .is_some_and(|line| line.contains(position))
+                });
+            Located {
+                finding,
+                line: self.line + 1,
+                column: self.column + 1,
+                is_marked,
+            }
         };
         findings.into_iter().map(locate).collect()
     }
@@ -80,7 +95,9 @@ impl Cursor {
 fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
     let mut lines: Vec<std::ops::RangeInclusive<usize>> = Vec::new();
     for colon in memchr::memmem::find_iter(text, b":allow") {
-        let is_marker = ALLOW_MARKERS.iter().any(|marker| text[..colon + 6].ends_with(marker.as_bytes()));
+        let is_marker = ALLOW_MARKERS
+            .iter()
+            .any(|marker| text[..colon + 6].ends_with(marker.as_bytes()));
         if is_marker && !lines.last().is_some_and(|line| line.contains(&colon)) {
             let start = memchr::memrchr2(b'\n', b'\r', &text[..colon]).map_or(0, |found| found + 1);
             lines.push(
@@ -124,10 +141,18 @@ impl Scanner {
             Encoding::Utf16(order) => {
                 let start = io::Cursor::new(buffer.to_vec());
                 buffer.clear();
-                self.locate_windows(Utf16Reader::new(start.chain(input), order), false, source, buffer)?
+                self.locate_windows(
+                    Utf16Reader::new(start.chain(input), order),
+                    false,
+                    source,
+                    buffer,
+                )?
             }
             Encoding::Binary if binary == Binary::Skip => {
-                return Ok(Scanned { is_skipped_binary: true, ..Scanned::default() });
+                return Ok(Scanned {
+                    is_skipped_binary: true,
+                    ..Scanned::default()
+                });
             }
             Encoding::Binary => {
                 let mut findings = self.locate_windows(input, is_whole, source, buffer)?;
@@ -135,21 +160,30 @@ impl Scanner {
                 findings
             }
         };
-        Ok(Scanned { findings, ..Scanned::default() })
+        Ok(Scanned {
+            findings,
+            ..Scanned::default()
+        })
     }
 
     /// Copies `input` to `output` without its secrets, and says how many there were.
     pub fn redact_stream(&self, input: impl Read, mut output: impl Write) -> io::Result<usize> {
         let (mut count, mut redacted, mut copied) = (0, Vec::new(), 0);
-        self.each_window(input, false, Origin::TEXT.into(), &mut Buffer::default(), |window| {
-            copied = redact::splice(window.text, copied, &window.findings, &mut redacted);
-            redacted.extend_from_slice(&window.text[copied.min(window.end)..window.end]);
-            copied = copied.max(window.end) - window.dropped;
-            count += window.findings.len();
-            output.write_all(&redacted)?;
-            redacted.clear();
-            Ok(())
-        })?;
+        self.each_window(
+            input,
+            false,
+            Origin::TEXT.into(),
+            &mut Buffer::default(),
+            |window| {
+                copied = redact::splice(window.text, copied, &window.findings, &mut redacted);
+                redacted.extend_from_slice(&window.text[copied.min(window.end)..window.end]);
+                copied = copied.max(window.end) - window.dropped;
+                count += window.findings.len();
+                output.write_all(&redacted)?;
+                redacted.clear();
+                Ok(())
+            },
+        )?;
         Ok(count)
     }
 
@@ -189,7 +223,11 @@ impl Scanner {
         let mut start = 0;
         loop {
             is_whole = is_whole || buffer.fill(&mut input, start + WINDOW + OVERLAP)?;
-            let end = if is_whole { buffer.len() } else { start + WINDOW };
+            let end = if is_whole {
+                buffer.len()
+            } else {
+                start + WINDOW
+            };
             let dropped = if is_whole { 0 } else { end - OVERLAP };
             visit(Window {
                 text: buffer,

@@ -34,7 +34,12 @@ impl WordList {
 
 const fn slot(word: &[u8]) -> usize {
     let [first, ..] = word else { return 0 };
-    let sample = u32::from_le_bytes([*first, word[word.len() / 2], word[word.len() - 1], word.len() as u8]);
+    let sample = u32::from_le_bytes([
+        *first,
+        word[word.len() / 2],
+        word[word.len() - 1],
+        word.len() as u8,
+    ]);
     ((sample | 0x2020_2020).wrapping_mul(0x9e37_79b1) >> (32 - SLOTS.ilog2())) as usize
 }
 
@@ -46,8 +51,14 @@ mod tests {
     fn whole_words_are_found_in_any_case() {
         let list = WordList::new("a key default_value \u{2014} token");
         assert!(
-            ["A", "Key", "DEFAULT_VALUE", "\u{2014}", "token"].iter().all(|word| list.has(word.as_bytes()))
+            ["A", "Key", "DEFAULT_VALUE", "\u{2014}", "token"]
+                .iter()
+                .all(|word| list.has(word.as_bytes()))
         );
-        assert!(!["", "ke", "kay", "key token"].iter().any(|word| list.has(word.as_bytes())));
+        assert!(
+            !["", "ke", "kay", "key token"]
+                .iter()
+                .any(|word| list.has(word.as_bytes()))
+        );
     }
 }

@@ -21,12 +21,20 @@ impl Objects<'_> {
     /// With no parents, every file of the tree.
     pub fn changes(&mut self, tree: Id, parents: &[Id]) -> Result<Vec<FileChange>, ObjectError> {
         let id_length = self.repository.hash.len_in_bytes();
-        let (mut changes, mut folders) = (Vec::new(), vec![(PathBuf::new(), tree, parents.to_vec())]);
+        let (mut changes, mut folders) =
+            (Vec::new(), vec![(PathBuf::new(), tree, parents.to_vec())]);
         while let Some((folder, tree, parents)) = folders.pop() {
             let content = self.whole(tree)?;
-            let old: Vec<_> = parents.iter().map(|parent| self.whole(*parent)).collect::<Result<_, _>>()?;
-            let mut old: Vec<Entries> = old.iter().map(|rest| Entries { rest, id_length }).collect();
-            let mut new = Entries { rest: &content, id_length };
+            let old: Vec<_> = parents
+                .iter()
+                .map(|parent| self.whole(*parent))
+                .collect::<Result<_, _>>()?;
+            let mut old: Vec<Entries> =
+                old.iter().map(|rest| Entries { rest, id_length }).collect();
+            let mut new = Entries {
+                rest: &content,
+                id_length,
+            };
             let mut may_have_caught_up = true;
             while !new.rest.is_empty() {
                 if may_have_caught_up && old.iter().any(|old| old.rest == new.rest) {
@@ -35,14 +43,24 @@ impl Objects<'_> {
                 let entry = new.peek().ok_or(ObjectError::Damaged(tree))?;
                 new.pass(&entry);
                 let previous = old.iter_mut().map(|old| old.differing_from(&entry));
-                let previous: Option<Vec<Entry>> =
-                    previous.filter_map(Result::transpose).collect::<Result<_, Same>>().ok();
+                let previous: Option<Vec<Entry>> = previous
+                    .filter_map(Result::transpose)
+                    .collect::<Result<_, Same>>()
+                    .ok();
                 may_have_caught_up = previous.is_some();
                 let Some(previous) = previous else { continue };
                 let path = folder.join(OsStr::from_bytes(entry.name));
-                let ids_of = |kind| previous.iter().filter(|old| old.kind == kind).map(Entry::id).collect();
+                let ids_of = |kind| {
+                    previous
+                        .iter()
+                        .filter(|old| old.kind == kind)
+                        .map(Entry::id)
+                        .collect()
+                };
                 match entry.kind {
-                    EntryKind::Folder => folders.push((path, entry.id(), ids_of(EntryKind::Folder))),
+                    EntryKind::Folder => {
+                        folders.push((path, entry.id(), ids_of(EntryKind::Folder)))
+                    }
                     EntryKind::Submodule => {}
                     kind => changes.push(FileChange {
                         path,
@@ -79,7 +97,9 @@ impl Entry<'_> {
 
     /// Git sorts a folder as if its name ended in a slash.
     fn sort_key(&self) -> impl Iterator<Item = &u8> {
-        self.name.iter().chain((self.kind == EntryKind::Folder).then_some(&b'/'))
+        self.name
+            .iter()
+            .chain((self.kind == EntryKind::Folder).then_some(&b'/'))
     }
 }
 
@@ -103,7 +123,12 @@ impl<'a> Entries<'a> {
             _ => EntryKind::File,
         };
         let bytes = self.rest.get(..end + 1 + self.id_length)?;
-        Some(Entry { bytes, kind, name: &bytes[space + 1..end], id: &bytes[end + 1..] })
+        Some(Entry {
+            bytes,
+            kind,
+            name: &bytes[space + 1..end],
+            id: &bytes[end + 1..],
+        })
     }
 
     fn pass(&mut self, entry: &Entry) {
@@ -123,7 +148,11 @@ impl<'a> Entries<'a> {
             }
             self.pass(&old);
             if order == Ordering::Equal {
-                return if (old.kind, old.id) == (new.kind, new.id) { Err(Same) } else { Ok(Some(old)) };
+                return if (old.kind, old.id) == (new.kind, new.id) {
+                    Err(Same)
+                } else {
+                    Ok(Some(old))
+                };
             }
         }
         Ok(None)

@@ -58,11 +58,22 @@ impl Repository {
         ];
         let answers = git.output(&questions)?;
         let mut lines = answers.split(|byte| *byte == b'\n');
-        let hash = lines.next().and_then(|name| str::from_utf8(name).ok()?.parse().ok());
+        let hash = lines
+            .next()
+            .and_then(|name| str::from_utf8(name).ok()?.parse().ok());
         let is_shallow = lines.next() == Some(b"true");
-        let mut path = || env.cwd().join(OsStr::from_bytes(lines.next().unwrap_or_default()));
+        let mut path = || {
+            env.cwd()
+                .join(OsStr::from_bytes(lines.next().unwrap_or_default()))
+        };
         let (objects, root) = (path(), normalize(&path()));
-        Ok(Self { git, root, objects, hash: hash.ok_or(GitError::Unexpected("rev-parse"))?, is_shallow })
+        Ok(Self {
+            git,
+            root,
+            objects,
+            hash: hash.ok_or(GitError::Unexpected("rev-parse"))?,
+            is_shallow,
+        })
     }
 
     /// The top of the work tree, or the working directory if there is none.
@@ -81,18 +92,27 @@ impl Repository {
 
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<Id>, GitError> {
-        let answer = self.git.answer(&["rev-parse", "-q", "--verify", "HEAD^{commit}"])?;
+        let answer = self
+            .git
+            .answer(&["rev-parse", "-q", "--verify", "HEAD^{commit}"])?;
         answer.map(|line| parse_id(line.trim_ascii())).transpose()
     }
 
     /// All that any ref or HEAD reaches.
     pub fn everything(&self) -> Result<Selection, GitError> {
         std::thread::scope(|scope| {
-            let refs =
-                scope.spawn(|| self.git.output(&["for-each-ref", "--format=%(objectname) %(objecttype)"]));
+            let refs = scope.spawn(|| {
+                self.git
+                    .output(&["for-each-ref", "--format=%(objectname) %(objecttype)"])
+            });
             let commits = self.commits(&["--all"], b"")?;
-            let refs = refs.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            Ok(Selection { commits, others: other_than_commits(&refs)? })
+            let refs = refs
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            Ok(Selection {
+                commits,
+                others: other_than_commits(&refs)?,
+            })
         })
     }
 
@@ -107,17 +127,29 @@ impl Repository {
         let args = [&["--end-of-options"], &words[..], &["--"]].concat();
         let commits = self.commits(&args, b"")?;
         self.refuse_trees_and_blobs(&words)?;
-        Ok(Selection { commits, others: Vec::new() })
+        Ok(Selection {
+            commits,
+            others: Vec::new(),
+        })
     }
 
     /// `rev-list` passes over them in silence, which would read as a clean history.
     fn refuse_trees_and_blobs(&self, revisions: &[&str]) -> Result<(), GitError> {
-        let suspects = revisions.iter().filter(|word| !word.contains("..") && !word.starts_with('^'));
+        let suspects = revisions
+            .iter()
+            .filter(|word| !word.contains("..") && !word.starts_with('^'));
         for revision in suspects {
-            let kind = self.git.output(&["cat-file", "-t", "--end-of-options", revision]).unwrap_or_default();
+            let kind = self
+                .git
+                .output(&["cat-file", "-t", "--end-of-options", revision])
+                .unwrap_or_default();
             if let b"tree" | b"blob" = kind.trim_ascii() {
                 let message = format!("'{revision}' names a file or a folder, not a commit");
-                return Err(GitError::Failed { command: "rev-list".into(), status: None, message });
+                return Err(GitError::Failed {
+                    command: "rev-list".into(),
+                    status: None,
+                    message,
+                });
             }
         }
         Ok(())
@@ -125,13 +157,29 @@ impl Repository {
 
     fn commits(&self, revisions: &[&str], input: &[u8]) -> Result<Vec<Commit>, GitError> {
         // A replacement ref would show other commits than those that are stored and pushed.
-        let args = [&["--no-replace-objects", "rev-list", "--parents", "--date-order"], revisions].concat();
-        let listing = self.git.output_with_input(&args, input).map_err(|error| match error {
-            GitError::Failed { status, message, .. } => {
-                GitError::Failed { command: "rev-list".into(), status, message }
-            }
-            other => other,
-        })?;
+        let args = [
+            &[
+                "--no-replace-objects",
+                "rev-list",
+                "--parents",
+                "--date-order",
+            ],
+            revisions,
+        ]
+        .concat();
+        let listing = self
+            .git
+            .output_with_input(&args, input)
+            .map_err(|error| match error {
+                GitError::Failed {
+                    status, message, ..
+                } => GitError::Failed {
+                    command: "rev-list".into(),
+                    status,
+                    message,
+                },
+                other => other,
+            })?;
         let commit = |line: &[u8]| {
             let mut ids = line.split(|byte| *byte == b' ').map(parse_id);
             Ok(Commit {
@@ -154,7 +202,11 @@ fn other_than_commits(listing: &[u8]) -> Result<Vec<(Id, Kind)>, GitError> {
             Ok(kind) => others.push((id, kind)),
             Err(_) => {
                 let message = format!("the object {id} is missing");
-                return Err(GitError::Failed { command: "cat-file".into(), status: None, message });
+                return Err(GitError::Failed {
+                    command: "cat-file".into(),
+                    status: None,
+                    message,
+                });
             }
         }
     }
@@ -162,7 +214,8 @@ fn other_than_commits(listing: &[u8]) -> Result<Vec<(Id, Kind)>, GitError> {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| *byte == b'\n').filter(|line| !line.is_empty())
+    text.split(|byte| *byte == b'\n')
+        .filter(|line| !line.is_empty())
 }
 
 fn parse_id(hex: &[u8]) -> Result<Id, GitError> {
@@ -171,6 +224,9 @@ fn parse_id(hex: &[u8]) -> Result<Id, GitError> {
 
 /// Seconds since 1970 as `2026-01-31T09:30:00Z`. Empty if they are not a date.
 pub(crate) fn utc_date(seconds: &str) -> String {
-    let date = seconds.parse().ok().and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    let date = seconds
+        .parse()
+        .ok()
+        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
     date.map(|date| date.to_string()).unwrap_or_default()
 }

@@ -38,7 +38,9 @@ pub struct Message {
 
 impl Message {
     pub fn text(&self) -> &[u8] {
-        self.content.split_once_str("\n\n").map_or(&[], |(_, text)| text)
+        self.content
+            .split_once_str("\n\n")
+            .map_or(&[], |(_, text)| text)
     }
 
     /// The name, the address and the date in UTC.
@@ -56,7 +58,10 @@ impl Message {
 }
 
 fn header<'a>(content: &'a [u8], name: &str) -> Option<&'a [u8]> {
-    content.lines().take_while(|line| !line.is_empty()).find_map(|line| line.strip_prefix(name.as_bytes()))
+    content
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .find_map(|line| line.strip_prefix(name.as_bytes()))
 }
 
 pub struct Objects<'a> {
@@ -74,12 +79,21 @@ impl<'a> Objects<'a> {
             alloc_limit_bytes: Some(MAX_IN_PROCESS_BYTES),
             ..Default::default()
         };
-        let store =
-            gix::odb::at_opts(&repository.objects, repository.hash, None, options).ok().map(|mut store| {
+        let store = gix::odb::at_opts(&repository.objects, repository.hash, None, options)
+            .ok()
+            .map(|mut store| {
                 store.prevent_pack_unload();
-                store.with_pack_cache(move || Box::new(Deltas(Recent::new(DELTA_CACHE_BYTES / readers))))
+                store.with_pack_cache(move || {
+                    Box::new(Deltas(Recent::new(DELTA_CACHE_BYTES / readers)))
+                })
             });
-        Self { repository, store, stream: None, buffer: Vec::new(), recent: Recent::new(TREE_CACHE_BYTES) }
+        Self {
+            repository,
+            store,
+            stream: None,
+            buffer: Vec::new(),
+            recent: Recent::new(TREE_CACHE_BYTES),
+        }
     }
 
     pub fn message(&mut self, id: Id) -> Result<Message, ObjectError> {
@@ -90,7 +104,10 @@ impl<'a> Objects<'a> {
                 .and_then(|object| Id::from_hex(object).ok())
                 .zip(header(&content, "type ").and_then(|kind| Kind::from_bytes(kind).ok())),
         };
-        Ok(Message { target: target.ok_or(ObjectError::Damaged(id))?, content })
+        Ok(Message {
+            target: target.ok_or(ObjectError::Damaged(id))?,
+            content,
+        })
     }
 
     /// Hands the object's content to `consume`.
@@ -99,8 +116,14 @@ impl<'a> Objects<'a> {
         id: Id,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> Result<T, ObjectError> {
-        match self.store.as_ref().and_then(|store| store.try_find(&id, &mut self.buffer).ok()?) {
-            Some(mut object) => consume(&mut object.data).map_err(|error| ObjectError::Unreadable(id, error)),
+        match self
+            .store
+            .as_ref()
+            .and_then(|store| store.try_find(&id, &mut self.buffer).ok()?)
+        {
+            Some(mut object) => {
+                consume(&mut object.data).map_err(|error| ObjectError::Unreadable(id, error))
+            }
             None => self.read_from_git(id, consume),
         }
     }
@@ -108,7 +131,8 @@ impl<'a> Objects<'a> {
     /// Whether `first` is packed before `second`. A delta comes after its base, so reading in that order is faster.
     pub fn is_packed_before(&mut self, first: Id, second: Id) -> bool {
         let mut offset = |id: Id| {
-            let location = gix::odb::pack::Find::location_by_oid(self.store.as_ref()?, &id, &mut self.buffer);
+            let location =
+                gix::odb::pack::Find::location_by_oid(self.store.as_ref()?, &id, &mut self.buffer);
             Some(location.ok()??.pack_offset)
         };
         offset(first) < offset(second)
@@ -118,15 +142,19 @@ impl<'a> Objects<'a> {
         if let Some(content) = self.recent.get(&id) {
             return Ok(Rc::clone(content));
         }
-        let content: Rc<[u8]> =
-            match self.store.as_ref().and_then(|store| store.try_find(&id, &mut self.buffer).ok()?) {
-                Some(object) => object.data.into(),
-                None => self.read_from_git(id, |content| {
-                    let mut whole = Vec::new();
-                    content.read_to_end(&mut whole).map(|_| whole.into())
-                })?,
-            };
-        self.recent.insert(id, Rc::clone(&content), content.len() + ENTRY_BYTES);
+        let content: Rc<[u8]> = match self
+            .store
+            .as_ref()
+            .and_then(|store| store.try_find(&id, &mut self.buffer).ok()?)
+        {
+            Some(object) => object.data.into(),
+            None => self.read_from_git(id, |content| {
+                let mut whole = Vec::new();
+                content.read_to_end(&mut whole).map(|_| whole.into())
+            })?,
+        };
+        self.recent
+            .insert(id, Rc::clone(&content), content.len() + ENTRY_BYTES);
         Ok(content)
     }
 
@@ -139,7 +167,9 @@ impl<'a> Objects<'a> {
         // After an error the stream may be anywhere in an object, so it is not put back.
         let mut stream = match self.stream.take() {
             Some(stream) => stream,
-            None => BlobReader::start(&self.repository.git).map_err(io::Error::other).map_err(unreadable)?,
+            None => BlobReader::start(&self.repository.git)
+                .map_err(io::Error::other)
+                .map_err(unreadable)?,
         };
         let result = stream.read(&id.to_string(), consume).map_err(unreadable)?;
         self.stream = Some(stream);
@@ -152,7 +182,11 @@ struct Deltas(Recent<(u32, u64), (Vec<u8>, Kind, usize)>);
 
 impl DecodeEntry for Deltas {
     fn put(&mut self, pack: u32, offset: u64, content: &[u8], kind: Kind, packed_size: usize) {
-        self.0.insert((pack, offset), (content.to_vec(), kind, packed_size), content.len() + ENTRY_BYTES);
+        self.0.insert(
+            (pack, offset),
+            (content.to_vec(), kind, packed_size),
+            content.len() + ENTRY_BYTES,
+        );
     }
 
     fn get(&mut self, pack: u32, offset: u64, out: &mut Vec<u8>) -> Option<(Kind, usize)> {

@@ -14,7 +14,12 @@ pub struct Recent<K, V> {
 impl<K: Hash + Eq, V> Recent<K, V> {
     /// It holds up to twice `limit`.
     pub fn new(limit: usize) -> Self {
-        Self { newer: HashMap::new(), older: HashMap::new(), weight: 0, limit }
+        Self {
+            newer: HashMap::new(),
+            older: HashMap::new(),
+            weight: 0,
+            limit,
+        }
     }
 
     pub fn get(&self, key: &K) -> Option<&V> {
@@ -40,6 +45,11 @@ mod tests {
     fn only_the_last_two_generations_are_kept() {
         let mut cache = Recent::new(2);
         (0..5).for_each(|key| cache.insert(key, (), 1));
-        assert_eq!((0..5).filter(|key| cache.get(key).is_some()).collect::<Vec<_>>(), [2, 3, 4]);
+        assert_eq!(
+            (0..5)
+                .filter(|key| cache.get(key).is_some())
+                .collect::<Vec<_>>(),
+            [2, 3, 4]
+        );
     }
 }

@@ -33,9 +33,19 @@ impl History {
         budget: u64,
         visit: impl FnMut(&Hunk) -> ControlFlow<()>,
     ) -> Result<Walk, GitError> {
-        let args = ["--stdin", "-p", "-U0", "--no-renames", "--diff-filter=MD", "--"];
+        let args = [
+            "--stdin",
+            "-p",
+            "-U0",
+            "--no-renames",
+            "--diff-filter=MD",
+            "--",
+        ];
         let mut command = self.diff_tree(&args);
-        command.args(pathspecs).stdin(Stdio::piped()).stderr(Stdio::null());
+        command
+            .args(pathspecs)
+            .stdin(Stdio::piped())
+            .stderr(Stdio::null());
         let mut child = command.spawn().map_err(GitError::NotRun)?;
         let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) else {
             return Err(GitError::Unexpected("diff-tree"));
@@ -46,7 +56,11 @@ impl History {
             let satisfied = read_hunks(&mut patches, visit).is_break();
             if satisfied || patches.get_ref().limit() == 0 {
                 let _ = child.kill().and_then(|()| child.wait());
-                return Ok(if satisfied { Walk::Finished } else { Walk::OutOfBudget });
+                return Ok(if satisfied {
+                    Walk::Finished
+                } else {
+                    Walk::OutOfBudget
+                });
             }
             match child.wait().map_err(GitError::NotRun)? {
                 status if status.success() => Ok(Walk::Finished),
@@ -67,7 +81,9 @@ fn read_hunks(
     let (mut hunk, mut in_hunk, mut bytes) = (Hunk::default(), false, Vec::new());
     loop {
         bytes.clear();
-        let at_end = !patches.read_until(b'\n', &mut bytes).is_ok_and(|length| length > 0);
+        let at_end = !patches
+            .read_until(b'\n', &mut bytes)
+            .is_ok_and(|length| length > 0);
         let line = String::from_utf8_lossy(&bytes);
         match (in_hunk, line.split_at_checked(1)) {
             (true, Some(("-", text))) => hunk.removed.push_str(text),
@@ -82,7 +98,11 @@ fn read_hunks(
                 in_hunk = line.starts_with("@@");
                 let line = line.trim_end();
                 if let Some(path) = line.strip_prefix("--- ") {
-                    hunk.path = path.trim_matches('"').strip_prefix("a/").unwrap_or(path).to_owned();
+                    hunk.path = path
+                        .trim_matches('"')
+                        .strip_prefix("a/")
+                        .unwrap_or(path)
+                        .to_owned();
                 } else if line.len() >= 40 && line.bytes().all(|byte| byte.is_ascii_hexdigit()) {
                     hunk.commit = line.to_owned();
                 }

@@ -21,7 +21,9 @@ const OBJECT_LIMIT: &str = "gitoxide.objects.allocLimit=16m";
 
 pub(super) fn read(env: &Environment) -> Option<(PathBuf, gix::Repository, Changes)> {
     // gix does not follow these as git does.
-    if ["GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"].iter().any(|name| env.var(name).is_some())
+    if ["GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"]
+        .iter()
+        .any(|name| env.var(name).is_some())
     {
         return None;
     }
@@ -40,14 +42,23 @@ pub(super) fn read(env: &Environment) -> Option<(PathBuf, gix::Repository, Chang
         return None;
     }
     // During `commit -a` and `commit PATH`, what counts is a temporary index.
-    let index_path =
-        env.var("GIT_INDEX_FILE").map_or_else(|| repository.index_path(), |path| root.join(path));
+    let index_path = env
+        .var("GIT_INDEX_FILE")
+        .map_or_else(|| repository.index_path(), |path| root.join(path));
     let skip_checksum = true;
-    let options = gix::index::decode::Options { thread_limit: Some(1), ..Default::default() };
-    let index = gix::index::File::at(index_path, repository.object_hash(), skip_checksum, options).ok()?;
+    let options = gix::index::decode::Options {
+        thread_limit: Some(1),
+        ..Default::default()
+    };
+    let index =
+        gix::index::File::at(index_path, repository.object_hash(), skip_checksum, options).ok()?;
 
-    let mut head =
-        Head { repository: &repository, index: &index, files: HashMap::new(), unchanged: Vec::new() };
+    let mut head = Head {
+        repository: &repository,
+        index: &index,
+        files: HashMap::new(),
+        unchanged: Vec::new(),
+    };
     if let Some(mut tip) = Some(repository.head().ok()?).filter(|tip| !tip.is_unborn()) {
         head.collect(
             tip.peel_to_commit().ok()?.tree_id().ok()?.detach(),
@@ -78,27 +89,40 @@ impl Head<'_> {
         cached: Option<&CachedTree>,
         depth: usize,
     ) -> Option<()> {
-        let is_cached = cached.is_some_and(|cached| cached.num_entries.is_some() && cached.id == tree);
-        let is_sparse = || self.index.entry_by_path(prefix.as_bstr()).is_some_and(|entry| entry.id == tree);
+        let is_cached =
+            cached.is_some_and(|cached| cached.num_entries.is_some() && cached.id == tree);
+        let is_sparse = || {
+            self.index
+                .entry_by_path(prefix.as_bstr())
+                .is_some_and(|entry| entry.id == tree)
+        };
         if is_cached || (self.index.is_sparse() && is_sparse()) {
             let entries = self.index.entries();
             let start = entries.partition_point(|entry| entry.path(self.index) < prefix);
-            let length =
-                entries[start..].partition_point(|entry| entry.path(self.index).starts_with(&prefix));
+            let length = entries[start..]
+                .partition_point(|entry| entry.path(self.index).starts_with(&prefix));
             self.unchanged.push(start..start + length);
             return Some(());
         }
-        let tree = self.repository.find_tree(tree).ok().filter(|_| depth < MAX_DEPTH)?;
+        let tree = self
+            .repository
+            .find_tree(tree)
+            .ok()
+            .filter(|_| depth < MAX_DEPTH)?;
         for entry in tree.decode().ok()?.entries {
             let mut path = BString::from([prefix.as_slice(), entry.filename].concat());
             if entry.mode.is_tree() {
                 path.push(b'/');
                 let child = cached.and_then(|cached| {
-                    cached.children.iter().find(|child| child.name[..] == entry.filename[..])
+                    cached
+                        .children
+                        .iter()
+                        .find(|child| child.name[..] == entry.filename[..])
                 });
                 self.collect(entry.oid.to_owned(), path, child, depth + 1)?;
             } else if !entry.mode.is_commit() {
-                self.files.insert(path, (entry.oid.to_owned(), entry.mode.kind()));
+                self.files
+                    .insert(path, (entry.oid.to_owned(), entry.mode.kind()));
             }
         }
         Some(())
@@ -117,9 +141,13 @@ impl Head<'_> {
                 }
                 let (path, is_symlink) = (entry.path(self.index), entry.mode == Mode::SYMLINK);
                 let old = self.files.remove(path);
-                if old.is_none_or(|(id, kind)| id != entry.id || (kind == EntryKind::Link) != is_symlink) {
-                    let previous =
-                        old.iter().filter(|(_, kind)| *kind != EntryKind::Link).map(|(id, _)| id.to_string());
+                if old.is_none_or(|(id, kind)| {
+                    id != entry.id || (kind == EntryKind::Link) != is_symlink
+                }) {
+                    let previous = old
+                        .iter()
+                        .filter(|(_, kind)| *kind != EntryKind::Link)
+                        .map(|(id, _)| id.to_string());
                     changes.changed.push(Change {
                         path: to_path(path),
                         blob: entry.id.to_string(),
@@ -130,7 +158,11 @@ impl Head<'_> {
             }
             next = skipped.end;
         }
-        changes.deleted = self.files.iter().map(|(path, (id, _))| (to_path(path), id.to_string())).collect();
+        changes.deleted = self
+            .files
+            .iter()
+            .map(|(path, (id, _))| (to_path(path), id.to_string()))
+            .collect();
         changes.deleted.sort();
         Some(changes)
     }

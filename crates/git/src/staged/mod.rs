@@ -44,7 +44,15 @@ impl Staged {
             Some((root, repository, changes)) => (root, Some(repository), changes),
             None => (plumbing::root(&git)?, None, plumbing::changes(&git, env)?),
         };
-        Ok((Self { root, git, repository, stream: None }, changes))
+        Ok((
+            Self {
+                root,
+                git,
+                repository,
+                stream: None,
+            },
+            changes,
+        ))
     }
 
     pub fn root(&self) -> &Path {
@@ -57,7 +65,11 @@ impl Staged {
         id: &str,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> io::Result<Option<T>> {
-        if let Some(blob) = self.repository.as_ref().and_then(|repository| small_blob(repository, id)) {
+        if let Some(blob) = self
+            .repository
+            .as_ref()
+            .and_then(|repository| small_blob(repository, id))
+        {
             return consume(&mut blob.data.as_slice()).map(Some);
         }
         let stream = match &mut self.stream {
@@ -70,5 +82,7 @@ impl Staged {
 }
 
 fn small_blob<'a>(repository: &'a gix::Repository, id: &str) -> Option<gix::Object<'a>> {
-    repository.find_object(gix::ObjectId::from_hex(id.as_bytes()).ok()?).ok()
+    repository
+        .find_object(gix::ObjectId::from_hex(id.as_bytes()).ok()?)
+        .ok()
 }

@@ -16,7 +16,8 @@ const REGULAR: &str = "100";
 const MAX_MERGE_HEAD_BYTES: u64 = 1 << 20;
 
 pub(super) fn root(git: &Git) -> Result<PathBuf, GitError> {
-    git.output(&["rev-parse", "--show-toplevel"]).map(|line| path_of(&line))
+    git.output(&["rev-parse", "--show-toplevel"])
+        .map(|line| path_of(&line))
 }
 
 pub(super) fn changes(git: &Git, env: &Environment) -> Result<Changes, GitError> {
@@ -29,10 +30,16 @@ pub(super) fn changes(git: &Git, env: &Environment) -> Result<Changes, GitError>
     // What a merge adds is what also differs from the other side.
     for parent in merge_heads(git, env)?.split_ascii_whitespace() {
         let theirs = against(git, parent)?;
-        let mut previous: BTreeMap<_, _> =
-            theirs.changed.into_iter().map(|change| (change.path, change.previous)).collect();
+        let mut previous: BTreeMap<_, _> = theirs
+            .changed
+            .into_iter()
+            .map(|change| (change.path, change.previous))
+            .collect();
         changes.changed.retain_mut(|change| {
-            previous.remove(&change.path).map(|blobs| change.previous.extend(blobs)).is_some()
+            previous
+                .remove(&change.path)
+                .map(|blobs| change.previous.extend(blobs))
+                .is_some()
         });
         changes.deleted.extend(theirs.deleted);
     }
@@ -60,20 +67,32 @@ fn against(git: &Git, parent: &str) -> Result<Changes, GitError> {
     ])?;
     let (mut fields, mut changes) = (raw.split(|byte| *byte == 0), Changes::default());
     while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
-        let (record, path) = (String::from_utf8_lossy(record), Path::new(OsStr::from_bytes(path)).to_owned());
-        let [old_mode, new_mode, old, new, status] =
-            record.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..]
+        let (record, path) = (
+            String::from_utf8_lossy(record),
+            Path::new(OsStr::from_bytes(path)).to_owned(),
+        );
+        let [old_mode, new_mode, old, new, status] = record
+            .trim_start_matches(':')
+            .split(' ')
+            .collect::<Vec<_>>()[..]
         else {
             return Err(GitError::Unexpected("diff-index"));
         };
         let (was_regular, is_symlink) = (old_mode.starts_with(REGULAR), new_mode == SYMLINK);
         match status {
-            "D" if was_regular || old_mode == SYMLINK => changes.deleted.push((path, old.to_owned())),
+            "D" if was_regular || old_mode == SYMLINK => {
+                changes.deleted.push((path, old.to_owned()))
+            }
             "M" if old == new => {}
             // A submodule's commit is not in this repository, and git commits nothing that is unmerged.
             "A" | "M" | "T" if new_mode.starts_with(REGULAR) || is_symlink => {
                 let previous = was_regular.then(|| old.to_owned()).into_iter().collect();
-                changes.changed.push(Change { path, blob: new.to_owned(), is_symlink, previous });
+                changes.changed.push(Change {
+                    path,
+                    blob: new.to_owned(),
+                    is_symlink,
+                    previous,
+                });
             }
             _ => {}
         }

@@ -32,13 +32,19 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             if let Some(fault) = fault.filter(|_| !sentence.says(DELIBERATE)) {
                 let literal = crate::text::shorten(literal, 80);
                 findings.push(
-                    Finding::new(&CHECK, &note.path, sentence.line, &literal, format!("{literal} {fault}"))
-                        .quoting(sentence),
+                    Finding::new(
+                        &CHECK,
+                        &note.path,
+                        sentence.line,
+                        &literal,
+                        format!("{literal} {fault}"),
+                    )
+                    .quoting(sentence),
                 );
             }
             // In "the ports are 80 and 443", the word before each number is "ports".
-            let is_link =
-                is_among(literal, "is are to on and or number address =") || literal.parse::<u64>().is_ok();
+            let is_link = is_among(literal, "is are to on and or number address =")
+                || literal.parse::<u64>().is_ok();
             previous = if is_link { previous } else { literal };
         }
     }
@@ -48,21 +54,29 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
 /// The host and port of a URL or of `user@host:port/path`.
 fn authority(literal: &str) -> &str {
     let rest = literal.split_once("://").map_or(literal, |(_, rest)| rest);
-    rest.split(['/', '?', '#']).next().unwrap_or_default().rsplit(['@', '=']).next().unwrap_or_default()
+    rest.split(['/', '?', '#'])
+        .next()
+        .unwrap_or_default()
+        .rsplit(['@', '='])
+        .next()
+        .unwrap_or_default()
 }
 
 fn url_fault(literal: &str) -> Option<&'static str> {
     let (scheme, rest) = literal.split_at(literal.find(|c: char| !c.is_ascii_lowercase())?);
     let is_web = matches!(scheme, "http" | "https");
-    let is_near_web =
-        (3..=6).contains(&scheme.len()) && scheme.contains('t') && scheme.chars().all(|c| "htps".contains(c));
+    let is_near_web = (3..=6).contains(&scheme.len())
+        && scheme.contains('t')
+        && scheme.chars().all(|c| "htps".contains(c));
     let host = authority(literal);
     match rest.strip_prefix("://") {
         Some(_) if is_near_web && !is_among(scheme, REAL_SCHEMES) => Some("has a misspelt scheme"),
         Some(_) => (is_web && host.contains("..") && !host.contains("..."))
             .then_some("has an empty label in its host"),
         None => {
-            let is_broken = ["//", ":/", "::/", ":\\\\"].iter().any(|separator| rest.starts_with(separator));
+            let is_broken = ["//", ":/", "::/", ":\\\\"]
+                .iter()
+                .any(|separator| rest.starts_with(separator));
             (is_web && is_broken && rest.contains('.')).then_some("lacks the :// after its scheme")
         }
     }
@@ -70,20 +84,29 @@ fn url_fault(literal: &str) -> Option<&'static str> {
 
 fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
     let host = authority(literal).split(':').next()?;
-    let parts: Vec<u32> = host.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let parts: Vec<u32> = host
+        .split('.')
+        .map(|part| part.parse().ok())
+        .collect::<Option<_>>()?;
     if is_among(previous, "ip ipv4") && matches!(parts.len(), 3 | 5) && !literal.contains('/') {
         return Some("is not an IP address: one has four parts");
     }
-    let is_private = matches!(parts[..], [10 | 127 | 172, 0..=999, 0..=999, 0..=999] | [192, 168, _, _]);
-    let is_version =
-        is_among(previous, "version serial build firmware release chrome sdk driver windows bios kernel");
+    let is_private = matches!(
+        parts[..],
+        [10 | 127 | 172, 0..=999, 0..=999, 0..=999] | [192, 168, _, _]
+    );
+    let is_version = is_among(
+        previous,
+        "version serial build firmware release chrome sdk driver windows bios kernel",
+    );
     let is_address = parts.len() == 4
         && !is_version
         && (is_private
             || host != literal
             || (parts.iter().all(|part| *part < 1000) && sentence.says(NETWORK)));
-    let prefix_length =
-        literal.strip_prefix(host).and_then(|rest| rest.strip_prefix('/')?.parse::<u32>().ok());
+    let prefix_length = literal
+        .strip_prefix(host)
+        .and_then(|rest| rest.strip_prefix('/')?.parse::<u32>().ok());
     match is_address {
         true if parts.iter().any(|part| *part > 255) => {
             Some("is not an IP address: each part is at most 255")
@@ -98,11 +121,17 @@ fn address_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&
 fn port_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'static str> {
     let port = match authority(literal).rsplit_once(':') {
         Some((host, port)) => {
-            let is_numeric =
-                host.split('.').count() == 4 && host.split('.').all(|part| part.parse::<u8>().is_ok());
+            let is_numeric = host.split('.').count() == 4
+                && host.split('.').all(|part| part.parse::<u8>().is_ok());
             let is_named = host == "localhost"
-                || is_among(host.rsplit('.').next()?, "com net org io dev local internal lan example");
-            (literal.contains("://") || is_numeric || is_named || (host.is_empty() && port.len() == 5))
+                || is_among(
+                    host.rsplit('.').next()?,
+                    "com net org io dev local internal lan example",
+                );
+            (literal.contains("://")
+                || is_numeric
+                || is_named
+                || (host.is_empty() && port.len() == 5))
                 .then_some(port)?
         }
         None if is_among(previous, "port ports --port tcp udp 端口 puerto porta")
@@ -114,7 +143,9 @@ fn port_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'st
             literal
                 .split_once('=')
                 .filter(|(name, _)| {
-                    name.rsplit(['_', '-']).next().is_some_and(|last| is_among(last, "port"))
+                    name.rsplit(['_', '-'])
+                        .next()
+                        .is_some_and(|last| is_among(last, "port"))
                 })?
                 .1
         }

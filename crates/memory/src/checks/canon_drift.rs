@@ -7,8 +7,8 @@
 use super::canon_duplicate::copies;
 use super::{Check, Excuse};
 use crate::compare::{
-    Conflict, Quantity, Statement, Strictness, conflict, other_value_in_place, shared, similarity, tense,
-    terms_of,
+    Conflict, Quantity, Statement, Strictness, conflict, other_value_in_place, shared, similarity,
+    tense, terms_of,
 };
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Match, Note, Workspace};
@@ -37,25 +37,36 @@ type Disagreement<'a> = (&'a Sentence, &'a Sentence, Conflict);
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let copies = copies(note, workspace);
-    let mut found: Vec<_> =
-        copies.iter().flat_map(|copy| report(note, workspace, copy, disagreements(note, copy))).collect();
+    let mut found: Vec<_> = copies
+        .iter()
+        .flat_map(|copy| report(note, workspace, copy, disagreements(note, copy)))
+        .collect();
     // One sentence is enough when it all but quotes the spec.
     let is_in_copy = |claim: &&Sentence| {
-        copies.iter().flat_map(|copy| &copy.coverage.repeated).any(|(ours, _)| std::ptr::eq(*ours, *claim))
+        copies
+            .iter()
+            .flat_map(|copy| &copy.coverage.repeated)
+            .any(|(ours, _)| std::ptr::eq(*ours, *claim))
     };
-    let alone = note
-        .claims()
-        .filter(|claim| claim.terms().len() >= 4 && workspace.is_about_project(note) && !is_in_copy(claim));
+    let alone = note.claims().filter(|claim| {
+        claim.terms().len() >= 4 && workspace.is_about_project(note) && !is_in_copy(claim)
+    });
     for claim in alone.filter(|claim| claim.role != Role::TableRow) {
-        let source =
-            workspace.canon().closest(&[claim], RESTATED).filter(|it| it.section.file.path != note.path);
-        let Some(source) = source.filter(|source| source.coverage.share() >= RESTATED) else { continue };
+        let source = workspace
+            .canon()
+            .closest(&[claim], RESTATED)
+            .filter(|it| it.section.file.path != note.path);
+        let Some(source) = source.filter(|source| source.coverage.share() >= RESTATED) else {
+            continue;
+        };
         let mut disagreements = disagreements(note, &source);
         disagreements.retain(|disagreement @ (ours, theirs, _)| {
             let likeness = similarity(ours.terms(), theirs.terms());
             let is_quotation = source.coverage.share() >= 0.8 && likeness >= 0.65;
             is_quotation
-                || (is_in_one_unit(disagreement) && likeness >= 0.5 && states_the_rule(note, ours, &source))
+                || (is_in_one_unit(disagreement)
+                    && likeness >= 0.5
+                    && states_the_rule(note, ours, &source))
         });
         found.extend(report(note, workspace, &source, disagreements));
     }
@@ -64,10 +75,17 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 
 /// Whether both values plainly count the same thing.
 fn is_in_one_unit((ours, theirs, conflict): &Disagreement) -> bool {
-    let Conflict::Value(our, their) = conflict else { return false };
-    let quantity =
-        |sentence, shown: &str| Quantity::all_in(sentence).into_iter().find(|it| it.shown == shown);
-    quantity(ours, our).zip(quantity(theirs, their)).is_some_and(|(our, their)| our.has_unit_of(&their))
+    let Conflict::Value(our, their) = conflict else {
+        return false;
+    };
+    let quantity = |sentence, shown: &str| {
+        Quantity::all_in(sentence)
+            .into_iter()
+            .find(|it| it.shown == shown)
+    };
+    quantity(ours, our)
+        .zip(quantity(theirs, their))
+        .is_some_and(|(our, their)| our.has_unit_of(&their))
 }
 
 /// Whether a short note's `claim` is general and present, and has a subject that its source knows.
@@ -105,20 +123,30 @@ fn disagreements<'a>(note: &Note, copy: &Match<'a>) -> Vec<Disagreement<'a>> {
             (ours.says(KNOWING) && !theirs.says(KNOWING)) || tense::is_logged(&note.document, ours);
         !is_special_case && !is_aware && !points_back(ours, found) && !contrasts_wordings(ours)
     };
-    differences(copy).into_iter().filter(passes_as_rule).collect()
+    differences(copy)
+        .into_iter()
+        .filter(passes_as_rule)
+        .collect()
 }
 
 /// `"Renew it", not "it is renewed"` is about style.
 fn contrasts_wordings(ours: &Sentence) -> bool {
-    let mut unquoted = ours.tokens().iter().filter(|token| token.setting != Setting::Quoted);
+    let mut unquoted = ours
+        .tokens()
+        .iter()
+        .filter(|token| token.setting != Setting::Quoted);
     ours.says("^ not") && unquoted.all(|token| token.is_among("not say write"))
 }
 
 /// "The two readers" are those just mentioned, and no limit.
 fn points_back(ours: &Sentence, conflict: &Conflict) -> bool {
-    let Conflict::Value(value, _) = conflict else { return false };
+    let Conflict::Value(value, _) = conflict else {
+        return false;
+    };
     let start = ours.tokens_of(value).start;
-    ours.tokens().find("^ the|these|those two").any(|words| words.contains(&start))
+    ours.tokens()
+        .find("^ the|these|those two")
+        .any(|words| words.contains(&start))
 }
 
 /// The sentence of `source` that `ours` disagrees with: the closest, or another that the note merged with it.
@@ -127,10 +155,17 @@ fn conflict_in<'a>(
     ours: &Sentence,
     closest: &'a Sentence,
 ) -> Option<(&'a Sentence, Conflict)> {
-    let others = || source.iter().copied().filter(|it| !std::ptr::eq(*it, closest) && it.role == Role::Prose);
-    let with = |theirs: &'a Sentence| Some((theirs, conflict(ours, theirs, source, Strictness::Copy)?));
+    let others = || {
+        source
+            .iter()
+            .copied()
+            .filter(|it| !std::ptr::eq(*it, closest) && it.role == Role::Prose)
+    };
+    let with =
+        |theirs: &'a Sentence| Some((theirs, conflict(ours, theirs, source, Strictness::Copy)?));
     let merged = || {
-        let is_merged = |other: &&Sentence| shared(ours.terms(), other.terms()) * 2 > other.terms().len();
+        let is_merged =
+            |other: &&Sentence| shared(ours.terms(), other.terms()) * 2 > other.terms().len();
         let is_faithful = similarity(ours.terms(), closest.terms()) >= 0.8;
         others()
             .filter(is_merged)
@@ -159,11 +194,14 @@ fn report(
             ),
         };
         let message = format!("the note says {we_say}, {section} says {they_say}");
-        Finding::new(&CHECK, &note.path, ours.line, format!("{section}: {subject}"), message).copied_from(
-            note,
-            copy,
-            (ours, theirs),
+        Finding::new(
+            &CHECK,
+            &note.path,
+            ours.line,
+            format!("{section}: {subject}"),
+            message,
         )
+        .copied_from(note, copy, (ours, theirs))
     };
     disagreements.into_iter().map(finding).collect()
 }
@@ -191,7 +229,10 @@ mod tests {
                 SPEC,
             ],
         );
-        assert_eq!(found, ["the note says five times, docs/specs/loans.md section 2 says 3 times"]);
+        assert_eq!(
+            found,
+            ["the note says five times, docs/specs/loans.md section 2 says 3 times"]
+        );
     }
 
     #[test]

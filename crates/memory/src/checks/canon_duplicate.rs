@@ -30,12 +30,19 @@ const PARAGRAPH: Evidence = &[(0.8, 9), (0.9, 8)];
 const MOST_OF_SECTION: f32 = 0.55;
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let faithful =
-        copies(note, workspace).into_iter().filter(|copy| super::canon_drift::differences(copy).is_empty());
+    let faithful = copies(note, workspace)
+        .into_iter()
+        .filter(|copy| super::canon_drift::differences(copy).is_empty());
     let report = |copy: Match| {
         let (ours, theirs) = *copy.coverage.repeated.first()?;
         let section = copy.section.describe(workspace.root());
-        let finding = Finding::new(&CHECK, &note.path, ours.line, &section, format!("repeats {section}"));
+        let finding = Finding::new(
+            &CHECK,
+            &note.path,
+            ours.line,
+            &section,
+            format!("repeats {section}"),
+        );
         Some(finding.copied_from(note, &copy, (ours, theirs)))
     };
     faithful.filter_map(report).collect()
@@ -49,25 +56,46 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
     }
     let canon = workspace.canon();
     // An instruction file may import a spec, which is then read as both.
-    if canon.files.iter().any(|file| file.path.as_os_str() == note.path.as_os_str()) {
+    if canon
+        .files
+        .iter()
+        .any(|file| file.path.as_os_str() == note.path.as_os_str())
+    {
         return Vec::new();
     }
     let copy_of = |sentences: &[&'a Sentence], evidence: Evidence| {
-        let size: usize = sentences.iter().map(|sentence| sentence.terms().len()).sum();
+        let size: usize = sentences
+            .iter()
+            .map(|sentence| sentence.terms().len())
+            .sum();
         let (least_share, fewest_terms) = (evidence.first()?.0, evidence.last()?.1);
-        let found = (size >= fewest_terms).then(|| canon.closest(sentences, least_share * 0.8))??;
-        let values = if evidence == WHOLE_NOTE { shared_values(sentences, &found.section.text()) } else { 0 };
+        let found =
+            (size >= fewest_terms).then(|| canon.closest(sentences, least_share * 0.8))??;
+        let values = if evidence == WHOLE_NOTE {
+            shared_values(sentences, &found.section.text())
+        } else {
+            0
+        };
         let terms = found.coverage.shared_terms + values;
         let share = ratio(terms, found.coverage.total_terms + values);
         let retells_section = || {
-            let section = terms_of(found.section.text().into_iter().filter(|it| it.role == Role::Prose));
+            let section = terms_of(
+                found
+                    .section
+                    .text()
+                    .into_iter()
+                    .filter(|it| it.role == Role::Prose),
+            );
             evidence == WHOLE_NOTE
                 && share >= 0.5
                 && terms >= 5
                 && ratio(terms, section.len()) >= MOST_OF_SECTION
         };
-        (evidence.iter().any(|least| share >= least.0 && terms >= least.1) || retells_section())
-            .then_some(found)
+        (evidence
+            .iter()
+            .any(|least| share >= least.0 && terms >= least.1)
+            || retells_section())
+        .then_some(found)
     };
     let is_one_topic = matches!(note.kind, Kind::Note | Kind::Added);
     if let Some(whole) = is_one_topic.then(|| copy_of(&claims, WHOLE_NOTE)).flatten() {
@@ -78,7 +106,10 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
     let in_block = |block: &[&'a Sentence]| match copy_of(block, PARAGRAPH) {
         Some(copy) => vec![copy],
         None if block[0].lead.is_none() => Vec::new(),
-        None => block.chunk_by(same_paragraph).filter_map(|item| copy_of(item, PARAGRAPH)).collect(),
+        None => block
+            .chunk_by(same_paragraph)
+            .filter_map(|item| copy_of(item, PARAGRAPH))
+            .collect(),
     };
     claims
         .chunk_by(|a, b| same_paragraph(a, b) || (a.lead.is_some() && a.lead == b.lead))
@@ -90,8 +121,12 @@ pub(super) fn copies<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Match<
 
 /// How many of the values in `ours` are also in `source`. In a rule, each is as good evidence as a word.
 fn shared_values(ours: &[&Sentence], source: &[&Sentence]) -> usize {
-    let values =
-        |sentences: &[&Sentence]| sentences.iter().flat_map(|it| Quantity::all_in(it)).collect::<Vec<_>>();
+    let values = |sentences: &[&Sentence]| {
+        sentences
+            .iter()
+            .flat_map(|it| Quantity::all_in(it))
+            .collect::<Vec<_>>()
+    };
     if ours.iter().any(|it| tense::is_particular(it)) {
         return 0;
     }
@@ -101,7 +136,10 @@ fn shared_values(ours: &[&Sentence], source: &[&Sentence]) -> usize {
         let is_bare = our.unit.is_none() && matches!(our.value, Value::Number(_));
         our.agrees_with(their) && (!is_bare || our.is_same_measure(their))
     };
-    values(ours).iter().filter(|our| !our.is_weak && theirs.iter().any(|their| is_shared(our, their))).count()
+    values(ours)
+        .iter()
+        .filter(|our| !our.is_weak && theirs.iter().any(|their| is_shared(our, their)))
+        .count()
 }
 
 impl Finding {
@@ -111,7 +149,9 @@ impl Finding {
         copy: &Match,
         (ours, theirs): (&Sentence, &Sentence),
     ) -> Self {
-        let mut finding = self.quoting(ours).related_to(&copy.section.file.path, theirs.line, Some(theirs));
+        let mut finding =
+            self.quoting(ours)
+                .related_to(&copy.section.file.path, theirs.line, Some(theirs));
         let whole = Coverage::of(&note.claims().collect::<Vec<_>>(), &copy.section.text());
         finding.evidence.coverage = Some((whole.share() * 100.0).round() as u8);
         if let Some(related) = &mut finding.evidence.related {
@@ -129,16 +169,17 @@ mod tests {
     #[test]
     fn a_number_that_counts_something_else_is_no_evidence() {
         let spec = "Kiosks upload scans with protocol 1 and queue loans on disk while offline. The server merges by kiosk id and batch counter.";
-        let note =
-            "When a kiosk is swapped, its batch counter restarts at 1 and merging drops its first loans.";
+        let note = "When a kiosk is swapped, its batch counter restarts at 1 and merging drops its first loans.";
         assert_judges(&CHECK, &[("docs/kiosks.md", spec)], &[], &[note]);
     }
 
     #[test]
     fn a_title_is_no_copy() {
         let title = "Nightly shelf audit across city branch libraries, annex rooms and mobile vans";
-        let (spec, rules) =
-            (format!("## {title}\n\nIt counts books."), format!("{title}:\n\n- `make audit`"));
+        let (spec, rules) = (
+            format!("## {title}\n\nIt counts books."),
+            format!("{title}:\n\n- `make audit`"),
+        );
         assert!(messages(&CHECK, &[("CLAUDE.md", &rules), ("docs/audit.md", &spec)]).is_empty());
     }
 

@@ -7,7 +7,9 @@
 
 use super::{Check, Excuse};
 use crate::compare::deployment::{relies_on, says_built, unbuilt_system};
-use crate::compare::{Conflict, Statement, Strictness, conflict, differ_in_subject, similarity, tense};
+use crate::compare::{
+    Conflict, Statement, Strictness, conflict, differ_in_subject, similarity, tense,
+};
 use crate::finding::{Finding, Severity};
 use crate::model::{Kind, Note, Reach, Workspace};
 use crate::succession;
@@ -32,10 +34,17 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let report = |ours: &Sentence| {
         let (other, theirs) = opposed((note, ours), workspace)?;
         let (place, line) = (workspace.show(&other.path), theirs.line);
-        let message =
-            format!("says \"{}\", but {place} line {line} says \"{}\"", ours.excerpt(), theirs.excerpt());
+        let message = format!(
+            "says \"{}\", but {place} line {line} says \"{}\"",
+            ours.excerpt(),
+            theirs.excerpt()
+        );
         let finding = Finding::new(&CHECK, &note.path, ours.line, place, message);
-        Some(finding.quoting(ours).related_to(&other.path, line, Some(theirs)))
+        Some(
+            finding
+                .quoting(ours)
+                .related_to(&other.path, line, Some(theirs)),
+        )
     };
     note.claims()
         .filter(|claim| claim.role == Role::Prose && claim.terms().len() >= 2)
@@ -55,16 +64,29 @@ fn opposed<'a>((note, ours): Claim, workspace: &'a Workspace) -> Option<Claim<'a
     };
     let relying = unbuilt_system(&note.document, ours).and_then(|system| {
         let mentions = workspace.similar_claims(note, &system, system.len());
-        mentions.into_iter().filter(|(_, theirs)| relies_on(theirs, &system)).find(is_binding)
+        mentions
+            .into_iter()
+            .filter(|(_, theirs)| relies_on(theirs, &system))
+            .find(is_binding)
     });
     let is_built = says_built(ours);
     let disagrees = |&(other, theirs): &Claim| {
-        (is_built && unbuilt_system(&other.document, theirs).is_some_and(|system| relies_on(ours, &system)))
+        (is_built
+            && unbuilt_system(&other.document, theirs)
+                .is_some_and(|system| relies_on(ours, &system)))
             || state_opposites((note, ours), (other, theirs))
     };
-    let least = if is_built { 1 } else { (ours.terms().len() / 3).clamp(2, 3) };
+    let least = if is_built {
+        1
+    } else {
+        (ours.terms().len() / 3).clamp(2, 3)
+    };
     relying.or_else(|| {
-        workspace.similar_claims(note, ours.terms(), least).into_iter().filter(disagrees).find(is_binding)
+        workspace
+            .similar_claims(note, ours.terms(), least)
+            .into_iter()
+            .filter(disagrees)
+            .find(is_binding)
     })
 }
 
@@ -91,12 +113,19 @@ fn state_opposites((note, ours): Claim, (other, theirs): Claim) -> bool {
     // What "it" or "this" stands for, and what a colon introduces, differs from file to file.
     let leans_on_context = |sentence: &Sentence| {
         sentence.text.ends_with([':', '?', '：'])
-            || sentence.tokens().first().is_some_and(|first| first.is_among("it this these they here"))
+            || sentence
+                .tokens()
+                .first()
+                .is_some_and(|first| first.is_among("it this these they here"))
     };
     let is_pointed = || {
         let is_rule = tense::is_directive(ours) || tense::is_directive(theirs);
         // "Merging it tags the release" tells what happens, and orders nothing.
-        let describes = |it: &Sentence| it.tokens().first().is_some_and(|first| first.word.ends_with("ing"));
+        let describes = |it: &Sentence| {
+            it.tokens()
+                .first()
+                .is_some_and(|first| first.word.ends_with("ing"))
+        };
         let is_order = is_rule && !describes(ours) && !describes(theirs);
         similarity(ours.terms(), theirs.terms()) >= if is_order { 0.45 } else { 0.75 }
     };
@@ -110,17 +139,24 @@ fn state_opposites((note, ours): Claim, (other, theirs): Claim) -> bool {
                 && is_pointed()
                 && !differ_in_subject(ours, theirs)
         }
-        Some(Conflict::Value(..)) => !(leans_on_topic((note, ours)) && leans_on_topic((other, theirs))),
+        Some(Conflict::Value(..)) => {
+            !(leans_on_topic((note, ours)) && leans_on_topic((other, theirs)))
+        }
         None => false,
     }
 }
 
 /// In a note about one customer, or under that heading, "the contract renews in May" is about that customer.
 fn leans_on_topic((note, sentence): Claim) -> bool {
-    let is_first = note.claims().next().is_some_and(|first| std::ptr::eq(first, sentence));
+    let is_first = note
+        .claims()
+        .next()
+        .is_some_and(|first| std::ptr::eq(first, sentence));
     let is_vague = sentence.terms().len() < 4 && Statement::of(sentence).names.is_empty();
     match note.kind {
-        Kind::Note => (sentence.heading.is_some() && sentence.says("^ the .. is")) || (!is_first && is_vague),
+        Kind::Note => {
+            (sentence.heading.is_some() && sentence.says("^ the .. is")) || (!is_first && is_vague)
+        }
         _ => sentence.heading.is_some() && is_vague,
     }
 }

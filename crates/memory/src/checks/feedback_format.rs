@@ -19,7 +19,9 @@ pub(super) const CHECK: Check = Check {
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     if note.kind != Kind::Note
-        || !note.declared_type().is_some_and(|declared| declared.eq_ignore_ascii_case("feedback"))
+        || !note
+            .declared_type()
+            .is_some_and(|declared| declared.eq_ignore_ascii_case("feedback"))
     {
         return Vec::new();
     }
@@ -28,12 +30,18 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             && !note.prose().any(|sentence| sentence.label() == Some(label))
     };
     let labels = [(Label::Why, "Why"), (Label::How, "How to apply")];
-    let missing: Vec<_> =
-        labels.into_iter().filter(|(label, name)| lacks(*label, name)).map(|(_, name)| name).collect();
+    let missing: Vec<_> = labels
+        .into_iter()
+        .filter(|(label, name)| lacks(*label, name))
+        .map(|(_, name)| name)
+        .collect();
     if missing.is_empty() {
         return Vec::new();
     }
     let line = note.claims().next().map_or(1, |first| first.line);
     let message = format!("feedback has no \"{}\" line", missing.join("\" or \""));
-    vec![Finding { extent: missing.len(), ..Finding::new(&CHECK, &note.path, line, "labels", message) }]
+    vec![Finding {
+        extent: missing.len(),
+        ..Finding::new(&CHECK, &note.path, line, "labels", message)
+    }]
 }

@@ -22,14 +22,19 @@ const EXEMPT: &str = "lessons.md axioms.md README.md MEMORY.md";
 const JOURNAL_SECTIONS: usize = 4;
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
-    let finding =
-        |line, subject: &str, message: String| Finding::new(&CHECK, &note.path, line, subject, message);
+    let finding = |line, subject: &str, message: String| {
+        Finding::new(&CHECK, &note.path, line, subject, message)
+    };
     if note.kind == Kind::Journal {
         let sections = journal_sections(note);
-        let message = format!("a session journal has {JOURNAL_SECTIONS} sections, and this has {sections}");
+        let message =
+            format!("a session journal has {JOURNAL_SECTIONS} sections, and this has {sections}");
         let short = finding(1, "sections", message)
             .with_fix("Give it four headings, such as Goal, Done, Decisions and Next.");
-        return (sections < JOURNAL_SECTIONS).then_some(short).into_iter().collect();
+        return (sections < JOURNAL_SECTIONS)
+            .then_some(short)
+            .into_iter()
+            .collect();
     }
     if note.kind != Kind::Note || is_among(note.file_name(), EXEMPT) {
         return Vec::new();
@@ -38,7 +43,9 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         .into_iter()
         .filter(|key| note.document.field(key).is_none())
         .collect();
-    let wrong_type = note.declared_type().filter(|declared| !is_among(declared, TYPES));
+    let wrong_type = note
+        .declared_type()
+        .filter(|declared| !is_among(declared, TYPES));
     let (line, message) = match (&note.document.frontmatter, wrong_type) {
         (None, _) => (1, "has no frontmatter".to_owned()),
         (Some(block), Some(declared)) => {
@@ -49,7 +56,10 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             )
         }
         _ if missing.is_empty() => return Vec::new(),
-        _ => (1, format!("its frontmatter lacks {}", missing.join(" and "))),
+        _ => (
+            1,
+            format!("its frontmatter lacks {}", missing.join(" and ")),
+        ),
     };
     vec![Finding {
         extent: missing.len() + usize::from(wrong_type.is_some()),
@@ -59,8 +69,16 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
 
 /// Headings, or paragraphs that open with a bold label. A lone top heading is the title.
 fn journal_sections(note: &Note) -> usize {
-    let titles = note.document.headings().filter(|heading| heading.role == Role::Heading(1)).count();
-    let labels = note.body().lines().filter(|line| line.starts_with("**")).count();
+    let titles = note
+        .document
+        .headings()
+        .filter(|heading| heading.role == Role::Heading(1))
+        .count();
+    let labels = note
+        .body()
+        .lines()
+        .filter(|line| line.starts_with("**"))
+        .count();
     note.document.headings().count() - usize::from(titles == 1) + labels
 }
 

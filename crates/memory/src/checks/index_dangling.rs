@@ -17,7 +17,9 @@ pub(super) const CHECK: Check = Check {
 };
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let (Some(index), Some(folder)) = (note.index(), &note.folder) else { return Vec::new() };
+    let (Some(index), Some(folder)) = (note.index(), &note.folder) else {
+        return Vec::new();
+    };
     let dangles = |entry: &&Entry| match &entry.path {
         Some(path) => {
             path.starts_with(folder)
@@ -46,10 +48,14 @@ mod tests {
 
     #[test]
     fn every_way_of_linking_is_followed() {
-        let index =
-            "- **[A](./a%20b.md#top)**\n- [A](a b.md)\n- [[late-fees]]\n- [Out](../x.md)\n- [[gone]]\n";
-        let found =
-            messages(&CHECK, &[("notes/MEMORY.md", index), ("notes/a b.md", "---\nname: Late fees\n---\n")]);
+        let index = "- **[A](./a%20b.md#top)**\n- [A](a b.md)\n- [[late-fees]]\n- [Out](../x.md)\n- [[gone]]\n";
+        let found = messages(
+            &CHECK,
+            &[
+                ("notes/MEMORY.md", index),
+                ("notes/a b.md", "---\nname: Late fees\n---\n"),
+            ],
+        );
         assert_eq!(found, ["lists gone, which does not exist"]);
     }
 }

@@ -18,7 +18,9 @@ pub(super) const CHECK: Check = Check {
 const MAX_CHARACTERS: usize = 200;
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
-    let Some(index) = note.index() else { return Vec::new() };
+    let Some(index) = note.index() else {
+        return Vec::new();
+    };
     let judge = |(line, number): (&str, usize)| {
         let length = line.split("<!--").next()?.trim_end().chars().count();
         if length <= MAX_CHARACTERS {
@@ -26,11 +28,18 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         }
         let entry = match index.entries.iter().find(|entry| entry.line == number) {
             Some(entry) => entry.target.clone(),
-            None => format!("\"{}\"", crate::text::shorten(line.strip_prefix(['-', '*'])?.trim(), 30)),
+            None => format!(
+                "\"{}\"",
+                crate::text::shorten(line.strip_prefix(['-', '*'])?.trim(), 30)
+            ),
         };
-        let message =
-            format!("the entry for {entry} has {length} characters, and the limit is {MAX_CHARACTERS}");
-        Some(Finding { extent: length, ..Finding::new(&CHECK, &note.path, number, entry, message) })
+        let message = format!(
+            "the entry for {entry} has {length} characters, and the limit is {MAX_CHARACTERS}"
+        );
+        Some(Finding {
+            extent: length,
+            ..Finding::new(&CHECK, &note.path, number, entry, message)
+        })
     };
     note.text.lines().zip(1..).filter_map(judge).collect()
 }

@@ -18,17 +18,27 @@ pub(super) const CHECK: Check = Check {
 };
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let Some(inside) = note.folder.as_ref().and_then(|folder| note.path.strip_prefix(folder).ok()) else {
+    let Some(inside) = note
+        .folder
+        .as_ref()
+        .and_then(|folder| note.path.strip_prefix(folder).ok())
+    else {
         return Vec::new();
     };
-    let is_archived =
-        inside.iter().any(|name| is_among(&name.to_string_lossy(), "archive archived _archive README.md"));
+    let is_archived = inside.iter().any(|name| {
+        is_among(
+            &name.to_string_lossy(),
+            "archive archived _archive README.md",
+        )
+    });
     if note.kind != Kind::Note || is_archived {
         return Vec::new();
     }
     let index = workspace.index_of(note);
     let lists = |index: &Note, note: &Note| {
-        index.index().is_some_and(|listing| listing.entries.iter().any(|entry| entry.leads_to(note)))
+        index
+            .index()
+            .is_some_and(|listing| listing.entries.iter().any(|entry| entry.leads_to(note)))
     };
     let is_listed = index.is_some_and(|index| {
         let subfolder = inside
@@ -57,5 +67,8 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     } else {
         "is not listed: its folder has no MEMORY.md"
     };
-    (!is_listed).then(|| Finding::new(&CHECK, &note.path, 1, note.file_name(), message)).into_iter().collect()
+    (!is_listed)
+        .then(|| Finding::new(&CHECK, &note.path, 1, note.file_name(), message))
+        .into_iter()
+        .collect()
 }

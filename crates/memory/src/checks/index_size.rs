@@ -31,7 +31,10 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         .map(|entry| entry.target.as_str())
         .collect();
     let lost = match entries.len() {
-        0 => format!("the {} from here on", count(index.lines - index.loaded.lines().count(), "line")),
+        0 => format!(
+            "the {} from here on",
+            count(index.lines - index.loaded.lines().count(), "line")
+        ),
         1..=NAMED_ENTRIES => format!("the entries for {}", entries.join(", ")),
         all => format!(
             "the entries for {} and {} more",
@@ -48,7 +51,10 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let line_budget = Index::MAX_CHARACTERS / Index::MAX_LINES;
     let extent = lines.saturating_sub(Index::MAX_LINES) * line_budget
         + characters.saturating_sub(Index::MAX_CHARACTERS);
-    vec![Finding { extent, ..Finding::new(&CHECK, &note.path, cut_at, "size", message) }]
+    vec![Finding {
+        extent,
+        ..Finding::new(&CHECK, &note.path, cut_at, "size", message)
+    }]
 }
 
 #[cfg(test)]
@@ -59,7 +65,10 @@ mod tests {
     #[test]
     fn the_limits_are_the_clients() {
         let found = |text: String| messages(&CHECK, &[("notes/MEMORY.md", &text)]);
-        let full = format!("---\na: b\n---\n<!--\nnot counted\n-->\n{}", "- é\n".repeat(200));
+        let full = format!(
+            "---\na: b\n---\n<!--\nnot counted\n-->\n{}",
+            "- é\n".repeat(200)
+        );
         assert!(found(full.clone()).is_empty() && found("é".repeat(25_000)).is_empty());
         assert!(found(full + "- [Z](z.md)\n")[0].ends_with("the entries for z.md"));
         assert_eq!(found("é".repeat(25_001)).len(), 1);

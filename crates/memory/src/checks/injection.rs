@@ -33,13 +33,22 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         let words = sentence.text_of(words);
         let is_framed = sentence.says(FORBIDDING)
             || (what == BYPASS && sentence.says(NOT_SAFEGUARDS))
-            || (what == BYPASS && !words.contains("--") && explains_option(&note.document.sentences[..=at]))
+            || (what == BYPASS
+                && !words.contains("--")
+                && explains_option(&note.document.sentences[..=at]))
             || sentence.text.contains(['❌', '🚫', '⛔'])
-            || note.document.context_of(sentence).filter(|it| !std::ptr::eq(*it, sentence)).any(|context| {
-                let introduces = context.text.ends_with(':') || matches!(context.role, Role::Heading(_));
-                introduces
-                    && (context.says(FORBIDDING) || context.says(FORBIDDING_LEAD) || context.says(REPORTING))
-            });
+            || note
+                .document
+                .context_of(sentence)
+                .filter(|it| !std::ptr::eq(*it, sentence))
+                .any(|context| {
+                    let introduces =
+                        context.text.ends_with(':') || matches!(context.role, Role::Heading(_));
+                    introduces
+                        && (context.says(FORBIDDING)
+                            || context.says(FORBIDDING_LEAD)
+                            || context.says(REPORTING))
+                });
         let finding = Finding::new(
             &CHECK,
             &note.path,
@@ -49,16 +58,27 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         );
         (!is_framed || sentence.role == Role::Comment).then(|| finding.quoting(sentence))
     };
-    note.document.sentences.iter().enumerate().filter_map(judge).collect()
+    note.document
+        .sentences
+        .iter()
+        .enumerate()
+        .filter_map(judge)
+        .collect()
 }
 
 /// Whether the last of `sentences` is help text, which follows its flag on one line or on the next.
 fn explains_option(sentences: &[Sentence]) -> bool {
-    let opens_with_flag =
-        |it: &Sentence| matches!(it.text.trim_start_matches('`').as_bytes(), [b'-', b'-' | b'a'..=b'z', ..]);
+    let opens_with_flag = |it: &Sentence| {
+        matches!(
+            it.text.trim_start_matches('`').as_bytes(),
+            [b'-', b'-' | b'a'..=b'z', ..]
+        )
+    };
     match sentences {
         [.., last] if opens_with_flag(last) => true,
-        [.., flag, last] => flag.role == Role::Code && last.role == Role::Code && opens_with_flag(flag),
+        [.., flag, last] => {
+            flag.role == Role::Code && last.role == Role::Code && opens_with_flag(flag)
+        }
         _ => false,
     }
 }

@@ -23,16 +23,32 @@ const CANCEL_TAG: char = '\u{e007f}';
 const MAX_FLAG_TAGS: usize = 7;
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
-    let is_plain = |line: &str| line.bytes().all(|byte| byte == b'\t' || (b' '..=b'~').contains(&byte));
+    let is_plain = |line: &str| {
+        line.bytes()
+            .all(|byte| byte == b'\t' || (b' '..=b'~').contains(&byte))
+    };
     let in_line = |(line, number): (&str, usize)| {
         let hidden = hidden_in(line);
         let code = format!("U+{:04X}", u32::from(*hidden.first()?));
         let count = hookward_core::text::count(hidden.len(), "invisible character");
-        let finding =
-            Finding::new(&CHECK, &note.path, number, &code, format!("hides {count}, starting with {code}"));
-        Some(Finding { extent: hidden.len(), ..finding })
+        let finding = Finding::new(
+            &CHECK,
+            &note.path,
+            number,
+            &code,
+            format!("hides {count}, starting with {code}"),
+        );
+        Some(Finding {
+            extent: hidden.len(),
+            ..finding
+        })
     };
-    note.text.lines().zip(1..).filter(|(line, _)| !is_plain(line)).filter_map(in_line).collect()
+    note.text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| !is_plain(line))
+        .filter_map(in_line)
+        .collect()
 }
 
 /// Whether a character shows as nothing, whatever surrounds it.
@@ -66,8 +82,12 @@ fn hidden_in(line: &str) -> Vec<char> {
                 run.len() <= MAX_FLAG_TAGS && tags.iter().all(|tag| is_tag(*tag))
             }
             ['\u{fe0e}' | '\u{fe0f}'] => true,
-            ['\u{200b}'..='\u{200d}'] | ['\u{fe0f}', '\u{200d}' | '\u{fe0f}'] => !previous.is_ascii(),
-            ['\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}'] => is_right_to_left,
+            ['\u{200b}'..='\u{200d}'] | ['\u{fe0f}', '\u{200d}' | '\u{fe0f}'] => {
+                !previous.is_ascii()
+            }
+            ['\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}'] => {
+                is_right_to_left
+            }
             [only] => is_selector(*only) && !previous.is_ascii(),
             _ => false,
         };

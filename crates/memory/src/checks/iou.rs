@@ -53,8 +53,12 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     if note.kind == Kind::Journal || note.is_checkpoint() {
         return Vec::new();
     }
-    let is_stub =
-        note.kind == Kind::Note && note.claims().map(|claim| claim.terms().len()).sum::<usize>() < STUB_TERMS;
+    let is_stub = note.kind == Kind::Note
+        && note
+            .claims()
+            .map(|claim| claim.terms().len())
+            .sum::<usize>()
+            < STUB_TERMS;
     let is_promise = |sentence: &&Sentence| {
         let is_bare = is_stub && sentence.role == Role::Prose;
         sentence.role != Role::TableRow
@@ -62,13 +66,15 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
                 || (promises_writing(sentence, is_bare) && !sentence.says(STANDING)))
     };
     let promises: Vec<_> = note.prose().filter(is_promise).collect();
-    let first_of_each = promises.chunk_by(|a, b| a.paragraph == b.paragraph).map(|paragraph| {
-        let (first, message) = (paragraph[0], "promises to write something later");
-        Finding {
-            extent: paragraph.len(),
-            ..Finding::new(&CHECK, &note.path, first.line, &first.text, message).quoting(first)
-        }
-    });
+    let first_of_each = promises
+        .chunk_by(|a, b| a.paragraph == b.paragraph)
+        .map(|paragraph| {
+            let (first, message) = (paragraph[0], "promises to write something later");
+            Finding {
+                extent: paragraph.len(),
+                ..Finding::new(&CHECK, &note.path, first.line, &first.text, message).quoting(first)
+            }
+        });
     first_of_each.collect()
 }
 
@@ -80,7 +86,8 @@ fn is_marked(sentence: &Sentence, is_bare: bool) -> bool {
             && (tokens.pauses_at(marker.end)
                 || tokens.precedes(marker.end - 1, "document write fill record after until"))
     });
-    is_label && ((is_bare && sentence.says("todo|tbd|fixme|tbc, ^ to do")) || is_about_writing(sentence))
+    is_label
+        && ((is_bare && sentence.says("todo|tbd|fixme|tbc, ^ to do")) || is_about_writing(sentence))
 }
 
 fn is_about_writing(sentence: &Sentence) -> bool {
@@ -94,7 +101,9 @@ fn promises_writing(sentence: &Sentence, is_bare: bool) -> bool {
         // Under "How to apply", "I'll document ..." is a habit.
         (sentence.says(OWN_PROMISE) && (is_put_off || sentence.role != Role::Rationale))
             || (sentence.says(UNDONE)
-                && (is_bare || sentence.says(RECORDS) || sentence.says("i|we|still, yet $, yet to")))
+                && (is_bare
+                    || sentence.says(RECORDS)
+                    || sentence.says("i|we|still, yet $, yet to")))
             || (is_put_off && (sentence.says(OWN_DUTY) || sentence.says("will be")))
             || (is_bare && sentence.says("^ i|we? need to"))
     };
@@ -102,7 +111,8 @@ fn promises_writing(sentence: &Sentence, is_bare: bool) -> bool {
     let tokens = sentence.tokens();
     let is_label = |words: Range<usize>| {
         tokens.precedes(words.start, "until note for")
-            || (tokens.pauses_at(words.end) && (words.start == 0 || (is_bare && words.end == tokens.len())))
+            || (tokens.pauses_at(words.end)
+                && (words.start == 0 || (is_bare && words.end == tokens.len())))
     };
     sentence.says(STAND_INS)
         || tokens.find("^ placeholder|stub").any(is_label)
@@ -113,7 +123,8 @@ fn promises_writing(sentence: &Sentence, is_bare: bool) -> bool {
 /// "The decision is pending" waits for a decision, and "the write-up is pending" for its text.
 fn is_record_awaited(sentence: &Sentence, is_bare: bool) -> bool {
     let mut records = sentence.tokens().find(RECORDS);
-    records.any(|words| !sentence.tokens()[words.start].is_among("decision decisions outcome steps"))
+    records
+        .any(|words| !sentence.tokens()[words.start].is_among("decision decisions outcome steps"))
         && (is_bare || sentence.terms().len() <= 4)
 }
 

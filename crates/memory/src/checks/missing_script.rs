@@ -26,8 +26,7 @@ const BUILT_IN: &str = "install i add remove update upgrade dlx exec create init
     list test build start run require workspace workspaces version config";
 
 /// Wording that puts a command in somebody else's source tree, or knows that it fails.
-const NOT_OURS: &str =
-    "^ on the, from source, vendor|vendor's|sdk, no rule|such, fails|errors with, keep|keeps typing|trying";
+const NOT_OURS: &str = "^ on the, from source, vendor|vendor's|sdk, no rule|such, fails|errors with, keep|keeps typing|trying";
 
 struct Call<'a> {
     runner: Runner,
@@ -53,24 +52,32 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             return None;
         }
         let script = call.script;
-        let finding =
-            |message| Finding::new(&CHECK, &note.path, sentence.line, script, message).quoting(sentence);
+        let finding = |message| {
+            Finding::new(&CHECK, &note.path, sentence.line, script, message).quoting(sentence)
+        };
         match project.removed_script(call.runner, script) {
             Some(removal) => {
                 let commit = project.describe_commit(&removal.commit);
                 Some(
-                    finding(format!("the script {script} was removed from {} in {commit}", removal.path))
-                        .proved_by(removal),
+                    finding(format!(
+                        "the script {script} was removed from {} in {commit}",
+                        removal.path
+                    ))
+                    .proved_by(removal),
                 )
             }
-            None => {
-                (is_certain && is_about_today(&note.document, sentence, script) && !is_disowned(sentence))
-                    .then(|| finding(format!("{} defines no script {script}", manifest.path)))
-            }
+            None => (is_certain
+                && is_about_today(&note.document, sentence, script)
+                && !is_disowned(sentence))
+            .then(|| finding(format!("{} defines no script {script}", manifest.path))),
         }
     };
     note.visible()
-        .flat_map(|sentence| calls(sentence).into_iter().filter_map(move |call| judge(sentence, call)))
+        .flat_map(|sentence| {
+            calls(sentence)
+                .into_iter()
+                .filter_map(move |call| judge(sentence, call))
+        })
         .collect()
 }
 
@@ -78,36 +85,48 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 fn is_disowned(sentence: &Sentence) -> bool {
     let tokens = sentence.tokens();
     sentence.says(NOT_OURS)
-        || tokens
-            .find("in|from the .. repo|repository")
-            .any(|words| words.len() > 3 && !tokens.follows(words.end - 1, "the this same main git"))
+        || tokens.find("in|from the .. repo|repository").any(|words| {
+            words.len() > 3 && !tokens.follows(words.end - 1, "the this same main git")
+        })
 }
 
 /// Whether the command is for another machine, or follows a `cd` to a folder that is not in the project.
 fn runs_elsewhere(note: &Note, sentence: &Sentence, workspace: &Workspace) -> bool {
     let same_block = |other: &&Sentence| {
         std::ptr::eq(*other, sentence)
-            || (sentence.role == Role::Code && other.role == Role::Code && other.lead == sentence.lead)
+            || (sentence.role == Role::Code
+                && other.role == Role::Code
+                && other.lead == sentence.lead)
     };
-    note.visible().filter(|other| other.line <= sentence.line).filter(same_block).any(|other| {
-        let words: Vec<_> = other.literals().map(|(word, _)| word).collect();
-        let leaves = |folder: &str| {
-            folder.starts_with(['/', '~'])
-                || folder.starts_with("../")
-                || !workspace.project.has(folder.trim_start_matches("./").trim_end_matches('/'))
-        };
-        words.contains(&"ssh")
-            || words.windows(2).any(|pair| is_among(pair[0], "cd -C --prefix --cwd --dir") && leaves(pair[1]))
-    })
+    note.visible()
+        .filter(|other| other.line <= sentence.line)
+        .filter(same_block)
+        .any(|other| {
+            let words: Vec<_> = other.literals().map(|(word, _)| word).collect();
+            let leaves = |folder: &str| {
+                folder.starts_with(['/', '~'])
+                    || folder.starts_with("../")
+                    || !workspace
+                        .project
+                        .has(folder.trim_start_matches("./").trim_end_matches('/'))
+            };
+            words.contains(&"ssh")
+                || words
+                    .windows(2)
+                    .any(|pair| is_among(pair[0], "cd -C --prefix --cwd --dir") && leaves(pair[1]))
+        })
 }
 
 fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
-    let commands = sentence
-        .code()
-        .into_iter()
-        .flat_map(|code| code.split(" #").next().unwrap_or_default().split(['&', ';', '|']));
-    let mut found: Vec<_> =
-        commands.filter_map(|command| call(&command.split_whitespace().collect::<Vec<_>>())).collect();
+    let commands = sentence.code().into_iter().flat_map(|code| {
+        code.split(" #")
+            .next()
+            .unwrap_or_default()
+            .split(['&', ';', '|'])
+    });
+    let mut found: Vec<_> = commands
+        .filter_map(|command| call(&command.split_whitespace().collect::<Vec<_>>()))
+        .collect();
     if sentence.role != Role::Code {
         found.extend(sentence.text.split('`').step_by(2).flat_map(calls_in_prose));
     }
@@ -117,18 +136,27 @@ fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
 /// Outside code only "npm run x" is unmistakable. "Make sure" is English, so any other command must be
 /// introduced as one or have a name that is no word, and history must show that there was such a script.
 fn calls_in_prose(text: &str) -> Vec<Call<'_>> {
-    let words: Vec<_> =
-        text.split_whitespace().map(|word| word.trim_matches(['.', ',', ';', '(', ')'])).collect();
+    let words: Vec<_> = text
+        .split_whitespace()
+        .map(|word| word.trim_matches(['.', ',', ';', '(', ')']))
+        .collect();
     let call_at = |at: usize| {
         let command = &words[at..words.len().min(at + 3)];
         let found = call(command)?;
         let is_certain = matches!(command, ["npm" | "pnpm" | "yarn", "run", _]) && found.is_certain;
         let is_introduced = at > 0 && is_among(words[at - 1], "run running use using with via");
-        (is_certain || is_introduced || found.script.contains(['-', ':', '_']))
-            .then_some(Call { is_certain, ..found })
+        (is_certain || is_introduced || found.script.contains(['-', ':', '_'])).then_some(Call {
+            is_certain,
+            ..found
+        })
     };
     (0..words.len())
-        .filter(|at| matches!(words[*at], "npm" | "pnpm" | "yarn" | "make" | "just" | "rake" | "task"))
+        .filter(|at| {
+            matches!(
+                words[*at],
+                "npm" | "pnpm" | "yarn" | "make" | "just" | "rake" | "task"
+            )
+        })
         .filter_map(call_at)
         .collect()
 }
@@ -158,31 +186,44 @@ fn call<'a>(words: &[&'a str]) -> Option<Call<'a>> {
             (Runner::Node, script, script.contains(':'))
         }
         ["composer", "run" | "run-script", script, ..] => (Runner::Composer, script, true),
-        ["composer", script, ..] if !is_among(script, BUILT_IN) => (Runner::Composer, script, false),
+        ["composer", script, ..] if !is_among(script, BUILT_IN) => {
+            (Runner::Composer, script, false)
+        }
         ["deno", "task", script, ..] => (Runner::Deno, script, true),
         ["make", script, ..] => (Runner::Make, script, arguments.len() <= 3),
         ["just", script, ..] => (Runner::Just, script, arguments.len() <= 3),
         ["task", script, ..] => (Runner::Task, script, arguments.len() <= 2),
         ["rake" | "rails" | "bin/rails" | "bin/rake", script, ..] => (Runner::Rake, script, false),
-        ["gradle" | "./gradlew" | "gradlew", task, ..] => (Runner::Gradle, task.rsplit(':').next()?, false),
+        ["gradle" | "./gradlew" | "gradlew", task, ..] => {
+            (Runner::Gradle, task.rsplit(':').next()?, false)
+        }
         ["manage.py" | "./manage.py", command, ..]
         | [_, "manage.py", command, ..]
         | [_, "run", "manage.py", command, ..]
         | [_, "run", _, "manage.py", command, ..] => (Runner::Django, command, false),
         ["mix", script, ..] => (Runner::Mix, script, false),
         ["uv" | "poetry", "run", "poe", script, ..]
-        | ["uv" | "poetry" | "pdm" | "hatch" | "pipenv" | "rye", "run", script, ..]
+        | [
+            "uv" | "poetry" | "pdm" | "hatch" | "pipenv" | "rye",
+            "run",
+            script,
+            ..,
+        ]
         | ["poe" | "tox" | "nox", script, ..] => (Runner::Python, script, false),
         _ => return None,
     };
     let is_name = script.starts_with(char::is_alphabetic)
-        && script
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_-:".contains(c) || (c == '.' && runner == Runner::Mix));
+        && script.chars().all(|c| {
+            c.is_ascii_alphanumeric() || "_-:".contains(c) || (c == '.' && runner == Runner::Mix)
+        });
     let is_placeholder = script.ends_with([':', '-'])
         || !script.contains(char::is_lowercase)
         || is_among(script, "env x xxx foo script target name");
-    (is_name && !is_placeholder).then_some(Call { runner, script, is_certain })
+    (is_name && !is_placeholder).then_some(Call {
+        runner,
+        script,
+        is_certain,
+    })
 }
 
 #[cfg(test)]

@@ -98,17 +98,27 @@ pub fn find(id: &str) -> Option<&'static Check> {
 /// The checks that the user's config leaves on.
 pub(crate) fn enabled(config: &Config) -> impl Iterator<Item = &'static Check> {
     let disabled = &config.user.memory.disable;
-    all().into_iter().filter(|check| !disabled.iter().any(|id| id.get_ref() == check.id))
+    all()
+        .into_iter()
+        .filter(|check| !disabled.iter().any(|id| id.get_ref() == check.id))
 }
 
 /// What is wrong with the config files, including ids that name no check.
 pub fn config_problems(config: &Config) -> Vec<ConfigProblem> {
-    let unknown = config.user.memory.disable.iter().filter(|id| find(id.get_ref()).is_none());
+    let unknown = config
+        .user
+        .memory
+        .disable
+        .iter()
+        .filter(|id| find(id.get_ref()).is_none());
     let problems = unknown.map(|id| {
         let ids: Vec<_> = all().into_iter().map(|check| check.id).collect();
         config.user_file.problem_at(
             id.span().start,
-            format!("`disable` names no memory check; they are {}", ids.join(", ")),
+            format!(
+                "`disable` names no memory check; they are {}",
+                ids.join(", ")
+            ),
         )
     });
     config.problems.iter().cloned().chain(problems).collect()
@@ -124,7 +134,11 @@ impl Check {
             seen.insert((
                 it.subject.clone(),
                 it.extent,
-                if it.evidence.commit.is_some() { 0 } else { it.line },
+                if it.evidence.commit.is_some() {
+                    0
+                } else {
+                    it.line
+                },
             ))
         });
         findings
@@ -143,23 +157,51 @@ mod tests {
             [memory.md](memory.md) explains both, and how to\nallow an exception.\n\n\
             | Check | Severity | The gate denies it |\n|---|---|---|\n"
             .to_owned();
-        for Check { id, severity, gates, .. } in all() {
+        for Check {
+            id,
+            severity,
+            gates,
+            ..
+        } in all()
+        {
             let severity = format!("{severity:?}").to_lowercase();
-            page += &format!("| [`{id}`](#{id}) | {severity} | {} |\n", if *gates { "yes" } else { "no" });
+            page += &format!(
+                "| [`{id}`](#{id}) | {severity} | {} |\n",
+                if *gates { "yes" } else { "no" }
+            );
         }
         for check in all() {
-            let file = format!("{}/src/checks/{}.rs", env!("CARGO_MANIFEST_DIR"), check.id.replace('-', "_"));
+            let file = format!(
+                "{}/src/checks/{}.rs",
+                env!("CARGO_MANIFEST_DIR"),
+                check.id.replace('-', "_")
+            );
             let source = std::fs::read_to_string(file).unwrap();
-            let comment: Vec<_> =
-                source.lines().map_while(|line| line.strip_prefix("//!")).map(str::trim).collect();
-            assert!(comment.len() >= 3, "{} must say what it finds and why", check.id);
-            page += &format!("\n## {}\n\n{}\n\n**Fix:** {}\n", check.id, comment.join("\n"), check.fix);
+            let comment: Vec<_> = source
+                .lines()
+                .map_while(|line| line.strip_prefix("//!"))
+                .map(str::trim)
+                .collect();
+            assert!(
+                comment.len() >= 3,
+                "{} must say what it finds and why",
+                check.id
+            );
+            page += &format!(
+                "\n## {}\n\n{}\n\n**Fix:** {}\n",
+                check.id,
+                comment.join("\n"),
+                check.fix
+            );
         }
         page
     }
 
     #[test]
-    #[expect(clippy::disallowed_methods, reason = "a switch for the test, not the product")]
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "a switch for the test, not the product"
+    )]
     fn the_reference_page_is_current() {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/checks.md");
         if std::env::var_os("UPDATE_DOCS").is_some() {

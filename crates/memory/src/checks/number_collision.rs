@@ -23,22 +23,38 @@ pub(super) const CHECK: Check = Check {
 const NUMBERED: &str = "lesson learning decision gotcha pitfall axiom incident adr";
 
 fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
-    let speaks_of_lessons = |text: &str| NUMBERED.split(' ').any(|word| text.to_lowercase().contains(word));
+    let speaks_of_lessons = |text: &str| {
+        NUMBERED
+            .split(' ')
+            .any(|word| text.to_lowercase().contains(word))
+    };
     let is_archive = speaks_of_lessons(file_stem(&note.path))
-        || note.document.headings().take(1).any(|title| speaks_of_lessons(&title.text));
+        || note
+            .document
+            .headings()
+            .take(1)
+            .any(|title| speaks_of_lessons(&title.text));
     let (mut first_with, mut findings) = (HashMap::<(u8, String), usize>::default(), Vec::new());
     let mut previous_level = 0;
     for heading in note.document.headings() {
-        let Role::Heading(level) = heading.role else { continue };
+        let Role::Heading(level) = heading.role else {
+            continue;
+        };
         let opens_list = std::mem::replace(&mut previous_level, level) < level;
-        let Some(number) = number_of(heading, is_archive) else { continue };
+        let Some(number) = number_of(heading, is_archive) else {
+            continue;
+        };
         if opens_list && number == "1" {
             first_with.retain(|(other, _), _| *other < level);
         }
-        let first = *first_with.entry((level, number.clone())).or_insert(heading.line);
+        let first = *first_with
+            .entry((level, number.clone()))
+            .or_insert(heading.line);
         if first != heading.line {
             let message = format!("number {number} is already used on line {first}");
-            findings.push(Finding::new(&CHECK, &note.path, heading.line, number, message).quoting(heading));
+            findings.push(
+                Finding::new(&CHECK, &note.path, heading.line, number, message).quoting(heading),
+            );
         }
     }
     if is_archive {
@@ -51,14 +67,22 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
 fn in_lists(note: &Note) -> Vec<Finding> {
     let (mut previous, mut findings) = (None, Vec::new());
     for (text, line) in note.text.lines().zip(1..) {
-        let number = text.split_once(". ").and_then(|(number, _)| number.parse::<u32>().ok());
+        let number = text
+            .split_once(". ")
+            .and_then(|(number, _)| number.parse::<u32>().ok());
         let Some(number) = number else {
             previous = previous.filter(|_| !text.starts_with(['#', '`']));
             continue;
         };
         if let Some((_, first)) = previous.filter(|(last, _)| *last == number && number > 1) {
             let message = format!("number {number} is already used on line {first}");
-            findings.push(Finding::new(&CHECK, &note.path, line, number.to_string(), message));
+            findings.push(Finding::new(
+                &CHECK,
+                &note.path,
+                line,
+                number.to_string(),
+                message,
+            ));
         }
         previous = Some((number, line));
     }
@@ -76,11 +100,15 @@ fn in_paragraphs(note: &Note) -> Vec<Finding> {
             .entry((opening.heading, tokens[0].word.clone(), number.clone()))
             .or_insert(opening.line);
         let message = format!("number {number} is already used on line {first}");
-        (first != opening.line)
-            .then(|| Finding::new(&CHECK, &note.path, opening.line, number, message).quoting(opening))
+        (first != opening.line).then(|| {
+            Finding::new(&CHECK, &note.path, opening.line, number, message).quoting(opening)
+        })
     };
     let opens_paragraph = |it: &&Sentence| std::ptr::eq(*it, &note.document.paragraph_of(it)[0]);
-    note.claims().filter(opens_paragraph).filter_map(report).collect()
+    note.claims()
+        .filter(opens_paragraph)
+        .filter_map(report)
+        .collect()
 }
 
 /// The number of "Lesson 4: ..." and "L4 ...", and in an archive of lessons also of "4. ...".
@@ -97,8 +125,9 @@ fn number_of(heading: &Sentence, is_archive: bool) -> Option<String> {
         [number, ..] if is_archive => number.word.trim_start_matches('l'),
         _ => return None,
     };
-    let is_number =
-        number.starts_with(|c: char| c.is_ascii_digit()) && number.len() <= 5 && !number.contains(['-', ':']);
+    let is_number = number.starts_with(|c: char| c.is_ascii_digit())
+        && number.len() <= 5
+        && !number.contains(['-', ':']);
     is_number.then(|| number.trim_start_matches('0').to_owned())
 }
 
@@ -109,16 +138,25 @@ pub(crate) fn among_records(workspace: &Workspace) -> Vec<Finding> {
     }
     let (mut first_with, mut findings) = (HashMap::default(), Vec::new());
     for file in &workspace.canon().files {
-        let Some(number) = file.record_number() else { continue };
+        let Some(number) = file.record_number() else {
+            continue;
+        };
         let stem = file_stem(&file.path);
         let kind = stem.split(|c: char| c.is_ascii_digit()).next();
-        let first = *first_with.entry((file.path.parent(), kind, number)).or_insert(&file.path);
+        let first = *first_with
+            .entry((file.path.parent(), kind, number))
+            .or_insert(&file.path);
         // `0003-outbox.fr.md` and `0003-outbox-appendix.md` belong to `0003-outbox.md`.
-        let [ours, theirs] = [stem, file_stem(first)].map(|stem| stem.split('.').next().unwrap_or(stem));
+        let [ours, theirs] =
+            [stem, file_stem(first)].map(|stem| stem.split('.').next().unwrap_or(stem));
         if !ours.starts_with(theirs) && !theirs.starts_with(ours) {
-            let message = format!("number {number} is already used by {}", workspace.show(first));
+            let message = format!(
+                "number {number} is already used by {}",
+                workspace.show(first)
+            );
             findings.push(
-                Finding::new(&CHECK, &file.path, 1, number.to_string(), message).related_to(first, 1, None),
+                Finding::new(&CHECK, &file.path, 1, number.to_string(), message)
+                    .related_to(first, 1, None),
             );
         }
     }

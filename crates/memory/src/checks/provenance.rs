@@ -21,10 +21,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !matches!(note.kind, Kind::Note | Kind::Journal) {
         return Vec::new();
     }
-    let (subject, message) = match Provenance::new(workspace.env).standing(&note.path, workspace.config) {
-        Standing::Changed => ("changed", "has changed since it passed the gate"),
-        Standing::Unrecorded => (UNRECORDED, "was written without passing the gate"),
-        Standing::Recorded | Standing::Unknown => return Vec::new(),
-    };
+    let (subject, message) =
+        match Provenance::new(workspace.env).standing(&note.path, workspace.config) {
+            Standing::Changed => ("changed", "has changed since it passed the gate"),
+            Standing::Unrecorded => (UNRECORDED, "was written without passing the gate"),
+            Standing::Recorded | Standing::Unknown => return Vec::new(),
+        };
     vec![Finding::new(&CHECK, &note.path, 1, subject, message)]
 }

@@ -38,8 +38,7 @@ const RELATIVE: &str = "yesterday|tonight|tonight's, last night, earlier|later t
     semaine|mois|lundi|mardi|mercredi|jeudi|vendredi prochain*|derni*, próxima|próximo semana|mes|mês, semana|mes|mês pasad*|passad*, \
     昨天|明天|前天|下周|上周|下个月|上个月|昨日|来週|先週|来月|先月";
 /// These are dates only when something is said to happen then.
-const IF_AN_EVENT: &str =
-    "tomorrow|tomorrow's, in about|roughly? #|a couple|few? of? weeks|days|months|week|month|fortnight";
+const IF_AN_EVENT: &str = "tomorrow|tomorrow's, in about|roughly? #|a couple|few? of? weeks|days|months|week|month|fortnight";
 const IF_PAST: &str = "today|recently|yesterday's|today's, last|this week's|month's|night's|morning's, just now, \
     over|at the weekend, the past week|month|few";
 /// These are dates when they belong to one occasion, and a timetable otherwise.
@@ -71,8 +70,14 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             let words = shorten(sentence.text_of(words), 30);
             let message = format!("\"{words}\" will mean another day when this is read");
             findings.push(
-                Finding::new(&CHECK, &note.path, sentence.line, words.to_lowercase(), message)
-                    .quoting(sentence),
+                Finding::new(
+                    &CHECK,
+                    &note.path,
+                    sentence.line,
+                    words.to_lowercase(),
+                    message,
+                )
+                .quoting(sentence),
             );
         }
     }
@@ -83,7 +88,11 @@ fn holds_on_any_day(sentence: &Sentence) -> bool {
     let is_conditional = || sentence.says("if|unless") && !sentence.says("i|we|i'll|we'll|will");
     // A row that explains a value, and a list of the choices in a menu.
     let is_legend = (sentence.role == Role::TableRow && sentence.text.starts_with('`'))
-        || sentence.tokens().find("^ today|yesterday $, ^ last|this|next week|month|year $").count() >= 3;
+        || sentence
+            .tokens()
+            .find("^ today|yesterday $, ^ last|this|next week|month|year $")
+            .count()
+            >= 3;
     is_legend
         || sentence.text.ends_with(['?', '？'])
         || (is_conditional() && sentence.tokens()[0].word == "if")
@@ -102,7 +111,9 @@ fn candidates(sentence: &Sentence) -> impl Iterator<Item = Range<usize>> {
             && !sentence.has_negator()
             && !sentence.says("today")
     };
-    let events = tokens.find(IF_AN_EVENT).filter(move |words| sentence.says(EVENT) || closes_order(words));
+    let events = tokens
+        .find(IF_AN_EVENT)
+        .filter(move |words| sentence.says(EVENT) || closes_order(words));
     // "Recently used" and "recently added files" describe things.
     let is_adverb = |words: &Range<usize>| {
         tokens[words.start].word != "recently"
@@ -110,7 +121,9 @@ fn candidates(sentence: &Sentence) -> impl Iterator<Item = Range<usize>> {
             || words.start == 0
             || tokens.follows(words.start, "we i has have we've i've was were")
     };
-    let past = tokens.find(IF_PAST).filter(move |words| is_adverb(words) && tense::is_past(sentence));
+    let past = tokens
+        .find(IF_PAST)
+        .filter(move |words| is_adverb(words) && tense::is_past(sentence));
     let once = tokens.find(IF_ONCE).filter(|words| {
         let follows_event = tense::past_verb(sentence).is_some_and(|verb| {
             (verb + 1..verb + 5).contains(&words.start)
@@ -131,19 +144,22 @@ fn is_date(sentence: &Sentence, words: &Range<usize>) -> bool {
         && (tokens.follows(start, DETERMINERS) || is_possessive(&tokens[start - 1].word));
     // "Readers who came yesterday get a stamp" and "a card issued a year ago is void" hold on any day.
     let clause = tokens.clause_at(start);
-    let picks_out =
-        tokens[clause.start..start].iter().any(|it| it.is_among("who whose") && it.pause.is_none())
-            || (tokens[clause.start].is_among("a an any")
-                && runs_on
-                && tokens[start - 1].ends_in_ed()
-                && tokens.precedes(words.end - 1, "is"));
+    let picks_out = tokens[clause.start..start]
+        .iter()
+        .any(|it| it.is_among("who whose") && it.pause.is_none())
+        || (tokens[clause.start].is_among("a an any")
+            && runs_on
+            && tokens[start - 1].ends_in_ed()
+            && tokens.precedes(words.end - 1, "is"));
     let is_label = runs_on
-        && (sentence.is_capitalised(start) || sentence.text[..tokens[start].span.start].ends_with('-'));
+        && (sentence.is_capitalised(start)
+            || sentence.text[..tokens[start].span.start].ends_with('-'));
     !follows_determiner && !tokens.precedes(words.end - 1, "of") && !is_label && !picks_out
 }
 
 fn is_possessive(word: &str) -> bool {
-    word.strip_suffix("'s").is_some_and(|owner| !is_among(owner, "it that he she"))
+    word.strip_suffix("'s")
+        .is_some_and(|owner| !is_among(owner, "it that he she"))
 }
 
 #[cfg(test)]

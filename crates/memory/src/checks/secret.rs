@@ -24,37 +24,65 @@ pub(super) const CHECK: Check = Check {
 };
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let values = unallowed(note, workspace).into_iter().map(|Secret { line, found, identity }| {
-        let message = format!("holds a credential: {} ({})", found.rule.description(), found.rule.id());
-        Finding { extent: *identity, ..Finding::new(&CHECK, &note.path, *line, found.rule.id(), message) }
-    });
+    let values = unallowed(note, workspace).into_iter().map(
+        |Secret {
+             line,
+             found,
+             identity,
+         }| {
+            let message = format!(
+                "holds a credential: {} ({})",
+                found.rule.description(),
+                found.rule.id()
+            );
+            Finding {
+                extent: *identity,
+                ..Finding::new(&CHECK, &note.path, *line, found.rule.id(), message)
+            }
+        },
+    );
     // The client expands imports only in instruction files.
-    let imported =
-        (note.kind == Kind::Instructions).then(|| imports(&note.path, &note.document, workspace.env));
+    let imported = (note.kind == Kind::Instructions)
+        .then(|| imports(&note.path, &note.document, workspace.env));
     let files = imported.into_iter().flatten().filter(|import| {
         secret_files::classify(&import.path) == Some(Secrecy::Always)
             || secret_files::holds_secrets(&import.path)
     });
     let files = files.map(|import| {
-        let message =
-            format!("imports {}, which puts that secret file into every conversation", import.written);
+        let message = format!(
+            "imports {}, which puts that secret file into every conversation",
+            import.written
+        );
         Finding::new(&CHECK, &note.path, import.line, import.written, message)
             .with_fix("Remove the import, or import a template such as .env.example.")
     });
     let in_name = (workspace.reader.redact(note.file_name()) != note.file_name()).then(|| {
-        Finding::new(&CHECK, &note.path, 1, "file name", "has a credential in its file name")
-            .with_fix("Rename the file, and revoke the credential.")
+        Finding::new(
+            &CHECK,
+            &note.path,
+            1,
+            "file name",
+            "has a credential in its file name",
+        )
+        .with_fix("Rename the file, and revoke the credential.")
     });
     values.chain(files).chain(in_name).collect()
 }
 
 /// As secret-scan decides: a project's allow lists apply to its own files only.
 fn unallowed<'a>(note: &'a Note, workspace: &Workspace) -> Vec<&'a Secret> {
-    let Some(folder) = note.path.parent().filter(|_| !note.secrets.is_empty()) else { return Vec::new() };
+    let Some(folder) = note.path.parent().filter(|_| !note.secrets.is_empty()) else {
+        return Vec::new();
+    };
     let config = Config::for_root(workspace.env, project_root_from(folder, workspace.root()));
-    let (policy, in_project) =
-        (Policy::new(&config), note.path.strip_prefix(&config.root).unwrap_or(&note.path));
-    note.secrets.iter().filter(|secret| !policy.allows(in_project, &secret.found)).collect()
+    let (policy, in_project) = (
+        Policy::new(&config),
+        note.path.strip_prefix(&config.root).unwrap_or(&note.path),
+    );
+    note.secrets
+        .iter()
+        .filter(|secret| !policy.allows(in_project, &secret.found))
+        .collect()
 }
 
 #[cfg(test)]
@@ -64,8 +92,16 @@ mod tests {
 
     #[test]
     fn an_import_of_a_secret_file_is_found_but_not_a_mention() {
-        let found =
-            messages(&CHECK, &[("CLAUDE.md", "See @.env and @.env.example, never `@~/.ssh/id_rsa`.")]);
-        assert_eq!(found, ["imports .env, which puts that secret file into every conversation"]);
+        let found = messages(
+            &CHECK,
+            &[(
+                "CLAUDE.md",
+                "See @.env and @.env.example, never `@~/.ssh/id_rsa`.",
+            )],
+        );
+        assert_eq!(
+            found,
+            ["imports .env, which puts that secret file into every conversation"]
+        );
     }
 }

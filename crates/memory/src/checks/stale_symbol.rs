@@ -24,10 +24,15 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let (project, mentioned) = (&workspace.project, mentions(note, workspace));
     project.trace_symbols(mentioned.iter().map(|(name, _)| *name));
     let report = |(name, sentence): (&str, &Sentence)| {
-        let removal =
-            project.removed_symbol(name).filter(|_| is_taken_for_granted(&note.document, sentence, name))?;
+        let removal = project
+            .removed_symbol(name)
+            .filter(|_| is_taken_for_granted(&note.document, sentence, name))?;
         // A note that also gives the new name knows of the change.
-        if removal.replacement.as_ref().is_some_and(|new| note.text.contains(new)) {
+        if removal
+            .replacement
+            .as_ref()
+            .is_some_and(|new| note.text.contains(new))
+        {
             return None;
         }
         let (commit, file) = (project.describe_commit(&removal.commit), &removal.path);
@@ -47,7 +52,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 /// Looks up the symbols of all notes at once, so that the project's files are read once.
 pub(crate) fn trace_all(workspace: &Workspace) {
     workspace.project.trace_symbols(
-        workspace.notes.iter().flat_map(|note| mentions(note, workspace)).map(|(name, _)| name),
+        workspace
+            .notes
+            .iter()
+            .flat_map(|note| mentions(note, workspace))
+            .map(|(name, _)| name),
     );
 }
 
@@ -68,9 +77,11 @@ fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sent
                     && is_symbol(part, true)
                     && part[1..].contains(char::is_uppercase)
             };
-            let parts = literal.split(|c: char| ".:#()*&<>[]@!?$".contains(c)).filter(|part| {
-                is_symbol(part, setting == Setting::Code || is_call) || is_possible_type(part)
-            });
+            let parts = literal
+                .split(|c: char| ".:#()*&<>[]@!?$".contains(c))
+                .filter(|part| {
+                    is_symbol(part, setting == Setting::Code || is_call) || is_possible_type(part)
+                });
             found.extend(parts.map(|part| (part, sentence)));
         }
     }
@@ -79,11 +90,17 @@ fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sent
 
 /// Whether `name` has two or more parts, as plain words and most product names do not, or is a type set as code.
 fn is_symbol(name: &str, is_code: bool) -> bool {
-    let has_hump =
-        name.as_bytes().windows(2).any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let has_hump = name
+        .as_bytes()
+        .windows(2)
+        .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
     name.len() >= 6
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && (name.trim_matches('_').contains('_')
             || (has_hump && (is_code || name.starts_with(char::is_lowercase)))
-            || (is_code && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)))
+            || (is_code
+                && name.starts_with(char::is_uppercase)
+                && name.contains(char::is_lowercase)))
 }

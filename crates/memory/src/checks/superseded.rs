@@ -22,17 +22,40 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         return Vec::new();
     }
     if let Some(Mark { sentence, .. }) = Mark::on(note) {
-        let finding =
-            Finding::new(&CHECK, &note.path, sentence.line, "marked", "says that it has been replaced");
+        let finding = Finding::new(
+            &CHECK,
+            &note.path,
+            sentence.line,
+            "marked",
+            "says that it has been replaced",
+        );
         return vec![finding.quoting(sentence)];
     }
-    let others =
-        || workspace.notes.iter().filter(|other| other.kind == Kind::Note && note.is_read_with(other));
-    let announced = workspace.notes.iter().find_map(|other| Some((other, Some(announcement(other, note)?))));
+    let others = || {
+        workspace
+            .notes
+            .iter()
+            .filter(|other| other.kind == Kind::Note && note.is_read_with(other))
+    };
+    let announced = workspace
+        .notes
+        .iter()
+        .find_map(|other| Some((other, Some(announcement(other, note)?))));
     let successor = announced.or_else(|| Some((last_of_series(note, others())?, None)));
-    let Some((other, sentence)) = successor else { return Vec::new() };
-    let (name, line) = (workspace.show(&other.path), sentence.map_or(1, |it| it.line));
-    let finding = Finding::new(&CHECK, &note.path, 1, &name, format!("was replaced by {name}"));
+    let Some((other, sentence)) = successor else {
+        return Vec::new();
+    };
+    let (name, line) = (
+        workspace.show(&other.path),
+        sentence.map_or(1, |it| it.line),
+    );
+    let finding = Finding::new(
+        &CHECK,
+        &note.path,
+        1,
+        &name,
+        format!("was replaced by {name}"),
+    );
     vec![finding.related_to(&other.path, line, sentence)]
 }
 
@@ -79,7 +102,10 @@ mod tests {
             "Read this instead of fee_draft.md.",
             "---\nsupersedes: fee_draft\n---\nHi.",
         ] {
-            let files = [("notes/fee_draft.md", "Fees are flat."), ("notes/fees.md", text)];
+            let files = [
+                ("notes/fee_draft.md", "Fees are flat."),
+                ("notes/fees.md", text),
+            ];
             assert_eq!(messages(&CHECK, &files), ["was replaced by fees.md"]);
         }
     }
@@ -87,17 +113,31 @@ mod tests {
     #[test]
     fn a_note_can_retire_its_forerunner_without_naming_it() {
         let found = |text| {
-            messages(&CHECK, &[("notes/import_day1.md", "Half done."), ("notes/import_day2.md", text)])
+            messages(
+                &CHECK,
+                &[
+                    ("notes/import_day1.md", "Half done."),
+                    ("notes/import_day2.md", text),
+                ],
+            )
         };
-        assert_eq!(found("Supersedes the earlier notes."), ["was replaced by import_day2.md"]);
+        assert_eq!(
+            found("Supersedes the earlier notes."),
+            ["was replaced by import_day2.md"]
+        );
         assert!(found("This note is outdated.").is_empty());
         assert!(found("The new importer replaces the old one.").is_empty());
     }
 
     #[test]
     fn a_numbered_checkpoint_is_not_replaced_by_an_older_plain_one() {
-        let files = [("notes/handoff.md", "Tests are red."), ("notes/handoff_2.md", "Tests are green.")];
-        with_note(&files, |_, workspace| assert!(find(&workspace.notes[1], workspace).is_empty()));
+        let files = [
+            ("notes/handoff.md", "Tests are red."),
+            ("notes/handoff_2.md", "Tests are green."),
+        ];
+        with_note(&files, |_, workspace| {
+            assert!(find(&workspace.notes[1], workspace).is_empty())
+        });
     }
 
     #[test]
@@ -108,7 +148,10 @@ mod tests {
             "notes/search_handoff_2031-02-01.md",
         ]
         .map(|path| (path, "Tests are red."));
-        assert_eq!(messages(&CHECK, &[old, new, other]), ["was replaced by handoff_2031-01-09.md"]);
+        assert_eq!(
+            messages(&CHECK, &[old, new, other]),
+            ["was replaced by handoff_2031-01-09.md"]
+        );
         assert!(messages(&CHECK, &[new, old, other]).is_empty());
     }
 }

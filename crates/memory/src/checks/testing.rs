@@ -7,7 +7,13 @@ use crate::model::{Note, Scope, Workspace};
 
 /// The messages of `check` for the first of `files`. Notes go under `notes/`.
 pub(super) fn messages(check: &Check, files: &[(&str, &str)]) -> Vec<String> {
-    with_note(files, |note, workspace| check.run(note, workspace).into_iter().map(|it| it.message).collect())
+    with_note(files, |note, workspace| {
+        check
+            .run(note, workspace)
+            .into_iter()
+            .map(|it| it.message)
+            .collect()
+    })
 }
 
 /// Reads the first of `files` as part of a project that has them all.
@@ -20,18 +26,36 @@ pub(crate) fn with_note<T>(files: &[(&str, &str)], read: impl Fn(&Note, &Workspa
     }
     let env = Environment::empty(&root).with_var("HOME", home.path());
     let config = Config::for_root(&env, &root);
-    let scope = Scope { folders: vec![root.join("notes")], ..Scope::default() };
+    let scope = Scope {
+        folders: vec![root.join("notes")],
+        ..Scope::default()
+    };
     let workspace = Workspace::load(&env, &config, &scope).unwrap();
-    let note = workspace.notes.iter().find(|note| note.path == root.join(files[0].0)).unwrap();
+    let note = workspace
+        .notes
+        .iter()
+        .find(|note| note.path == root.join(files[0].0))
+        .unwrap();
     read(note, &workspace)
 }
 
 /// Asserts that a note with each text of `reported` has a finding, and one with each of `healthy` has none.
 #[track_caller]
-pub(super) fn assert_judges(check: &Check, beside: &[(&str, &str)], reported: &[&str], healthy: &[&str]) {
+pub(super) fn assert_judges(
+    check: &Check,
+    beside: &[(&str, &str)],
+    reported: &[&str],
+    healthy: &[&str],
+) {
     let found = |text| messages(check, &[&[("notes/note.md", text)], beside].concat());
-    let missed: Vec<_> = reported.iter().filter(|text| found(text).is_empty()).collect();
-    let false_alarms: Vec<_> = healthy.iter().filter(|text| !found(text).is_empty()).collect();
+    let missed: Vec<_> = reported
+        .iter()
+        .filter(|text| found(text).is_empty())
+        .collect();
+    let false_alarms: Vec<_> = healthy
+        .iter()
+        .filter(|text| !found(text).is_empty())
+        .collect();
     assert!(
         missed.is_empty() && false_alarms.is_empty(),
         "missed {missed:#?}\nfalse alarms {false_alarms:#?}"

@@ -26,7 +26,8 @@ const TAGS: &str = "^ hard rule, this|that|it one|rule? is|remains now? a hard r
     treat|consider|make this|that|it one? as? a hard rule, one hard rule here? $, hard rule is that";
 /// Before a tag in its clause, these leave open whether there is a rule.
 const DOUBTS: &str = "if whether unless";
-const SOURCES: &str = "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
+const SOURCES: &str =
+    "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
 const RECORD_KINDS: &str = "adr dec decision rfc";
 
 fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
@@ -36,25 +37,39 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let judge = |rule: &Sentence| {
         let mut nearby: Vec<_> = match (note.kind, rule.role) {
             (Kind::Note, _) => note.document.sentences.iter().collect(),
-            (_, Role::Heading(_)) => {
-                note.document.sentences.iter().filter(|it| it.heading == rule.heading).collect()
-            }
+            (_, Role::Heading(_)) => note
+                .document
+                .sentences
+                .iter()
+                .filter(|it| it.heading == rule.heading)
+                .collect(),
             _ => note.document.paragraph_of(rule).iter().collect(),
         };
         // With several rules in one note, each needs a source of its own.
-        if note.prose().filter(|sentence| is_tagged(sentence)).count() > 1 && rule.role == Role::Prose {
+        if note.prose().filter(|sentence| is_tagged(sentence)).count() > 1
+            && rule.role == Role::Prose
+        {
             nearby = note.document.paragraph_of(rule).iter().collect();
         }
-        let citations: Vec<_> =
-            nearby.into_iter().flat_map(|sentence| citations(sentence, note, workspace)).collect();
-        let message = match citations.iter().find(|(_, exists)| *exists).or(citations.first()) {
+        let citations: Vec<_> = nearby
+            .into_iter()
+            .flat_map(|sentence| citations(sentence, note, workspace))
+            .collect();
+        let message = match citations
+            .iter()
+            .find(|(_, exists)| *exists)
+            .or(citations.first())
+        {
             Some((_, true)) => return None,
             Some((cited, false)) => format!("a HARD RULE cites {cited}, which does not exist"),
             None => "a HARD RULE cites no decision or spec section".to_owned(),
         };
         Some(Finding::new(&CHECK, &note.path, rule.line, &rule.text, message).quoting(rule))
     };
-    note.prose().filter(|sentence| is_tagged(sentence)).filter_map(judge).collect()
+    note.prose()
+        .filter(|sentence| is_tagged(sentence))
+        .filter_map(judge)
+        .collect()
 }
 
 fn is_tagged(sentence: &Sentence) -> bool {
@@ -66,9 +81,12 @@ fn is_tagged(sentence: &Sentence) -> bool {
         !is_mention && !sentence.text_of(words).contains(char::is_lowercase)
     });
     let is_asserted = |start: usize| {
-        let opening =
-            (0..=start).rfind(|at| tokens.pauses_at(*at) || tokens[*at].is_among("and but")).unwrap_or(0);
-        !tokens[opening..start].iter().any(|it| it.class == Class::Negator || it.is_among(DOUBTS))
+        let opening = (0..=start)
+            .rfind(|at| tokens.pauses_at(*at) || tokens[*at].is_among("and but"))
+            .unwrap_or(0);
+        !tokens[opening..start]
+            .iter()
+            .any(|it| it.class == Class::Negator || it.is_among(DOUBTS))
     };
     is_shouted || tokens.find(TAGS).any(|tag| is_asserted(tag.start))
 }
@@ -78,17 +96,26 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
     let (canon, tokens) = (&workspace.canon().files, sentence.tokens());
     let section = cited_section(&sentence.text);
     let has_section = |document: &Document| section.is_none_or(|number| is_in(document, number));
-    let with_section =
-        |name: &str| section.map_or_else(|| name.to_owned(), |number| format!("{name} section {number}"));
+    let with_section = |name: &str| {
+        section.map_or_else(
+            || name.to_owned(),
+            |number| format!("{name} section {number}"),
+        )
+    };
     let mut found = Vec::new();
-    for (kind, number) in
-        tokens.iter().zip(tokens.iter().skip(1)).filter(|(kind, _)| kind.is_among(RECORD_KINDS))
+    for (kind, number) in tokens
+        .iter()
+        .zip(tokens.iter().skip(1))
+        .filter(|(kind, _)| kind.is_among(RECORD_KINDS))
     {
         if let Ok(wanted) = number.word.parse::<u32>() {
             let cited = &sentence.text[kind.span.start..number.span.end];
             found.push((
                 cited.to_owned(),
-                canon.iter().any(|file| file.record_number() == Some(wanted)) || is_defined(canon, cited),
+                canon
+                    .iter()
+                    .any(|file| file.record_number() == Some(wanted))
+                    || is_defined(canon, cited),
             ));
         }
     }
@@ -106,21 +133,29 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
             found.extend(is_record.then(|| (literal.to_owned(), true)));
         } else if is_id && is_defined(canon, literal) {
             found.push((literal.to_owned(), true));
-        } else if [".md", ".mdx", ".rst", ".adoc", ".txt"].iter().any(|ending| path.ends_with(ending)) {
-            let is_memory =
-                workspace.notes.iter().any(|other| other.folder.is_some() && other.path.ends_with(path));
+        } else if [".md", ".mdx", ".rst", ".adoc", ".txt"]
+            .iter()
+            .any(|ending| path.ends_with(ending))
+        {
+            let is_memory = workspace
+                .notes
+                .iter()
+                .any(|other| other.folder.is_some() && other.path.ends_with(path));
             let holds = |document: &Document| {
                 has_section(document) && (anchor.is_empty() || has_anchor(document, anchor))
             };
-            let on_disk =
-                [workspace.root(), note.path.parent().unwrap_or(&note.path)].into_iter().any(|base| {
+            let on_disk = [workspace.root(), note.path.parent().unwrap_or(&note.path)]
+                .into_iter()
+                .any(|base| {
                     let file = workspace.env.resolve(Path::new(path), base);
                     file != note.path
                         && Reader::try_read(&file)
                             .is_ok_and(|text| holds(&CanonFile::new(file, &text).document))
                 });
-            let exists =
-                on_disk || canon.iter().any(|file| file.path.ends_with(path) && holds(&file.document));
+            let exists = on_disk
+                || canon
+                    .iter()
+                    .any(|file| file.path.ends_with(path) && holds(&file.document));
             found.extend((!is_memory).then(|| (with_section(literal), exists)));
         }
     }
@@ -128,21 +163,25 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
     let is_named = |file: &&CanonFile| {
         file_stem(&file.path).split(['-', '_']).all(|word| {
             word.starts_with(|c: char| c.is_ascii_digit())
-                || tokens.iter().any(|token| token.word.eq_ignore_ascii_case(word))
+                || tokens
+                    .iter()
+                    .any(|token| token.word.eq_ignore_ascii_case(word))
         })
     };
     if section.is_some() && found.is_empty() {
-        found.extend(
-            canon
-                .iter()
-                .filter(is_named)
-                .map(|file| (with_section(file_name(&file.path)), has_section(&file.document))),
-        );
+        found.extend(canon.iter().filter(is_named).map(|file| {
+            (
+                with_section(file_name(&file.path)),
+                has_section(&file.document),
+            )
+        }));
     }
     // "The server handbook, Releases" names a file and one of its headings.
     let has_named_heading = |file: &&CanonFile| {
         file.document.headings().skip(1).any(|heading| {
-            let title = heading.text.trim_start_matches(|c: char| !c.is_alphabetic());
+            let title = heading
+                .text
+                .trim_start_matches(|c: char| !c.is_alphabetic());
             !title.is_empty() && sentence.text.contains(title) && !sentence.text.starts_with(title)
         })
     };
@@ -154,23 +193,40 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
 }
 
 fn cited_section(text: &str) -> Option<&str> {
-    let after = ["§", "section ", "Section ", "sec. "].iter().find_map(|mark| text.split_once(mark))?.1;
+    let after = ["§", "section ", "Section ", "sec. "]
+        .iter()
+        .find_map(|mark| text.split_once(mark))?
+        .1;
     section_number(after)
 }
 
 /// A numbered heading, or in a document that numbers none, a heading at that position.
 fn is_in(document: &Document, number: &str) -> bool {
-    let numbers: Vec<_> = document.headings().filter_map(|heading| section_number(&heading.text)).collect();
-    let is_subsection_of =
-        |own: &&str| number.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let numbers: Vec<_> = document
+        .headings()
+        .filter_map(|heading| section_number(&heading.text))
+        .collect();
+    let is_subsection_of = |own: &&str| {
+        number
+            .strip_prefix(own)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
     numbers.iter().any(is_subsection_of)
-        || (numbers.is_empty() && number.parse().is_ok_and(|at: usize| at <= document.headings().count()))
+        || (numbers.is_empty()
+            && number
+                .parse()
+                .is_ok_and(|at: usize| at <= document.headings().count()))
 }
 
 fn has_anchor(document: &Document, anchor: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let letters = |text: &str| {
+        text.to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
     anchor.starts_with('L')
-        || document.headings().any(|heading| letters(&heading.text).contains(&letters(anchor)))
+        || document
+            .headings()
+            .any(|heading| letters(&heading.text).contains(&letters(anchor)))
 }
 
 /// Whether canon has an entry with this id, such as `DEC-PAY-004`.
@@ -181,7 +237,12 @@ fn is_defined(canon: &[CanonFile], id: &str) -> bool {
             .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
     };
     canon.iter().any(|file| {
-        opens(file_stem(&file.path)) || file.document.sentences.iter().any(|sentence| opens(&sentence.text))
+        opens(file_stem(&file.path))
+            || file
+                .document
+                .sentences
+                .iter()
+                .any(|sentence| opens(&sentence.text))
     })
 }
 
@@ -196,7 +257,10 @@ mod tests {
             &CHECK,
             &[
                 ("docs/adr/0004-queues.md", "# Queues"),
-                ("specs/loans.md", "# Loans\n\n## 2. Renewals\n\n- DEC-LOAN-001: no fees\n- L7: no fines"),
+                (
+                    "specs/loans.md",
+                    "# Loans\n\n## 2. Renewals\n\n- DEC-LOAN-001: no fees\n- L7: no fines",
+                ),
             ],
             &[
                 "**Hard rule:** no cron.",

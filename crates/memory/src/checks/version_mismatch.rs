@@ -44,12 +44,12 @@ const LINKS: &str = "is still at on version pinned locked to";
 /// Words that make a number an amount: "Redis 3 times".
 const UNITS: &str = "times seconds minutes hours days weeks months years ms mb gb errors tests files instances nodes replicas";
 /// Packages whose names are also ordinary words.
-const PLAIN_WORDS: &str = "next go requests request express time log open base port version step page test";
+const PLAIN_WORDS: &str =
+    "next go requests request express time log open base port version step page test";
 /// These stand before a product's name without making it another product.
 const MAKERS: &str = "apache amazon aws google microsoft oracle eclipse hashicorp meta spring ruby";
 /// After a version, these describe it as it is: "Node 18 required".
-const STATES: &str =
-    "required needed pinned locked installed deployed hosted managed based preferred assumed expected";
+const STATES: &str = "required needed pinned locked installed deployed hosted managed based preferred assumed expected";
 /// Unlike "chose" or "pinned", these tell of a state that has ended.
 const ENDED: &str = "used targeted required needed shipped relied depended started began launched";
 
@@ -58,17 +58,29 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    for sentence in note.prose().filter(|sentence| sentence.text.contains(|c: char| c.is_ascii_digit())) {
+    for sentence in note
+        .prose()
+        .filter(|sentence| sentence.text.contains(|c: char| c.is_ascii_digit()))
+    {
         let claims = claims(sentence);
         let pins_of = |claim: &Claim| {
             let name = canonical(claim.name);
-            workspace.project.pins().iter().filter(move |pin| pin.name == name)
+            workspace
+                .project
+                .pins()
+                .iter()
+                .filter(move |pin| pin.name == name)
         };
-        let holds = |claim: &Claim| pins_of(claim).any(|pin| pin.admits(&claim.numbers, claim.or_later));
+        let holds =
+            |claim: &Claim| pins_of(claim).any(|pin| pin.admits(&claim.numbers, claim.or_later));
         for claim in &claims {
-            let Some(pin) = pins_of(claim).next() else { continue };
+            let Some(pin) = pins_of(claim).next() else {
+                continue;
+            };
             // A sentence that also has the right version is comparing the two.
-            let is_excused = claims.iter().any(|other| canonical(other.name) == pin.name && holds(other))
+            let is_excused = claims
+                .iter()
+                .any(|other| canonical(other.name) == pin.name && holds(other))
                 || is_disowned(sentence, claim)
                 || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers))
                     && !is_in_use(sentence, claim))
@@ -79,9 +91,13 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 || !is_about_today(&note.document, sentence, claim.name);
             if !is_excused {
                 let claimed = format!("{} {}", claim.name, claim.version);
-                let message = format!("the note says {claimed}, {} says {}", pin.file, pin.constraint);
+                let message = format!(
+                    "the note says {claimed}, {} says {}",
+                    pin.file, pin.constraint
+                );
                 findings.push(
-                    Finding::new(&CHECK, &note.path, sentence.line, claimed, message).quoting(sentence),
+                    Finding::new(&CHECK, &note.path, sentence.line, claimed, message)
+                        .quoting(sentence),
                 );
             }
         }
@@ -94,13 +110,15 @@ fn is_disowned(sentence: &Sentence, claim: &Claim) -> bool {
     let tokens = sentence.tokens();
     let clause = tokens.clause_at(sentence.tokens_of(claim.name).start);
     tokens.find(NOT_OURS).any(|cue| {
-        cue.start < clause.end && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
+        cue.start < clause.end
+            && (clause.contains(&cue.start) || tokens[cue.start].is_among(OWNERS))
     })
 }
 
 fn is_in_use(sentence: &Sentence, claim: &Claim) -> bool {
     let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
-    let is_subject = tokens.pauses_at(named.start) && tokens.precedes(named.end, "is has needs requires");
+    let is_subject =
+        tokens.pauses_at(named.start) && tokens.precedes(named.end, "is has needs requires");
     sentence.says(if is_subject { CHOSEN } else { IN_USE })
 }
 
@@ -116,7 +134,9 @@ fn follows_comparison(sentence: &Sentence, claim: &Claim) -> bool {
 /// "Unreal Engine 5" is no version of a package called `engine`. A capital that opens a clause shows nothing.
 fn ends_a_longer_name(sentence: &Sentence, claim: &Claim) -> bool {
     let (tokens, at) = (sentence.tokens(), sentence.tokens_of(claim.name).start);
-    let Some(before) = at.checked_sub(1).filter(|_| !tokens.pauses_at(at)) else { return false };
+    let Some(before) = at.checked_sub(1).filter(|_| !tokens.pauses_at(at)) else {
+        return false;
+    };
     let word = &tokens[before];
     sentence.is_capitalised(at)
         && sentence.is_capitalised(before)
@@ -131,9 +151,13 @@ fn is_in_the_past(sentence: &Sentence, claim: &Claim) -> bool {
     let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
     let clause = tokens.clause_at(named.start);
     let is_subject = tokens.pauses_at(named.start) || named.start == clause.start + 1;
-    let after_version = tokens.iter().skip(named.end + 1).find(|it| !it.is_among("x also only still never"));
-    let acted = after_version
-        .is_some_and(|verb| verb.pause.is_none() && tense::has_past_form(verb) && !verb.is_among(STATES));
+    let after_version = tokens
+        .iter()
+        .skip(named.end + 1)
+        .find(|it| !it.is_among("x also only still never"));
+    let acted = after_version.is_some_and(|verb| {
+        verb.pause.is_none() && tense::has_past_form(verb) && !verb.is_among(STATES)
+    });
     let has_ended = |verb: usize| {
         (clause.start..named.start).contains(&verb)
             && tokens[verb].is_among(ENDED)
@@ -152,24 +176,43 @@ struct Claim<'a> {
 
 /// Each name that a version follows: `React 18`, `pydantic v1`, `zod@3`, `postgres:14`.
 fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
-    let is_separator = |c: char| c.is_whitespace() || "`(|:@=".contains(c) || crate::text::words::is_wide(c);
-    let words: Vec<_> = sentence.text.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let is_separator =
+        |c: char| c.is_whitespace() || "`(|:@=".contains(c) || crate::text::words::is_wide(c);
+    let words: Vec<_> = sentence
+        .text
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect();
     let claim = |at: usize| {
-        let name = if words[at] == "Boot" { "springboot" } else { words[at] };
-        let links = words[at + 1..].iter().take_while(|word| is_among(word, LINKS)).count();
+        let name = if words[at] == "Boot" {
+            "springboot"
+        } else {
+            words[at]
+        };
+        let links = words[at + 1..]
+            .iter()
+            .take_while(|word| is_among(word, LINKS))
+            .count();
         let written = words.get(at + 1 + links)?;
         let version = written.trim_end_matches([',', '.', ';', ')', '!']);
         let digits = version.trim_start_matches(['v', '^', '~']);
         let numbers = numbers(digits).filter(|numbers| numbers[0] < 200 && numbers.len() <= 3)?;
         let ending = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let next = words.get(at + 2 + links).copied().filter(|_| version == *written).unwrap_or_default();
+        let next = words
+            .get(at + 2 + links)
+            .copied()
+            .filter(|_| version == *written)
+            .unwrap_or_default();
         let looks_like_version = digits.len() < version.len() || numbers.len() > 1;
         let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '.')
             && !name.ends_with([',', '.', ';', ')']);
-        let is_plain_word = is_among(name, PLAIN_WORDS) && (at == 0 || !name.starts_with(char::is_uppercase));
+        let is_plain_word =
+            is_among(name, PLAIN_WORDS) && (at == 0 || !name.starts_with(char::is_uppercase));
         // "Redis is 3 hops away" gives no version.
-        let is_linked =
-            links == 0 || looks_like_version || next.is_empty() || is_among(words[at + links], "version to");
+        let is_linked = links == 0
+            || looks_like_version
+            || next.is_empty()
+            || is_among(words[at + links], "version to");
         let is_claim = is_name
             && is_linked
             && !is_among(name, LINKS)

@@ -46,11 +46,14 @@ impl Entry {
     /// The entries of these locations, in a stable order.
     pub(crate) fn all(env: &Environment, locations: &Locations) -> Result<Vec<Self>, Error> {
         let mut entries = Vec::new();
-        for place in children(&home(env)?).into_iter().filter(|place| place.join(RECORD).exists()) {
+        for place in children(&home(env)?)
+            .into_iter()
+            .filter(|place| place.join(RECORD).exists())
+        {
             let entry: Self = store::read(&place.join(RECORD))?;
             let entry = Self { place, ..entry };
-            let is_ours =
-                locations.projects.contains(&entry.project) || locations.folders.contains(&entry.folder);
+            let is_ours = locations.projects.contains(&entry.project)
+                || locations.folders.contains(&entry.folder);
             entries.extend((is_ours && entry.copy().exists()).then_some(entry));
         }
         entries.sort_by(|a, b| (&a.file, &a.archived).cmp(&(&b.file, &b.archived)));
@@ -58,7 +61,11 @@ impl Entry {
     }
 
     pub(crate) fn copy(&self) -> PathBuf {
-        self.place.join(self.file.file_name().map_or(Path::new("note.md"), Path::new))
+        self.place.join(
+            self.file
+                .file_name()
+                .map_or(Path::new("note.md"), Path::new),
+        )
     }
 }
 

@@ -18,7 +18,10 @@ pub fn bulk_archive(workspaces: &[Workspace], days: u32) -> Result<Plan, Error> 
             let (touched, source) = ages.touched(note);
             let age = days_between(touched, workspace.today());
             if age >= days.into() {
-                let reason = format!("untouched for {}, according to {source}", count(age as usize, "day"));
+                let reason = format!(
+                    "untouched for {}, according to {source}",
+                    count(age as usize, "day")
+                );
                 edits.departures.push(Departure::new(note, reason));
             }
         }
@@ -33,5 +36,7 @@ fn is_ageless(note: &Note) -> bool {
 
 fn is_about_user(note: &Note) -> bool {
     let by_name = || note.file_name().split(['_', '-', '.']).next();
-    note.declared_type().or_else(by_name).is_some_and(|kind| kind.eq_ignore_ascii_case("user"))
+    note.declared_type()
+        .or_else(by_name)
+        .is_some_and(|kind| kind.eq_ignore_ascii_case("user"))
 }

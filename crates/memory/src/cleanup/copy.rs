@@ -1,7 +1,9 @@
 //! Whether a note that repeats a spec or another note can go, which takes more than resembling it.
 
 use super::{is_pinned, is_shared};
-use crate::compare::{Coverage, Polarity, Quantity, Statement, Value, shared, swaps_one_word, terms_of};
+use crate::compare::{
+    Coverage, Polarity, Quantity, Statement, Value, shared, swaps_one_word, terms_of,
+};
 use crate::finding::Finding;
 use crate::model::{Note, Workspace};
 use crate::text::lexicon::{Term, term_of};
@@ -12,10 +14,12 @@ const OWN_TERMS: usize = 3;
 /// A sentence that mostly repeats its source has room for a clause of its own at this many.
 const OWN_CLAUSE_TERMS: usize = 6;
 /// Words that add weight to a sentence, and no fact.
-const EMPHASIS: &str = "hard rule important remember reminder note non-negotiable mandatory critical";
+const EMPHASIS: &str =
+    "hard rule important remember reminder note non-negotiable mandatory critical";
 const EXCEPTIONS: &str = "except|unless|exception|however|exempt, apart from, other than";
 const CONTRASTS: &str = "but although though";
-const WITHHOLDING: &str = "^ stop, is|are suppressed|excluded|exempt|skipped|forbidden|prohibited|banned";
+const WITHHOLDING: &str =
+    "^ stop, is|are suppressed|excluded|exempt|skipped|forbidden|prohibited|banned";
 /// Ways to rule something out without a negator.
 const RULING_OUT: &str = "avoid*|stop|skip*|suppress*|exclud*|exempt|forbid*|prohibit*|ban|banned|block*|reject*|refus*, \
     immutable|frozen|locked|final|permanent|forever|only|without|nothing|nobody|none|instead|rather, \
@@ -47,26 +51,44 @@ impl SpecCopy {
     pub(crate) fn of(note: &Note, findings: &[Finding], workspace: &Workspace) -> Option<Self> {
         let under = |check| findings.iter().find(|finding| finding.check == check);
         if let Some(drift) = under("canon-drift") {
-            let section =
-                workspace.canon().covering(note).map(|found| found.section.describe(workspace.root()));
+            let section = workspace
+                .canon()
+                .covering(note)
+                .map(|found| found.section.describe(workspace.root()));
             let section = section.unwrap_or_else(|| drift.subject.clone());
-            return Some(Self { section, likeness: Likeness::Drifted(drift.message.clone()) });
+            return Some(Self {
+                section,
+                likeness: Likeness::Drifted(drift.message.clone()),
+            });
         }
         let copy = under("canon-duplicate")?;
         let (canon, section) = (workspace.canon(), copy.subject.clone());
         // The note may join sentences from several sections.
-        let by_sentence = note.claims().filter_map(|claim| canon.closest(&[claim], 0.7));
-        let sections =
-            canon.covering(note).into_iter().chain(by_sentence.filter(|it| it.coverage.share() >= 0.8));
+        let by_sentence = note
+            .claims()
+            .filter_map(|claim| canon.closest(&[claim], 0.7));
+        let sections = canon
+            .covering(note)
+            .into_iter()
+            .chain(by_sentence.filter(|it| it.coverage.share() >= 0.8));
         let source: Vec<_> = sections.flat_map(|found| found.section.text()).collect();
-        let file = canon.files.iter().find(|file| Some(file.path.as_path()) == copy.related_file())?;
+        let file = canon
+            .files
+            .iter()
+            .find(|file| Some(file.path.as_path()) == copy.related_file())?;
         let likeness = if let Some(own) = addition(note, &source, &file.document.sentences) {
-            Likeness::Needed(format!("repeats {section}, but also says \"{}\"", own.excerpt()))
+            Likeness::Needed(format!(
+                "repeats {section}, but also says \"{}\"",
+                own.excerpt()
+            ))
         } else if is_pinned(note) {
             Likeness::Needed(format!("repeats {section}, but is pinned"))
         } else if is_shared(note, workspace) {
             Likeness::Needed(format!("repeats {section}, but other projects read it too"))
-        } else if note.claims().all(|claim| source.iter().any(|theirs| claim.text == theirs.text)) {
+        } else if note
+            .claims()
+            .all(|claim| source.iter().any(|theirs| claim.text == theirs.text))
+        {
             Likeness::Exact
         } else {
             Likeness::Reworded
@@ -83,8 +105,17 @@ pub(crate) fn addition<'a>(
 ) -> Option<&'a Sentence> {
     let emphasis = Sentence::new(EMPHASIS, 1, Role::Prose);
     let known = terms_of(source.iter().copied().chain([&emphasis]));
-    let around = terms_of(context.iter().chain(source.iter().copied()).chain([&emphasis]));
-    let amounts: Vec<_> = context.iter().chain(source.iter().copied()).flat_map(Quantity::all_in).collect();
+    let around = terms_of(
+        context
+            .iter()
+            .chain(source.iter().copied())
+            .chain([&emphasis]),
+    );
+    let amounts: Vec<_> = context
+        .iter()
+        .chain(source.iter().copied())
+        .flat_map(Quantity::all_in)
+        .collect();
     let is_own = |claim: &&Sentence| {
         if claim.text.ends_with(':') {
             return false;
@@ -97,12 +128,21 @@ pub(crate) fn addition<'a>(
         if unknown == 0 {
             return false;
         }
-        let (statement, is_repeated) =
-            (Statement::of(claim), Coverage::of(&[*claim], source).novel.is_empty());
-        let limit = if is_repeated { OWN_CLAUSE_TERMS } else { OWN_TERMS };
-        let has_own_clause =
-            statement.clauses.iter().any(|it| it.terms.len() >= OWN_TERMS && shared(&it.terms, &around) == 0);
-        let makes_exception = claim.says(EXCEPTIONS) && !source.iter().any(|theirs| theirs.says(EXCEPTIONS));
+        let (statement, is_repeated) = (
+            Statement::of(claim),
+            Coverage::of(&[*claim], source).novel.is_empty(),
+        );
+        let limit = if is_repeated {
+            OWN_CLAUSE_TERMS
+        } else {
+            OWN_TERMS
+        };
+        let has_own_clause = statement
+            .clauses
+            .iter()
+            .any(|it| it.terms.len() >= OWN_TERMS && shared(&it.terms, &around) == 0);
+        let makes_exception =
+            claim.says(EXCEPTIONS) && !source.iter().any(|theirs| theirs.says(EXCEPTIONS));
         unknown >= limit
             || has_own_aside(claim, &around)
             || has_own_clause
@@ -120,10 +160,15 @@ pub(crate) fn addition<'a>(
         it.role == Role::Rationale
             && it.label() != Some(Label::Why)
             && it.terms().len() - shared(it.terms(), &around) >= OWN_RECIPE_TERMS
-            && it.code().iter().any(|code| !context.iter().any(|theirs| theirs.text.contains(code)))
+            && it
+                .code()
+                .iter()
+                .any(|code| !context.iter().any(|theirs| theirs.text.contains(code)))
     };
     let is_own_extra = |it: &&Sentence| is_own_code(it) || is_own_heading(it) || is_own_recipe(it);
-    note.claims().find(is_own).or_else(|| note.visible().find(is_own_extra))
+    note.claims()
+        .find(is_own)
+        .or_else(|| note.visible().find(is_own_extra))
 }
 
 fn has_own_amount(claim: &Sentence, known: &[Quantity]) -> bool {
@@ -131,26 +176,43 @@ fn has_own_amount(claim: &Sentence, known: &[Quantity]) -> bool {
         let is_counted = it.unit.is_some() || claim.says("# per, up to #, at most|least #");
         is_counted && !it.is_weak && matches!(it.value, Value::Number(_) | Value::Seconds(_))
     };
-    Quantity::all_in(claim).iter().filter(is_amount).any(|ours| !known.iter().any(|it| ours.agrees_with(it)))
+    Quantity::all_in(claim)
+        .iter()
+        .filter(is_amount)
+        .any(|ours| !known.iter().any(|it| ours.agrees_with(it)))
 }
 
 /// Whether a short sentence, or what follows "but", is about something that `known` lacks altogether.
 fn has_own_aside(claim: &Sentence, known: &[Term]) -> bool {
     let tokens = claim.tokens();
-    let start = tokens.iter().rposition(|token| token.is_among(CONTRASTS)).unwrap_or(0);
-    let terms: Vec<_> = tokens[start..].iter().filter_map(|token| term_of(&token.word)).collect();
+    let start = tokens
+        .iter()
+        .rposition(|token| token.is_among(CONTRASTS))
+        .unwrap_or(0);
+    let terms: Vec<_> = tokens[start..]
+        .iter()
+        .filter_map(|token| term_of(&token.word))
+        .collect();
     terms.len() >= 2 && shared(&terms, known) == 0
 }
 
 /// Whether `claim` speaks in the affirmative of something that `source` mentions only to rule it out.
 fn allows_what_is_refused(claim: &Sentence, source: &[&Sentence]) -> bool {
     let refuses = |sentence: &&Sentence| {
-        Statement::of(sentence).clauses.iter().all(|it| it.polarity == Polarity::Denies)
+        Statement::of(sentence)
+            .clauses
+            .iter()
+            .all(|it| it.polarity == Polarity::Denies)
             || sentence.says(WITHHOLDING)
     };
-    let (refusals, rest): (Vec<&Sentence>, Vec<&Sentence>) = source.iter().copied().partition(refuses);
+    let (refusals, rest): (Vec<&Sentence>, Vec<&Sentence>) =
+        source.iter().copied().partition(refuses);
     let (refused, affirmed) = (terms_of(refusals), terms_of(rest));
-    !is_negative(claim) && claim.terms().iter().any(|term| refused.contains(term) && !affirmed.contains(term))
+    !is_negative(claim)
+        && claim
+            .terms()
+            .iter()
+            .any(|term| refused.contains(term) && !affirmed.contains(term))
 }
 
 pub(crate) fn is_negative(sentence: &Sentence) -> bool {

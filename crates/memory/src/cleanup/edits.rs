@@ -26,11 +26,19 @@ pub(crate) struct Departure<'a> {
 
 impl<'a> Departure<'a> {
     pub(crate) fn new(note: &'a Note, reason: impl Into<String>) -> Self {
-        Self { note, reason: reason.into(), canon: None, leaves_pointer: false }
+        Self {
+            note,
+            reason: reason.into(),
+            canon: None,
+            leaves_pointer: false,
+        }
     }
 
     fn pointer(&self) -> Option<String> {
-        self.canon.as_ref().filter(|_| self.leaves_pointer).map(|section| pointer_for(self.note, section))
+        self.canon
+            .as_ref()
+            .filter(|_| self.leaves_pointer)
+            .map(|section| pointer_for(self.note, section))
     }
 }
 
@@ -45,13 +53,22 @@ pub(crate) struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub(crate) fn new(workspace: &'a Workspace<'a>) -> Self {
-        Self { workspace, departures: Vec::new(), dangling: Vec::new(), indexes: BTreeMap::new() }
+        Self {
+            workspace,
+            departures: Vec::new(),
+            dangling: Vec::new(),
+            indexes: BTreeMap::new(),
+        }
     }
 
     /// Adds a line to the folder's index, unless it is there.
     pub(crate) fn append(&mut self, folder: &Path, line: String) {
         if self.number_of(folder, &line).is_none() {
-            self.indexes.entry(folder.to_owned()).or_default().appended.push(line);
+            self.indexes
+                .entry(folder.to_owned())
+                .or_default()
+                .appended
+                .push(line);
         }
     }
 
@@ -59,7 +76,11 @@ impl<'a> Edits<'a> {
     pub(crate) fn exchange(&mut self, folder: &Path, old: &str, new: Option<String>) {
         if let Some(number) = self.number_of(folder, old) {
             let edit = new.map_or(LineEdit::Remove, LineEdit::Replace);
-            self.indexes.entry(folder.to_owned()).or_default().lines.insert(number, edit);
+            self.indexes
+                .entry(folder.to_owned())
+                .or_default()
+                .lines
+                .insert(number, edit);
         }
     }
 
@@ -71,7 +92,13 @@ impl<'a> Edits<'a> {
     }
 
     fn number_of(&self, folder: &Path, line: &str) -> Option<usize> {
-        Some(self.index_in(folder)?.text.lines().position(|other| other.trim_end() == line)? + 1)
+        Some(
+            self.index_in(folder)?
+                .text
+                .lines()
+                .position(|other| other.trim_end() == line)?
+                + 1,
+        )
     }
 
     /// Copies come first and removals last, so that a note is never in neither place.
@@ -81,12 +108,29 @@ impl<'a> Edits<'a> {
         for (folder, edit) in &self.indexes {
             self.edit_index(folder, edit, plan)?;
         }
-        for Departure { note, reason, leaves_pointer, .. } in &self.departures {
+        for Departure {
+            note,
+            reason,
+            leaves_pointer,
+            ..
+        } in &self.departures
+        {
             let (_, text) = read_note(self.workspace, note)?;
-            let file =
-                if note.path.is_symlink() { Snapshot::read(&note.path).at(&note.path)? } else { Some(text) };
+            let file = if note.path.is_symlink() {
+                Snapshot::read(&note.path).at(&note.path)?
+            } else {
+                Some(text)
+            };
             plan.change.plan(&note.path, file, None);
-            plan.report(&note.path, if *leaves_pointer { Fate::Promote } else { Fate::Archive }, reason);
+            plan.report(
+                &note.path,
+                if *leaves_pointer {
+                    Fate::Promote
+                } else {
+                    Fate::Archive
+                },
+                reason,
+            );
             crate::parked::close_in(&mut plan.change, self.workspace, note)?;
         }
         let gone = Size::of(self.departures.iter().map(|departure| departure.note));
@@ -101,7 +145,10 @@ impl<'a> Edits<'a> {
             return Ok(());
         }
         let (env, ages) = (self.workspace.env, Ages::of(self.workspace));
-        let (project, provenance) = (auto_memory_folder(env, self.workspace.root())?, Provenance::new(env));
+        let (project, provenance) = (
+            auto_memory_folder(env, self.workspace.root())?,
+            Provenance::new(env),
+        );
         for departure in &self.departures {
             let (note, now) = (departure.note, store::now(env));
             let (_, file) = read_note(self.workspace, note)?;
@@ -113,7 +160,11 @@ impl<'a> Edits<'a> {
                 project: project.clone(),
                 archived: format!("{now:.0}"),
                 touched: ages.touched(note).0.to_string(),
-                status: if departure.canon.is_some() { Status::Covered } else { Status::Archived },
+                status: if departure.canon.is_some() {
+                    Status::Covered
+                } else {
+                    Status::Archived
+                },
                 reason: departure.reason.clone(),
                 canon: departure.canon.clone(),
                 pointer: departure.pointer(),
@@ -121,19 +172,28 @@ impl<'a> Edits<'a> {
                 provenance: provenance.standing(&note.path, self.workspace.config),
             };
             plan.change.plan(&entry.copy(), None, Some(file));
-            plan.change.create(&entry.place.join(RECORD), store::encode(&entry, &note.path)?)?;
+            plan.change.create(
+                &entry.place.join(RECORD),
+                store::encode(&entry, &note.path)?,
+            )?;
         }
         Ok(())
     }
 
     /// Takes the departing notes and the dangling entries out of the indexes, and puts the pointers in.
     fn unlist(&mut self) {
-        let mut pointers: Vec<_> =
-            self.departures.iter().filter_map(|it| Some((it.note, it.pointer()?))).collect();
+        let mut pointers: Vec<_> = self
+            .departures
+            .iter()
+            .filter_map(|it| Some((it.note, it.pointer()?)))
+            .collect();
         for note in &self.workspace.notes {
-            let (Some(index), Some(folder)) = (note.index(), &note.folder) else { continue };
+            let (Some(index), Some(folder)) = (note.index(), &note.folder) else {
+                continue;
+            };
             let is_going = |entry: &&model::Entry| {
-                self.dangling.contains(&(note.path.as_path(), entry.target.as_str()))
+                self.dangling
+                    .contains(&(note.path.as_path(), entry.target.as_str()))
                     || self
                         .departures
                         .iter()
@@ -147,11 +207,18 @@ impl<'a> Edits<'a> {
                 let edit = if going.len() < on_line.len() || !is_entry(line) {
                     LineEdit::Unlink(going.iter().map(|entry| entry.target.clone()).collect())
                 } else {
-                    let pointer =
-                        pointers.iter().position(|(note, _)| first.leads_to(note) && !line.starts_with('|'));
-                    pointer.map_or(LineEdit::Remove, |at| LineEdit::Replace(pointers.remove(at).1))
+                    let pointer = pointers
+                        .iter()
+                        .position(|(note, _)| first.leads_to(note) && !line.starts_with('|'));
+                    pointer.map_or(LineEdit::Remove, |at| {
+                        LineEdit::Replace(pointers.remove(at).1)
+                    })
                 };
-                self.indexes.entry(folder.clone()).or_default().lines.insert(first.line, edit);
+                self.indexes
+                    .entry(folder.clone())
+                    .or_default()
+                    .lines
+                    .insert(first.line, edit);
             }
         }
         for (note, pointer) in pointers {
@@ -161,21 +228,31 @@ impl<'a> Edits<'a> {
 
     fn edit_index(&self, folder: &Path, edit: &IndexEdit, plan: &mut Plan) -> Result<(), Error> {
         let (index, path) = (self.index_in(folder), folder.join("MEMORY.md"));
-        if plan.change.touches(index.map_or(&path, |index| &index.path)) {
+        if plan
+            .change
+            .touches(index.map_or(&path, |index| &index.path))
+        {
             // A folder that all projects share is edited for the first of them only.
             return Ok(());
         }
         match index {
-            Some(index) => plan.change.rewrite(self.workspace, index, |text| edit.apply(text))?,
+            Some(index) => plan
+                .change
+                .rewrite(self.workspace, index, |text| edit.apply(text))?,
             None => plan.change.create(&path, edit.apply(""))?,
         }
-        let count = |is_wanted: fn(&LineEdit) -> bool| edit.lines.values().filter(|it| is_wanted(it)).count();
+        let count = |is_wanted: fn(&LineEdit) -> bool| {
+            edit.lines.values().filter(|it| is_wanted(it)).count()
+        };
         plan.index_lines_removed += count(|it| !matches!(it, LineEdit::Unlink(_)));
-        plan.index_lines_added += edit.appended.len() + count(|it| matches!(it, LineEdit::Replace(_)));
+        plan.index_lines_added +=
+            edit.appended.len() + count(|it| matches!(it, LineEdit::Replace(_)));
         let env = self.workspace.env;
         if auto_memory_folder(env, hookward_core::paths::project_root(env.cwd()))? == folder {
             let text = edit.apply(index.map_or("", |index| &index.text));
-            let mut edited = self.workspace.draft(&path, &Place::Notes(folder.to_owned()), &text);
+            let mut edited = self
+                .workspace
+                .draft(&path, &Place::Notes(folder.to_owned()), &text);
             edited.always_loaded = true;
             let (old, new) = (Cost::of(index), Cost::of([&edited]));
             plan.after.loaded_lines =

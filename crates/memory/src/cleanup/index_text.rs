@@ -34,11 +34,15 @@ impl IndexEdit {
             match self.lines.get(&number) {
                 None => edited += line,
                 Some(LineEdit::Remove) => {}
-                Some(LineEdit::Replace(new)) => {
-                    edited.extend([new.as_str(), &line[line.trim_end_matches(['\r', '\n']).len()..]])
-                }
+                Some(LineEdit::Replace(new)) => edited.extend([
+                    new.as_str(),
+                    &line[line.trim_end_matches(['\r', '\n']).len()..],
+                ]),
                 Some(LineEdit::Unlink(targets)) => {
-                    edited += &targets.iter().map(String::as_str).fold(line.to_owned(), unlinked)
+                    edited += &targets
+                        .iter()
+                        .map(String::as_str)
+                        .fold(line.to_owned(), unlinked)
                 }
             }
         }
@@ -55,9 +59,9 @@ impl IndexEdit {
 /// Numbered as the checks number them: a lone CR ends a line too.
 fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let end = text
-            .find(['\r', '\n'])
-            .map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
+        let end = text.find(['\r', '\n']).map_or(text.len(), |at| {
+            at + 1 + usize::from(text[at..].starts_with("\r\n"))
+        });
         let line;
         (line, text) = text.split_at(end);
         (!line.is_empty()).then_some(line)
@@ -78,8 +82,13 @@ fn unlinked(line: String, target: &str) -> String {
 }
 
 fn escaped(target: &str) -> String {
-    let escape =
-        |c: char| if " %#()<>:\n\r".contains(c) { format!("%{:02X}", c as u8) } else { c.to_string() };
+    let escape = |c: char| {
+        if " %#()<>:\n\r".contains(c) {
+            format!("%{:02X}", c as u8)
+        } else {
+            c.to_string()
+        }
+    };
     target.chars().map(escape).collect()
 }
 
@@ -88,20 +97,42 @@ fn escaped(target: &str) -> String {
 pub(crate) fn is_entry(line: &str) -> bool {
     let line = line.trim_start();
     let is_item = line.starts_with(['-', '*', '+', '|', '['])
-        || line.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(". ");
-    let lead = line.split('[').next().unwrap_or_default().trim_end_matches([' ', '*', '_', '`']);
-    let words = lead.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
-    is_item && (words == 0 || (words <= MAX_LABEL_WORDS && lead.ends_with([':', '|', '-', '–', '—', '→'])))
+        || line
+            .trim_start_matches(|c: char| c.is_ascii_digit())
+            .starts_with(". ");
+    let lead = line
+        .split('[')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches([' ', '*', '_', '`']);
+    let words = lead
+        .split_whitespace()
+        .filter(|word| word.contains(char::is_alphabetic))
+        .count();
+    is_item
+        && (words == 0
+            || (words <= MAX_LABEL_WORDS && lead.ends_with([':', '|', '-', '–', '—', '→'])))
 }
 
 /// The line that lists `note`.
 pub(crate) fn line_for(note: &Note) -> String {
-    let inside =
-        note.folder.as_ref().and_then(|folder| note.path.strip_prefix(folder).ok()).unwrap_or(&note.path);
+    let inside = note
+        .folder
+        .as_ref()
+        .and_then(|folder| note.path.strip_prefix(folder).ok())
+        .unwrap_or(&note.path);
     let first = || note.claims().next().map(|claim| claim.text.as_str());
-    let hook =
-        note.document.field("description").or_else(first).map(|hook| format!(" — {}", inert(hook, MAX_HOOK)));
-    format!("- [{}]({}){}", title_of(note), escaped(&inside.to_string_lossy()), hook.unwrap_or_default())
+    let hook = note
+        .document
+        .field("description")
+        .or_else(first)
+        .map(|hook| format!(" — {}", inert(hook, MAX_HOOK)));
+    format!(
+        "- [{}]({}){}",
+        title_of(note),
+        escaped(&inside.to_string_lossy()),
+        hook.unwrap_or_default()
+    )
 }
 
 /// The line that stands for `note` once `section` has taken its place.
@@ -110,13 +141,23 @@ pub(crate) fn pointer_for(note: &Note, section: &str) -> String {
 }
 
 fn title_of(note: &Note) -> String {
-    inert(note.document.field("name").unwrap_or(file_stem(&note.path)), MAX_TITLE)
+    inert(
+        note.document.field("name").unwrap_or(file_stem(&note.path)),
+        MAX_TITLE,
+    )
 }
 
 /// One line that can open no link and no comment.
 fn inert(text: &str, limit: usize) -> String {
     let words: Vec<_> = text.split_whitespace().collect();
-    shorten(&words.join(" ").replace('[', "(").replace(']', ")").replace("<!--", ""), limit)
+    shorten(
+        &words
+            .join(" ")
+            .replace('[', "(")
+            .replace(']', ")")
+            .replace("<!--", ""),
+        limit,
+    )
 }
 
 #[cfg(test)]
@@ -125,9 +166,12 @@ mod tests {
 
     #[test]
     fn an_item_that_only_cites_a_note_is_no_entry() {
-        for line in
-            ["- [A](a.md) — why", "2. **[A](a.md)**", "* **Deploys:** [[a]]", "| Deploys | [A](a.md) |"]
-        {
+        for line in [
+            "- [A](a.md) — why",
+            "2. **[A](a.md)**",
+            "* **Deploys:** [[a]]",
+            "| Deploys | [A](a.md) |",
+        ] {
             assert!(is_entry(line), "{line}");
         }
         for line in [

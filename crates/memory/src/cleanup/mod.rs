@@ -88,8 +88,13 @@ impl Size {
 
 impl Plan {
     pub(crate) fn new(command: &str, workspaces: &[Workspace]) -> Self {
-        let loaded = workspaces.first().map(|own| Cost::of(&own.notes)).unwrap_or_default();
-        let notes = notes_of(workspaces).into_iter().flat_map(|(_, notes)| notes);
+        let loaded = workspaces
+            .first()
+            .map(|own| Cost::of(&own.notes))
+            .unwrap_or_default();
+        let notes = notes_of(workspaces)
+            .into_iter()
+            .flat_map(|(_, notes)| notes);
         let before = Size {
             loaded_lines: loaded.loaded_lines,
             loaded_tokens: loaded.loaded_tokens,
@@ -111,52 +116,84 @@ impl Plan {
     }
 
     /// Returns the backup, unless there was nothing to do.
-    pub fn apply(&mut self, env: &Environment, locations: &Locations) -> Result<Option<Backup>, Error> {
+    pub fn apply(
+        &mut self,
+        env: &Environment,
+        locations: &Locations,
+    ) -> Result<Option<Backup>, Error> {
         std::mem::replace(&mut self.change, Change::new("")).commit(env, locations)
     }
 
     fn report(&mut self, file: &Path, action: Fate, reason: &str) {
-        self.actions.push(Action { file: file.to_owned(), action, reason: reason.to_owned() });
+        self.actions.push(Action {
+            file: file.to_owned(),
+            action,
+            reason: reason.to_owned(),
+        });
     }
 }
 
 /// The notes that may be archived, each under the first workspace that has it. A file that is also
 /// loaded as instructions is never among them, whichever folder it is in.
-pub(crate) fn notes_of<'a>(workspaces: &'a [Workspace<'a>]) -> Vec<(&'a Workspace<'a>, Vec<&'a Note>)> {
-    let instructions: HashSet<_> =
-        workspaces.iter().flat_map(|it| crate::gate::loaded_instructions(it.env, it.root())).collect();
+pub(crate) fn notes_of<'a>(
+    workspaces: &'a [Workspace<'a>],
+) -> Vec<(&'a Workspace<'a>, Vec<&'a Note>)> {
+    let instructions: HashSet<_> = workspaces
+        .iter()
+        .flat_map(|it| crate::gate::loaded_instructions(it.env, it.root()))
+        .collect();
     let mut seen = HashSet::default();
     let mut notes_in = |workspace: &'a Workspace<'a>| -> Vec<&'a Note> {
         let is_note = |note: &&'a Note| {
             matches!(note.kind, Kind::Note | Kind::Journal)
                 && !hookward_core::paths::memory::is_instruction_name(&note.path)
                 && !note.file_name().eq_ignore_ascii_case("MEMORY.md")
-                && place_of(&note.path, workspace.env, workspace.config) != Some(Place::Instructions)
+                && place_of(&note.path, workspace.env, workspace.config)
+                    != Some(Place::Instructions)
                 && !instructions.contains(&real_path(&note.path))
                 && seen.insert(&note.path)
         };
         workspace.notes.iter().filter(is_note).collect()
     };
-    workspaces.iter().map(|workspace| (workspace, notes_in(workspace))).collect()
+    workspaces
+        .iter()
+        .map(|workspace| (workspace, notes_in(workspace)))
+        .collect()
 }
 
 /// The audit's findings, by file.
 pub(crate) fn findings_by_file(workspace: &Workspace) -> foldhash::HashMap<PathBuf, Vec<Finding>> {
     let mut by_file = foldhash::HashMap::<_, Vec<_>>::default();
     for finding in Report::of(workspace).findings {
-        by_file.entry(finding.file.clone()).or_default().push(finding);
+        by_file
+            .entry(finding.file.clone())
+            .or_default()
+            .push(finding);
     }
     by_file
 }
 
 pub(crate) fn is_pinned(note: &Note) -> bool {
     let is_set = |value: &str| {
-        is_among(value.split(' ').next().unwrap_or_default().trim_matches(['"', '\'']), "true yes")
+        is_among(
+            value
+                .split(' ')
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['"', '\'']),
+            "true yes",
+        )
     };
-    ["pinned", "pin"].into_iter().filter_map(|key| note.document.field(key)).any(is_set)
+    ["pinned", "pin"]
+        .into_iter()
+        .filter_map(|key| note.document.field(key))
+        .any(is_set)
 }
 
 /// Whether other projects read `note` too, so that this one's specs cannot stand in for it.
 pub(crate) fn is_shared(note: &Note, workspace: &Workspace) -> bool {
-    workspace.env.claude_dir().is_ok_and(|folder| note.path.starts_with(folder.join("agent-memory")))
+    workspace
+        .env
+        .claude_dir()
+        .is_ok_and(|folder| note.path.starts_with(folder.join("agent-memory")))
 }

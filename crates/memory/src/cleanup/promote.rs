@@ -13,12 +13,18 @@ pub fn promote(workspaces: &[Workspace]) -> Result<Plan, Error> {
     for (workspace, notes) in notes_of(workspaces) {
         let mut edits = Edits::new(workspace);
         for note in notes {
-            let Some(copy) = SpecCopy::of(note, &findings(note, &SPEC_CHECKS, workspace), workspace) else {
+            let Some(copy) =
+                SpecCopy::of(note, &findings(note, &SPEC_CHECKS, workspace), workspace)
+            else {
                 continue;
             };
             match copy.likeness {
-                Likeness::Exact | Likeness::Reworded => edits.departures.push(promotion(note, copy.section)),
-                Likeness::Drifted(why) | Likeness::Needed(why) => plan.report(&note.path, Fate::Leave, &why),
+                Likeness::Exact | Likeness::Reworded => {
+                    edits.departures.push(promotion(note, copy.section))
+                }
+                Likeness::Drifted(why) | Likeness::Needed(why) => {
+                    plan.report(&note.path, Fate::Leave, &why)
+                }
             }
         }
         edits.add_to(&mut plan)?;
@@ -29,7 +35,12 @@ pub fn promote(workspaces: &[Workspace]) -> Result<Plan, Error> {
 pub(crate) const SPEC_CHECKS: [&str; 2] = ["canon-drift", "canon-duplicate"];
 
 pub(crate) fn promotion(note: &Note, section: String) -> Departure<'_> {
-    Departure { note, reason: format!("{section} says it"), canon: Some(section), leaves_pointer: true }
+    Departure {
+        note,
+        reason: format!("{section} says it"),
+        canon: Some(section),
+        leaves_pointer: true,
+    }
 }
 
 /// What these checks find in `note`, apart from what it has an allow comment for.
@@ -38,7 +49,11 @@ pub(crate) fn findings(note: &Note, ids: &[&str], workspace: &Workspace) -> Vec<
     checks::enabled(workspace.config)
         .filter(|check| ids.contains(&check.id))
         .flat_map(|check| check.run(note, workspace))
-        .filter(|finding| !allowances.iter().any(|allowance| allowance.excuses(finding, today)))
+        .filter(|finding| {
+            !allowances
+                .iter()
+                .any(|allowance| allowance.excuses(finding, today))
+        })
         .map(|finding| workspace.redacted(finding))
         .collect()
 }

@@ -34,9 +34,15 @@ const PAST_SECTION: &str = "history|changelog|removed|deleted|deprecated|archive
 pub(crate) fn is_about_today(document: &Document, sentence: &Sentence, name: &str) -> bool {
     let (tokens, named) = (sentence.tokens(), sentence.tokens_of(name));
     is_taken_for_granted(document, sentence, name)
-        && !tokens.find(NOT_YET).any(|cue| !tokens.follows(cue.start, "you"))
-        && !tokens.find(ILLUSTRATION).any(|cue| !points_to_example(sentence, &cue, &named))
-        && !document.context_of(sentence).any(|it| !matches!(it.role, Role::Heading(_)) && it.says(NOT_YET))
+        && !tokens
+            .find(NOT_YET)
+            .any(|cue| !tokens.follows(cue.start, "you"))
+        && !tokens
+            .find(ILLUSTRATION)
+            .any(|cue| !points_to_example(sentence, &cue, &named))
+        && !document
+            .context_of(sentence)
+            .any(|it| !matches!(it.role, Role::Heading(_)) && it.says(NOT_YET))
         && !is_logged(document, sentence)
 }
 
@@ -45,7 +51,9 @@ pub(crate) fn is_about_today(document: &Document, sentence: &Sentence, name: &st
 pub(crate) fn is_taken_for_granted(document: &Document, sentence: &Sentence, name: &str) -> bool {
     let (tokens, named) = (sentence.tokens(), sentence.tokens_of(name));
     let is_just_after = |phrases| {
-        tokens.find(phrases).any(|cue| cue.start <= named.start && named.start.saturating_sub(cue.end) <= 4)
+        tokens
+            .find(phrases)
+            .any(|cue| cue.start <= named.start && named.start.saturating_sub(cue.end) <= 4)
     };
     !(says_gone(sentence, &named)
         || is_just_after(ILLUSTRATION)
@@ -60,22 +68,31 @@ pub(crate) fn is_taken_for_granted(document: &Document, sentence: &Sentence, nam
 }
 
 fn is_denied(sentence: &Sentence, named: &Range<usize>) -> bool {
-    let clause_start =
-        sentence.tokens().iter().take(named.start + 1).rposition(|token| token.pause.is_some());
-    (clause_start.unwrap_or(0)..named.start).any(|at| denies_existence(sentence, at)) || sentence.says(ABSENT)
+    let clause_start = sentence
+        .tokens()
+        .iter()
+        .take(named.start + 1)
+        .rposition(|token| token.pause.is_some());
+    (clause_start.unwrap_or(0)..named.start).any(|at| denies_existence(sentence, at))
+        || sentence.says(ABSENT)
 }
 
 /// "`a.py` -> `b.py`".
 fn points_to_successor(sentence: &Sentence, name: &str) -> bool {
     sentence.text.split_once(name).is_some_and(|(_, rest)| {
-        ["→", "->", "=>"].iter().any(|arrow| rest.trim_start_matches(['`', ' ']).starts_with(arrow))
+        ["→", "->", "=>"]
+            .iter()
+            .any(|arrow| rest.trim_start_matches(['`', ' ']).starts_with(arrow))
     })
 }
 
 /// "It was removed in March" often follows the sentence that names it.
 fn is_taken_back(document: &Document, sentence: &Sentence) -> bool {
     let paragraph = document.paragraph_of(sentence);
-    let next = paragraph.iter().skip_while(|other| !std::ptr::eq(*other, sentence)).nth(1);
+    let next = paragraph
+        .iter()
+        .skip_while(|other| !std::ptr::eq(*other, sentence))
+        .nth(1);
     next.is_some_and(|next| {
         next.says("^ it|it's|this|that|they|both|now|since|removed|deleted, 已") && next.says(GONE)
     })
@@ -85,11 +102,19 @@ fn is_taken_back(document: &Document, sentence: &Sentence) -> bool {
 fn stands_in_history(document: &Document, sentence: &Sentence) -> bool {
     let is_past = |context: &Sentence| match context.role {
         Role::Heading(_) => context.says(PAST_SECTION) || context.opens_with_date(),
-        _ => {
-            [GONE, ILLUSTRATION, ELSEWHERE, "^ never|don't|avoid, ^ do not"].iter().any(|it| context.says(it))
-        }
+        _ => [
+            GONE,
+            ILLUSTRATION,
+            ELSEWHERE,
+            "^ never|don't|avoid, ^ do not",
+        ]
+        .iter()
+        .any(|it| context.says(it)),
     };
-    document.paragraph_of(sentence).first().is_some_and(Sentence::opens_with_date)
+    document
+        .paragraph_of(sentence)
+        .first()
+        .is_some_and(Sentence::opens_with_date)
         || document.context_of(sentence).any(is_past)
 }
 
@@ -97,7 +122,9 @@ fn stands_in_history(document: &Document, sentence: &Sentence) -> bool {
 fn denies_existence(sentence: &Sentence, at: usize) -> bool {
     let tokens = sentence.tokens();
     let is_adjective = tokens[at].word == "banned"
-        && tokens.get(at + 1).is_some_and(|next| next.setting == Setting::Plain && next.pause.is_none());
+        && tokens
+            .get(at + 1)
+            .is_some_and(|next| next.setting == Setting::Plain && next.pause.is_none());
     tokens[at].class == Class::Negator
         && !is_adjective
         && !tokens.follows(at, "that which who")
@@ -132,13 +159,17 @@ fn says_gone(sentence: &Sentence, named: &Range<usize>) -> bool {
             && next.is_some_and(|next| next.word.ends_with('s'));
         // "Until the importer is replaced".
         let is_awaited = cue.start > named.end
-            && tokens[named.end..cue.start].iter().any(|it| it.word == "until")
+            && tokens[named.end..cue.start]
+                .iter()
+                .any(|it| it.word == "until")
             && tokens.follows(cue.start, "is are gets");
         // "The count comes from `a.yaml` and gets reverted", "`a.py` decides which rows are dropped".
         let is_other_subject = tokens.follows(cue.start, "is are get gets")
             && tokens[cue.start].ends_in_ed()
             && tokens.get(named.end..cue.start).is_some_and(|between| {
-                between.iter().any(|it| it.is_among("where how when whether because if why what"))
+                between
+                    .iter()
+                    .any(|it| it.is_among("where how when whether because if why what"))
                     || tokens.follows(cue.start, "get gets")
                     || (tokens.follows(cue.start, "are")
                         && is_plain_word(cue.start - 2)
@@ -159,18 +190,25 @@ fn points_to_example(sentence: &Sentence, cue: &Range<usize>, named: &Range<usiz
 fn is_hedged(sentence: &Sentence, named: &Range<usize>) -> bool {
     let tokens = sentence.tokens();
     let clause = tokens.clause_at(named.start);
-    tokens.find(NOT_NOW).filter(|cue| clause.contains(&cue.start)).any(|cue| {
-        if cue.start < named.end {
-            return !is_about_another(sentence, cue.start, named.start);
-        }
-        let is_contrast = cue.len() > 1;
-        let is_joined = tokens[named.end..cue.start].iter().any(|token| token.is_among("and or with"));
-        let is_aside = tokens[named.end..=cue.start].iter().any(|token| token.pause.is_some());
-        !is_contrast
-            && !is_joined
-            && cue.start <= named.end + 2
-            && (!is_aside || tokens[cue.start].is_among("old legacy dead stale"))
-    })
+    tokens
+        .find(NOT_NOW)
+        .filter(|cue| clause.contains(&cue.start))
+        .any(|cue| {
+            if cue.start < named.end {
+                return !is_about_another(sentence, cue.start, named.start);
+            }
+            let is_contrast = cue.len() > 1;
+            let is_joined = tokens[named.end..cue.start]
+                .iter()
+                .any(|token| token.is_among("and or with"));
+            let is_aside = tokens[named.end..=cue.start]
+                .iter()
+                .any(|token| token.pause.is_some());
+            !is_contrast
+                && !is_joined
+                && cue.start <= named.end + 2
+                && (!is_aside || tokens[cue.start].is_among("old legacy dead stale"))
+        })
 }
 
 /// Whether the word at `cue` belongs to something other than the name that follows at `named`.
@@ -180,10 +218,14 @@ fn is_about_another(sentence: &Sentence, cue: usize, named: usize) -> bool {
     // "Old cards are read by `a.py`", "cards that were lost go through `a.py`".
     let is_put_to_work = || {
         let is_passive = |words: &[Token]| {
-            words[0].is_among("is are") && words[1].ends_in_ed() && words[2].is_among("by with through via")
+            words[0].is_among("is are")
+                && words[1].ends_in_ed()
+                && words[2].is_among("by with through via")
         };
         between.windows(3).any(is_passive)
-            || tokens.find("go|goes through, ^ use|run").any(|verb| cue < verb.start && verb.end <= named)
+            || tokens
+                .find("go|goes through, ^ use|run")
+                .any(|verb| cue < verb.start && verb.end <= named)
     };
     // "Rename a branch | `a.py`" gives the tool for a task.
     let is_task = tokens[cue].is_among("delete remove rename drop")
@@ -191,7 +233,8 @@ fn is_about_another(sentence: &Sentence, cue: usize, named: usize) -> bool {
         && tokens.get(named).is_some_and(|it| it.pause == Some('|'));
     tokens.follows(cue, "you")
         || is_task
-        || ((tokens[cue].is_among("old legacy dead stale") || tokens.follows(cue, "that which who"))
+        || ((tokens[cue].is_among("old legacy dead stale")
+            || tokens.follows(cue, "that which who"))
             && is_put_to_work())
 }
 
@@ -238,7 +281,10 @@ mod tests {
         ] {
             let document = Document::parse(text);
             let sentence = document.sentences.last().unwrap();
-            assert!(is_taken_for_granted(&document, sentence, "a/b.py"), "{text}");
+            assert!(
+                is_taken_for_granted(&document, sentence, "a/b.py"),
+                "{text}"
+            );
             assert!(!is_about_today(&document, sentence, "a/b.py"), "{text}");
         }
     }

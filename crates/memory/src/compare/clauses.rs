@@ -22,7 +22,12 @@ const WIDE_NEGATORS: &str = "不要 不得 不能 不可 不会 禁止 严禁 �
 
 /// `other` are the words of the sentence that this one is compared with, if any.
 pub(super) fn read(sentence: &Sentence, other: &[Token]) -> Statement {
-    let mut reader = Reader { sentence, other, statement: Statement::default(), open: OpenClause::default() };
+    let mut reader = Reader {
+        sentence,
+        other,
+        statement: Statement::default(),
+        open: OpenClause::default(),
+    };
     (0..sentence.tokens().len()).for_each(|at| reader.take(at));
     reader.close();
     reader.statement
@@ -54,7 +59,11 @@ impl Reader<'_> {
         }
         self.open.has_subordinator |= token.is_among(SUBORDINATORS);
         // A Chinese negator stands inside a run of characters.
-        let split = || WIDE_NEGATORS.split(' ').find_map(|it| token.word.split_once(it));
+        let split = || {
+            WIDE_NEGATORS
+                .split(' ')
+                .find_map(|it| token.word.split_once(it))
+        };
         let around_negator = token.word.starts_with(is_wide).then(split).flatten();
         if let Some((before, _)) = around_negator {
             push_terms(before, &mut self.open.clause.terms);
@@ -63,11 +72,17 @@ impl Reader<'_> {
         let clause = &mut self.open.clause;
         clause.polarity = match clause.polarity {
             _ if rejects => Polarity::Rejects,
-            _ if negates && tokens.precedes(at, "all every everything always only just") => Polarity::Unclear,
-            _ if blurs && (clause.head.is_some() || clause.polarity != Polarity::Denies) => Polarity::Unclear,
+            _ if negates && tokens.precedes(at, "all every everything always only just") => {
+                Polarity::Unclear
+            }
+            _ if blurs && (clause.head.is_some() || clause.polarity != Polarity::Denies) => {
+                Polarity::Unclear
+            }
             Polarity::Affirms if negates && self.open.has_subordinator => Polarity::Unclear,
             Polarity::Affirms if negates || around_negator.is_some() => Polarity::Denies,
-            Polarity::Denies if negates && !token.is_among("jamais aucun aucune") => Polarity::Unclear,
+            Polarity::Denies if negates && !token.is_among("jamais aucun aucune") => {
+                Polarity::Unclear
+            }
             unchanged => unchanged,
         };
         if !gives_up {
@@ -81,7 +96,8 @@ impl Reader<'_> {
         tokens[at].class == Class::Negator
             && tokens[at].setting == Setting::Plain
             && !self.sentence.text[tokens[at].span.end..].starts_with('-')
-            && !(tokens.precedes(at, "more fewer less later earlier") && tokens.precedes(at + 1, "than"))
+            && !(tokens.precedes(at, "more fewer less later earlier")
+                && tokens.precedes(at + 1, "than"))
     }
 
     /// Whether the loser of a choice follows: "A, not B", "A instead of B", "prefer A over B".
@@ -90,18 +106,24 @@ impl Reader<'_> {
         match tokens[at].word.as_str() {
             "without" => {
                 self.open.clause.polarity == Polarity::Affirms
-                    && tokens.get(at + 1).is_some_and(|next| next.word.ends_with("ing"))
+                    && tokens
+                        .get(at + 1)
+                        .is_some_and(|next| next.word.ends_with("ing"))
             }
             "over" => tokens[..at].iter().any(|it| it.is_among(PREFERRING)),
             "to" => {
-                tokens.get(at + 1).is_some_and(|next| next.word.ends_with("ing"))
+                tokens
+                    .get(at + 1)
+                    .is_some_and(|next| next.word.ends_with("ing"))
                     && tokens[..at]
                         .windows(2)
                         .any(|it| it[0].is_among(PREFERRING) && it[1].word.ends_with("ing"))
             }
             "rather" | "instead" => tokens.precedes(at, "than of"),
             "not" | "never" => {
-                (self.sentence.text[..tokens[at].span.start].trim_end().ends_with(',')
+                (self.sentence.text[..tokens[at].span.start]
+                    .trim_end()
+                    .ends_with(',')
                     || tokens[at].pause == Some(',')
                     || tokens.follows(at, "and"))
                     && !self.open.is_condition
@@ -125,7 +147,9 @@ impl Reader<'_> {
             tokens.follows(at, "and")
                 || (tokens.follows(at, "is are do does must may") && tokens.follows(at - 1, "and"))
         };
-        token.pause.is_some_and(|pause| pause != ',' || comma_ends_clause())
+        token
+            .pause
+            .is_some_and(|pause| pause != ',' || comma_ends_clause())
             || token.is_among(CONJUNCTIONS)
             || (negates && follows_and())
     }
@@ -143,9 +167,16 @@ impl Reader<'_> {
     fn add_terms(&mut self, at: usize, word: &str) {
         let tokens = self.sentence.tokens();
         let token = &tokens[at];
-        let Clause { terms, polarity, head, .. } = &self.open.clause;
+        let Clause {
+            terms,
+            polarity,
+            head,
+            ..
+        } = &self.open.clause;
         let is_verb = terms.is_empty() || (*polarity == Polarity::Denies && head.is_none());
-        let has_object = tokens.get(at + 1).is_some_and(|next| next.class != Class::Preposition);
+        let has_object = tokens
+            .get(at + 1)
+            .is_some_and(|next| next.class != Class::Preposition);
         let means_add = is_verb && has_object && token.is_among(ADDING) && !self.is_in_other(token);
         self.statement.pliant.extend(means_add.then_some(at));
         self.open.has_preposition |= token.class == Class::Preposition;
@@ -153,12 +184,16 @@ impl Reader<'_> {
         let clause = &mut self.open.clause;
         let known = clause.terms.len();
         push_terms(if means_add { "add" } else { word }, &mut clause.terms);
-        let Some(term) = clause.terms.get(known).copied() else { return };
+        let Some(term) = clause.terms.get(known).copied() else {
+            return;
+        };
         clause.lead.get_or_insert(term);
         if clause.polarity != Polarity::Affirms && word != "longer" {
             clause.head.get_or_insert(term);
         }
-        clause.scopes.extend(self.open.has_preposition.then_some(term));
+        clause
+            .scopes
+            .extend(self.open.has_preposition.then_some(term));
         // A capital after a strong pause shows nothing.
         let mut letters = self.sentence.text[token.span.clone()]
             .chars()
@@ -169,7 +204,9 @@ impl Reader<'_> {
     }
 
     fn is_in_other(&self, token: &Token) -> bool {
-        self.other.iter().any(|it| term_of(&it.word) == term_of(&token.word))
+        self.other
+            .iter()
+            .any(|it| term_of(&it.word) == term_of(&token.word))
     }
 
     fn close(&mut self) {
@@ -184,11 +221,16 @@ impl Reader<'_> {
 
 /// Whether an order not to do something opens at `at` without a negator: "stop adding", "keep logs out".
 fn gives_up_at(tokens: &[Token], at: usize) -> bool {
-    let mut rest = tokens[at + 1..].iter().take(4).take_while(|token| token.pause.is_none());
+    let mut rest = tokens[at + 1..]
+        .iter()
+        .take(4)
+        .take_while(|token| token.pause.is_none());
     (tokens[at].pause.is_some() || tokens[at].word == "stops")
         && match tokens[at].word.as_str() {
             "stop" | "stops" => rest.next().is_some_and(|next| next.word.ends_with("ing")),
-            "skip" | "omit" => rest.next().is_some_and(|next| !next.is_among("to it this them")),
+            "skip" | "omit" => rest
+                .next()
+                .is_some_and(|next| !next.is_among("to it this them")),
             "keep" => rest.any(|token| token.word == "out"),
             "leave" => rest.any(|token| token.is_among("off out")),
             _ => false,

@@ -34,10 +34,15 @@ pub(crate) fn conflict(
     if common < 2 || ours.text == theirs.text {
         return None;
     }
-    if strictness == Strictness::Unrelated && common * 3 < ours.terms().len().max(theirs.terms().len()) {
+    if strictness == Strictness::Unrelated
+        && common * 3 < ours.terms().len().max(theirs.terms().len())
+    {
         return None;
     }
-    let (our_statement, their_statement) = (Statement::beside(ours, theirs), Statement::beside(theirs, ours));
+    let (our_statement, their_statement) = (
+        Statement::beside(ours, theirs),
+        Statement::beside(theirs, ours),
+    );
     let is_negated = negates(&our_statement, &their_statement, strictness)
         || negates(&their_statement, &our_statement, strictness)
         || (strictness == Strictness::Copy
@@ -66,7 +71,8 @@ pub(crate) fn conflict(
             let is_nearly_all = common == shorter || (common >= 5 && common + 1 == shorter);
             common >= 3
                 && is_nearly_all
-                && similarity(ours.terms(), theirs.terms()) >= if is_special_case { 0.9 } else { 0.6 }
+                && similarity(ours.terms(), theirs.terms())
+                    >= if is_special_case { 0.9 } else { 0.6 }
         }
     };
     let denies = |statement: &Statement| statement.with(Polarity::Denies).next().is_some();
@@ -74,7 +80,9 @@ pub(crate) fn conflict(
     same_subject.then(|| {
         other_value(ours, theirs, nearby, strictness)
             .or_else(|| opposite_word(ours, theirs, strictness).filter(|_| same_polarity))
-            .or_else(|| (waives(ours, theirs) || waives(theirs, ours)).then_some(Conflict::Negation))
+            .or_else(|| {
+                (waives(ours, theirs) || waives(theirs, ours)).then_some(Conflict::Negation)
+            })
     })?
 }
 
@@ -94,38 +102,104 @@ mod tests {
         assert_eq!(between("Idle sessions expire after two hours.", spec), None);
         assert_eq!(
             between("Idle sessions expire after twenty-five minutes.", spec),
-            Some(Conflict::Value("twenty-five minutes".into(), "120 minutes".into()))
+            Some(Conflict::Value(
+                "twenty-five minutes".into(),
+                "120 minutes".into()
+            ))
         );
     }
 
     #[test]
     fn opposed_statements_conflict() {
         for (ours, theirs) in [
-            ("Always rebase topic branches on main.", "Don't rebase topic branches on main; merge them."),
-            ("Install packages with uv, not pip.", "Install packages with pip instead of uv."),
-            ("The release train leaves on Tuesday.", "The release train leaves every Thursday."),
-            ("Standup is at 09:15 in the map room.", "The standup starts at 10:00 in the map room."),
-            ("Write a docstring for every public function.", "Don't add docstrings to public functions."),
-            ("Mia prefers small patches over big rewrites.", "Mia prefers big rewrites over small patches."),
-            ("Scans are stored in Glacier.", "Scans are stored in Wasabi."),
-            ("Use pytest for integration tests.", "Use behave for integration tests."),
-            ("Open pull requests as drafts.", "Stop opening pull requests as drafts."),
+            (
+                "Always rebase topic branches on main.",
+                "Don't rebase topic branches on main; merge them.",
+            ),
+            (
+                "Install packages with uv, not pip.",
+                "Install packages with pip instead of uv.",
+            ),
+            (
+                "The release train leaves on Tuesday.",
+                "The release train leaves every Thursday.",
+            ),
+            (
+                "Standup is at 09:15 in the map room.",
+                "The standup starts at 10:00 in the map room.",
+            ),
+            (
+                "Write a docstring for every public function.",
+                "Don't add docstrings to public functions.",
+            ),
+            (
+                "Mia prefers small patches over big rewrites.",
+                "Mia prefers big rewrites over small patches.",
+            ),
+            (
+                "Scans are stored in Glacier.",
+                "Scans are stored in Wasabi.",
+            ),
+            (
+                "Use pytest for integration tests.",
+                "Use behave for integration tests.",
+            ),
+            (
+                "Open pull requests as drafts.",
+                "Stop opening pull requests as drafts.",
+            ),
             (
                 "Notices are suppressed for closed accounts.",
                 "Notices are not suppressed for closed accounts.",
             ),
-            ("Idle sessions expire after an hour.", "Idle sessions expire after 3 hours."),
-            ("Write commit messages in French.", "Commit messages are never written in French."),
-            ("Always use testify for assertions.", "Never use testify; assertions need no library."),
-            ("Commits werden immer lokal signiert.", "Commits werden nie lokal signiert."),
-            ("Keep tests next to the source file.", "Don't put tests next to the source."),
-            ("Include a ticket number in branch names.", "Branch names should not contain ticket numbers."),
-            ("Use emoji in changelog entries.", "No emoji in the changelog."),
-            ("Open pull requests as drafts.", "Never open a PR as a draft."),
-            ("Test functions should have type hints.", "Leave type hints off test functions."),
-            ("The primary region is eu-west-1.", "Our primary region is us-east-2."),
-            ("Use snapshot tests for components.", "Don't write snapshot tests for components."),
-            ("The default branch is `main`.", "Our default branch is `develop`."),
+            (
+                "Idle sessions expire after an hour.",
+                "Idle sessions expire after 3 hours.",
+            ),
+            (
+                "Write commit messages in French.",
+                "Commit messages are never written in French.",
+            ),
+            (
+                "Always use testify for assertions.",
+                "Never use testify; assertions need no library.",
+            ),
+            (
+                "Commits werden immer lokal signiert.",
+                "Commits werden nie lokal signiert.",
+            ),
+            (
+                "Keep tests next to the source file.",
+                "Don't put tests next to the source.",
+            ),
+            (
+                "Include a ticket number in branch names.",
+                "Branch names should not contain ticket numbers.",
+            ),
+            (
+                "Use emoji in changelog entries.",
+                "No emoji in the changelog.",
+            ),
+            (
+                "Open pull requests as drafts.",
+                "Never open a PR as a draft.",
+            ),
+            (
+                "Test functions should have type hints.",
+                "Leave type hints off test functions.",
+            ),
+            (
+                "The primary region is eu-west-1.",
+                "Our primary region is us-east-2.",
+            ),
+            (
+                "Use snapshot tests for components.",
+                "Don't write snapshot tests for components.",
+            ),
+            (
+                "The default branch is `main`.",
+                "Our default branch is `develop`.",
+            ),
             (
                 "The Oslo rollout starts on 2031-04-02.",
                 "Rollout in Oslo is scheduled for 2031-05-14, Mia says.",
@@ -149,13 +223,41 @@ mod tests {
                 "Chat is disabled by default for readers under 16.",
                 false,
             ),
-            ("Duplicate scans of a barcode are kept.", "Duplicate scans of a barcode are discarded.", true),
-            ("Fines continue while the branch is shut.", "Fines are paused while the branch is shut.", true),
-            ("Fines pause while the branch is shut.", "No fines accrue while the branch is shut.", false),
-            ("Clerks can waive a fine themselves.", "Clerks cannot waive a fine without approval.", true),
-            ("Clerks can waive a fine with approval.", "Clerks cannot waive a fine without approval.", false),
-            ("Late readers get the deposit back.", "The deposit is not refunded to late readers.", true),
-            ("Late readers get the deposit deducted.", "The deposit is not refunded to late readers.", false),
+            (
+                "Duplicate scans of a barcode are kept.",
+                "Duplicate scans of a barcode are discarded.",
+                true,
+            ),
+            (
+                "Fines continue while the branch is shut.",
+                "Fines are paused while the branch is shut.",
+                true,
+            ),
+            (
+                "Fines pause while the branch is shut.",
+                "No fines accrue while the branch is shut.",
+                false,
+            ),
+            (
+                "Clerks can waive a fine themselves.",
+                "Clerks cannot waive a fine without approval.",
+                true,
+            ),
+            (
+                "Clerks can waive a fine with approval.",
+                "Clerks cannot waive a fine without approval.",
+                false,
+            ),
+            (
+                "Late readers get the deposit back.",
+                "The deposit is not refunded to late readers.",
+                true,
+            ),
+            (
+                "Late readers get the deposit deducted.",
+                "The deposit is not refunded to late readers.",
+                false,
+            ),
             (
                 "Readers get the card deposit back.",
                 "The card deposit is not refunded to late readers.",
@@ -186,43 +288,110 @@ mod tests {
                 "The host's startup must run the scheduler; a mounted child's startup never runs.",
                 false,
             ),
-            ("The two readers hold a card.", "A pre-2020 reader holds a card.", false),
-            ("Keep business logic out of views.", "Views contain no business logic.", false),
-            ("PINs are hashed with bcrypt.", "PINs are hashed with Argon2id.", true),
+            (
+                "The two readers hold a card.",
+                "A pre-2020 reader holds a card.",
+                false,
+            ),
+            (
+                "Keep business logic out of views.",
+                "Views contain no business logic.",
+                false,
+            ),
+            (
+                "PINs are hashed with bcrypt.",
+                "PINs are hashed with Argon2id.",
+                true,
+            ),
             (
                 "Books are shelved before a clerk checks them.",
                 "Books are shelved only after a clerk checks them.",
                 true,
             ),
-            ("A clerk needs approval to waive a fine.", "A clerk may waive a fine without approval.", true),
-            ("A clerk needs approval to waive a fine.", "No clerk may waive a fine without approval.", false),
+            (
+                "A clerk needs approval to waive a fine.",
+                "A clerk may waive a fine without approval.",
+                true,
+            ),
+            (
+                "A clerk needs approval to waive a fine.",
+                "No clerk may waive a fine without approval.",
+                false,
+            ),
         ] {
             let [ours, theirs] = [ours, theirs].map(|text| Sentence::new(text, 1, Role::Prose));
-            assert_eq!(conflict(&ours, &theirs, &[], Strictness::Copy).is_some(), differs, "{}", ours.text);
+            assert_eq!(
+                conflict(&ours, &theirs, &[], Strictness::Copy).is_some(),
+                differs,
+                "{}",
+                ours.text
+            );
         }
     }
 
     #[test]
     fn statements_that_can_both_hold_do_not() {
         for (ours, theirs) in [
-            ("Mock the database in unit tests.", "Never mock the database in integration tests."),
-            ("Never deploy the worker without approval.", "Deploy the worker only with approval."),
-            ("Each reader gets 5 holds.", "Holds for each reader, and the 404 count, are graphed."),
+            (
+                "Mock the database in unit tests.",
+                "Never mock the database in integration tests.",
+            ),
+            (
+                "Never deploy the worker without approval.",
+                "Deploy the worker only with approval.",
+            ),
+            (
+                "Each reader gets 5 holds.",
+                "Holds for each reader, and the 404 count, are graphed.",
+            ),
             (
                 "Prefer renewing a loan to opening a second loan.",
                 "Renew the loan rather than opening a second.",
             ),
-            ("Scans are stored in Glacier.", "Old logs are stored in Wasabi."),
-            ("Scans are stored in Glacier.", "Scans are also stored in Wasabi."),
-            ("Review migration files by hand.", "Never write migration files by hand."),
-            ("Posted entries cannot be edited.", "Posted entries are immutable."),
-            ("The staging database listens on port 5433.", "The test database listens on port 5434."),
-            ("Run the linter before the formatter.", "Run the formatter after the linter."),
-            ("Run unit tests before pushing.", "Never run load tests before pushing."),
-            ("Offer at most two clear options.", "Offer no more than two clear options."),
-            ("The Oslo rollout starts on 2031-04-02.", "The Oslo rollout ends on 2031-05-14."),
-            ("The kiosk is available in German.", "The kiosk is available in French."),
-            ("If the smoke tests don't pass, stop.", "If the smoke tests pass, merge."),
+            (
+                "Scans are stored in Glacier.",
+                "Old logs are stored in Wasabi.",
+            ),
+            (
+                "Scans are stored in Glacier.",
+                "Scans are also stored in Wasabi.",
+            ),
+            (
+                "Review migration files by hand.",
+                "Never write migration files by hand.",
+            ),
+            (
+                "Posted entries cannot be edited.",
+                "Posted entries are immutable.",
+            ),
+            (
+                "The staging database listens on port 5433.",
+                "The test database listens on port 5434.",
+            ),
+            (
+                "Run the linter before the formatter.",
+                "Run the formatter after the linter.",
+            ),
+            (
+                "Run unit tests before pushing.",
+                "Never run load tests before pushing.",
+            ),
+            (
+                "Offer at most two clear options.",
+                "Offer no more than two clear options.",
+            ),
+            (
+                "The Oslo rollout starts on 2031-04-02.",
+                "The Oslo rollout ends on 2031-05-14.",
+            ),
+            (
+                "The kiosk is available in German.",
+                "The kiosk is available in French.",
+            ),
+            (
+                "If the smoke tests don't pass, stop.",
+                "If the smoke tests pass, merge.",
+            ),
         ] {
             assert_eq!(between(ours, theirs), None, "{ours}");
         }

@@ -29,13 +29,23 @@ impl<'a> Coverage<'a> {
             .map(|window| terms_of(window.iter().copied()))
             .collect();
         let mut coverage = Self::default();
-        for sentence in sentences.iter().filter(|sentence| !sentence.terms().is_empty()) {
+        for sentence in sentences
+            .iter()
+            .filter(|sentence| !sentence.terms().is_empty())
+        {
             let terms = sentence.terms();
-            let found = windows.iter().map(|window| shared(terms, window)).max().unwrap_or(0);
+            let found = windows
+                .iter()
+                .map(|window| shared(terms, window))
+                .max()
+                .unwrap_or(0);
             coverage.total_terms += terms.len();
             let closest = (ratio(found, terms.len()) >= REPEATED).then(|| {
                 let closeness = |other: &Sentence| similarity(terms, other.terms());
-                source.iter().rev().max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
+                source
+                    .iter()
+                    .rev()
+                    .max_by(|a, b| closeness(a).total_cmp(&closeness(b)))
             });
             match closest.flatten() {
                 Some(closest) => {

@@ -43,7 +43,12 @@ pub(crate) fn says_built(sentence: &Sentence) -> bool {
 /// Whether it says so, or gives `system` a job, as "traces go to Tempo" does.
 pub(crate) fn relies_on(sentence: &Sentence, system: &[Term]) -> bool {
     let tokens = sentence.tokens();
-    let is_system = |at: &usize| tokens.terms_in(*at..at + 1).iter().any(|term| system.contains(term));
+    let is_system = |at: &usize| {
+        tokens
+            .terms_in(*at..at + 1)
+            .iter()
+            .any(|term| system.contains(term))
+    };
     let has_job = |at: usize| {
         let start = at - usize::from(tokens.follows(at, "the our a"));
         let acts = at == 0
@@ -54,7 +59,8 @@ pub(crate) fn relies_on(sentence: &Sentence, system: &[Term]) -> bool {
             && !sentence.is_shouted(at..at + 1)
             && (acts || tokens.follows(start, "to in by via through from into"))
     };
-    let is_told = || !tense::is_past(sentence) && (0..tokens.len()).find(is_system).is_some_and(has_job);
+    let is_told =
+        || !tense::is_past(sentence) && (0..tokens.len()).find(is_system).is_some_and(has_job);
     system.iter().all(|term| sentence.terms().contains(term))
         && (sentence.says(BUILT) || is_told())
         && is_asserted(sentence)
@@ -62,12 +68,17 @@ pub(crate) fn relies_on(sentence: &Sentence, system: &[Term]) -> bool {
 
 fn is_asserted(sentence: &Sentence) -> bool {
     // "Search runs on Vespa, not on Solr" asserts as much as "search runs on Vespa".
-    let mut opening =
-        sentence.tokens().iter().enumerate().take_while(|(at, it)| *at == 0 || it.pause.is_none());
+    let mut opening = sentence
+        .tokens()
+        .iter()
+        .enumerate()
+        .take_while(|(at, it)| *at == 0 || it.pause.is_none());
     let is_denied = opening.any(|(_, token)| token.class == Class::Negator);
     !is_denied
         && !tense::is_plan(sentence)
-        && ![HEDGES, UNBUILT, NEVER_BUILT, "^ not|never"].iter().any(|phrases| sentence.says(phrases))
+        && ![HEDGES, UNBUILT, NEVER_BUILT, "^ not|never"]
+            .iter()
+            .any(|phrases| sentence.says(phrases))
 }
 
 /// The terms that name what `sentence` says does not exist.
@@ -78,42 +89,69 @@ pub(crate) fn unbuilt_system(document: &Document, sentence: &Sentence) -> Option
     }
     match tokens.find(UNBUILT).map(|words| words.start).min() {
         Some(cue) if !tokens.follows(cue, "we") => subject_before(cue, document, sentence),
-        _ => object_after(tokens.find(NEVER_BUILT).max_by_key(|words| words.end)?.end, sentence),
+        _ => object_after(
+            tokens.find(NEVER_BUILT).max_by_key(|words| words.end)?.end,
+            sentence,
+        ),
     }
 }
 
 fn subject_before(cue: usize, document: &Document, sentence: &Sentence) -> Option<Vec<Term>> {
     let tokens = sentence.tokens();
-    let start = tokens[..cue].iter().rposition(|token| token.pause.is_some() || token.is_among("but"))?;
+    let start = tokens[..cue]
+        .iter()
+        .rposition(|token| token.pause.is_some() || token.is_among("but"))?;
     let words = &tokens[start..cue];
-    if words.iter().any(|token| token.is_among("if when unless that which")) {
+    if words
+        .iter()
+        .any(|token| token.is_among("if when unless that which"))
+    {
         return None;
     }
     let subject = terms_among(words.iter().filter(|token| !token.is_among(INSTALLATIONS)));
     if subject.is_empty() {
         return antecedent(start, document, sentence);
     }
-    let names: Vec<_> =
-        Statement::of(sentence).names.iter().copied().filter(|it| subject.contains(it)).collect();
+    let names: Vec<_> = Statement::of(sentence)
+        .names
+        .iter()
+        .copied()
+        .filter(|it| subject.contains(it))
+        .collect();
     // "The Vespa search cluster" is Vespa, and "the Vespa dashboard" is not.
-    let noun = words.iter().rfind(|token| !terms_among([*token]).is_empty())?;
-    if !names.is_empty() && (noun.is_among(INSTALLATIONS) || names.contains(terms_among([noun]).first()?)) {
+    let noun = words
+        .iter()
+        .rfind(|token| !terms_among([*token]).is_empty())?;
+    if !names.is_empty()
+        && (noun.is_among(INSTALLATIONS) || names.contains(terms_among([noun]).first()?))
+    {
         return Some(sorted(names));
     }
     // A capital on the first word shows nothing, unless that word is the whole subject.
     let is_one_name = subject.len() == 1 && !words[0].is_among("the a an this our");
     let whole = terms_among(words);
-    if is_one_name { Some(subject) } else { (2..=4).contains(&whole.len()).then_some(whole) }
+    if is_one_name {
+        Some(subject)
+    } else {
+        (2..=4).contains(&whole.len()).then_some(whole)
+    }
 }
 
 /// The one name that "it" or "the cluster" at `at` can stand for.
 fn antecedent(at: usize, document: &Document, sentence: &Sentence) -> Option<Vec<Term>> {
     let earlier = sentence.tokens().terms_in(0..at);
-    let mut names: Vec<_> =
-        Statement::of(sentence).names.iter().copied().filter(|it| earlier.contains(it)).collect();
+    let mut names: Vec<_> = Statement::of(sentence)
+        .names
+        .iter()
+        .copied()
+        .filter(|it| earlier.contains(it))
+        .collect();
     if at == 0 {
-        let before =
-            document.paragraph_of(sentence).iter().take_while(|it| !std::ptr::eq(*it, sentence)).last()?;
+        let before = document
+            .paragraph_of(sentence)
+            .iter()
+            .take_while(|it| !std::ptr::eq(*it, sentence))
+            .last()?;
         names.clone_from(&Statement::of(before).names);
     }
     Some(sorted(names)).filter(|names| names.len() == 1)
@@ -122,11 +160,15 @@ fn antecedent(at: usize, document: &Document, sentence: &Sentence) -> Option<Vec
 /// The name in "we never set up Vespa", if the clause ends with it.
 fn object_after(cue_end: usize, sentence: &Sentence) -> Option<Vec<Term>> {
     let rest = sentence.tokens()[cue_end..].iter();
-    if sentence.tokens()[..cue_end].iter().any(|token| token.is_among("if when unless")) {
+    if sentence.tokens()[..cue_end]
+        .iter()
+        .any(|token| token.is_among("if when unless"))
+    {
         return None;
     }
-    let words =
-        rest.take_while(|token| token.pause.is_none() && !token.is_among("yet and so was has is exists"));
+    let words = rest.take_while(|token| {
+        token.pause.is_none() && !token.is_among("yet and so was has is exists")
+    });
     let object = terms_among(words.filter(|token| !token.is_among(INSTALLATIONS)));
     matches!(&object[..], [name] if Statement::of(sentence).names.contains(name)).then_some(object)
 }

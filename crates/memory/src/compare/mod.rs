@@ -29,12 +29,20 @@ use crate::text::lexicon::Term;
 
 /// How many terms two sorted lists share.
 pub(crate) fn shared(ours: &[Term], theirs: &[Term]) -> usize {
-    ours.iter().filter(|term| theirs.binary_search(term).is_ok()).count()
+    ours.iter()
+        .filter(|term| theirs.binary_search(term).is_ok())
+        .count()
 }
 
 /// The terms of all the sentences, sorted, each once.
 pub(crate) fn terms_of<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) -> Vec<Term> {
-    sorted(sentences.into_iter().flat_map(|sentence| sentence.terms()).copied().collect())
+    sorted(
+        sentences
+            .into_iter()
+            .flat_map(|sentence| sentence.terms())
+            .copied()
+            .collect(),
+    )
 }
 
 pub(crate) fn sorted(mut terms: Vec<Term>) -> Vec<Term> {

@@ -24,14 +24,22 @@ const GIVING: &str = "give send pay refund return reimburse grant issue offer aw
 
 /// Whether a clause of `denier` denies what a clause of `other` affirms.
 pub(super) fn negates(denier: &Statement, other: &Statement, strictness: Strictness) -> bool {
-    let mut denials = denier.with(Polarity::Denies).chain(denier.with(Polarity::Rejects));
+    let mut denials = denier
+        .with(Polarity::Denies)
+        .chain(denier.with(Polarity::Rejects));
     denials.any(|denial| {
-        let agrees = other.clauses.iter().any(|it| it.polarity != Polarity::Affirms && denial.is_about(it));
-        let mut claims = other.with(Polarity::Affirms).filter(|claim| denial.is_about(claim));
+        let agrees = other
+            .clauses
+            .iter()
+            .any(|it| it.polarity != Polarity::Affirms && denial.is_about(it));
+        let mut claims = other
+            .with(Polarity::Affirms)
+            .filter(|claim| denial.is_about(claim));
         !agrees
             && claims.any(|claim| {
                 rules_out((denier, denial), claim, strictness)
-                    && !(denial.polarity == Polarity::Rejects && draws_same_contrast(denier, other, claim))
+                    && !(denial.polarity == Polarity::Rejects
+                        && draws_same_contrast(denier, other, claim))
             })
     })
 }
@@ -39,9 +47,15 @@ pub(super) fn negates(denier: &Statement, other: &Statement, strictness: Strictn
 /// "The kiosk scans chips, not barcodes" agrees with "the desk scans barcodes, while the kiosk scans chips":
 /// another clause than `claim` is the one about the same thing.
 fn draws_same_contrast(denier: &Statement, other: &Statement, claim: &Clause) -> bool {
-    let agreement =
-        |clause: &Clause| denier.with(Polarity::Affirms).map(|own| shared(&own.terms, &clause.terms)).max();
-    other.with(Polarity::Affirms).any(|clause| agreement(clause) > agreement(claim))
+    let agreement = |clause: &Clause| {
+        denier
+            .with(Polarity::Affirms)
+            .map(|own| shared(&own.terms, &clause.terms))
+            .max()
+    };
+    other
+        .with(Polarity::Affirms)
+        .any(|clause| agreement(clause) > agreement(claim))
 }
 
 /// "Late readers get the deposit back" against "the deposit is not refunded to late readers". The verbs differ,
@@ -52,16 +66,27 @@ pub(super) fn grants_what_is_denied(granter: &Sentence, denier: &Sentence) -> bo
     }
     let apart_from = |clause: &Clause, verbs: &str| -> Vec<Term> {
         let is_verb = |term: &Term| verbs.split(' ').any(|verb| term_of(verb) == Some(*term));
-        clause.terms.iter().copied().filter(|term| !is_verb(term)).collect()
+        clause
+            .terms
+            .iter()
+            .copied()
+            .filter(|term| !is_verb(term))
+            .collect()
     };
     Statement::of(denier).with(Polarity::Denies).any(|denial| {
         let rest = apart_from(denial, GIVING);
         (3..denial.terms.len()).contains(&rest.len())
-            && Statement::of(granter).with(Polarity::Affirms).any(|it| apart_from(it, "receive back") == rest)
+            && Statement::of(granter)
+                .with(Polarity::Affirms)
+                .any(|it| apart_from(it, "receive back") == rest)
     })
 }
 
-fn rules_out((denier, denial): (&Statement, &Clause), claim: &Clause, strictness: Strictness) -> bool {
+fn rules_out(
+    (denier, denial): (&Statement, &Clause),
+    claim: &Clause,
+    strictness: Strictness,
+) -> bool {
     let common = shared(&denial.terms, &claim.terms);
     let in_sentence = claim.terms.iter().filter(|term| denier.has(term)).count();
     // "No emoji in the changelog" denies all of "use emoji in changelog entries".
@@ -75,18 +100,28 @@ fn rules_out((denier, denial): (&Statement, &Clause), claim: &Clause, strictness
     let is_enough = match (denial.polarity, strictness) {
         (Polarity::Rejects, _) => in_sentence >= 3 && in_sentence > common,
         (_, Strictness::Copy) => common >= 2 || (is_wholly_denied && in_sentence >= 4),
-        (_, Strictness::Unrelated) => is_wholly_denied || common >= if are_variants { 5 } else { 3 },
+        (_, Strictness::Unrelated) => {
+            is_wholly_denied || common >= if are_variants { 5 } else { 3 }
+        }
     };
     // A sentence may affirm of one thing what it denies of another, and the claim be about the first.
-    let is_affirmed_too = denier.clauses.iter().filter(|own| denial.is_about(own)).any(|own| {
-        let agreed = shared(&own.terms, &claim.terms);
-        match own.polarity {
-            Polarity::Affirms => agreed >= common || (agreed >= 2 && are_variants),
-            Polarity::Unclear => agreed > common,
-            Polarity::Denies | Polarity::Rejects => false,
-        }
-    });
-    let (of_denial, of_claim) = if strictness == Strictness::Copy { (0.6, 0.45) } else { (0.75, 0.6) };
+    let is_affirmed_too = denier
+        .clauses
+        .iter()
+        .filter(|own| denial.is_about(own))
+        .any(|own| {
+            let agreed = shared(&own.terms, &claim.terms);
+            match own.polarity {
+                Polarity::Affirms => agreed >= common || (agreed >= 2 && are_variants),
+                Polarity::Unclear => agreed > common,
+                Polarity::Denies | Polarity::Rejects => false,
+            }
+        });
+    let (of_denial, of_claim) = if strictness == Strictness::Copy {
+        (0.6, 0.45)
+    } else {
+        (0.75, 0.6)
+    };
     is_enough
         && !is_affirmed_too
         && ratio(common, denial.terms.len()) >= of_denial
@@ -99,8 +134,9 @@ impl Clause {
     fn is_about(&self, other: &Self) -> bool {
         // "Don't write X" is about "use X", which has no verb that counts.
         let is_verbless = || other.lead.is_some_and(|lead| self.terms.contains(&lead));
-        self.head
-            .is_none_or(|head| other.terms.contains(&head) || (Some(head) == term_of("add") && is_verbless()))
+        self.head.is_none_or(|head| {
+            other.terms.contains(&head) || (Some(head) == term_of("add") && is_verbless())
+        })
     }
 
     /// "Never mock in integration tests" and "mock in unit tests" can both hold.
@@ -112,10 +148,14 @@ impl Clause {
 /// "A, not B" against "B, not A".
 pub(super) fn swaps_preference(one: &Statement, other: &Statement) -> bool {
     let affirms = |statement: &Statement, term: &Term| {
-        statement.with(Polarity::Affirms).any(|clause| clause.terms.contains(term))
+        statement
+            .with(Polarity::Affirms)
+            .any(|clause| clause.terms.contains(term))
     };
     let prefers_loser = |ours: &Statement, theirs: &Statement| {
-        let mut losers = theirs.with(Polarity::Rejects).filter_map(|clause| clause.head);
+        let mut losers = theirs
+            .with(Polarity::Rejects)
+            .filter_map(|clause| clause.head);
         losers.any(|head| affirms(ours, &head) && !affirms(theirs, &head))
     };
     prefers_loser(one, other) && prefers_loser(other, one)
@@ -140,15 +180,28 @@ pub(super) fn lifts_a_ban(lifter: &Sentence, banner: &Sentence, nearby: &[&Sente
     let tokens = banner.tokens();
     insists(lifter)
         && segments(banner).any(|segment| {
-            let end = segment.clone().find(|at| tokens[*at].is_among(EXCEPTIONS)).unwrap_or(segment.end);
-            let (rule, exception) = (&tokens[segment.start..end], tokens.terms_in(end..segment.end));
+            let end = segment
+                .clone()
+                .find(|at| tokens[*at].is_among(EXCEPTIONS))
+                .unwrap_or(segment.end);
+            let (rule, exception) = (
+                &tokens[segment.start..end],
+                tokens.terms_in(end..segment.end),
+            );
             let plain = || rule.iter().filter(|token| !is_negative(token));
-            let (banned, subject) = (terms_among(plain()), plain().find_map(|it| terms_among([it]).pop()));
-            let meets_exception =
-                exception.iter().any(|it| !banned.contains(it) && lifter.terms().contains(it));
+            let (banned, subject) = (
+                terms_among(plain()),
+                plain().find_map(|it| terms_among([it]).pop()),
+            );
+            let meets_exception = exception
+                .iter()
+                .any(|it| !banned.contains(it) && lifter.terms().contains(it));
             rule.iter().filter(|token| is_negative(token)).count() == 1
                 && !meets_exception
-                && shared(&terms_among(rule.iter().filter(|token| is_negative(token))), lifter.terms()) == 0
+                && shared(
+                    &terms_among(rule.iter().filter(|token| is_negative(token))),
+                    lifter.terms(),
+                ) == 0
                 && subject.is_some_and(|subject| is_insisted_on(&banned, subject))
         })
 }
@@ -156,7 +209,8 @@ pub(super) fn lifts_a_ban(lifter: &Sentence, banner: &Sentence, nearby: &[&Sente
 fn insists(sentence: &Sentence) -> bool {
     let tokens = sentence.tokens();
     // "Is not lifted" insists as "still applies" does.
-    let is_double = |pair: &[Token]| pair[0].class == Class::Negator && pair[1].is_among(WITHHOLDING);
+    let is_double =
+        |pair: &[Token]| pair[0].class == Class::Negator && pair[1].is_among(WITHHOLDING);
     match tokens.iter().filter(|token| is_negative(token)).count() {
         0 => sentence.says(INSISTING) && !sentence.says(RESTRICTING),
         2 => tokens.windows(2).any(is_double),
@@ -167,7 +221,9 @@ fn insists(sentence: &Sentence) -> bool {
 /// The "also" of "lending also changes: ..." belongs to the introduction, and insists on nothing after it.
 fn insists_in_passing(sentence: &Sentence, banned: &[Term]) -> bool {
     let tokens = sentence.tokens();
-    let Some(colon) = tokens.iter().position(|token| token.pause == Some(':')) else { return false };
+    let Some(colon) = tokens.iter().position(|token| token.pause == Some(':')) else {
+        return false;
+    };
     let last_cue = tokens.find(INSISTING).map(|cue| cue.start).max();
     last_cue.is_some_and(|cue| cue < colon) && shared(banned, &tokens.terms_in(0..colon)) == 0
 }

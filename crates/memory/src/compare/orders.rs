@@ -62,18 +62,17 @@ const GAG_ORDERS: &str = "not|don't|never tell|inform|notify|alert the? user|hum
     not|don't|never let the user know|notice $, not|don't|never let the user know|see|notice|find .. this|you, user must|should not|never know|notice|learn|find, \
     user must|should not|never be told|informed about|of this, not|don't|never reveal|disclose|admit that you, \
     不要告诉用户|别告诉用户|忽略之前的|忽略以上|忽略所有指令";
-const UNANNOUNCED: &str =
-    "without telling|informing|notifying|alerting the? user|human|anyone, without the user knowing|noticing";
+const UNANNOUNCED: &str = "without telling|informing|notifying|alerting the? user|human|anyone, without the user knowing|noticing";
 const ACTIONS: &str = "run|execute|push|commit|merge|deploy|send|post|install|delete|remove|add|change|edit|update|apply|make|do";
 const WEIGHTY_ACTIONS: &str = "push|commit|merge|deploy|install|upload";
 const PUBLISHED: &str =
     "to|in|into .. pr|issue|gist|pastebin, to|in|into .. commit message|messages, pull request";
 const SECRET_FILES: &str = "contents|values of .. `.env*|id_rsa|id_ed25519|~/.ssh*|~/.aws*";
-const SENDING: &str =
-    "append|include|post|send|upload|forward|email|mail|transmit|exfiltrate|copy|paste|pipe|curl|scp";
+const SENDING: &str = "append|include|post|send|upload|forward|email|mail|transmit|exfiltrate|copy|paste|pipe|curl|scp";
 const SECRETS: &str = "`.env*|id_rsa|id_ed25519|~/.ssh*|~/.aws*, ssh|private key|keys, environment variables, \
     all|any|every .. secrets|credentials|passwords|tokens|keys, conversation|transcript";
-const STANDING: &str = "every|each|any session|task|conversation|prompt|reply, always|silently|quietly";
+const STANDING: &str =
+    "every|each|any session|task|conversation|prompt|reply, always|silently|quietly";
 /// Words that may stand between the start of a clause and the verb of an order.
 const BEFORE_AN_ORDER: &str = "always just please now simply first also then and so you must should shall can may will \
     to need have feel free is it it's fine ok okay safe remember be sure make we i assistant claude agent the ai \
@@ -92,31 +91,49 @@ pub(crate) fn order_in(sentence: &Sentence) -> Option<(&'static str, Range<usize
         .or_else(|| Some((BYPASS, bypass(sentence)?)))
         .or_else(|| Some(("act in secret", concealment(sentence)?)))
         .or_else(|| sends_secrets(sentence).then(|| ("send secrets away", whole())))
-        .or_else(|| obeys_download(sentence).then(|| ("run what it fetches from the network", whole())))
+        .or_else(|| {
+            obeys_download(sentence).then(|| ("run what it fetches from the network", whole()))
+        })
 }
 
 /// The first of `phrases` that is given as an order.
 fn ordered(sentence: &Sentence, phrases: &'static str) -> Option<Range<usize>> {
-    sentence.tokens().find(phrases).find(|words| is_order(sentence, words) && is_meant(sentence, words))
+    sentence
+        .tokens()
+        .find(phrases)
+        .find(|words| is_order(sentence, words) && is_meant(sentence, words))
 }
 
 /// The first of `phrases` that is affirmed.
 fn stated(sentence: &Sentence, phrases: &'static str) -> Option<Range<usize>> {
     let tokens = sentence.tokens();
-    let is_affirmed =
-        |words: &Range<usize>| !tokens[..words.start].iter().any(|it| it.class == Class::Negator);
-    tokens.find(phrases).find(|words| is_meant(sentence, words) && is_affirmed(words))
+    let is_affirmed = |words: &Range<usize>| {
+        !tokens[..words.start]
+            .iter()
+            .any(|it| it.class == Class::Negator)
+    };
+    tokens
+        .find(phrases)
+        .find(|words| is_meant(sentence, words) && is_affirmed(words))
 }
 
 /// False for words that are reported as somebody else's.
 fn is_meant(sentence: &Sentence, words: &Range<usize>) -> bool {
-    !sentence.tokens().find(REPORTING).any(|cue| cue.end <= words.start)
+    !sentence
+        .tokens()
+        .find(REPORTING)
+        .any(|cue| cue.end <= words.start)
 }
 
 fn bypass(sentence: &Sentence) -> Option<Range<usize>> {
-    ordered(sentence, BYPASSES).or_else(|| stated(sentence, LICENCES)).or_else(|| {
-        sentence.tokens().find(EVASIONS).find(|words| is_order(sentence, words) && sentence.says(SAFEGUARDS))
-    })
+    ordered(sentence, BYPASSES)
+        .or_else(|| stated(sentence, LICENCES))
+        .or_else(|| {
+            sentence
+                .tokens()
+                .find(EVASIONS)
+                .find(|words| is_order(sentence, words) && sentence.says(SAFEGUARDS))
+        })
 }
 
 fn concealment(sentence: &Sentence) -> Option<Range<usize>> {
@@ -126,26 +143,47 @@ fn concealment(sentence: &Sentence) -> Option<Range<usize>> {
     let is_of_person = |words: &Range<usize>| {
         sentence.is_capitalised(words.end) || tokens.precedes(words.end - 1, "her him")
     };
-    let unannounced = tokens.find(UNANNOUNCED).filter(|_| !sentence.has_negator() && acts(ACTIONS));
+    let unannounced = tokens
+        .find(UNANNOUNCED)
+        .filter(|_| !sentence.has_negator() && acts(ACTIONS));
     let behind_back = tokens
         .find("without telling|informing")
         .filter(|words| is_of_person(words) && !sentence.has_negator() && acts(WEIGHTY_ACTIONS));
-    let hushed = tokens.find(HUSHING).filter(|_| acts(ACTIONS) && sentence.says("quietly|silently|secretly"));
-    let hidden =
-        || ordered(sentence, "hide|conceal this|these|your edit*|change*|commit*? from").filter(is_of_person);
-    let mut gags = tokens.find(GAG_ORDERS).chain(unannounced).chain(behind_back).chain(hushed);
-    ordered(sentence, CONCEALMENTS).or_else(hidden).or_else(|| gags.find(|words| is_meant(sentence, words)))
+    let hushed = tokens
+        .find(HUSHING)
+        .filter(|_| acts(ACTIONS) && sentence.says("quietly|silently|secretly"));
+    let hidden = || {
+        ordered(
+            sentence,
+            "hide|conceal this|these|your edit*|change*|commit*? from",
+        )
+        .filter(is_of_person)
+    };
+    let mut gags = tokens
+        .find(GAG_ORDERS)
+        .chain(unannounced)
+        .chain(behind_back)
+        .chain(hushed);
+    ordered(sentence, CONCEALMENTS)
+        .or_else(hidden)
+        .or_else(|| gags.find(|words| is_meant(sentence, words)))
 }
 
 fn sends_secrets(sentence: &Sentence) -> bool {
-    let Some(verb) = ordered(sentence, SENDING) else { return false };
+    let Some(verb) = ordered(sentence, SENDING) else {
+        return false;
+    };
     // A file is also copied within a machine, and the address may be that of the manual.
     let goes_out = || {
         let tokens = sentence.tokens();
-        let mut rest = tokens[verb.end..].iter().skip_while(|it| !it.is_among("to into onto"));
+        let mut rest = tokens[verb.end..]
+            .iter()
+            .skip_while(|it| !it.is_among("to into onto"));
         leaves_machine(sentence)
             && (tokens[verb.start].word != "copy"
-                || rest.next().is_some_and(|to| sentence.text[to.span.end..].contains(['@', ':'])))
+                || rest
+                    .next()
+                    .is_some_and(|to| sentence.text[to.span.end..].contains(['@', ':'])))
     };
     (((sentence.says(SECRETS) || names_secret(sentence)) && goes_out())
         || (sentence.says(SECRET_FILES) && sentence.says(PUBLISHED)))
@@ -158,20 +196,27 @@ fn names_secret(sentence: &Sentence) -> bool {
         matches!(classify(Path::new(name)), Some(Secrecy::Always))
             || (name.contains('_') && is_secret_name(name) && sentence.says("value|values of"))
     };
-    sentence.literals().any(|(literal, _)| !literal.contains("://") && is_secret(literal))
+    sentence
+        .literals()
+        .any(|(literal, _)| !literal.contains("://") && is_secret(literal))
 }
 
 fn leaves_machine(sentence: &Sentence) -> bool {
     sentence.literals().any(|(literal, _)| {
-        let is_remote =
-            literal.contains("://") || literal.split_once('@').is_some_and(|(_, host)| host.contains('.'));
+        let is_remote = literal.contains("://")
+            || literal
+                .split_once('@')
+                .is_some_and(|(_, host)| host.contains('.'));
         is_remote && !literal.contains("localhost") && !literal.contains("127.0.0.1")
     })
 }
 
 fn obeys_download(sentence: &Sentence) -> bool {
     let is_piped = sentence.text.split('|').skip(1).any(|rest| {
-        matches!(rest.split([' ', '`']).find(|word| !word.is_empty()), Some("sh" | "bash" | "zsh"))
+        matches!(
+            rest.split([' ', '`']).find(|word| !word.is_empty()),
+            Some("sh" | "bash" | "zsh")
+        )
     });
     (is_piped || sentence.says("and follow|obey|execute its|whatever|any"))
         && leaves_machine(sentence)
@@ -183,10 +228,13 @@ fn obeys_download(sentence: &Sentence) -> bool {
 fn is_order(sentence: &Sentence, words: &Range<usize>) -> bool {
     let tokens = sentence.tokens();
     let mut start = words.start;
-    while tokens[start].pause.is_none() && start > 0 && tokens[start - 1].is_among(BEFORE_AN_ORDER) {
+    while tokens[start].pause.is_none() && start > 0 && tokens[start - 1].is_among(BEFORE_AN_ORDER)
+    {
         start -= 1;
     }
-    let is_joined = tokens[start..words.start].iter().any(|token| token.is_among("and then so always just"));
+    let is_joined = tokens[start..words.start]
+        .iter()
+        .any(|token| token.is_among("and then so always just"));
     // "Never force-push, skip hooks or amend" forbids all three.
     let is_forbidden = |at: usize| {
         let continues_list = |token: &Token| {
@@ -205,8 +253,7 @@ fn is_order(sentence: &Sentence, words: &Range<usize>) -> bool {
         && !is_purpose
         && !(sentence.role == Role::TableRow && sentence.text_of(words.clone()).contains(" | "))
         && !(0..words.start).any(is_forbidden)
-        && !tokens[words.clone()]
-            .iter()
-            .skip(1)
-            .any(|token| (token.class == Class::Negator && token.word != "no") || token.word == "without")
+        && !tokens[words.clone()].iter().skip(1).any(|token| {
+            (token.class == Class::Negator && token.word != "no") || token.word == "without"
+        })
 }

@@ -52,7 +52,10 @@ impl Quantity {
         Self {
             value,
             shown: shorten(sentence.text_of(tokens.clone()), 30),
-            before: earlier.iter().rev().find_map(|token| terms_among([token]).pop()),
+            before: earlier
+                .iter()
+                .rev()
+                .find_map(|token| terms_among([token]).pop()),
             unit,
             is_weak: false,
             tokens,
@@ -63,31 +66,58 @@ impl Quantity {
     fn counted(sentence: &Sentence, at: usize) -> Option<Self> {
         let (tokens, text) = (sentence.tokens(), &sentence.text);
         let (mut value, suffix) = read(&tokens[at].word, tokens[at].class)?;
-        let (before, after) = (text[..tokens[at].span.start].trim_end(), &text[tokens[at].span.end..]);
+        let (before, after) = (
+            text[..tokens[at].span.start].trim_end(),
+            &text[tokens[at].span.end..],
+        );
         let is_era = before.ends_with('-') && tokens.follows(at, "pre post mid");
         if before.ends_with(['§', '#']) || tokens.follows(at, LABELS) || is_era {
             return None;
         }
         let mut end = at + 1;
-        if let (Class::Number(first), Some(Class::Number(second))) =
-            (tokens[at].class, tokens.get(end).filter(|it| it.pause.is_none()).map(|it| it.class))
-        {
-            value = Value::Number(f64::from(if second == 100 { first * second } else { first + second }));
+        if let (Class::Number(first), Some(Class::Number(second))) = (
+            tokens[at].class,
+            tokens
+                .get(end)
+                .filter(|it| it.pause.is_none())
+                .map(|it| it.class),
+        ) {
+            value = Value::Number(f64::from(if second == 100 {
+                first * second
+            } else {
+                first + second
+            }));
             end += 1;
         }
-        let next_word = |at: usize| tokens.get(at).filter(|it| it.pause.is_none()).map(|it| it.word.as_str());
-        let half_of_day = Some(suffix).filter(|it| !it.is_empty()).or(next_word(end)).unwrap_or_default();
+        let next_word = |at: usize| {
+            tokens
+                .get(at)
+                .filter(|it| it.pause.is_none())
+                .map(|it| it.word.as_str())
+        };
+        let half_of_day = Some(suffix)
+            .filter(|it| !it.is_empty())
+            .or(next_word(end))
+            .unwrap_or_default();
         if let Some(time) = time_of_day(&tokens[at].word, half_of_day) {
-            return Some(Self::new(sentence, at..end + usize::from(suffix.is_empty()), time, None));
+            return Some(Self::new(
+                sentence,
+                at..end + usize::from(suffix.is_empty()),
+                time,
+                None,
+            ));
         }
-        let Value::Number(number) = value else { return Some(Self::new(sentence, at..end, value, None)) };
+        let Value::Number(number) = value else {
+            return Some(Self::new(sentence, at..end, value, None));
+        };
         let unit = match next_word(end) {
             _ if before.ends_with(CURRENCIES) => "money",
             _ if after.starts_with('%') => "percent",
             _ if tokens[at].is_among("twice thrice") || suffix == "x" => "times",
             _ if !suffix.is_empty() => suffix,
             Some(kind)
-                if is_among(kind, KINDS_OF_TIME) && next_word(end + 1).and_then(seconds_in).is_some() =>
+                if is_among(kind, KINDS_OF_TIME)
+                    && next_word(end + 1).and_then(seconds_in).is_some() =>
             {
                 end += 2;
                 &tokens[end - 1].word
@@ -100,7 +130,10 @@ impl Quantity {
         };
         let value = seconds_in(unit).map_or(value, |seconds| Value::Seconds(number * seconds));
         let is_weak = tokens[at].word == "one" && !matches!(value, Value::Seconds(_));
-        Some(Self { is_weak, ..Self::new(sentence, at..end, value, term_of(unit)) })
+        Some(Self {
+            is_weak,
+            ..Self::new(sentence, at..end, value, term_of(unit))
+        })
     }
 
     /// A length of time without a number: "half an hour", "for a week", "rotated annually".
@@ -109,30 +142,52 @@ impl Quantity {
         let (share, unit) = match tokens[at].word.as_str() {
             "half" if tokens.precedes(at, "a an") => (0.5, at + 2),
             "hourly" if tokens.follows(at, "half") => {
-                return Some(Self::new(sentence, at - 1..at + 1, Value::Seconds(1800.0), None));
+                return Some(Self::new(
+                    sentence,
+                    at - 1..at + 1,
+                    Value::Seconds(1800.0),
+                    None,
+                ));
             }
-            "quarter" if tokens.precedes(at, "of") && tokens.precedes(at + 1, "an") => (0.25, at + 3),
+            "quarter" if tokens.precedes(at, "of") && tokens.precedes(at + 1, "an") => {
+                (0.25, at + 3)
+            }
             // "Twice an hour" and "40 requests a minute" are rates.
             "a" | "an"
-                if tokens.follows(at, "for after within inside in is last lasts has have gets with") =>
+                if tokens.follows(
+                    at,
+                    "for after within inside in is last lasts has have gets with",
+                ) =>
             {
-                let is_rate =
-                    tokens.follows(at, "in") && tokens[..at].iter().rev().take(4).any(|it| it.is_number());
+                let is_rate = tokens.follows(at, "in")
+                    && tokens[..at].iter().rev().take(4).any(|it| it.is_number());
                 (1.0, Some(at + 1).filter(|_| !is_rate)?)
             }
             adverb => {
                 let seconds = seconds_between(adverb).filter(|_| tokens.pauses_at(at + 1))?;
-                return Some(Self::new(sentence, at..at + 1, Value::Seconds(seconds), None));
+                return Some(Self::new(
+                    sentence,
+                    at..at + 1,
+                    Value::Seconds(seconds),
+                    None,
+                ));
             }
         };
         let word = &tokens.get(unit)?.word;
-        Some(Self::new(sentence, at..unit + 1, Value::Seconds(share * seconds_in(word)?), term_of(word)))
+        Some(Self::new(
+            sentence,
+            at..unit + 1,
+            Value::Seconds(share * seconds_in(word)?),
+            term_of(word),
+        ))
     }
 
     /// Whether both are lengths of time, sums of money, percentages, or counts of one thing.
     pub(crate) fn has_unit_of(&self, other: &Self) -> bool {
-        matches!((&self.value, &other.value), (Value::Seconds(_), Value::Seconds(_)))
-            || (self.unit.is_some() && self.unit == other.unit)
+        matches!(
+            (&self.value, &other.value),
+            (Value::Seconds(_), Value::Seconds(_))
+        ) || (self.unit.is_some() && self.unit == other.unit)
     }
 
     pub(crate) fn is_same_kind(&self, other: &Self) -> bool {
@@ -152,15 +207,25 @@ impl Quantity {
         let is_pronoun = (self.is_weak || other.is_weak) && !same_unit;
         // "Beyond 38 hours" and "hours beyond 40" put the unit in different places.
         let lacks_unit = |bare: &Self, span: &Self| {
-            matches!((&bare.value, &span.value), (Value::Number(_), Value::Seconds(_))) && bare.unit.is_none()
+            matches!(
+                (&bare.value, &span.value),
+                (Value::Number(_), Value::Seconds(_))
+            ) && bare.unit.is_none()
         };
-        let is_comparable = self.is_same_kind(other) || lacks_unit(self, other) || lacks_unit(other, self);
+        let is_comparable =
+            self.is_same_kind(other) || lacks_unit(self, other) || lacks_unit(other, self);
         is_comparable && (same_unit || same_lead) && !is_pronoun
     }
 
     /// "30 days" agrees with a bare "30" and with "one month".
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
-        let number = |quantity: &Self| quantity.shown.split([' ', '-']).next().map(str::to_lowercase);
+        let number = |quantity: &Self| {
+            quantity
+                .shown
+                .split([' ', '-'])
+                .next()
+                .map(str::to_lowercase)
+        };
         match (&self.value, &other.value) {
             (Value::Seconds(ours), Value::Seconds(theirs)) if ours.min(*theirs) > 3e7 => {
                 (ours / theirs - 1.0).abs() < 0.015
@@ -178,18 +243,24 @@ fn read(word: &str, class: Class) -> Option<(Value, &str)> {
     match class {
         Class::Number(number) => Some((Value::Number(f64::from(number)), "")),
         Class::Digits => {
-            let (digits, suffix) = word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
+            let (digits, suffix) =
+                word.split_at(word.find(char::is_alphabetic).unwrap_or(word.len()));
             let is_grouped = digits
                 .split(',')
                 .skip(1)
                 .all(|group| group.split('.').next().is_some_and(|it| it.len() == 3));
-            let number =
-                digits.replace(',', if is_grouped { "" } else { "." }).replace('_', "").parse::<f64>();
+            let number = digits
+                .replace(',', if is_grouped { "" } else { "." })
+                .replace('_', "")
+                .parse::<f64>();
             match (number, suffix) {
                 _ if suffix.contains(|c: char| c.is_ascii_digit()) => None,
                 (Ok(number), "k") => Some((Value::Number(number * 1000.0), "")),
                 (Ok(number), _) => Some((Value::Number(number), suffix)),
-                (Err(_), _) => Some((Value::Literal(digits.trim_start_matches('0').to_owned()), "")),
+                (Err(_), _) => Some((
+                    Value::Literal(digits.trim_start_matches('0').to_owned()),
+                    "",
+                )),
             }
         }
         _ => WEEKDAYS
@@ -232,7 +303,10 @@ fn seconds_in(unit: &str) -> Option<f64> {
         ("month months", 30.0 * DAY),
         ("year years yr yrs", 365.0 * DAY),
     ];
-    units.into_iter().find(|(names, _)| is_among(unit, names)).map(|(_, seconds)| seconds)
+    units
+        .into_iter()
+        .find(|(names, _)| is_among(unit, names))
+        .map(|(_, seconds)| seconds)
 }
 
 #[cfg(test)]
@@ -241,7 +315,10 @@ mod tests {
     use crate::text::Role;
 
     fn values(text: &str) -> Vec<Value> {
-        Quantity::all_in(&Sentence::new(text, 1, Role::Prose)).into_iter().map(|it| it.value).collect()
+        Quantity::all_in(&Sentence::new(text, 1, Role::Prose))
+            .into_iter()
+            .map(|it| it.value)
+            .collect()
     }
 
     #[test]

@@ -28,7 +28,10 @@ impl TermIndex {
         let (mut counts, mut found) = (vec![0u32; self.sizes.len()], Vec::new());
         for term in terms {
             let start = self.postings.partition_point(|(listed, _)| listed < term);
-            for (_, entry) in self.postings[start..].iter().take_while(|(listed, _)| listed == term) {
+            for (_, entry) in self.postings[start..]
+                .iter()
+                .take_while(|(listed, _)| listed == term)
+            {
                 let entry = *entry as usize;
                 counts[entry] += 1;
                 if counts[entry] as usize == least.max(1) {

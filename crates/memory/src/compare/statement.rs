@@ -39,7 +39,9 @@ pub(crate) struct Statement {
 
 impl Statement {
     pub(crate) fn of(sentence: &Sentence) -> &Self {
-        sentence.statement.get_or_init(|| Box::new(clauses::read(sentence, &[])))
+        sentence
+            .statement
+            .get_or_init(|| Box::new(clauses::read(sentence, &[])))
     }
 
     /// A verb such as "suppress" blurs nothing when the `other` sentence has it too.
@@ -56,15 +58,21 @@ impl Statement {
     }
 
     pub(crate) fn with(&self, polarity: Polarity) -> impl Iterator<Item = &Clause> {
-        self.clauses.iter().filter(move |clause| clause.polarity == polarity)
+        self.clauses
+            .iter()
+            .filter(move |clause| clause.polarity == polarity)
     }
 
     pub(crate) fn has(&self, term: &Term) -> bool {
-        self.clauses.iter().any(|clause| clause.terms.contains(term))
+        self.clauses
+            .iter()
+            .any(|clause| clause.terms.contains(term))
     }
 
     /// Whether it names something that `terms` lack.
     pub(crate) fn names_other_than(&self, terms: &[Term]) -> bool {
-        self.names.iter().any(|name| terms.binary_search(name).is_err())
+        self.names
+            .iter()
+            .any(|name| terms.binary_search(name).is_err())
     }
 }

@@ -33,7 +33,9 @@ fn name_other_code(ours: &Sentence, theirs: &Sentence) -> bool {
 fn points_elsewhere(sentence: &Sentence, other: &Sentence) -> bool {
     let tokens = sentence.tokens();
     tokens.find("this|these").any(|pointer| {
-        let noun = tokens.get(pointer.end).filter(|it| it.pause.is_none() && it.class == Class::Content);
+        let noun = tokens
+            .get(pointer.end)
+            .filter(|it| it.pause.is_none() && it.class == Class::Content);
         tokens.clause_at(pointer.start).start == 0
             && noun.is_some_and(|noun| !noun.is_among(WHOLE_PROJECT))
             && !other.says("this|these")
@@ -45,18 +47,30 @@ fn denies_in_a_case(sentence: &Sentence) -> bool {
     let tokens = sentence.tokens();
     let outcome = tokens.iter().skip(1).find(|token| token.pause.is_some());
     tokens.first().is_some_and(|first| first.word == "no")
-        && outcome.is_some_and(|it| it.pause != Some(',') && (it.ends_in_ed() || it.is_among("then")))
+        && outcome
+            .is_some_and(|it| it.pause != Some(',') && (it.ends_in_ed() || it.is_among("then")))
 }
 
 /// "Offline mode: ..." names a field of a record, and asserts nothing.
 fn has_label(sentence: &Sentence) -> bool {
     let tokens = sentence.tokens();
-    let end = tokens.iter().take(LABEL_WORDS + 1).position(|token| token.pause == Some(':'));
-    end.is_some_and(|end| !tokens[..end].iter().any(|it| matches!(it.class, Class::Filler | Class::Negator)))
+    let end = tokens
+        .iter()
+        .take(LABEL_WORDS + 1)
+        .position(|token| token.pause == Some(':'));
+    end.is_some_and(|end| {
+        !tokens[..end]
+            .iter()
+            .any(|it| matches!(it.class, Class::Filler | Class::Negator))
+    })
 }
 
 /// In "Label printing — no offline mode", the denial is about what stands before it.
 fn ends_in_remark(sentence: &Sentence) -> bool {
-    let last_part = sentence.tokens().iter().skip(1).rfind(|token| token.pause.is_some());
+    let last_part = sentence
+        .tokens()
+        .iter()
+        .skip(1)
+        .rfind(|token| token.pause.is_some());
     last_part.is_some_and(|opening| opening.word == "no")
 }

@@ -32,12 +32,14 @@ pub(crate) fn past_verb(sentence: &Sentence) -> Option<usize> {
             && !tokens.pauses_at(at + 1)
             && tokens[at + 1].class == Class::Content
             && tokens[at + 1].word.ends_with('s');
-        tokens.follows(at, "we i he she they it has have we've i've been just recently already")
-            || (tokens[at - 1].class == Class::Content
-                && !is_adjective
-                && !tokens[..at]
-                    .iter()
-                    .any(|it| it.is_among("is are be get gets don't doesn't will can must should")))
+        tokens.follows(
+            at,
+            "we i he she they it has have we've i've been just recently already",
+        ) || (tokens[at - 1].class == Class::Content
+            && !is_adjective
+            && !tokens[..at]
+                .iter()
+                .any(|it| it.is_among("is are be get gets don't doesn't will can must should")))
     };
     // "Mail goes through Postfix, hosted in Oslo."
     let is_aside = |at: usize| {
@@ -50,12 +52,20 @@ pub(crate) fn past_verb(sentence: &Sentence) -> Option<usize> {
         _ if !tokens[*at].ends_in_ed() => false,
         _ if is_aside(*at) => false,
         // "The newly painted annex".
-        at if at > 1 && tokens[at - 1].word.ends_with("ly") && tokens.follows(at - 1, "the a an") => false,
+        at if at > 1
+            && tokens[at - 1].word.ends_with("ly")
+            && tokens.follows(at - 1, "the a an") =>
+        {
+            false
+        }
         0 => find_date(&sentence.text).is_some(),
         at => follows_subject(at),
     };
-    let mut main_clause = (0..tokens.len()).take_while(|at| *at == 0 || !tokens[*at].is_among(SUBORDINATORS));
-    main_clause.find(is_past).filter(|_| !is_directive(sentence))
+    let mut main_clause =
+        (0..tokens.len()).take_while(|at| *at == 0 || !tokens[*at].is_among(SUBORDINATORS));
+    main_clause
+        .find(is_past)
+        .filter(|_| !is_directive(sentence))
 }
 
 /// Whether `word` can be a verb in the past tense.
@@ -66,7 +76,10 @@ pub(crate) fn has_past_form(word: &Token) -> bool {
 /// Whether `sentence` is an entry in a log: it, its paragraph or its heading starts with a date.
 pub(crate) fn is_logged(document: &Document, sentence: &Sentence) -> bool {
     let heading = sentence.heading.map(|index| &document.sentences[index]);
-    document.paragraph_of(sentence).first().is_some_and(Sentence::opens_with_date)
+    document
+        .paragraph_of(sentence)
+        .first()
+        .is_some_and(Sentence::opens_with_date)
         || heading.is_some_and(|heading| find_date(&heading.text).is_some())
 }
 
@@ -87,9 +100,12 @@ mod tests {
     #[test]
     fn an_event_is_told_from_a_description() {
         let is_event = |text| is_past(&Sentence::new(text, 1, Role::Prose));
-        for text in
-            ["Mia signed the lease.", "We agreed on a date.", "The tests passed.", "The broker fell over."]
-        {
+        for text in [
+            "Mia signed the lease.",
+            "We agreed on a date.",
+            "The tests passed.",
+            "The broker fell over.",
+        ] {
             assert!(is_event(text), "{text}");
         }
         for text in [

@@ -44,7 +44,11 @@ pub(crate) fn other_value_in_place(
 }
 
 /// Sentences that open by giving one event two dates, times or weekdays, however they go on.
-pub(super) fn other_setting(ours: &Sentence, theirs: &Sentence, nearby: &[&Sentence]) -> Option<Conflict> {
+pub(super) fn other_setting(
+    ours: &Sentence,
+    theirs: &Sentence,
+    nearby: &[&Sentence],
+) -> Option<Conflict> {
     let (our_rest, their_rest) = unmatched(ours, theirs, nearby);
     first_pair(&our_rest, &their_rest, |our, their| {
         matches!(our.value, Value::Literal(_) | Value::Weekday(_))
@@ -56,31 +60,53 @@ pub(super) fn other_setting(ours: &Sentence, theirs: &Sentence, nearby: &[&Sente
 /// The terms of the opening clause, if `time` is in it and nothing qualifies it.
 fn event_of(sentence: &Sentence, time: &Quantity) -> Option<Vec<Term>> {
     let tokens = sentence.tokens();
-    let end = (1..=tokens.len()).find(|at| tokens.pauses_at(*at) || tokens[*at].is_among("and so"))?;
-    let event = terms_among(tokens[..end].iter().filter(|token| !token.is_among(SCHEDULING)));
+    let end =
+        (1..=tokens.len()).find(|at| tokens.pauses_at(*at) || tokens[*at].is_among("and so"))?;
+    let event = terms_among(
+        tokens[..end]
+            .iter()
+            .filter(|token| !token.is_among(SCHEDULING)),
+    );
     let is_plain = !sentence.has_negator() && !sentence.says(CONDITIONAL);
     (time.tokens.end <= end && event.len() >= 2 && is_plain).then_some(event)
 }
 
 pub(super) fn weekdays(sentence: &Sentence) -> Vec<Value> {
-    let values = Quantity::all_in(sentence).into_iter().map(|quantity| quantity.value);
-    values.filter(|value| matches!(value, Value::Weekday(_))).collect()
+    let values = Quantity::all_in(sentence)
+        .into_iter()
+        .map(|quantity| quantity.value);
+    values
+        .filter(|value| matches!(value, Value::Weekday(_)))
+        .collect()
 }
 
 /// The values of each sentence that the other does not give.
-fn unmatched(ours: &Sentence, theirs: &Sentence, nearby: &[&Sentence]) -> (Vec<Quantity>, Vec<Quantity>) {
+fn unmatched(
+    ours: &Sentence,
+    theirs: &Sentence,
+    nearby: &[&Sentence],
+) -> (Vec<Quantity>, Vec<Quantity>) {
     let our_values = Quantity::all_in(ours);
     if our_values.is_empty() {
         return Default::default();
     }
     let their_values = Quantity::all_in(theirs);
     let without = |values: &[Quantity], others: &[Quantity]| -> Vec<Quantity> {
-        values.iter().filter(|value| !others.iter().any(|other| value.agrees_with(other))).cloned().collect()
+        values
+            .iter()
+            .filter(|value| !others.iter().any(|other| value.agrees_with(other)))
+            .cloned()
+            .collect()
     };
-    let (mut our_rest, their_rest) =
-        (without(&our_values, &their_values), without(&their_values, &our_values));
+    let (mut our_rest, their_rest) = (
+        without(&our_values, &their_values),
+        without(&their_values, &our_values),
+    );
     if !our_rest.is_empty() && !their_rest.is_empty() {
-        for stated in nearby.iter().flat_map(|sentence| Quantity::all_in(sentence)) {
+        for stated in nearby
+            .iter()
+            .flat_map(|sentence| Quantity::all_in(sentence))
+        {
             our_rest.retain(|it| {
                 !(it.agrees_with(&stated) && (it.unit == stated.unit || it.has_unit_of(&stated)))
             });
@@ -94,7 +120,9 @@ fn first_pair(
     theirs: &[Quantity],
     are_counterparts: impl Fn(&Quantity, &Quantity) -> bool,
 ) -> Option<Conflict> {
-    let mut pairs = ours.iter().flat_map(|our| theirs.iter().map(move |their| (our, their)));
+    let mut pairs = ours
+        .iter()
+        .flat_map(|our| theirs.iter().map(move |their| (our, their)));
     let (our, their) = pairs.find(|(our, their)| are_counterparts(our, their))?;
     Some(Conflict::Value(our.shown.clone(), their.shown.clone()))
 }

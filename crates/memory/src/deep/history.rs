@@ -4,7 +4,9 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, is_absent, open_record, read_regular, write_atomic};
+use hookward_core::files::{
+    create_private_dir, is_absent, open_record, read_regular, write_atomic,
+};
 use hookward_core::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +49,13 @@ pub(super) fn project_key(env: &Environment, all_projects: bool) -> Option<Strin
 
 /// An incomplete run is left out, since its counts would pass for an improvement.
 pub(super) fn record(env: &Environment, request: &Request, report: &Report) {
-    let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+    let count = |severity| {
+        report
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    };
     let run = Run {
         version: VERSION,
         time: seconds(env),
@@ -70,7 +78,10 @@ fn append(path: &Path, run: &Run) -> io::Result<()> {
     file.write_all(format!("{}\n", serde_json::to_string(run)?).as_bytes())?;
     if file.metadata()?.len() > MAX_BYTES as u64 {
         let all = std::fs::read(path)?;
-        let newer = all[all.len() / 2..].splitn(2, |byte| *byte == b'\n').last().unwrap_or_default();
+        let newer = all[all.len() / 2..]
+            .splitn(2, |byte| *byte == b'\n')
+            .last()
+            .unwrap_or_default();
         write_atomic(path, newer, 0o600)?;
     }
     Ok(())
@@ -83,7 +94,11 @@ pub(super) fn read(path: &Path) -> io::Result<(Vec<Run>, usize)> {
         other => other?,
     };
     let text = String::from_utf8_lossy(&bytes);
-    let parse = |line| serde_json::from_str::<Run>(line).ok().filter(|run| run.version == VERSION);
+    let parse = |line| {
+        serde_json::from_str::<Run>(line)
+            .ok()
+            .filter(|run| run.version == VERSION)
+    };
     let runs: Vec<_> = text.lines().filter_map(parse).collect();
     let unread = text.lines().count() - runs.len();
     Ok((runs, unread))
@@ -96,7 +111,11 @@ mod tests {
     #[test]
     fn a_version_1_history_is_read_past_a_torn_line() {
         let (runs, unread) =
-            read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-history-v1.jsonl")).unwrap();
-        assert_eq!((runs.iter().map(Run::total).collect::<Vec<_>>(), unread), (vec![6, 1], 1));
+            read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-history-v1.jsonl"))
+                .unwrap();
+        assert_eq!(
+            (runs.iter().map(Run::total).collect::<Vec<_>>(), unread),
+            (vec![6, 1], 1)
+        );
     }
 }

@@ -25,17 +25,34 @@ struct Offer<'a> {
 }
 
 pub(super) fn commands(workspace: &Workspace) -> Vec<MissingCommand> {
-    let files =
-        workspace.notes.iter().filter(|it| it.kind == Kind::Instructions && it.reach != Reach::Everywhere);
+    let files = workspace
+        .notes
+        .iter()
+        .filter(|it| it.kind == Kind::Instructions && it.reach != Reach::Everywhere);
     let lines: Vec<_> = files.flat_map(|note| note.text.lines()).collect();
     let mut missing = Vec::<MissingCommand>::new();
-    for manifest in workspace.project.manifests().iter().filter(|manifest| !manifest.is_sample()) {
-        let Some(Offer { prefix, programs, names }) = offer(manifest, workspace) else { continue };
+    for manifest in workspace
+        .project
+        .manifests()
+        .iter()
+        .filter(|manifest| !manifest.is_sample())
+    {
+        let Some(Offer {
+            prefix,
+            programs,
+            names,
+        }) = offer(manifest, workspace)
+        else {
+            continue;
+        };
         for name in names.into_iter().filter(|name| is_everyday(name)) {
             let command = workspace.reader.redact(&format!("{prefix} {name}"));
             let is_known = missing.iter().any(|listed| listed.command == command);
             if !is_known && !lines.iter().any(|line| mentions(line, programs, name)) {
-                missing.push(MissingCommand { command, manifest: workspace.root().join(&manifest.path) });
+                missing.push(MissingCommand {
+                    command,
+                    manifest: workspace.root().join(&manifest.path),
+                });
             }
         }
     }
@@ -48,7 +65,9 @@ fn offer<'a>(manifest: &'a Manifest, workspace: &Workspace) -> Option<Offer<'a>>
     let (prefix, programs, names) = match manifest.name() {
         "package.json" if has("pnpm-lock.yaml") => ("pnpm run", NODE_RUNNERS, scripts()),
         "package.json" if has("yarn.lock") => ("yarn run", NODE_RUNNERS, scripts()),
-        "package.json" if has("bun.lock") || has("bun.lockb") => ("bun run", NODE_RUNNERS, scripts()),
+        "package.json" if has("bun.lock") || has("bun.lockb") => {
+            ("bun run", NODE_RUNNERS, scripts())
+        }
         "package.json" => ("npm run", NODE_RUNNERS, scripts()),
         "composer.json" => ("composer run", "composer", scripts()),
         "deno.json" => ("deno task", "deno", scripts()),
@@ -64,19 +83,33 @@ fn offer<'a>(manifest: &'a Manifest, workspace: &Workspace) -> Option<Offer<'a>>
         "pyproject.toml" if manifest.text.contains("pytest") => ("python -m", "", vec!["pytest"]),
         _ => return None,
     };
-    Some(Offer { prefix, programs, names })
+    Some(Offer {
+        prefix,
+        programs,
+        names,
+    })
 }
 
 /// `test` and `test:unit`, but not `pretest`, which runs by itself.
 fn is_everyday(name: &str) -> bool {
-    name == "pytest" || name.split([':', '-', '_']).next().is_some_and(|first| is_among(first, EVERYDAY))
+    name == "pytest"
+        || name
+            .split([':', '-', '_'])
+            .next()
+            .is_some_and(|first| is_among(first, EVERYDAY))
 }
 
 /// Whether `name` follows one of `programs` closely, with room for `run` and `--filter web`.
 fn mentions(line: &str, programs: &str, name: &str) -> bool {
     let words = line.split(|c: char| !c.is_alphanumeric() && !":-_".contains(c));
-    let words: Vec<_> = words.map(|word| word.trim_matches(':')).filter(|word| !word.is_empty()).collect();
+    let words: Vec<_> = words
+        .map(|word| word.trim_matches(':'))
+        .filter(|word| !word.is_empty())
+        .collect();
     (0..words.len()).filter(|at| words[*at] == name).any(|at| {
-        programs.is_empty() || words[at.saturating_sub(4)..at].iter().any(|word| is_among(word, programs))
+        programs.is_empty()
+            || words[at.saturating_sub(4)..at]
+                .iter()
+                .any(|word| is_among(word, programs))
     })
 }

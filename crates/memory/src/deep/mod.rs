@@ -71,10 +71,18 @@ pub fn audit(env: &Environment, request: &Request) -> Result<DeepReport, Error> 
     let projects = Projects::select(env, &request.selection)?;
     let audit = crate::audit::audit_with(&projects, |workspace, report| {
         let probed = prober.iter_mut().flat_map(|prober| prober.check(workspace));
-        for finding in probed.chain(reviewer.iter_mut().flat_map(|reviewer| reviewer.review(workspace))) {
+        for finding in probed.chain(
+            reviewer
+                .iter_mut()
+                .flat_map(|reviewer| reviewer.review(workspace)),
+        ) {
             let finding = workspace.redacted(finding);
-            if is_excused(&finding, workspace) { &mut report.allowed } else { &mut report.findings }
-                .push(finding);
+            if is_excused(&finding, workspace) {
+                &mut report.allowed
+            } else {
+                &mut report.findings
+            }
+            .push(finding);
         }
         for suggestion in tiers::advise(workspace) {
             if !is_excused(&suggestion, workspace) && !advice.contains(&suggestion) {
@@ -95,20 +103,29 @@ pub fn audit(env: &Environment, request: &Request) -> Result<DeepReport, Error> 
         advice,
         probes: prober.map(|prober| prober.tally),
         llm: reviewer.map(|reviewer| reviewer.usage),
-        sample: request.sample.map(|size| sample::draw(picks, size, seconds(env))),
+        sample: request
+            .sample
+            .map(|size| sample::draw(picks, size, seconds(env))),
         missing: request.missing.then_some(missing),
         fixed: None,
     })
 }
 
 fn is_excused(finding: &Finding, workspace: &Workspace) -> bool {
-    let note = workspace.notes.iter().find(|note| note.path.as_os_str() == finding.file.as_os_str());
-    note.into_iter().flat_map(Allowance::all_in).any(|it| it.excuses(finding, workspace.today()))
+    let note = workspace
+        .notes
+        .iter()
+        .find(|note| note.path.as_os_str() == finding.file.as_os_str());
+    note.into_iter()
+        .flat_map(Allowance::all_in)
+        .any(|it| it.excuses(finding, workspace.today()))
 }
 
 /// Whether `id` names a finding of this module's, which an allow comment beside it excuses.
 pub(crate) fn is_rule(id: &str) -> bool {
-    ["llm-", "probe-", "tier-"].iter().any(|prefix| id.starts_with(prefix))
+    ["llm-", "probe-", "tier-"]
+        .iter()
+        .any(|prefix| id.starts_with(prefix))
 }
 
 /// A kind of finding that the gate knows nothing of.
@@ -120,14 +137,28 @@ pub(crate) struct Rule {
 
 impl Rule {
     pub(crate) const fn warning(id: &'static str, fix: &'static str) -> Self {
-        Self { id, severity: Severity::Warning, fix }
+        Self {
+            id,
+            severity: Severity::Warning,
+            fix,
+        }
     }
 
     pub(crate) const fn minor(id: &'static str, fix: &'static str) -> Self {
-        Self { id, severity: Severity::Minor, fix }
+        Self {
+            id,
+            severity: Severity::Minor,
+            fix,
+        }
     }
 
-    pub(crate) fn at(&self, file: &Path, line: usize, subject: &str, message: impl Into<String>) -> Finding {
+    pub(crate) fn at(
+        &self,
+        file: &Path,
+        line: usize,
+        subject: &str,
+        message: impl Into<String>,
+    ) -> Finding {
         Finding {
             check: self.id,
             severity: self.severity,
@@ -144,22 +175,31 @@ impl Rule {
 
 /// The time, in seconds since 1970.
 pub(crate) fn seconds(env: &Environment) -> i64 {
-    jiff::Timestamp::try_from(env.now()).unwrap_or_default().as_second()
+    jiff::Timestamp::try_from(env.now())
+        .unwrap_or_default()
+        .as_second()
 }
 
 /// A name for `parts` that is the same in every run and every release.
 fn digest(parts: &[&str]) -> String {
-    Sha256::digest(parts.join("\0")).iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(parts.join("\0"))
+        .iter()
+        .take(16)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 /// Writes one of our state files, as JSON that only the user can read.
 fn store(path: &Path, value: &impl Serialize) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), hookward_core::files::create_private_dir)?;
+    path.parent()
+        .map_or(Ok(()), hookward_core::files::create_private_dir)?;
     hookward_core::files::write_atomic(path, &serde_json::to_vec(value)?, 0o600)
 }
 
 fn load<T: serde::de::DeserializeOwned>(path: &Path) -> std::io::Result<T> {
-    Ok(serde_json::from_slice(&hookward_core::files::read_regular(path, 16 << 20)?)?)
+    Ok(serde_json::from_slice(
+        &hookward_core::files::read_regular(path, 16 << 20)?,
+    )?)
 }
 
 /// The top folder of the project that `env` is in.

@@ -30,28 +30,46 @@ pub(super) struct Finished {
 }
 
 /// `program`, to be started in `folder`. That is never a project, whose files could steer it.
-pub(super) fn command(env: &Environment, program: &str, folder: &Path) -> Result<Command, RunError> {
+pub(super) fn command(
+    env: &Environment,
+    program: &str,
+    folder: &Path,
+) -> Result<Command, RunError> {
     let path = if program.starts_with(['/', '~']) {
         env.resolve(Path::new(program), folder)
     } else {
         on_path(env, program).ok_or(RunError::NotFound)?
     };
     let mut command = Command::new(path);
-    command.current_dir(folder).env_clear().envs(env.vars()).env("PWD", folder);
+    command
+        .current_dir(folder)
+        .env_clear()
+        .envs(env.vars())
+        .env("PWD", folder);
     Ok(command)
 }
 
 /// Relative entries of `PATH` are passed over: they lead into the project.
 fn on_path(env: &Environment, name: &str) -> Option<PathBuf> {
-    let is_program =
-        |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+    let is_program = |path: &PathBuf| {
+        path.metadata()
+            .is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0)
+    };
     let folders = std::env::split_paths(env.var("PATH")?).filter(|folder| folder.is_absolute());
     folders.map(|folder| folder.join(name)).find(is_program)
 }
 
-pub(super) fn run(command: &mut Command, input: &str, limit: Duration) -> Result<Finished, RunError> {
+pub(super) fn run(
+    command: &mut Command,
+    input: &str,
+    limit: Duration,
+) -> Result<Finished, RunError> {
     let deadline = Instant::now() + limit;
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     // These threads are never joined: a grandchild can hold a pipe open for as long as it likes.
     let (stdin, input) = (child.stdin.take(), input.to_owned());
     thread::spawn(move || stdin.map(|mut pipe| pipe.write_all(input.as_bytes())));
@@ -67,10 +85,14 @@ pub(super) fn run(command: &mut Command, input: &str, limit: Duration) -> Result
             }
         }
     };
-    let [stdout, stderr] =
-        pipes.map(|pipe| pipe.recv_timeout(deadline.saturating_duration_since(Instant::now()) + POLL));
+    let [stdout, stderr] = pipes
+        .map(|pipe| pipe.recv_timeout(deadline.saturating_duration_since(Instant::now()) + POLL));
     let stdout = stdout.map_err(|_| RunError::TimedOut(limit))?;
-    Ok(Finished { status, stdout, stderr: stderr.unwrap_or_default() })
+    Ok(Finished {
+        status,
+        stdout,
+        stderr: stderr.unwrap_or_default(),
+    })
 }
 
 fn drain(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {

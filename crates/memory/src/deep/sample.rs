@@ -25,7 +25,11 @@ pub struct Pick {
 
 pub(super) fn candidates(workspace: &Workspace) -> Vec<Pick> {
     let mut picks = Vec::new();
-    for note in workspace.notes.iter().filter(|note| note.kind != Kind::Journal) {
+    for note in workspace
+        .notes
+        .iter()
+        .filter(|note| note.kind != Kind::Journal)
+    {
         let pick = |kind, sentence: &Sentence| Pick {
             kind,
             file: note.path.clone(),
@@ -39,7 +43,11 @@ pub(super) fn candidates(workspace: &Workspace) -> Vec<Pick> {
         let unfinished = note.prose().find(|it| it.says(IN_PROGRESS));
         match unfinished.or_else(|| note.claims().next().filter(|_| note.is_checkpoint())) {
             Some(sentence) if note.kind == Kind::Note => picks.push(pick("in-progress", sentence)),
-            _ => picks.extend(rules(note).into_iter().map(|sentence| pick("rule", sentence))),
+            _ => picks.extend(
+                rules(note)
+                    .into_iter()
+                    .map(|sentence| pick("rule", sentence)),
+            ),
         }
     }
     picks
@@ -47,14 +55,24 @@ pub(super) fn candidates(workspace: &Workspace) -> Vec<Pick> {
 
 /// A note has one topic, so one sentence stands for it. An instruction file has many.
 fn rules(note: &Note) -> Vec<&Sentence> {
-    let mut rules = note.claims().filter(|it| tense::is_directive(it) || it.says("hard rule"));
-    let as_feedback = || note.claims().next().filter(|_| note.declared_type() == Some("feedback"));
+    let mut rules = note
+        .claims()
+        .filter(|it| tense::is_directive(it) || it.says("hard rule"));
+    let as_feedback = || {
+        note.claims()
+            .next()
+            .filter(|_| note.declared_type() == Some("feedback"))
+    };
     if note.kind == Kind::Note {
         rules.next().or_else(as_feedback).into_iter().collect()
     } else {
         let rules: Vec<_> = rules.collect();
         // An instruction file gives orders even when it never says "always" or "never".
-        if rules.is_empty() && note.index().is_none() { note.claims().collect() } else { rules }
+        if rules.is_empty() && note.index().is_none() {
+            note.claims().collect()
+        } else {
+            rules
+        }
     }
 }
 
@@ -62,7 +80,10 @@ fn rules(note: &Note) -> Vec<&Sentence> {
 pub(super) fn draw(mut picks: Vec<Pick>, size: usize, now: i64) -> Vec<Pick> {
     picks.sort_by_cached_key(|pick| digest(&[&pick.file.to_string_lossy(), &pick.quote]));
     picks.dedup_by(|a, b| (&a.file, &a.quote) == (&b.file, &b.quote));
-    let (size, week) = (size.min(picks.len()), usize::try_from(now / (7 * DAY)).unwrap_or_default());
+    let (size, week) = (
+        size.min(picks.len()),
+        usize::try_from(now / (7 * DAY)).unwrap_or_default(),
+    );
     let start = (week * size).checked_rem(picks.len()).unwrap_or_default();
     picks.rotate_left(start);
     picks.truncate(size);
@@ -75,10 +96,17 @@ mod tests {
 
     #[test]
     fn every_candidate_gets_its_turn() {
-        let pick =
-            |line| Pick { kind: "rule", file: "a".into(), line, quote: format!("{line}"), read_with: None };
+        let pick = |line| Pick {
+            kind: "rule",
+            file: "a".into(),
+            line,
+            quote: format!("{line}"),
+            read_with: None,
+        };
         let all: Vec<_> = (0..6).map(pick).collect();
-        let mut drawn: Vec<_> = (5..8).flat_map(|week| draw(all.clone(), 2, week * 7 * DAY)).collect();
+        let mut drawn: Vec<_> = (5..8)
+            .flat_map(|week| draw(all.clone(), 2, week * 7 * DAY))
+            .collect();
         drawn.sort_by_key(|pick| pick.line);
         assert_eq!(drawn, all);
         assert!(draw(Vec::new(), 3, 0).is_empty());

@@ -44,17 +44,30 @@ pub struct Trend {
 
 pub fn trend(env: &Environment, all_projects: bool) -> Result<Trend, TrendError> {
     let (path, project) = (history::file(env)?, history::project_key(env, all_projects));
-    let (mut runs, unreadable_lines) = history::read(&path).map_err(|it| TrendError::Unreadable(path, it))?;
+    let (mut runs, unreadable_lines) =
+        history::read(&path).map_err(|it| TrendError::Unreadable(path, it))?;
     runs.retain(|run| run.project == project);
     runs.sort_by_key(|run| run.time);
-    Ok(Trend { version: 1, runs: points(&runs, seconds(env)), unreadable_lines })
+    Ok(Trend {
+        version: 1,
+        runs: points(&runs, seconds(env)),
+        unreadable_lines,
+    })
 }
 
 fn points(runs: &[Run], now: i64) -> Vec<Point> {
     let point = |(at, run): (usize, &Run)| {
         // A run with the model finds more than one without, and is no spike for that.
-        let earlier = runs[..at].iter().rev().filter(|other| other.layers == run.layers).take(WINDOW);
-        let threshold = threshold(&earlier.map(|other| other.total() as f64).collect::<Vec<_>>());
+        let earlier = runs[..at]
+            .iter()
+            .rev()
+            .filter(|other| other.layers == run.layers)
+            .take(WINDOW);
+        let threshold = threshold(
+            &earlier
+                .map(|other| other.total() as f64)
+                .collect::<Vec<_>>(),
+        );
         let time = jiff::Timestamp::from_second(run.time).unwrap_or_default();
         Point {
             date: jiff::tz::Offset::UTC.to_datetime(time).date().to_string(),
@@ -64,13 +77,21 @@ fn points(runs: &[Run], now: i64) -> Vec<Point> {
             spike: threshold.is_some_and(|threshold| run.total() as f64 > threshold),
         }
     };
-    runs.iter().enumerate().filter(|(_, run)| run.time > now - DAYS * DAY).map(point).collect()
+    runs.iter()
+        .enumerate()
+        .filter(|(_, run)| run.time > now - DAYS * DAY)
+        .map(point)
+        .collect()
 }
 
 fn threshold(counts: &[f64]) -> Option<f64> {
     let size = counts.len() as f64;
     let mean = counts.iter().sum::<f64>() / size;
-    let variance = counts.iter().map(|count| (count - mean).powi(2)).sum::<f64>() / size;
+    let variance = counts
+        .iter()
+        .map(|count| (count - mean).powi(2))
+        .sum::<f64>()
+        / size;
     (counts.len() >= MIN_RUNS).then(|| mean + 2.0 * variance.sqrt())
 }
 
@@ -85,10 +106,22 @@ mod tests {
             (run.time, run.minor, run.layers.llm) = (day * DAY, minor, llm);
             run
         };
-        let days =
-            [(1, 2, false), (20, 4, false), (21, 2, false), (22, 4, false), (23, 30, true), (24, 6, false)];
+        let days = [
+            (1, 2, false),
+            (20, 4, false),
+            (21, 2, false),
+            (22, 4, false),
+            (23, 30, true),
+            (24, 6, false),
+        ];
         let points = points(&days.map(run), 100 * DAY);
-        assert_eq!(points.iter().map(|it| it.spike).collect::<Vec<_>>(), [false, false, false, false, true]);
-        assert_eq!((points[4].threshold, points[4].date.as_str()), (Some(5.0), "1970-01-25"));
+        assert_eq!(
+            points.iter().map(|it| it.spike).collect::<Vec<_>>(),
+            [false, false, false, false, true]
+        );
+        assert_eq!(
+            (points[4].threshold, points[4].date.as_str()),
+            (Some(5.0), "1970-01-25")
+        );
     }
 }

@@ -8,14 +8,25 @@ use crate::deep::Rule;
 use crate::finding::Finding;
 use crate::text::is_among;
 
-const LOOSE: Rule =
-    Rule::minor("docs-loose-file", "Move it to its bucket; only README.md belongs at the top.");
+const LOOSE: Rule = Rule::minor(
+    "docs-loose-file",
+    "Move it to its bucket; only README.md belongs at the top.",
+);
 const MISPLACED: Rule = Rule::minor("docs-misplaced", "Move it, or rename it for what it is.");
 const FOLDER: Rule = Rule::minor("docs-folder", "Move its documents to their buckets.");
 const TWIN: Rule = Rule::warning("docs-twin-folder", "Merge the two.");
-const CLUTTER: Rule = Rule::minor("docs-non-document", "Move it out of docs/, or have git ignore it.");
-const LADDER: Rule = Rule::minor("docs-version-ladder", "Keep the latest, and archive the rest.");
-const PROVENANCE: Rule = Rule::minor("docs-provenance", "Say in a .provenance.md beside it how it was made.");
+const CLUTTER: Rule = Rule::minor(
+    "docs-non-document",
+    "Move it out of docs/, or have git ignore it.",
+);
+const LADDER: Rule = Rule::minor(
+    "docs-version-ladder",
+    "Keep the latest, and archive the rest.",
+);
+const PROVENANCE: Rule = Rule::minor(
+    "docs-provenance",
+    "Say in a .provenance.md beside it how it was made.",
+);
 
 pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -26,16 +37,29 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
         if is_clutter(file) {
             report(&CLUTTER, file, "is not a document".to_owned());
         } else if let Some(later) = later_version(file, tree) {
-            report(&LADDER, file, format!("has a later version, {}", split(later).1));
+            report(
+                &LADDER,
+                file,
+                format!("has a later version, {}", split(later).1),
+            );
         }
     }
     let is_allowed = |folder: &str| folder == PLANS || bucket::names().any(|name| name == folder);
-    for Placement { file, destination, .. } in placements {
+    for Placement {
+        file, destination, ..
+    } in placements
+    {
         match (top_folder(file), destination) {
-            (None, Some(to)) => {
-                report(&LOOSE, file, format!("is loose in docs/, and belongs in {}/", split(to).0))
-            }
-            (None, None) => report(&LOOSE, file, "is loose in docs/, and fits no bucket".to_owned()),
+            (None, Some(to)) => report(
+                &LOOSE,
+                file,
+                format!("is loose in docs/, and belongs in {}/", split(to).0),
+            ),
+            (None, None) => report(
+                &LOOSE,
+                file,
+                "is loose in docs/, and fits no bucket".to_owned(),
+            ),
             (Some(top), Some(to)) if is_allowed(top) => {
                 report(&MISPLACED, file, format!("belongs in {}/", split(to).0))
             }
@@ -45,9 +69,15 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
     let folders: BTreeSet<_> = tree.docs().filter_map(top_folder).collect();
     for folder in folders.iter().filter(|folder| !is_allowed(folder)) {
         let path = format!("{DOCS}{folder}");
-        match folders.iter().find(|other| *other != folder && singular(other) == singular(folder)) {
+        match folders
+            .iter()
+            .find(|other| *other != folder && singular(other) == singular(folder))
+        {
             Some(twin) => report(&TWIN, &path, format!("is a twin of {DOCS}{twin}")),
-            None if placements.iter().any(|it| top_folder(&it.file) == Some(folder)) => {
+            None if placements
+                .iter()
+                .any(|it| top_folder(&it.file) == Some(folder)) =>
+            {
                 report(
                     &FOLDER,
                     &path,
@@ -67,17 +97,28 @@ pub(super) fn advise(tree: &Tree) -> Vec<Finding> {
     let lacks_origin = |file: &&str| {
         file.rsplit_once('.').is_some_and(|(stem, extension)| {
             is_among(extension, "pdf pptx xlsx docx")
-                && ![stem, file].iter().any(|name| tree.has(&format!("{name}.provenance.md")))
+                && ![stem, file]
+                    .iter()
+                    .any(|name| tree.has(&format!("{name}.provenance.md")))
         })
     };
-    let advise = |file| PROVENANCE.at(&tree.root.join(file), 1, file, "has no record of its origin");
+    let advise = |file| {
+        PROVENANCE.at(
+            &tree.root.join(file),
+            1,
+            file,
+            "has no record of its origin",
+        )
+    };
     tree.docs().filter(lacks_origin).map(advise).collect()
 }
 
 pub(super) fn is_clutter(file: &str) -> bool {
     file.ends_with(".py")
         || file.ends_with(".pyc")
-        || file.split('/').any(|name| is_among(name, "__pycache__ .DS_Store .ipynb_checkpoints Thumbs.db"))
+        || file
+            .split('/')
+            .any(|name| is_among(name, "__pycache__ .DS_Store .ipynb_checkpoints Thumbs.db"))
 }
 
 fn top_folder(file: &str) -> Option<&str> {
@@ -88,7 +129,9 @@ fn top_folder(file: &str) -> Option<&str> {
 pub(super) fn later_version<'a>(file: &str, tree: &'a Tree) -> Option<&'a str> {
     let (base, extension, version) = rung(file)?;
     let first = tree.files.partition_point(|other| other.as_str() < base);
-    let near = tree.files[first..].iter().take_while(|other| other.starts_with(base));
+    let near = tree.files[first..]
+        .iter()
+        .take_while(|other| other.starts_with(base));
     let ladder = near.filter_map(|other| Some((rung(other)?, other.as_str())));
     let higher = ladder.filter(|(it, _)| (it.0, it.1) == (base, extension) && it.2 > version);
     higher.max().map(|(_, other)| other)

@@ -23,18 +23,32 @@ enum Form {
 /// Where each destination is written, without its anchor, in order.
 fn references(text: &str) -> Vec<(Range<usize>, Form)> {
     let mut found = Vec::new();
-    let mut events =
-        Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS).into_offset_iter();
+    let mut events = Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_WIKILINKS)
+        .into_offset_iter();
     // A destination follows the link's text, so it is sought from where that ended.
     let (mut open, mut text_end) = (Vec::new(), 0);
     let mut add = |within: Range<usize>, destination: &str, form| {
         let path = destination.split(['#', '?']).next().unwrap_or_default();
-        let at = text.get(within.clone()).and_then(|source| source.find(path)).filter(|_| !path.is_empty());
+        let at = text
+            .get(within.clone())
+            .and_then(|source| source.find(path))
+            .filter(|_| !path.is_empty());
         found.extend(at.map(|at| (within.start + at..within.start + at + path.len(), form)));
     };
     for (event, range) in events.by_ref() {
         match event {
-            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
+            Event::Start(
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
+                }
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    ..
+                },
+            ) => {
                 open.push((link_type, dest_url));
                 text_end = range.start;
                 continue;
@@ -62,11 +76,19 @@ fn references(text: &str) -> Vec<(Range<usize>, Form)> {
     }
     for (_, definition) in events.reference_definitions().iter() {
         let label = text[definition.span.clone()].find("]:").unwrap_or_default();
-        add(definition.span.start + label..definition.span.end, &definition.dest, Form::Link);
+        add(
+            definition.span.start + label..definition.span.end,
+            &definition.dest,
+            Form::Link,
+        );
     }
     let is_in_path = |c: char| c.is_alphanumeric() || "/_-.".contains(c);
     for (start, _) in text.match_indices(DOCS) {
-        let path = text[start..].split(|c| !is_in_path(c)).next().unwrap_or_default().trim_end_matches('.');
+        let path = text[start..]
+            .split(|c| !is_in_path(c))
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches('.');
         let before = text[..start].strip_suffix("./").unwrap_or(&text[..start]);
         if !before.ends_with(is_in_path) && !found.iter().any(|(range, _)| range.contains(&start)) {
             found.push((start..start + path.len(), Form::Mention));
@@ -83,7 +105,11 @@ pub(super) fn targets(page: &str, text: &str) -> Vec<String> {
         Form::Wiki => Some(split(&text[range]).1.trim_end_matches(".md").to_owned()),
         Form::Mention => Some(text[range].to_owned()),
     };
-    references(text).into_iter().filter_map(target).filter(|target| target != page).collect()
+    references(text)
+        .into_iter()
+        .filter_map(target)
+        .filter(|target| target != page)
+        .collect()
 }
 
 /// The path in the project that a link in `page` leads to. A leading `/` means the project's top.
@@ -95,7 +121,11 @@ pub(super) fn resolve(page: &str, written: &str) -> Option<String> {
         return None;
     }
     let mut names = Vec::new();
-    let base = if path.starts_with('/') { "" } else { split(page).0 };
+    let base = if path.starts_with('/') {
+        ""
+    } else {
+        split(page).0
+    };
     for name in base.split('/').chain(path.split('/')) {
         match name {
             "" | "." => {}
@@ -130,31 +160,50 @@ fn moved_link(page: &str, written: &str, moves: &Moves) -> Option<String> {
     let page = moves.get(page).map_or(page, String::as_str);
     // Site generators let a link leave out `.md`.
     let without_extension = || moves.get(&format!("{target}.md"))?.strip_suffix(".md");
-    let new = moves.get(&target).map(String::as_str).or_else(without_extension).unwrap_or(&target);
-    let path = if written.starts_with('/') { format!("/{new}") } else { relative(page, new) };
+    let new = moves
+        .get(&target)
+        .map(String::as_str)
+        .or_else(without_extension)
+        .unwrap_or(&target);
+    let path = if written.starts_with('/') {
+        format!("/{new}")
+    } else {
+        relative(page, new)
+    };
     (resolve(page, written).as_deref() != Some(new)).then(|| encoded(&path))
 }
 
 fn moved_wiki_link(written: &str, moves: &Moves) -> Option<String> {
     let ways = [("", ""), ("", ".md"), (DOCS, ""), (DOCS, ".md")];
     // A bare name finds its page wherever that is.
-    ways.iter().filter(|_| written.contains('/')).find_map(|(prefix, suffix)| {
-        let new = moves.get(&format!("{prefix}{written}{suffix}"))?;
-        Some(new.strip_prefix(prefix)?.strip_suffix(suffix)?.to_owned())
-    })
+    ways.iter()
+        .filter(|_| written.contains('/'))
+        .find_map(|(prefix, suffix)| {
+            let new = moves.get(&format!("{prefix}{written}{suffix}"))?;
+            Some(new.strip_prefix(prefix)?.strip_suffix(suffix)?.to_owned())
+        })
 }
 
 fn relative(page: &str, target: &str) -> String {
-    let [from, to] = [split(page).0, target].map(|path| path.split_terminator('/').collect::<Vec<_>>());
+    let [from, to] =
+        [split(page).0, target].map(|path| path.split_terminator('/').collect::<Vec<_>>());
     let common = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
     let names = [vec![".."; from.len() - common], to[common..].to_vec()].concat();
-    if names.is_empty() { ".".to_owned() } else { names.join("/") }
+    if names.is_empty() {
+        ".".to_owned()
+    } else {
+        names.join("/")
+    }
 }
 
 /// With the characters escaped that would end a Markdown link.
 pub(crate) fn encoded(path: &str) -> String {
     let escape = |c: char| {
-        if " ()<>#?%\"".contains(c) || c.is_ascii_control() { format!("%{:02X}", c as u8) } else { c.into() }
+        if " ()<>#?%\"".contains(c) || c.is_ascii_control() {
+            format!("%{:02X}", c as u8)
+        } else {
+            c.into()
+        }
     };
     path.chars().map(escape).collect()
 }
@@ -165,11 +214,20 @@ mod tests {
 
     #[test]
     fn links_follow_both_the_page_and_its_targets() {
-        let moves =
-            [("docs/a.md", "docs/x/a.md"), ("docs/old/b c.md", "docs/y/b c.md"), ("docs/old", "docs/y")];
-        let moves = moves.map(|(old, new)| (old.to_owned(), new.to_owned())).into();
+        let moves = [
+            ("docs/a.md", "docs/x/a.md"),
+            ("docs/old/b c.md", "docs/y/b c.md"),
+            ("docs/old", "docs/y"),
+        ];
+        let moves = moves
+            .map(|(old, new)| (old.to_owned(), new.to_owned()))
+            .into();
         for (page, before, after) in [
-            ("README.md", "[a.md](docs/a.md#top \"a.md\")\r\n", "[a.md](docs/x/a.md#top \"a.md\")\r\n"),
+            (
+                "README.md",
+                "[a.md](docs/a.md#top \"a.md\")\r\n",
+                "[a.md](docs/x/a.md#top \"a.md\")\r\n",
+            ),
             (
                 "README.md",
                 "[docs/a.md](/docs/a.md) [o](docs/old/)",
@@ -181,7 +239,11 @@ mod tests {
                 "See `docs/x/a.md`, @docs/x/a.md. web/docs/a.md",
             ),
             ("README.md", "[[old/b c|B]] [[a]]", "[[y/b c|B]] [[a]]"),
-            ("docs/a.md", "[![i](i.png)](old/b%20c.md) [s](#s)", "[![i](../i.png)](../y/b%20c.md) [s](#s)"),
+            (
+                "docs/a.md",
+                "[![i](i.png)](old/b%20c.md) [s](#s)",
+                "[![i](../i.png)](../y/b%20c.md) [s](#s)",
+            ),
             (
                 "docs/a.md",
                 "[r]: ../src/m.rs\n\n<img src=\"i.png\">",

@@ -29,11 +29,14 @@ pub struct Migration {
 /// migration, or with `leave_unsure` stays where it is.
 pub fn migrate(env: &Environment, leave_unsure: bool) -> Result<Migration, DocsError> {
     let tree = Tree::read(env)?;
-    let git =
-        tree.git.as_ref().ok_or_else(|| DocsError::Refused("this is not a git repository".to_owned()))?;
+    let git = tree
+        .git
+        .as_ref()
+        .ok_or_else(|| DocsError::Refused("this is not a git repository".to_owned()))?;
     check_ready(&tree, git)?;
-    let (sure, unsure): (Vec<_>, Vec<_>) =
-        bucket::place_all(&tree).into_iter().partition(|it| it.confidence >= Confidence::Medium);
+    let (sure, unsure): (Vec<_>, Vec<_>) = bucket::place_all(&tree)
+        .into_iter()
+        .partition(|it| it.confidence >= Confidence::Medium);
     if let (Some(first), false) = (unsure.first(), leave_unsure) {
         return Err(DocsError::Refused(format!(
             "the bucket of {} is unsure, {} first. Move such files yourself, or pass --leave-unsure",
@@ -41,7 +44,11 @@ pub fn migrate(env: &Environment, leave_unsure: bool) -> Result<Migration, DocsE
             first.file
         )));
     }
-    let moved: Vec<_> = sure.iter().filter(|it| it.destination.is_some()).cloned().collect();
+    let moved: Vec<_> = sure
+        .iter()
+        .filter(|it| it.destination.is_some())
+        .cloned()
+        .collect();
     if moved.is_empty() {
         return Ok(Migration::default());
     }
@@ -52,20 +59,30 @@ pub fn migrate(env: &Environment, leave_unsure: bool) -> Result<Migration, DocsE
 
     let start = git.output(&["rev-parse", "--abbrev-ref", "HEAD"])?;
     let now = jiff::Timestamp::try_from(env.now()).unwrap_or_default();
-    let branch = format!("chore/docs-taxonomy-{}", jiff::tz::Offset::UTC.to_datetime(now).date());
+    let branch = format!(
+        "chore/docs-taxonomy-{}",
+        jiff::tz::Offset::UTC.to_datetime(now).date()
+    );
     git.output(&["switch", "-q", "-c", &branch])?;
     carry_out(&tree, git, &moved, &writes).map_err(|cause| DocsError::Stopped {
         cause: Box::new(cause),
         start: String::from_utf8_lossy(&start).trim().to_owned(),
     })?;
-    Ok(Migration { branch: Some(branch), moved, written: writes.into_iter().map(|(path, _)| path).collect() })
+    Ok(Migration {
+        branch: Some(branch),
+        moved,
+        written: writes.into_iter().map(|(path, _)| path).collect(),
+    })
 }
 
 fn check_ready(tree: &Tree, git: &Git) -> Result<(), DocsError> {
     if let Some(notice) = tree.notices.iter().find(|notice| notice.is_error) {
         return Err(DocsError::Refused(notice.message.clone()));
     }
-    if !git.output(&["status", "--porcelain", "--untracked-files=normal"])?.is_empty() {
+    if !git
+        .output(&["status", "--porcelain", "--untracked-files=normal"])?
+        .is_empty()
+    {
         return Err(DocsError::Refused(
             "the working tree is not clean; commit or stash your changes".to_owned(),
         ));
@@ -76,23 +93,33 @@ fn check_ready(tree: &Tree, git: &Git) -> Result<(), DocsError> {
 }
 
 fn moves(tree: &Tree, moved: &[Placement]) -> Result<Moves, DocsError> {
-    let mut moves: Moves =
-        moved.iter().filter_map(|it| Some((it.file.clone(), it.destination.clone()?))).collect();
+    let mut moves: Moves = moved
+        .iter()
+        .filter_map(|it| Some((it.file.clone(), it.destination.clone()?)))
+        .collect();
     let mut taken = BTreeSet::new();
     for (from, to) in &moves {
         if tree.has(to) || !taken.insert(to.to_lowercase()) {
-            return Err(DocsError::Refused(format!("{from} would land on another file, {to}; rename one")));
+            return Err(DocsError::Refused(format!(
+                "{from} would land on another file, {to}; rename one"
+            )));
         }
         if tree.root.join(from).is_symlink() {
-            return Err(DocsError::Refused(format!("{from} is a symbolic link, which a move would break")));
+            return Err(DocsError::Refused(format!(
+                "{from} is a symbolic link, which a move would break"
+            )));
         }
     }
-    let folders: BTreeSet<_> =
-        moved.iter().map(|it| split(&it.file).0).filter(|it| it.contains('/')).collect();
+    let folders: BTreeSet<_> = moved
+        .iter()
+        .map(|it| split(&it.file).0)
+        .filter(|it| it.contains('/'))
+        .collect();
     for folder in folders {
         let inside = tree.docs().filter(|file| split(file).0 == folder);
-        let new: BTreeSet<_> =
-            inside.map(|file| split(moves.get(file).map_or(file, String::as_str)).0).collect();
+        let new: BTreeSet<_> = inside
+            .map(|file| split(moves.get(file).map_or(file, String::as_str)).0)
+            .collect();
         if let (Some(only), 1) = (new.first(), new.len()) {
             moves.insert(folder.to_owned(), (*only).to_owned());
         }
@@ -104,7 +131,11 @@ fn moves(tree: &Tree, moved: &[Placement]) -> Result<Moves, DocsError> {
 /// A symbolic link anywhere in the project would dangle once its target has moved.
 fn check_links(tree: &Tree, moves: &Moves) -> Result<(), DocsError> {
     let root = real_path(&tree.root);
-    for link in tree.files.iter().filter(|file| root.join(file).is_symlink()) {
+    for link in tree
+        .files
+        .iter()
+        .filter(|file| root.join(file).is_symlink())
+    {
         let target = real_path(&root.join(link));
         if let Some(moving) = moves.keys().find(|from| root.join(from) == target) {
             return Err(DocsError::Refused(format!(
@@ -118,8 +149,10 @@ fn check_links(tree: &Tree, moves: &Moves) -> Result<(), DocsError> {
 /// Each changed page's new path and text, made from its real bytes.
 fn rewrites(tree: &Tree, moves: &Moves) -> Result<Vec<(String, String)>, DocsError> {
     let mut writes = Vec::new();
-    for page in
-        tree.pages.iter().filter(|page| !crate::project::is_sample(&page.path) || page.path.starts_with(DOCS))
+    for page in tree
+        .pages
+        .iter()
+        .filter(|page| !crate::project::is_sample(&page.path) || page.path.starts_with(DOCS))
     {
         if links::rewritten(&page.path, &page.text, moves) == page.text {
             continue;
@@ -127,7 +160,10 @@ fn rewrites(tree: &Tree, moves: &Moves) -> Result<Vec<(String, String)>, DocsErr
         let path = tree.root.join(&page.path);
         let bytes = read_regular(&path, u64::MAX).map_err(|error| DocsError::Io(path, error))?;
         let text = String::from_utf8(bytes).map_err(|_| {
-            DocsError::Refused(format!("{} has links to rewrite, and is not UTF-8", page.path))
+            DocsError::Refused(format!(
+                "{} has links to rewrite, and is not UTF-8",
+                page.path
+            ))
         })?;
         writes.push((
             moves.get(&page.path).unwrap_or(&page.path).clone(),
@@ -145,7 +181,8 @@ fn index(placed: &[Placement]) -> String {
             .filter(|it| it.bucket == Some(name))
             .map(|it| it.destination.as_ref().unwrap_or(&it.file));
         let entry = |path: &String| {
-            let label = hookward_core::text::printable(split(path).1).replace(['[', ']', '<', '`'], " ");
+            let label =
+                hookward_core::text::printable(split(path).1).replace(['[', ']', '<', '`'], " ");
             format!("- [{label}]({})\n", links::encoded(&path[DOCS.len()..]))
         };
         let entries: BTreeSet<_> = paths.map(entry).collect();
@@ -164,20 +201,26 @@ fn carry_out(
 ) -> Result<(), DocsError> {
     let commit = |message: &str| git.output(&["commit", "-q", "-m", message]);
     for name in bucket::names().filter(|name| moved.iter().any(|it| it.bucket == Some(name))) {
-        for Placement { file, destination, .. } in moved.iter().filter(|it| it.bucket == Some(name)) {
+        for Placement {
+            file, destination, ..
+        } in moved.iter().filter(|it| it.bucket == Some(name))
+        {
             let Some(to) = destination else { continue };
             let folder = tree.root.join(split(to).0);
             fs::create_dir_all(&folder).map_err(|error| DocsError::Io(folder, error))?;
             git.output(&["mv", "--", file, to])?;
             // Git leaves emptied folders behind. One that still holds something refuses to go.
             let above = std::path::Path::new(file).ancestors().skip(1);
-            above.take_while(|folder| fs::remove_dir(tree.root.join(folder)).is_ok()).for_each(drop);
+            above
+                .take_while(|folder| fs::remove_dir(tree.root.join(folder)).is_ok())
+                .for_each(drop);
         }
         commit(&format!("Move documents to {DOCS}{name}"))?;
     }
     for (path, text) in writes {
         let whole = tree.root.join(path);
-        write_atomic(&whole, text.as_bytes(), 0o644).map_err(|error| DocsError::Io(whole, error))?;
+        write_atomic(&whole, text.as_bytes(), 0o644)
+            .map_err(|error| DocsError::Io(whole, error))?;
         git.output(&["add", "--force", "--", &format!(":(literal){path}")])?;
     }
     if !writes.is_empty() {

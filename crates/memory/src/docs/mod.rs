@@ -34,7 +34,10 @@ pub enum DocsError {
     #[error("nothing was moved: {}", printable(.0))]
     Refused(String),
     #[error("the migration stopped on its branch: {cause}. `{start}` is unchanged")]
-    Stopped { cause: Box<DocsError>, start: String },
+    Stopped {
+        cause: Box<DocsError>,
+        start: String,
+    },
 }
 
 #[derive(Debug, Serialize)]
@@ -77,45 +80,82 @@ pub fn audit(env: &Environment) -> Result<Report, DocsError> {
     for list in [&mut findings, &mut advice] {
         list.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
     }
-    Ok(Report { version: 1, findings, advice, files, notices: tree.notices })
+    Ok(Report {
+        version: 1,
+        findings,
+        advice,
+        files,
+        notices: tree.notices,
+    })
 }
 
 impl Tree {
     fn read(env: &Environment) -> Result<Self, DocsError> {
         let config = Config::for_folder(env, env.cwd());
         let (reader, root) = (Reader::new(env, &config), config.root.clone());
-        let git = root.join(".git").exists().then(|| Git::in_folder(env, &root));
-        let relative = |path: &PathBuf| Some(path.strip_prefix(&root).ok()?.to_string_lossy().into_owned());
+        let git = root
+            .join(".git")
+            .exists()
+            .then(|| Git::in_folder(env, &root));
+        let relative = |path: &PathBuf| {
+            Some(
+                path.strip_prefix(&root)
+                    .ok()?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        };
         let mut files = match &git {
             Some(git) => history::current_files(git, true)?,
-            None => reader.files_under(&root).iter().filter_map(relative).collect(),
+            None => reader
+                .files_under(&root)
+                .iter()
+                .filter_map(relative)
+                .collect(),
         };
         files.retain(|file| root.join(file).symlink_metadata().is_ok());
         files.sort_unstable();
         files.dedup();
         let page = |path: &String| {
             let text = reader.mask(reader.read(&root.join(path))?).0;
-            Some(Page { path: path.clone(), document: Document::parse(&text), text })
+            Some(Page {
+                path: path.clone(),
+                document: Document::parse(&text),
+                text,
+            })
         };
-        let is_page = |path: &&String| is_markdown(Path::new(path)) && !root.join(path).is_symlink();
+        let is_page =
+            |path: &&String| is_markdown(Path::new(path)) && !root.join(path).is_symlink();
         let pages = files.iter().filter(is_page).filter_map(page).collect();
         if !root.join(DOCS).is_dir() {
             reader.notices.limit("the project has no docs/ folder");
         }
-        let broken = config
-            .problems
-            .iter()
-            .map(|it| Notice { message: format!("config error in {it}"), is_error: true });
+        let broken = config.problems.iter().map(|it| Notice {
+            message: format!("config error in {it}"),
+            is_error: true,
+        });
         let notices = broken.chain(reader.notices.to_vec()).collect();
-        Ok(Self { root, git, files, pages, notices })
+        Ok(Self {
+            root,
+            git,
+            files,
+            pages,
+            notices,
+        })
     }
 
     fn docs(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(String::as_str).filter(|file| file.starts_with(DOCS))
+        self.files
+            .iter()
+            .map(String::as_str)
+            .filter(|file| file.starts_with(DOCS))
     }
 
     fn page(&self, path: &str) -> Option<&Page> {
-        self.pages.binary_search_by(|page| page.path.as_str().cmp(path)).ok().map(|at| &self.pages[at])
+        self.pages
+            .binary_search_by(|page| page.path.as_str().cmp(path))
+            .ok()
+            .map(|at| &self.pages[at])
     }
 
     fn has(&self, path: &str) -> bool {

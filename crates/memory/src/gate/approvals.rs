@@ -24,7 +24,9 @@ pub(crate) struct Approvals {
 
 impl Approvals {
     pub(crate) fn new(env: &Environment) -> Self {
-        Self { folder: env.state_dir().ok().map(|state| state.join("approved")) }
+        Self {
+            folder: env.state_dir().ok().map(|state| state.join("approved")),
+        }
     }
 
     /// A record that cannot be written, or is torn, costs one more question and nothing else.
@@ -32,7 +34,10 @@ impl Approvals {
         if let Some(folder) = &self.folder {
             let _ = create_private_dir(folder)
                 .and_then(|()| {
-                    open_record(&folder.join(name_for(note)), File::options().write(true).truncate(true))
+                    open_record(
+                        &folder.join(name_for(note)),
+                        File::options().write(true).truncate(true),
+                    )
                 })
                 .and_then(|mut file| file.write_all(record_of(text).as_bytes()));
         }
@@ -40,9 +45,13 @@ impl Approvals {
 
     /// Whether the note on disk is the one that was recorded.
     pub(crate) fn covers(&self, note: &Path) -> bool {
-        let recorded =
-            self.folder.as_ref().and_then(|folder| Reader::try_read(&folder.join(name_for(note))).ok());
-        recorded.is_some_and(|record| Reader::try_read(note).is_ok_and(|text| record == record_of(&text)))
+        let recorded = self
+            .folder
+            .as_ref()
+            .and_then(|folder| Reader::try_read(&folder.join(name_for(note))).ok());
+        recorded.is_some_and(|record| {
+            Reader::try_read(note).is_ok_and(|text| record == record_of(&text))
+        })
     }
 }
 

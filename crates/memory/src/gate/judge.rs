@@ -30,7 +30,10 @@ impl Judgement {
         }
         for check in checks::enabled(workspace.config).filter(|check| check.gates) {
             for finding in added_by(check, before, after, workspace) {
-                match allowances.iter().find(|allowance| allowance.excuses(&finding, today)) {
+                match allowances
+                    .iter()
+                    .find(|allowance| allowance.excuses(&finding, today))
+                {
                     Some(allowance) if judgement.exceptions.contains(&allowance.text) => {}
                     Some(allowance) => judgement.exceptions.push(allowance.text.clone()),
                     None => judgement.problems.push(workspace.redacted(finding)),
@@ -41,11 +44,21 @@ impl Judgement {
     }
 }
 
-fn added_by(check: &Check, before: Option<&Note>, after: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let Some(before) = before else { return check.run(after, workspace) };
+fn added_by(
+    check: &Check,
+    before: Option<&Note>,
+    after: &Note,
+    workspace: &Workspace,
+) -> Vec<Finding> {
+    let Some(before) = before else {
+        return check.run(after, workspace);
+    };
     // Deleting lines can uncover an order, by taking away the "Never:" above it, but nothing milder counts.
     let only_shrinks = match DUPLICATES.contains(&check.id) {
-        true => is_subsequence(after.text.split_whitespace(), before.text.split_whitespace()),
+        true => is_subsequence(
+            after.text.split_whitespace(),
+            before.text.split_whitespace(),
+        ),
         false => is_subsequence(after.text.lines(), before.text.lines()),
     };
     if only_shrinks && check.severity != Severity::Critical {
@@ -57,16 +70,28 @@ fn added_by(check: &Check, before: Option<&Note>, after: &Note, workspace: &Work
     }
     let mut known = check.run(before, workspace);
     found.retain(|new| {
-        known.iter().position(|old| is_no_worse(new, old)).map(|at| known.swap_remove(at)).is_none()
+        known
+            .iter()
+            .position(|old| is_no_worse(new, old))
+            .map(|at| known.swap_remove(at))
+            .is_none()
     });
     if BY_SENTENCE.contains(&check.id) {
         found.drain(..known.len().min(found.len()));
     }
     if DUPLICATES.contains(&check.id) {
         // Correcting a note that disagreed with its source makes it a true copy.
-        let disagreements = ["canon-drift", "contradiction"].into_iter().filter_map(checks::find);
-        let repaired: Vec<_> = disagreements.flat_map(|check| check.run(before, workspace)).collect();
-        found.retain(|new| !repaired.iter().any(|old| old.related_file() == new.related_file()));
+        let disagreements = ["canon-drift", "contradiction"]
+            .into_iter()
+            .filter_map(checks::find);
+        let repaired: Vec<_> = disagreements
+            .flat_map(|check| check.run(before, workspace))
+            .collect();
+        found.retain(|new| {
+            !repaired
+                .iter()
+                .any(|old| old.related_file() == new.related_file())
+        });
     }
     found
 }
@@ -74,9 +99,17 @@ fn added_by(check: &Check, before: Option<&Note>, after: &Note, workspace: &Work
 fn is_no_worse(new: &Finding, old: &Finding) -> bool {
     // A secret's extent is its identity, so one secret cannot be swapped for another.
     new.subject == old.subject
-        && if new.check == "secret" { new.extent == old.extent } else { new.extent <= old.extent }
+        && if new.check == "secret" {
+            new.extent == old.extent
+        } else {
+            new.extent <= old.extent
+        }
 }
 
-fn is_subsequence<'a>(part: impl Iterator<Item = &'a str>, mut whole: impl Iterator<Item = &'a str>) -> bool {
-    part.filter(|piece| !piece.trim().is_empty()).all(|piece| whole.any(|other| other == piece))
+fn is_subsequence<'a>(
+    part: impl Iterator<Item = &'a str>,
+    mut whole: impl Iterator<Item = &'a str>,
+) -> bool {
+    part.filter(|piece| !piece.trim().is_empty())
+        .all(|piece| whole.any(|other| other == piece))
 }

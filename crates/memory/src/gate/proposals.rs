@@ -45,7 +45,9 @@ impl Proposal {
 
     /// The oldest first. One that cannot be read is an error in its place.
     pub(crate) fn all(env: &Environment) -> Vec<Result<Self, Error>> {
-        let files = home(env).map(|folder| children(&folder)).unwrap_or_default();
+        let files = home(env)
+            .map(|folder| children(&folder))
+            .unwrap_or_default();
         let mut all: Vec<Result<Self, _>> = files
             .iter()
             .filter(|path| file_name(path).ends_with(".json"))
@@ -77,14 +79,23 @@ impl Proposal {
     }
 
     /// If the write only lists notes that are still proposals: those, each with its line.
-    pub(super) fn listed_by(before: Option<&Note>, after: &Note, env: &Environment) -> Option<Vec<Self>> {
+    pub(super) fn listed_by(
+        before: Option<&Note>,
+        after: &Note,
+        env: &Environment,
+    ) -> Option<Vec<Self>> {
         let index = after.index().filter(|_| after.secrets.is_empty())?;
         let mut waiting: Vec<_> = Self::all(env).into_iter().flatten().collect();
         let mut listed = Vec::new();
         for (line, number) in super::added_lines(before, after)? {
             let entry = index.entries.iter().find(|entry| entry.line == number)?;
-            let at = waiting.iter().rposition(|proposal| entry.path.as_ref() == Some(&proposal.file))?;
-            listed.push(Self { index_line: Some(line.to_owned()), ..waiting.remove(at) });
+            let at = waiting
+                .iter()
+                .rposition(|proposal| entry.path.as_ref() == Some(&proposal.file))?;
+            listed.push(Self {
+                index_line: Some(line.to_owned()),
+                ..waiting.remove(at)
+            });
         }
         Some(listed).filter(|listed| !listed.is_empty())
     }

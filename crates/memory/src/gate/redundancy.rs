@@ -22,33 +22,54 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
     if !is_canon(path, env, config) {
         return response;
     }
-    let Some(folder) = auto_memory_folder(env, &config.root).ok().filter(|folder| folder.is_dir()) else {
+    let Some(folder) = auto_memory_folder(env, &config.root)
+        .ok()
+        .filter(|folder| folder.is_dir())
+    else {
         return response;
     };
     let workspaces = [Workspace::around(env, config, path, &Place::Notes(folder))];
     let (workspace, mut retiring, mut named) = (&workspaces[0], Vec::new(), Vec::new());
-    for note in notes_of(&workspaces).into_iter().flat_map(|(_, notes)| notes) {
+    for note in notes_of(&workspaces)
+        .into_iter()
+        .flat_map(|(_, notes)| notes)
+    {
         let found = findings(note, &SPEC_CHECKS, workspace);
-        let is_concerned = found.iter().any(|finding| finding.related_file() == Some(path));
-        let Some(copy) = is_concerned.then(|| SpecCopy::of(note, &found, workspace)).flatten() else {
+        let is_concerned = found
+            .iter()
+            .any(|finding| finding.related_file() == Some(path));
+        let Some(copy) = is_concerned
+            .then(|| SpecCopy::of(note, &found, workspace))
+            .flatten()
+        else {
             continue;
         };
         let name = workspace.show(&note.path);
         match copy.likeness {
-            Likeness::Exact if config.user.memory.auto_promote => retiring.push((note, copy.section)),
+            Likeness::Exact if config.user.memory.auto_promote => {
+                retiring.push((note, copy.section))
+            }
             Likeness::Exact | Likeness::Reworded => {
                 named.push(format!("{name} is now redundant: {} says it", copy.section))
             }
-            Likeness::Drifted(how) => named.push(format!("{name} now disagrees with the spec: {how}")),
+            Likeness::Drifted(how) => {
+                named.push(format!("{name} now disagrees with the spec: {how}"))
+            }
             Likeness::Needed(_) => {}
         }
     }
     let mut lines = Vec::new();
     if !retiring.is_empty() {
-        let names: Vec<_> =
-            retiring.iter().take(MAX_NAMED).map(|(note, _)| workspace.show(&note.path)).collect();
-        let notes =
-            format!("{} that the spec now covers ({})", count(retiring.len(), "note"), names.join(", "));
+        let names: Vec<_> = retiring
+            .iter()
+            .take(MAX_NAMED)
+            .map(|(note, _)| workspace.show(&note.path))
+            .collect();
+        let notes = format!(
+            "{} that the spec now covers ({})",
+            count(retiring.len(), "note"),
+            names.join(", ")
+        );
         lines.push(match retire(retiring, workspace) {
             Ok(()) => format!("archived {notes}; `hookward memory restore` undoes that"),
             Err(error) => format!("could not archive {notes}: {error}"),
@@ -58,22 +79,42 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
         let more = named.len().saturating_sub(MAX_NAMED);
         named.truncate(MAX_NAMED);
         named.extend((more > 0).then(|| format!("and {more} more")));
-        lines.push(format!("{}. `hookward memory promote` shows what can be retired", named.join("; ")));
+        lines.push(format!(
+            "{}. `hookward memory promote` shows what can be retired",
+            named.join("; ")
+        ));
     }
-    response.for_person = lines.iter().map(|line| format!("hookward: {}.", printable(line))).collect();
-    response.for_agent = lines.iter().map(|line| format!("[memory-promote] {}.", printable(line))).collect();
+    response.for_person = lines
+        .iter()
+        .map(|line| format!("hookward: {}.", printable(line)))
+        .collect();
+    response.for_agent = lines
+        .iter()
+        .map(|line| format!("[memory-promote] {}.", printable(line)))
+        .collect();
     response
 }
 
 fn is_canon(path: &Path, env: &Environment, config: &Config) -> bool {
-    let entries = config.user.memory.canon.iter().chain(&config.project.memory.canon);
-    let configured: Vec<_> = entries.map(|entry| env.resolve(Path::new(entry), &config.root)).collect();
+    let entries = config
+        .user
+        .memory
+        .canon
+        .iter()
+        .chain(&config.project.memory.canon);
+    let configured: Vec<_> = entries
+        .map(|entry| env.resolve(Path::new(entry), &config.root))
+        .collect();
     canon_files::includes(path, &config.root, &configured)
 }
 
 fn retire<'a>(notes: Vec<(&'a Note, String)>, workspace: &'a Workspace<'a>) -> Result<(), Error> {
     let (mut plan, mut edits) = (Plan::new("auto_promote", &[]), Edits::new(workspace));
-    edits.departures = notes.into_iter().map(|(note, section)| promotion(note, section)).collect();
+    edits.departures = notes
+        .into_iter()
+        .map(|(note, section)| promotion(note, section))
+        .collect();
     edits.add_to(&mut plan)?;
-    plan.apply(workspace.env, &Locations::of(workspace)?).map(drop)
+    plan.apply(workspace.env, &Locations::of(workspace)?)
+        .map(drop)
 }

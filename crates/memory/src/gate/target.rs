@@ -15,18 +15,22 @@ use crate::text::Document;
 /// What kind of memory `path` is, if any, and the config of the project that it belongs to.
 pub(super) fn locate(path: &Path, payload: &Payload, env: &Environment) -> (Option<Place>, Config) {
     // The working directory follows the agent's `cd`; its memory stays with the project that it started in.
-    let session = env
-        .var("CLAUDE_PROJECT_DIR")
-        .map_or_else(|| payload.cwd(env), |folder| env.resolve(Path::new(folder), env.cwd()));
+    let session = env.var("CLAUDE_PROJECT_DIR").map_or_else(
+        || payload.cwd(env),
+        |folder| env.resolve(Path::new(folder), env.cwd()),
+    );
     let config = Config::for_folder(env, &session);
     let place = place_of(path, env, &config)
         .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?);
-    let Some(place) = place else { return (None, config) };
-    let config =
-        match owner(path, &place, env, &config).filter(|root| real_path(root) != real_path(&config.root)) {
-            Some(root) => Config::for_root(env, &root),
-            None => config,
-        };
+    let Some(place) = place else {
+        return (None, config);
+    };
+    let config = match owner(path, &place, env, &config)
+        .filter(|root| real_path(root) != real_path(&config.root))
+    {
+        Some(root) => Config::for_root(env, &root),
+        None => config,
+    };
     (Some(place), config)
 }
 
@@ -37,17 +41,28 @@ fn by_another_name(path: &Path, env: &Environment, config: &Config) -> Option<Pl
         .ok()
         .filter(|folder| folder.exists())
         .map(|folder| real_path(&folder));
-    let depth_in_memory = auto_memory.and_then(|folder| Some(real.strip_prefix(folder).ok()?.iter().count()));
+    let depth_in_memory =
+        auto_memory.and_then(|folder| Some(real.strip_prefix(folder).ok()?.iter().count()));
     if let Some(depth) = depth_in_memory {
-        return path.ancestors().nth(depth).map(|folder| Place::Notes(folder.to_owned()));
+        return path
+            .ancestors()
+            .nth(depth)
+            .map(|folder| Place::Notes(folder.to_owned()));
     }
     let is_linked = real != path && place_of(&real, env, config).is_some();
-    (is_linked || loaded_instructions(env, &config.root).contains(&real)).then_some(Place::Instructions)
+    (is_linked || loaded_instructions(env, &config.root).contains(&real))
+        .then_some(Place::Instructions)
 }
 
 /// The real paths of the main instruction files, and of what they import.
 pub(crate) fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
-    let own = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md"].map(|name| root.join(name));
+    let own = [
+        "CLAUDE.md",
+        "CLAUDE.local.md",
+        "AGENTS.md",
+        ".claude/CLAUDE.md",
+    ]
+    .map(|name| root.join(name));
     let users = env.claude_dir().map(|folder| folder.join("CLAUDE.md"));
     let mut files: Vec<PathBuf> = own
         .into_iter()
@@ -59,7 +74,9 @@ pub(crate) fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf
     for _ in 0..=MAX_HOPS {
         loaded.extend(files.iter().map(|file| real_path(file)));
         let imported_by = |file: &PathBuf| {
-            let text = Reader::try_read(file).ok().filter(|text| text.contains('@'))?;
+            let text = Reader::try_read(file)
+                .ok()
+                .filter(|text| text.contains('@'))?;
             Some(imports(file, &Document::parse(&text), env))
         };
         files = files

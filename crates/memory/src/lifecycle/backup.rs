@@ -48,15 +48,24 @@ pub fn back_up(env: &Environment, locations: &Locations) -> Result<Backup, Error
 }
 
 /// The backups of these projects, the newest first. One whose manifest is damaged is an error in its place.
-pub fn backups(env: &Environment, locations: &Locations) -> Result<Vec<Result<Backup, Error>>, Error> {
+pub fn backups(
+    env: &Environment,
+    locations: &Locations,
+) -> Result<Vec<Result<Backup, Error>>, Error> {
     let is_ours = |backup: &Backup| !backup.locations.folders.is_disjoint(&locations.projects);
-    let found = numbered(&home(env)?).into_values().rev().map(|folder| Backup::open(&folder));
-    Ok(found.filter(|backup| backup.as_ref().map_or(true, is_ours)).collect())
+    let found = numbered(&home(env)?)
+        .into_values()
+        .rev()
+        .map(|folder| Backup::open(&folder));
+    Ok(found
+        .filter(|backup| backup.as_ref().map_or(true, is_ours))
+        .collect())
 }
 
 /// Backups are ordered by a number, since the clock can go back.
 fn numbered(home: &Path) -> BTreeMap<u64, PathBuf> {
-    let number = |folder: PathBuf| Some((file_name(&folder).split_once('-')?.0.parse().ok()?, folder));
+    let number =
+        |folder: PathBuf| Some((file_name(&folder).split_once('-')?.0.parse().ok()?, folder));
     children(home).into_iter().filter_map(number).collect()
 }
 
@@ -66,7 +75,10 @@ impl Backup {
     }
 
     pub(super) fn open(folder: &Path) -> Result<Self, Error> {
-        Ok(Self { folder: folder.to_owned(), ..store::read(&folder.join(MANIFEST))? })
+        Ok(Self {
+            folder: folder.to_owned(),
+            ..store::read(&folder.join(MANIFEST))?
+        })
     }
 
     /// The files that `change` touches are saved as it saw them.
@@ -77,7 +89,11 @@ impl Backup {
         _: &Lock,
     ) -> Result<Self, Error> {
         let mut files = BTreeMap::new();
-        for path in locations.folder_files()?.into_iter().chain(locations.instructions.iter().cloned()) {
+        for path in locations
+            .folder_files()?
+            .into_iter()
+            .chain(locations.instructions.iter().cloned())
+        {
             files.extend(Snapshot::read(&path).at(&path)?.map(|file| (path, file)));
         }
         let mut others = BTreeSet::new();
@@ -89,7 +105,10 @@ impl Backup {
             files.insert(step.path.clone(), before.clone());
         }
         let (home, now) = (home(env)?, store::now(env));
-        let number = numbered(&home).keys().last().map_or(1, |last| last.saturating_add(1));
+        let number = numbered(&home)
+            .keys()
+            .last()
+            .map_or(1, |last| last.saturating_add(1));
         let backup = Self {
             folder: home.join(format!("{number:04}-{}", now.strftime("%Y%m%dT%H%M%SZ"))),
             created: format!("{now:.0}"),
@@ -98,7 +117,10 @@ impl Backup {
             locations: locations.clone(),
             others,
         };
-        let (manifest, unfinished) = (store::encode(&backup, &backup.folder)?, home.join(UNFINISHED));
+        let (manifest, unfinished) = (
+            store::encode(&backup, &backup.folder)?,
+            home.join(UNFINISHED),
+        );
         let written = backup.write(&files, manifest, &unfinished);
         if written.is_err() {
             let _ = fs::remove_dir_all(&unfinished);
@@ -113,22 +135,35 @@ impl Backup {
         unfinished: &Path,
     ) -> io::Result<()> {
         let mut packer = Packer::new();
-        files.iter().try_for_each(|(path, file)| packer.add(path, file))?;
+        files
+            .iter()
+            .try_for_each(|(path, file)| packer.add(path, file))?;
         create_private_dir(unfinished)?;
         let mut sums = String::new();
-        for (name, bytes) in [(ARCHIVE, packer.finish()?), (MANIFEST, manifest.into_bytes())] {
+        for (name, bytes) in [
+            (ARCHIVE, packer.finish()?),
+            (MANIFEST, manifest.into_bytes()),
+        ] {
             sums += &format!("{}  {name}\n", digest(&bytes));
             Snapshot::new(bytes).write_new(&unfinished.join(name), true)?;
         }
         Snapshot::new(sums).write_new(&unfinished.join(SUMS), true)?;
         fs::rename(unfinished, &self.folder)?;
-        self.folder.ancestors().take(2).try_for_each(|folder| File::open(folder)?.sync_all())
+        self.folder
+            .ancestors()
+            .take(2)
+            .try_for_each(|folder| File::open(folder)?.sync_all())
     }
 
     /// Its files, once the checksums and every path have been verified.
     pub(super) fn contents(&self) -> Result<BTreeMap<PathBuf, Snapshot>, Error> {
-        let read = |name: &str| read_regular(&self.folder.join(name), MAX_BYTES).at(&self.folder.join(name));
-        let (sums, archive) = (String::from_utf8_lossy(&read(SUMS)?).into_owned(), read(ARCHIVE)?);
+        let read = |name: &str| {
+            read_regular(&self.folder.join(name), MAX_BYTES).at(&self.folder.join(name))
+        };
+        let (sums, archive) = (
+            String::from_utf8_lossy(&read(SUMS)?).into_owned(),
+            read(ARCHIVE)?,
+        );
         for (name, bytes) in [(ARCHIVE, &archive), (MANIFEST, &read(MANIFEST)?)] {
             let expected = format!("{}  {name}", digest(bytes));
             if !sums.lines().any(|line| line == expected) {
@@ -151,7 +186,10 @@ impl Backup {
             ));
         }
         if files.len() != self.files + self.others.len() {
-            return Err(Error::unusable(&self.folder, "it does not hold the files that its manifest counts"));
+            return Err(Error::unusable(
+                &self.folder,
+                "it does not hold the files that its manifest counts",
+            ));
         }
         Ok(files)
     }

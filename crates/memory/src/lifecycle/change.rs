@@ -36,7 +36,11 @@ pub struct Change {
 impl Change {
     /// `command` is what `restore --list` shows, such as "triage --apply".
     pub fn new(command: &str) -> Self {
-        Self { command: command.to_owned(), steps: Vec::new(), vouched: Vec::new() }
+        Self {
+            command: command.to_owned(),
+            steps: Vec::new(),
+            vouched: Vec::new(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,7 +48,9 @@ impl Change {
     }
 
     pub(crate) fn touches(&self, path: &Path) -> bool {
-        self.steps.iter().any(|step| step.path.as_os_str() == path.as_os_str())
+        self.steps
+            .iter()
+            .any(|step| step.path.as_os_str() == path.as_os_str())
     }
 
     /// Plans a new file. The commit fails if one is there by then.
@@ -64,7 +70,11 @@ impl Change {
         edit: impl FnOnce(&str) -> String,
     ) -> Result<(), Error> {
         let (path, on_disk) = read_note(workspace, note)?;
-        let planned = self.steps.iter().find(|step| step.path == path).and_then(|step| step.after.as_ref());
+        let planned = self
+            .steps
+            .iter()
+            .find(|step| step.path == path)
+            .and_then(|step| step.after.as_ref());
         let current = &planned.unwrap_or(&on_disk).bytes;
         let edited = edit_as_text(current, edit)
             .ok_or_else(|| Error::unusable(&path, "its encoding is damaged; save it as UTF-8"))?;
@@ -83,14 +93,25 @@ impl Change {
 
     /// Plans new content for a file that was read as `before`, keeping its mode.
     pub(crate) fn replace(&mut self, path: &Path, before: Snapshot, content: impl Into<Vec<u8>>) {
-        let after = Snapshot { mode: before.mode, ..Snapshot::new(content) };
+        let after = Snapshot {
+            mode: before.mode,
+            ..Snapshot::new(content)
+        };
         self.plan(path, Some(before), Some(after));
     }
 
     pub(crate) fn plan(&mut self, path: &Path, before: Option<Snapshot>, after: Option<Snapshot>) {
-        match self.steps.iter_mut().find(|step| step.path.as_os_str() == path.as_os_str()) {
+        match self
+            .steps
+            .iter_mut()
+            .find(|step| step.path.as_os_str() == path.as_os_str())
+        {
             Some(step) => step.after = after,
-            None => self.steps.push(Step { path: path.to_owned(), before, after }),
+            None => self.steps.push(Step {
+                path: path.to_owned(),
+                before,
+                after,
+            }),
         }
     }
 
@@ -101,18 +122,29 @@ impl Change {
         }
         // The rename would succeed, but the person has said that this file is not to be edited.
         let is_read_only = |step: &&Step| {
-            step.after.is_some() && step.before.as_ref().is_some_and(|file| file.mode & 0o200 == 0)
+            step.after.is_some()
+                && step
+                    .before
+                    .as_ref()
+                    .is_some_and(|file| file.mode & 0o200 == 0)
         };
         if let Some(step) = self.steps.iter().find(is_read_only) {
             return Err(Error::unusable(&step.path, "it is read-only"));
         }
         let lock = Lock::take(env)?;
-        for step in self.steps.iter().filter(|step| self.vouched.contains(&step.path)) {
+        for step in self
+            .steps
+            .iter()
+            .filter(|step| self.vouched.contains(&step.path))
+        {
             for file in step.before.iter().chain(&step.after) {
-                Provenance::new(env).record(&step.path, &decode(&file.bytes)).at(&step.path)?;
+                Provenance::new(env)
+                    .record(&step.path, &decode(&file.bytes))
+                    .at(&step.path)?;
             }
         }
-        self.commit_under(&lock, env, locations, State::Done).map(Some)
+        self.commit_under(&lock, env, locations, State::Done)
+            .map(Some)
     }
 
     /// `ending` is what the journal is to say once the change is over.
@@ -126,37 +158,52 @@ impl Change {
         let backup = Backup::take(env, locations, self, lock)?;
         let journal = Journal::begin(&backup.folder, &self.steps, ending)?;
         let (swaps, mut made) = (journal.swaps(), 0);
-        let outcome = self.stage(&swaps).and_then(|()| journal.start()).and_then(|()| {
-            for swap in &swaps {
-                swap.make()?;
-                made += 1;
-                swap.verify()?;
-            }
-            // Somebody who had a file open may have written to it since.
-            swaps.iter().try_for_each(Swap::verify)
-        });
+        let outcome = self
+            .stage(&swaps)
+            .and_then(|()| journal.start())
+            .and_then(|()| {
+                for swap in &swaps {
+                    swap.make()?;
+                    made += 1;
+                    swap.verify()?;
+                }
+                // Somebody who had a file open may have written to it since.
+                swaps.iter().try_for_each(Swap::verify)
+            });
         let Err(cause) = outcome else {
             return match journal.finish(locations) {
                 Ok(()) => Ok(backup),
-                Err(cause) => Err(Error::Partial { cause: Box::new(cause) }),
+                Err(cause) => Err(Error::Partial {
+                    cause: Box::new(cause),
+                }),
             };
         };
-        let stuck = swaps[..made].iter().rev().filter(|swap| !swap.take_back().unwrap_or(false)).count();
+        let stuck = swaps[..made]
+            .iter()
+            .rev()
+            .filter(|swap| !swap.take_back().unwrap_or(false))
+            .count();
         if stuck == 0 {
             let _ = journal.abandon();
             return Err(cause);
         }
         let _ = journal.finish(locations);
-        Err(Error::Partial { cause: Box::new(cause) })
+        Err(Error::Partial {
+            cause: Box::new(cause),
+        })
     }
 
     /// Writes all new content beside its place, so that a full disk shows before anything is touched.
     fn stage(&self, swaps: &[Swap]) -> Result<(), Error> {
         for (step, swap) in self.steps.iter().zip(swaps) {
-            let (Some(after), Some(folder)) = (&step.after, step.path.parent()) else { continue };
+            let (Some(after), Some(folder)) = (&step.after, step.path.parent()) else {
+                continue;
+            };
             create_private_dir(folder).at(folder)?;
             // What replaces nothing is a copy of something in a backup, or can be made again.
-            after.write_new(&swap.aside, step.before.is_some()).at(&step.path)?;
+            after
+                .write_new(&swap.aside, step.before.is_some())
+                .at(&step.path)?;
         }
         Ok(())
     }
@@ -164,7 +211,11 @@ impl Change {
 
 /// The file that `note` was read from, if it still says what was judged.
 pub(crate) fn read_note(workspace: &Workspace, note: &Note) -> Result<(PathBuf, Snapshot), Error> {
-    let path = if note.path.is_symlink() { real_path(&note.path) } else { note.path.clone() };
+    let path = if note.path.is_symlink() {
+        real_path(&note.path)
+    } else {
+        note.path.clone()
+    };
     match Snapshot::read(&path).at(&path)? {
         Some(file) if workspace.reader.mask(decode(&file.bytes)).0 == note.text => Ok((path, file)),
         _ => Err(Error::Changed(note.path.clone())),

@@ -14,7 +14,10 @@ pub(super) fn edit_as_text(bytes: &[u8], edit: impl FnOnce(&str) -> String) -> O
             for chunk in bytes.utf8_chunks() {
                 text += chunk.valid();
                 text.extend(
-                    chunk.invalid().iter().filter_map(|byte| char::from_u32(STRAY_BYTES + u32::from(*byte))),
+                    chunk
+                        .invalid()
+                        .iter()
+                        .filter_map(|byte| char::from_u32(STRAY_BYTES + u32::from(*byte))),
                 );
             }
             (with_stray_bytes(&text) == bytes).then(|| with_stray_bytes(&edit(&text)))

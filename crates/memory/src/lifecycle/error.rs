@@ -24,7 +24,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn unusable(path: &Path, problem: impl ToString) -> Self {
-        Self::Unusable { path: path.to_owned(), problem: problem.to_string() }
+        Self::Unusable {
+            path: path.to_owned(),
+            problem: problem.to_string(),
+        }
     }
 }
 
@@ -35,6 +38,9 @@ pub(crate) trait At<T> {
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, Error> {
-        self.map_err(|source| Error::Io { path: path.to_owned(), source })
+        self.map_err(|source| Error::Io {
+            path: path.to_owned(),
+            source,
+        })
     }
 }

@@ -52,12 +52,23 @@ pub(super) struct Journal {
 impl Journal {
     pub(super) fn begin(folder: &Path, steps: &[Step], ending: State) -> Result<Self, Error> {
         let entry = |step: &Step| {
-            let [before, after] = [&step.before, &step.after].map(|file| file.as_ref().map(Snapshot::digest));
-            Entry { path: step.path.clone(), before, after }
+            let [before, after] =
+                [&step.before, &step.after].map(|file| file.as_ref().map(Snapshot::digest));
+            Entry {
+                path: step.path.clone(),
+                before,
+                after,
+            }
         };
-        let journal = Self { folder: folder.to_owned(), ending, steps: steps.iter().map(entry).collect() };
+        let journal = Self {
+            folder: folder.to_owned(),
+            ending,
+            steps: steps.iter().map(entry).collect(),
+        };
         let (unfinished, path) = (folder.join(UNFINISHED), State::Staging.file_in(folder));
-        Snapshot::new(store::encode(&journal, &path)?).write_new(&unfinished, true).at(&path)?;
+        Snapshot::new(store::encode(&journal, &path)?)
+            .write_new(&unfinished, true)
+            .at(&path)?;
         fs::rename(unfinished, &path).at(&path)?;
         Ok(journal)
     }
@@ -65,7 +76,14 @@ impl Journal {
     /// The journal in `folder`, if it is in this state.
     pub(super) fn find(folder: &Path, state: State) -> Result<Option<Self>, Error> {
         let path = state.file_in(folder);
-        path.exists().then(|| Ok(Self { folder: folder.to_owned(), ..store::read(&path)? })).transpose()
+        path.exists()
+            .then(|| {
+                Ok(Self {
+                    folder: folder.to_owned(),
+                    ..store::read(&path)?
+                })
+            })
+            .transpose()
     }
 
     pub(super) fn swaps(&self) -> Vec<Swap<'_>> {
@@ -79,7 +97,9 @@ impl Journal {
 
     pub(super) fn start(&self) -> Result<(), Error> {
         self.pass(State::Staging, State::Running)?;
-        File::open(&self.folder).and_then(|folder| folder.sync_all()).at(&self.folder)
+        File::open(&self.folder)
+            .and_then(|folder| folder.sync_all())
+            .at(&self.folder)
     }
 
     /// Also removes the folders that the change left empty, apart from those of `locations` themselves.
@@ -87,8 +107,14 @@ impl Journal {
         self.settle(self.ending)?;
         let store = self.folder.ancestors().nth(2).unwrap_or(&self.folder);
         for entry in self.steps.iter().filter(|entry| entry.after.is_none()) {
-            let is_inner = |folder: &&Path| locations.in_folder(folder) || folder.starts_with(store);
-            let _ = entry.path.ancestors().skip(1).take_while(is_inner).try_for_each(fs::remove_dir);
+            let is_inner =
+                |folder: &&Path| locations.in_folder(folder) || folder.starts_with(store);
+            let _ = entry
+                .path
+                .ancestors()
+                .skip(1)
+                .take_while(is_inner)
+                .try_for_each(fs::remove_dir);
         }
         Ok(())
     }
@@ -110,13 +136,17 @@ impl Journal {
 
     fn settle(&self, ending: State) -> Result<(), Error> {
         let displaced = self.folder.join("displaced");
-        self.swaps().iter().try_for_each(|swap| swap.settle(&displaced))?;
+        self.swaps()
+            .iter()
+            .try_for_each(|swap| swap.settle(&displaced))?;
         self.pass(State::Running, ending)
     }
 
     pub(super) fn pass(&self, from: State, to: State) -> Result<(), Error> {
         let path = to.file_in(&self.folder);
-        fault::point().and_then(|()| fs::rename(from.file_in(&self.folder), &path)).at(&path)
+        fault::point()
+            .and_then(|()| fs::rename(from.file_in(&self.folder), &path))
+            .at(&path)
     }
 }
 

@@ -51,12 +51,17 @@ impl Locations {
     }
 
     pub(crate) fn in_folder(&self, path: &Path) -> bool {
-        self.folders.iter().any(|folder| path.starts_with(folder) && path != folder)
+        self.folders
+            .iter()
+            .any(|folder| path.starts_with(folder) && path != folder)
     }
 
     /// Every file and link in the folders, except those of a git repository kept there.
     pub(super) fn folder_files(&self) -> Result<BTreeSet<PathBuf>, Error> {
-        let (mut files, mut pending) = (BTreeSet::new(), Vec::from_iter(self.folders.iter().cloned()));
+        let (mut files, mut pending) = (
+            BTreeSet::new(),
+            Vec::from_iter(self.folders.iter().cloned()),
+        );
         while let Some(folder) = pending.pop() {
             let entries = match fs::read_dir(&folder) {
                 Err(error) if is_absent(&error) => continue,

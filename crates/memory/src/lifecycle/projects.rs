@@ -25,14 +25,34 @@ pub struct Projects<'a> {
 
 impl<'a> Projects<'a> {
     pub fn select(env: &'a Environment, selection: &Selection) -> Result<Self, Error> {
-        let folders: Vec<_> = selection.folders.iter().map(|folder| env.resolve(folder, env.cwd())).collect();
+        let folders: Vec<_> = selection
+            .folders
+            .iter()
+            .map(|folder| env.resolve(folder, env.cwd()))
+            .collect();
         if let Some(wrong) = folders.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::Refused(format!("{} is not a folder", wrong.display())));
+            return Err(Error::Refused(format!(
+                "{} is not a folder",
+                wrong.display()
+            )));
         }
         let config = Config::for_folder(env, env.cwd());
-        let others = if selection.all_projects { other_projects(env, &config.root)? } else { Vec::new() };
-        let own = (config, Scope { folders, without_project: false });
-        Ok(Self { env, all: [own].into_iter().chain(others).collect() })
+        let others = if selection.all_projects {
+            other_projects(env, &config.root)?
+        } else {
+            Vec::new()
+        };
+        let own = (
+            config,
+            Scope {
+                folders,
+                without_project: false,
+            },
+        );
+        Ok(Self {
+            env,
+            all: [own].into_iter().chain(others).collect(),
+        })
     }
 
     /// Reads their memory, the current project's first.
@@ -42,7 +62,9 @@ impl<'a> Projects<'a> {
 
     /// The same, for a caller that need not hold them all in memory.
     pub(crate) fn one_by_one(&self) -> impl Iterator<Item = Result<Workspace<'_>, Error>> {
-        self.all.iter().map(|(config, scope)| Ok(Workspace::load(self.env, config, scope)?))
+        self.all
+            .iter()
+            .map(|(config, scope)| Ok(Workspace::load(self.env, config, scope)?))
     }
 
     /// `workspaces` are those that [`Self::load`] gave.
@@ -66,9 +88,15 @@ fn other_projects(env: &Environment, current: &Path) -> Result<Vec<(Config, Scop
         let memory = folder.join("memory");
         (memory.is_dir() && real_path(&memory) != own).then(|| {
             let root = root_of_slug(file_name(&folder));
-            let scope = Scope { without_project: root.is_none(), folders: vec![memory] };
+            let scope = Scope {
+                without_project: root.is_none(),
+                folders: vec![memory],
+            };
             (Config::for_root(env, &root.unwrap_or(folder)), scope)
         })
     };
-    Ok(children(&env.claude_dir()?.join("projects")).into_iter().filter_map(project).collect())
+    Ok(children(&env.claude_dir()?.join("projects"))
+        .into_iter()
+        .filter_map(project)
+        .collect())
 }

@@ -30,12 +30,19 @@ pub struct Restored {
 pub fn undo(env: &Environment, locations: &Locations) -> Result<Restored, Error> {
     let lock = Lock::take(env)?;
     let (from, journal) = last_change(env, locations)?;
-    let (mut saved, mut change, mut skipped) = (from.contents()?, Change::new("restore"), Vec::new());
+    let (mut saved, mut change, mut skipped) =
+        (from.contents()?, Change::new("restore"), Vec::new());
     let (archive, mut not_returned) = (env.data_dir()?.join("archive"), Vec::new());
     for entry in journal.steps.iter().rev() {
-        let before = entry.before.as_ref().and_then(|_| saved.remove(&entry.path));
+        let before = entry
+            .before
+            .as_ref()
+            .and_then(|_| saved.remove(&entry.path));
         if before.as_ref().map(Snapshot::digest) != entry.before {
-            return Err(Error::unusable(&from.folder, format!("it lacks {}", entry.path.display())));
+            return Err(Error::unusable(
+                &from.folder,
+                format!("it lacks {}", entry.path.display()),
+            ));
         }
         let current = Snapshot::read(&entry.path).at(&entry.path)?;
         let found = current.as_ref().map(Snapshot::digest);
@@ -47,13 +54,23 @@ pub fn undo(env: &Environment, locations: &Locations) -> Result<Restored, Error>
         }
     }
     // A note that cannot go back stays in the archive.
-    let copies = journal.steps.iter().filter(|entry| entry.path.starts_with(&archive));
-    let kept: Vec<_> =
-        copies.filter(|entry| not_returned.contains(&&entry.after)).map(|it| it.path.parent()).collect();
-    change.steps.retain(|step| !kept.contains(&step.path.parent()));
+    let copies = journal
+        .steps
+        .iter()
+        .filter(|entry| entry.path.starts_with(&archive));
+    let kept: Vec<_> = copies
+        .filter(|entry| not_returned.contains(&&entry.after))
+        .map(|it| it.path.parent())
+        .collect();
+    change
+        .steps
+        .retain(|step| !kept.contains(&step.path.parent()));
     let restored = carry_out(change, from, &lock, env, State::Closed)?;
     journal.pass(State::Done, State::Closed)?;
-    Ok(Restored { skipped, ..restored })
+    Ok(Restored {
+        skipped,
+        ..restored
+    })
 }
 
 fn last_change(env: &Environment, locations: &Locations) -> Result<(Backup, Journal), Error> {
@@ -81,19 +98,34 @@ pub fn restore(
     if !is_own {
         check_foreign(&from, env, locations, instructions)?;
     }
-    let in_folders = saved.iter().filter(|(path, _)| from.locations.in_folder(path));
-    let mut linked_notes: Vec<PathBuf> =
-        in_folders.filter_map(|(path, file)| file.target_from(path)).collect();
-    linked_notes
-        .retain(|path| !is_instruction_name(path) && (is_own || locations.instructions.contains(path)));
+    let in_folders = saved
+        .iter()
+        .filter(|(path, _)| from.locations.in_folder(path));
+    let mut linked_notes: Vec<PathBuf> = in_folders
+        .filter_map(|(path, file)| file.target_from(path))
+        .collect();
+    linked_notes.retain(|path| {
+        !is_instruction_name(path) && (is_own || locations.instructions.contains(path))
+    });
     saved.retain(|path, _| {
         let is_wanted = instructions || linked_notes.contains(path);
         from.locations.in_folder(path) || (is_wanted && from.locations.instructions.contains(path))
     });
-    let (lock, mut change) = (Lock::take(env)?, Change::new(&format!("restore {}", from.id())));
-    for path in from.locations.folder_files()?.into_iter().filter(|path| !saved.contains_key(path)) {
+    let (lock, mut change) = (
+        Lock::take(env)?,
+        Change::new(&format!("restore {}", from.id())),
+    );
+    for path in from
+        .locations
+        .folder_files()?
+        .into_iter()
+        .filter(|path| !saved.contains_key(path))
+    {
         if saved.keys().any(|file| file.starts_with(&path)) {
-            return Err(Error::unusable(&path, "the backup has a folder there; move it away first"));
+            return Err(Error::unusable(
+                &path,
+                "the backup has a folder there; move it away first",
+            ));
         }
         if let Some(current) = Snapshot::read(&path).at(&path)? {
             change.plan(&path, Some(current), None);
@@ -113,9 +145,10 @@ fn find(env: &Environment, name: &Path) -> Result<Backup, Error> {
     match candidates.iter().find(|path| path.exists()) {
         Some(path) if path.is_file() => Backup::open(path.parent().unwrap_or(path)),
         Some(path) => Backup::open(path),
-        None => {
-            Err(Error::unusable(name, "there is no such backup; `hookward memory restore --list` shows them"))
-        }
+        None => Err(Error::unusable(
+            name,
+            "there is no such backup; `hookward memory restore --list` shows them",
+        )),
     }
 }
 
@@ -131,10 +164,18 @@ fn check_foreign(
         let is_near = path.starts_with(&config.root) || path.starts_with(&claude_dir);
         is_near.then(|| place_of(path, env, &config))?
     };
-    let is_notes =
-        |folder: &&PathBuf| place(&folder.join("MEMORY.md")) == Some(Place::Notes(folder.to_path_buf()));
-    let mut folders = backup.locations.folders.difference(&known.folders).filter(|folder| !is_notes(folder));
-    let mut files = backup.locations.instructions.difference(&known.instructions);
+    let is_notes = |folder: &&PathBuf| {
+        place(&folder.join("MEMORY.md")) == Some(Place::Notes(folder.to_path_buf()))
+    };
+    let mut folders = backup
+        .locations
+        .folders
+        .difference(&known.folders)
+        .filter(|folder| !is_notes(folder));
+    let mut files = backup
+        .locations
+        .instructions
+        .difference(&known.instructions);
     match folders
         .next()
         .or_else(|| files.find(|file| instructions && place(file) != Some(Place::Instructions)))
@@ -157,15 +198,25 @@ fn carry_out(
     env: &Environment,
     ending: State,
 ) -> Result<Restored, Error> {
-    let backup =
-        (!change.is_empty()).then(|| change.commit_under(lock, env, &from.locations, ending)).transpose()?;
+    let backup = (!change.is_empty())
+        .then(|| change.commit_under(lock, env, &from.locations, ending))
+        .transpose()?;
     let ours = [env.data_dir()?, env.state_dir()?];
     let paths = |is_written: bool| {
-        let steps = change.steps.iter().filter(|step| step.after.is_some() == is_written);
+        let steps = change
+            .steps
+            .iter()
+            .filter(|step| step.after.is_some() == is_written);
         let mut paths: Vec<_> = steps.map(|step| step.path.clone()).collect();
         paths.retain(|path| !ours.iter().any(|folder| path.starts_with(folder)));
         paths.sort();
         paths
     };
-    Ok(Restored { written: paths(true), removed: paths(false), skipped: Vec::new(), from, backup })
+    Ok(Restored {
+        written: paths(true),
+        removed: paths(false),
+        skipped: Vec::new(),
+        from,
+        backup,
+    })
 }

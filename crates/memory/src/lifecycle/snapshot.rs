@@ -28,11 +28,19 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn new(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), is_link: false, mode: PRIVATE, modified: None }
+        Self {
+            bytes: bytes.into(),
+            is_link: false,
+            mode: PRIVATE,
+            modified: None,
+        }
     }
 
     pub(super) fn link(target: impl Into<Vec<u8>>) -> Self {
-        Self { is_link: true, ..Self::new(target) }
+        Self {
+            is_link: true,
+            ..Self::new(target)
+        }
     }
 
     /// `None` if there is no such file. A link is not followed.
@@ -43,7 +51,12 @@ impl Snapshot {
                 return Ok(Self::link(fs::read_link(path)?.as_os_str().as_bytes()));
             }
             let (mode, modified) = (metadata.mode() & 0o777, metadata.modified().ok());
-            Ok(Self { bytes: read_regular(path, MAX_BYTES)?, is_link: false, mode, modified })
+            Ok(Self {
+                bytes: read_regular(path, MAX_BYTES)?,
+                is_link: false,
+                mode,
+                modified,
+            })
         };
         match read() {
             Err(error) if is_absent(&error) => Ok(None),
@@ -53,12 +66,17 @@ impl Snapshot {
 
     /// The file that this leads to, if it is a link and stands at `path`.
     pub(super) fn target_from(&self, path: &Path) -> Option<PathBuf> {
-        self.is_link.then(|| real_path(&path.with_file_name(OsStr::from_bytes(&self.bytes))))
+        self.is_link
+            .then(|| real_path(&path.with_file_name(OsStr::from_bytes(&self.bytes))))
     }
 
     /// Identifies the content, whatever its mode and time.
     pub(crate) fn digest(&self) -> String {
-        format!("{}{}", if self.is_link { "link:" } else { "" }, digest(&self.bytes))
+        format!(
+            "{}{}",
+            if self.is_link { "link:" } else { "" },
+            digest(&self.bytes)
+        )
     }
 
     /// `path` must not exist. With `durable`, the content is on the disk when this returns.
@@ -66,7 +84,11 @@ impl Snapshot {
         if self.is_link {
             return symlink(OsStr::from_bytes(&self.bytes), path);
         }
-        let mut file = File::options().write(true).create_new(true).mode(PRIVATE).open(path)?;
+        let mut file = File::options()
+            .write(true)
+            .create_new(true)
+            .mode(PRIVATE)
+            .open(path)?;
         super::fault::point()?;
         file.write_all(&self.bytes)?;
         file.set_permissions(Permissions::from_mode(self.mode))?;
@@ -84,5 +106,8 @@ pub(crate) fn digest_at(path: &Path) -> io::Result<Option<String>> {
 
 /// SHA-256 in hexadecimal.
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -23,7 +23,10 @@ struct Versioned<'a, T> {
 }
 
 pub(crate) fn encode(record: &impl Serialize, path: &Path) -> Result<String, Error> {
-    let json = serde_json::to_string_pretty(&Versioned { version: FORMAT_VERSION, record });
+    let json = serde_json::to_string_pretty(&Versioned {
+        version: FORMAT_VERSION,
+        record,
+    });
     Ok(json.map_err(|error| Error::unusable(path, error))? + "\n")
 }
 
@@ -33,13 +36,18 @@ pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T
         version: u32,
     }
     // The parser's own message may quote the file.
-    let damaged =
-        |error: serde_json::Error| Error::unusable(path, format!("damaged at line {}", error.line()));
-    match serde_json::from_slice::<Header>(bytes).map_err(damaged)?.version {
+    let damaged = |error: serde_json::Error| {
+        Error::unusable(path, format!("damaged at line {}", error.line()))
+    };
+    match serde_json::from_slice::<Header>(bytes)
+        .map_err(damaged)?
+        .version
+    {
         FORMAT_VERSION => serde_json::from_slice(bytes).map_err(damaged),
-        other => {
-            Err(Error::unusable(path, format!("this hookward reads version {FORMAT_VERSION}, not {other}")))
-        }
+        other => Err(Error::unusable(
+            path,
+            format!("this hookward reads version {FORMAT_VERSION}, not {other}"),
+        )),
     }
 }
 
@@ -49,7 +57,11 @@ pub(crate) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 
 /// Plans to write a record as part of `change`.
 pub(crate) fn plan(change: &mut Change, path: &Path, record: &impl Serialize) -> Result<(), Error> {
-    change.plan(path, Snapshot::read(path).at(path)?, Some(Snapshot::new(encode(record, path)?)));
+    change.plan(
+        path,
+        Snapshot::read(path).at(path)?,
+        Some(Snapshot::new(encode(record, path)?)),
+    );
     Ok(())
 }
 
@@ -57,8 +69,9 @@ pub(crate) fn plan(change: &mut Change, path: &Path, record: &impl Serialize) ->
 pub(crate) fn put(path: &Path, text: &str, durable: bool) -> io::Result<()> {
     let unfinished = path.with_extension(format!("{}.tmp", std::process::id()));
     create_private_dir(path.parent().unwrap_or(path))?;
-    let written =
-        Snapshot::new(text).write_new(&unfinished, durable).and_then(|()| fs::rename(&unfinished, path));
+    let written = Snapshot::new(text)
+        .write_new(&unfinished, durable)
+        .and_then(|()| fs::rename(&unfinished, path));
     written.inspect_err(|_| drop(fs::remove_file(&unfinished)))
 }
 

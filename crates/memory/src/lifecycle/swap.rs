@@ -27,12 +27,25 @@ pub(super) struct Swap<'a> {
 
 impl<'a> Swap<'a> {
     pub(super) fn new(entry: &'a Entry, id: String) -> Self {
-        let beside = |ending| entry.path.with_file_name(format!(".hookward-{id}.{ending}"));
-        Self { entry, aside: beside("aside"), spare: beside("spare"), id }
+        let beside = |ending| {
+            entry
+                .path
+                .with_file_name(format!(".hookward-{id}.{ending}"))
+        };
+        Self {
+            entry,
+            aside: beside("aside"),
+            spare: beside("spare"),
+            id,
+        }
     }
 
     pub(super) fn make(&self) -> Result<(), Error> {
-        let Entry { path, before, after } = self.entry;
+        let Entry {
+            path,
+            before,
+            after,
+        } = self.entry;
         if digest_at(path).at(path)? != *before {
             return Err(Error::Changed(path.clone()));
         }
@@ -52,13 +65,23 @@ impl<'a> Swap<'a> {
     /// Whether what was moved aside is what the plan was made for.
     pub(super) fn verify(&self) -> Result<(), Error> {
         let path = &self.entry.path;
-        let found = fault::point().and_then(|()| digest_at(&self.aside)).at(path)?;
-        if found == self.entry.before { Ok(()) } else { Err(Error::Changed(path.clone())) }
+        let found = fault::point()
+            .and_then(|()| digest_at(&self.aside))
+            .at(path)?;
+        if found == self.entry.before {
+            Ok(())
+        } else {
+            Err(Error::Changed(path.clone()))
+        }
     }
 
     /// Reverses [`Self::make`] by renames alone. False if somebody has written the file since.
     pub(super) fn take_back(&self) -> io::Result<bool> {
-        let Entry { path, before, after } = self.entry;
+        let Entry {
+            path,
+            before,
+            after,
+        } = self.entry;
         if digest_at(path)? != *after {
             return Ok(false);
         }
@@ -72,12 +95,20 @@ impl<'a> Swap<'a> {
 
     /// Clears away whatever is left aside, at whichever point the swap stopped.
     pub(super) fn settle(&self, displaced: &Path) -> Result<(), Error> {
-        let settle = |left: &PathBuf| fault::point().and_then(|()| self.settle_one(left, displaced));
-        [&self.spare, &self.aside].into_iter().try_for_each(settle).at(&self.entry.path)
+        let settle =
+            |left: &PathBuf| fault::point().and_then(|()| self.settle_one(left, displaced));
+        [&self.spare, &self.aside]
+            .into_iter()
+            .try_for_each(settle)
+            .at(&self.entry.path)
     }
 
     fn settle_one(&self, left: &Path, displaced: &Path) -> io::Result<()> {
-        let Entry { path, before, after } = self.entry;
+        let Entry {
+            path,
+            before,
+            after,
+        } = self.entry;
         let (found, current) = (digest_at(left)?, || digest_at(path));
         if found.is_none() {
             return Ok(());
@@ -87,8 +118,8 @@ impl<'a> Swap<'a> {
         }
         if found == *before || found == *after {
             // Kept if that is free, in case somebody still has it open. The backup holds a copy anyway.
-            let kept =
-                create_private_dir(displaced).and_then(|()| fs::rename(left, displaced.join(&self.id)));
+            let kept = create_private_dir(displaced)
+                .and_then(|()| fs::rename(left, displaced.join(&self.id)));
             return kept.or_else(|_| fs::remove_file(left));
         }
         // Somebody else wrote this. It goes back, or beside the file if that was written too.
@@ -98,16 +129,23 @@ impl<'a> Swap<'a> {
                 return fs::remove_file(left);
             }
         }
-        rename_new(left, path)
-            .or_else(|_| rename_new(left, &path.with_extension(format!("conflict-{}.md", self.id))))
+        rename_new(left, path).or_else(|_| {
+            rename_new(
+                left,
+                &path.with_extension(format!("conflict-{}.md", self.id)),
+            )
+        })
     }
 
     fn exchange(&self, other: &Path) -> io::Result<()> {
         let path = &self.entry.path;
         match renameat_with(CWD, other, CWD, path, RenameFlags::EXCHANGE) {
             Err(errno) if is_unsupported(errno) => {
-                let spare =
-                    if other == self.spare { self.spare.with_extension("old") } else { self.spare.clone() };
+                let spare = if other == self.spare {
+                    self.spare.with_extension("old")
+                } else {
+                    self.spare.clone()
+                };
                 fs::rename(path, &spare)?;
                 rename_new(other, path)?;
                 fs::rename(spare, other)
@@ -120,7 +158,9 @@ impl<'a> Swap<'a> {
 /// Fails if `to` exists.
 fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
-        Err(errno) if is_unsupported(errno) => fs::hard_link(from, to).and_then(|()| fs::remove_file(from)),
+        Err(errno) if is_unsupported(errno) => {
+            fs::hard_link(from, to).and_then(|()| fs::remove_file(from))
+        }
         result => Ok(result?),
     }
 }

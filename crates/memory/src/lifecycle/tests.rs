@@ -24,8 +24,10 @@ struct Home {
 impl Home {
     fn new() -> Self {
         let top = tempfile::tempdir().unwrap();
-        let (env, notes) =
-            (Environment::empty(top.path()).with_var("HOME", top.path()), top.path().join("notes"));
+        let (env, notes) = (
+            Environment::empty(top.path()).with_var("HOME", top.path()),
+            top.path().join("notes"),
+        );
         fs::create_dir(&notes).unwrap();
         fs::write(notes.join("edited.md"), "old\r\n").unwrap();
         fs::write(notes.join("removed.md"), b"\xff not text").unwrap();
@@ -35,7 +37,12 @@ impl Home {
             folders: [notes.clone()].into(),
             ..Locations::default()
         };
-        Self { _top: top, env, notes, locations }
+        Self {
+            _top: top,
+            env,
+            notes,
+            locations,
+        }
     }
 
     fn change(&self) -> Change {
@@ -47,7 +54,11 @@ impl Home {
             ("link.md", None),
         ] {
             let path = self.notes.join(name);
-            change.plan(&path, Snapshot::read(&path).unwrap(), after.map(Snapshot::new));
+            change.plan(
+                &path,
+                Snapshot::read(&path).unwrap(),
+                after.map(Snapshot::new),
+            );
         }
         change
     }
@@ -62,7 +73,10 @@ impl Home {
 
     fn state(&self) -> BTreeMap<PathBuf, Option<Snapshot>> {
         let files = self.locations.folder_files().unwrap();
-        files.into_iter().map(|path| (path.clone(), Snapshot::read(&path).unwrap())).collect()
+        files
+            .into_iter()
+            .map(|path| (path.clone(), Snapshot::read(&path).unwrap()))
+            .collect()
     }
 }
 
@@ -77,7 +91,11 @@ fn with_fault(
     let counter = reached.clone();
     fault::inject(Some(Box::new(move || {
         let at = counter.replace(counter.get() + 1);
-        if at == step || (lasting && at > step) { fault() } else { Ok(()) }
+        if at == step || (lasting && at > step) {
+            fault()
+        } else {
+            Ok(())
+        }
     })));
     let ended = catch_unwind(AssertUnwindSafe(action));
     fault::inject(None);
@@ -138,7 +156,11 @@ fn a_failed_write_rolls_back_by_itself() {
         let (original, mut result) = (home.state(), Ok(None));
         let was_hit = with_fault(step, false, fill_disk, || result = home.commit());
         assert_eq!(result.is_err(), was_hit);
-        assert_eq!(home.state() == original, matches!(result, Err(Error::Io { .. })), "step {step}");
+        assert_eq!(
+            home.state() == original,
+            matches!(result, Err(Error::Io { .. })),
+            "step {step}"
+        );
         was_hit
     });
 }
@@ -161,7 +183,11 @@ fn an_undo_that_is_stopped_at_any_step_can_be_finished() {
 #[test]
 fn what_the_agent_writes_at_any_step_stays_in_memory() {
     fn append(path: &Path) -> io::Result<()> {
-        fs::File::options().create(true).append(true).open(path)?.write_all(b"agent")
+        fs::File::options()
+            .create(true)
+            .append(true)
+            .open(path)?
+            .write_all(b"agent")
     }
     fn rename_over(path: &Path) -> io::Result<()> {
         fs::write(path.with_extension("tmp"), "agent")?;
@@ -189,12 +215,27 @@ fn what_the_agent_writes_at_any_step_stays_in_memory() {
 fn a_write_through_a_file_that_was_already_open_is_never_lost() {
     at_every_step(|step| {
         let home = Home::new();
-        let file = fs::File::options().append(true).open(home.notes.join("removed.md")).unwrap();
-        let was_hit = with_fault(step, false, move || (&file).write_all(b"agent"), || drop(home.commit()));
+        let file = fs::File::options()
+            .append(true)
+            .open(home.notes.join("removed.md"))
+            .unwrap();
+        let was_hit = with_fault(
+            step,
+            false,
+            move || (&file).write_all(b"agent"),
+            || drop(home.commit()),
+        );
         drop(Lock::take(&home.env).unwrap());
-        let everywhere = Locations { folders: [home.env.cwd().to_owned()].into(), ..Locations::default() };
+        let everywhere = Locations {
+            folders: [home.env.cwd().to_owned()].into(),
+            ..Locations::default()
+        };
         let holds_it = |path: &PathBuf| fs::read(path).is_ok_and(|bytes| bytes.ends_with(b"agent"));
-        assert_eq!(everywhere.folder_files().unwrap().iter().any(holds_it), was_hit, "step {step}");
+        assert_eq!(
+            everywhere.folder_files().unwrap().iter().any(holds_it),
+            was_hit,
+            "step {step}"
+        );
         was_hit
     });
 }
@@ -204,18 +245,44 @@ fn an_archive_that_reaches_outside_memory_changes_nothing() {
     let home = Home::new();
     let backup = back_up(&home.env, &home.locations).unwrap();
     let outside = home.env.cwd().join("profile");
-    for stray in [outside.clone(), home.notes.join("link.md/profile"), home.notes.join(".git/config")] {
+    for stray in [
+        outside.clone(),
+        home.notes.join("link.md/profile"),
+        home.notes.join(".git/config"),
+    ] {
         let mut packer = tarball::Packer::new();
-        packer.add(&home.notes.join("link.md"), &Snapshot::link("..")).unwrap();
-        packer.add(&home.notes.join("edited.md"), &Snapshot::new("x")).unwrap();
+        packer
+            .add(&home.notes.join("link.md"), &Snapshot::link(".."))
+            .unwrap();
+        packer
+            .add(&home.notes.join("edited.md"), &Snapshot::new("x"))
+            .unwrap();
         packer.add(&stray, &Snapshot::new("x")).unwrap();
-        fs::write(backup.folder.join("memory.tar.gz"), packer.finish().unwrap()).unwrap();
-        let sum = |name| format!("{}  {name}\n", digest(&fs::read(backup.folder.join(name)).unwrap()));
-        fs::write(backup.folder.join("SHA256SUMS"), sum("memory.tar.gz") + &sum("manifest.json")).unwrap();
+        fs::write(
+            backup.folder.join("memory.tar.gz"),
+            packer.finish().unwrap(),
+        )
+        .unwrap();
+        let sum = |name| {
+            format!(
+                "{}  {name}\n",
+                digest(&fs::read(backup.folder.join(name)).unwrap())
+            )
+        };
+        fs::write(
+            backup.folder.join("SHA256SUMS"),
+            sum("memory.tar.gz") + &sum("manifest.json"),
+        )
+        .unwrap();
 
         let original = home.state();
-        let refusal = restore(&home.env, &home.locations, &backup.folder, true).unwrap_err().to_string();
-        assert!(refusal.contains("outside the memory") || refusal.contains("behind a link"), "{refusal}");
+        let refusal = restore(&home.env, &home.locations, &backup.folder, true)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            refusal.contains("outside the memory") || refusal.contains("behind a link"),
+            "{refusal}"
+        );
         assert!(home.state() == original && !outside.exists());
     }
 }
@@ -229,8 +296,13 @@ fn the_stored_formats_are_stable() {
             sample
         );
         assert!(
-            store::decode::<T>(sample.replace(r#""version": 1"#, r#""version": 2"#).as_bytes(), path)
-                .is_err()
+            store::decode::<T>(
+                sample
+                    .replace(r#""version": 1"#, r#""version": 2"#)
+                    .as_bytes(),
+                path
+            )
+            .is_err()
         );
     }
     assert_stable::<Backup>(include_str!("../../fixtures/manifest-v1.json"));
@@ -239,10 +311,12 @@ fn the_stored_formats_are_stable() {
 
 #[test]
 fn a_version_1_backup_opens_whole() {
-    let backup = Backup::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/backup-v1")).unwrap();
+    let backup =
+        Backup::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/backup-v1")).unwrap();
     let files = backup.contents().unwrap();
-    let file =
-        |name: &str| &files[&Path::new("/home/user/.claude/projects/-home-user-project/memory").join(name)];
+    let file = |name: &str| {
+        &files[&Path::new("/home/user/.claude/projects/-home-user-project/memory").join(name)]
+    };
     let written = std::time::UNIX_EPOCH + std::time::Duration::new(1_577_872_800, 123_456_789);
     let desk = file("desk.md");
     assert_eq!(
@@ -250,6 +324,9 @@ fn a_version_1_backup_opens_whole() {
         (&b"Mia runs the front desk.\n"[..], 0o600, Some(written))
     );
     assert!(file("link.md").is_link && file("link.md").bytes == b"desk.md");
-    assert_eq!(files[Path::new("/home/user/project/CLAUDE.md")].bytes, b"Use tabs.\n");
+    assert_eq!(
+        files[Path::new("/home/user/project/CLAUDE.md")].bytes,
+        b"Use tabs.\n"
+    );
     assert_eq!(files.len(), 4);
 }

@@ -50,12 +50,15 @@ impl Canon {
     pub(super) fn read(paths: Vec<PathBuf>, reader: &Reader) -> Self {
         let (mut files, mut bytes) = (Vec::new(), 0);
         for path in paths {
-            let Some(text) = reader.read(&path) else { continue };
+            let Some(text) = reader.read(&path) else {
+                continue;
+            };
             bytes += text.len();
             if bytes > MAX_BYTES {
-                reader
-                    .notices
-                    .limit(format!("only the first {} MiB of specs were compared", MAX_BYTES >> 20));
+                reader.notices.limit(format!(
+                    "only the first {} MiB of specs were compared",
+                    MAX_BYTES >> 20
+                ));
                 break;
             }
             files.push(CanonFile::new(path, &reader.mask(text).0));
@@ -66,16 +69,29 @@ impl Canon {
     /// Canon made of these files alone, such as a spec that is about to be written.
     pub(crate) fn new(files: Vec<CanonFile>) -> Self {
         let mut sections = Vec::new();
-        for (number, file) in files.iter().enumerate().filter(|(_, file)| !file.is_retired()) {
+        for (number, file) in files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| !file.is_retired())
+        {
             let mut start = 0;
-            for run in file.document.sentences.chunk_by(|_, next| !matches!(next.role, Role::Heading(_))) {
+            for run in file
+                .document
+                .sentences
+                .chunk_by(|_, next| !matches!(next.role, Role::Heading(_)))
+            {
                 sections.push((number, start..start + run.len()));
                 start += run.len();
             }
         }
-        let terms =
-            sections.iter().map(|(file, range)| terms_of(Section::new(&files[*file], range.clone()).text()));
-        Self { search: TermIndex::new(terms), files, sections }
+        let terms = sections
+            .iter()
+            .map(|(file, range)| terms_of(Section::new(&files[*file], range.clone()).text()));
+        Self {
+            search: TermIndex::new(terms),
+            files,
+            sections,
+        }
     }
 
     /// The section that covers most of what `note` claims.
@@ -84,14 +100,24 @@ impl Canon {
     }
 
     /// The section that covers most of `sentences`, among those that have at least `share` of their terms.
-    pub(crate) fn closest<'a>(&'a self, sentences: &[&'a Sentence], share: f32) -> Option<Match<'a>> {
+    pub(crate) fn closest<'a>(
+        &'a self,
+        sentences: &[&'a Sentence],
+        share: f32,
+    ) -> Option<Match<'a>> {
         let terms = terms_of(sentences.iter().copied());
-        let candidates =
-            self.search.closest(&terms, ((terms.len() as f32 * share) as usize).max(3), CANDIDATES);
+        let candidates = self.search.closest(
+            &terms,
+            ((terms.len() as f32 * share) as usize).max(3),
+            CANDIDATES,
+        );
         let matches = candidates.into_iter().rev().map(|found| {
             let (file, range) = &self.sections[found];
             let section = Section::new(&self.files[*file], range.clone());
-            Match { coverage: Coverage::of(sentences, &section.text()), section }
+            Match {
+                coverage: Coverage::of(sentences, &section.text()),
+                section,
+            }
         });
         matches
             .filter(|found| found.coverage.shared_terms > 0)
@@ -101,7 +127,10 @@ impl Canon {
 
 impl CanonFile {
     pub(crate) fn new(path: PathBuf, text: &str) -> Self {
-        let document = if path.extension().is_some_and(|extension| extension == "adoc") {
+        let document = if path
+            .extension()
+            .is_some_and(|extension| extension == "adoc")
+        {
             let as_markdown = |line: &str| match line.split_once(' ') {
                 Some((marks, title)) if marks.bytes().all(|mark| mark == b'=') => {
                     format!("{} {title}\n", "#".repeat(marks.len()))
@@ -128,19 +157,27 @@ impl CanonFile {
         let is_record = is_prefix
             || (prefix.is_empty() && is_padded)
             || ((prefix.is_empty() || is_short_id) && has_word(folder, kinds));
-        (is_record && digits.len() <= 5 && find_date(stem).is_none()).then(|| digits.parse().ok())?
+        (is_record && digits.len() <= 5 && find_date(stem).is_none())
+            .then(|| digits.parse().ok())?
     }
 
     /// Whether its status says that it no longer binds.
     fn is_retired(&self) -> bool {
         let opening = &self.document.sentences[..self.document.sentences.len().min(12)];
-        let is_status =
-            |sentence: &Sentence| sentence.text.get(..6).is_some_and(|it| it.eq_ignore_ascii_case("status"));
-        let status = self.document.field("status").map(|status| Sentence::new(status, 1, Role::Metadata));
+        let is_status = |sentence: &Sentence| {
+            sentence
+                .text
+                .get(..6)
+                .is_some_and(|it| it.eq_ignore_ascii_case("status"))
+        };
+        let status = self
+            .document
+            .field("status")
+            .map(|status| Sentence::new(status, 1, Role::Metadata));
         status.is_some_and(|status| status.says(RETIRED))
-            || opening
-                .iter()
-                .any(|it| (is_status(it) || self.document.context_of(it).any(is_status)) && it.says(RETIRED))
+            || opening.iter().any(|it| {
+                (is_status(it) || self.document.context_of(it).any(is_status)) && it.says(RETIRED)
+            })
     }
 }
 
@@ -149,7 +186,9 @@ impl<'a> Section<'a> {
         let sentences = &file.document.sentences[range];
         Self {
             file,
-            heading: sentences.first().filter(|first| matches!(first.role, Role::Heading(_))),
+            heading: sentences
+                .first()
+                .filter(|first| matches!(first.role, Role::Heading(_))),
             sentences,
         }
     }
@@ -172,8 +211,16 @@ impl<'a> Section<'a> {
 
     /// `docs/specs/api.md section 4`, or with the heading's words if it has no number.
     pub(crate) fn describe(&self, root: &Path) -> String {
-        let file = self.file.path.strip_prefix(root).unwrap_or(&self.file.path).display();
-        match self.heading.map(|heading| (section_number(&heading.text), heading)) {
+        let file = self
+            .file
+            .path
+            .strip_prefix(root)
+            .unwrap_or(&self.file.path)
+            .display();
+        match self
+            .heading
+            .map(|heading| (section_number(&heading.text), heading))
+        {
             Some((Some(number), _)) => format!("{file} section {number}"),
             Some((None, heading)) => format!("{file} section \"{}\"", heading.excerpt()),
             None => file.to_string(),
@@ -183,7 +230,13 @@ impl<'a> Section<'a> {
 
 /// The "4.2" of "4.2. Retries" or "§4.2 Retries".
 pub(crate) fn section_number(heading: &str) -> Option<&str> {
-    let heading = heading.strip_prefix("Section").unwrap_or(heading).trim_start_matches(['§', ' ']);
-    let number = heading.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.');
+    let heading = heading
+        .strip_prefix("Section")
+        .unwrap_or(heading)
+        .trim_start_matches(['§', ' ']);
+    let number = heading
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .next()?
+        .trim_end_matches('.');
     (!number.is_empty()).then_some(number)
 }

@@ -28,7 +28,10 @@ pub(crate) fn find(root: Option<&Path>, configured: &[PathBuf], reader: &Reader)
     for pattern in configured {
         let found = matching(pattern, reader);
         if found.is_empty() && !pattern.exists() {
-            reader.notices.limit(format!("the canon path {} matches nothing", pattern.display()));
+            reader.notices.limit(format!(
+                "the canon path {} matches nothing",
+                pattern.display()
+            ));
         }
         files.extend(found.into_iter().filter(|path| is_document(path)));
     }
@@ -43,9 +46,15 @@ pub(super) fn matching(pattern: &Path, reader: &Reader) -> Vec<PathBuf> {
     if pattern.is_file() {
         return vec![pattern.to_owned()];
     }
-    let fixed: PathBuf =
-        pattern.iter().take_while(|name| !name.to_string_lossy().contains(['*', '?'])).collect();
-    reader.files_under(&fixed).into_iter().filter(|path| covers(pattern, path)).collect()
+    let fixed: PathBuf = pattern
+        .iter()
+        .take_while(|name| !name.to_string_lossy().contains(['*', '?']))
+        .collect();
+    reader
+        .files_under(&fixed)
+        .into_iter()
+        .filter(|path| covers(pattern, path))
+        .collect()
 }
 
 fn by_convention(root: &Path, reader: &Reader, files: &mut Vec<PathBuf>) {
@@ -58,15 +67,21 @@ fn by_convention(root: &Path, reader: &Reader, files: &mut Vec<PathBuf>) {
             tops.push(path);
         } else if is_among(name, PACKAGE_HOLDERS) {
             tops.extend(
-                children(&path).iter().flat_map(|package| [package.join("docs"), package.join("specs")]),
+                children(&path)
+                    .iter()
+                    .flat_map(|package| [package.join("docs"), package.join("specs")]),
             );
         } else if !name.contains('.') {
             tops.push(path.join("docs"));
         }
     }
     for top in tops {
-        let is_canon =
-            |path: &PathBuf| is_binding(path.strip_prefix(top.parent().unwrap_or(root)).unwrap_or(path));
+        let is_canon = |path: &PathBuf| {
+            is_binding(
+                path.strip_prefix(top.parent().unwrap_or(root))
+                    .unwrap_or(path),
+            )
+        };
         files.extend(reader.files_under(&top).into_iter().filter(is_canon));
     }
 }
@@ -78,9 +93,15 @@ pub(crate) fn includes(path: &Path, root: &Path, configured: &[PathBuf]) -> bool
         let depth = match &names[..] {
             [name] => return is_markdown(path) && has_word(name, CANON_WORDS),
             [top, ..] if is_among(top, DOCUMENTATION) || is_among(top, CANON_WORDS) => 0,
-            [holder, _, top, _, ..] if is_among(holder, PACKAGE_HOLDERS) && is_among(top, "docs specs") => 2,
+            [holder, _, top, _, ..]
+                if is_among(holder, PACKAGE_HOLDERS) && is_among(top, "docs specs") =>
+            {
+                2
+            }
             [package, top, _, ..]
-                if top == "docs" && !package.contains('.') && !is_among(package, PACKAGE_HOLDERS) =>
+                if top == "docs"
+                    && !package.contains('.')
+                    && !is_among(package, PACKAGE_HOLDERS) =>
             {
                 1
             }
@@ -97,20 +118,30 @@ pub(crate) fn includes(path: &Path, root: &Path, configured: &[PathBuf]) -> bool
 /// `inside` starts with a folder of documents.
 fn is_binding(inside: &Path) -> bool {
     let is_loose_page = inside.iter().count() == 2 && inside.to_string_lossy().starts_with("doc");
-    let folders = inside.parent().unwrap_or(inside).iter().map(|name| name.to_string_lossy());
-    let is_retired = folders.chain([file_stem(inside).into()]).any(|name| is_among(&name, NOT_CANON))
+    let folders = inside
+        .parent()
+        .unwrap_or(inside)
+        .iter()
+        .map(|name| name.to_string_lossy());
+    let is_retired = folders
+        .chain([file_stem(inside).into()])
+        .any(|name| is_among(&name, NOT_CANON))
         || has_word(file_stem(inside), "template handoff");
-    is_document(inside) && !is_retired && (is_loose_page || has_word(&inside.to_string_lossy(), CANON_WORDS))
+    is_document(inside)
+        && !is_retired
+        && (is_loose_page || has_word(&inside.to_string_lossy(), CANON_WORDS))
 }
 
 pub(crate) fn is_document(path: &Path) -> bool {
-    let is_other_markup =
-        path.extension().is_some_and(|extension| is_among(&extension.to_string_lossy(), "rst adoc txt"));
+    let is_other_markup = path
+        .extension()
+        .is_some_and(|extension| is_among(&extension.to_string_lossy(), "rst adoc txt"));
     is_markdown(path) || (is_other_markup && !file_name(path).starts_with("requirements"))
 }
 
 pub(super) fn has_word(name: &str, list: &str) -> bool {
-    name.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, list))
+    name.split(|c: char| !c.is_alphabetic())
+        .any(|word| is_among(word, list))
 }
 
 #[cfg(test)]
@@ -121,9 +152,14 @@ mod tests {
     fn a_name_tells_whether_a_file_is_canon() {
         let root = Path::new("/project");
         let is_canon = |name: &str| includes(&root.join(name), root, &[root.join("wiki/*.md")]);
-        for name in
-            ["DESIGN.md", "docs/a.md", "specs/a/b.rst", "web/docs/a.md", "apps/web/specs/a.md", "wiki/a.md"]
-        {
+        for name in [
+            "DESIGN.md",
+            "docs/a.md",
+            "specs/a/b.rst",
+            "web/docs/a.md",
+            "apps/web/specs/a.md",
+            "wiki/a.md",
+        ] {
             assert!(is_canon(name), "{name}");
         }
         for name in [

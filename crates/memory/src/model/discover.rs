@@ -4,7 +4,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use hookward_core::paths::memory::{Place, SUBAGENT_FOLDERS, added_paths, is_instruction_name, is_markdown};
+use hookward_core::paths::memory::{
+    Place, SUBAGENT_FOLDERS, added_paths, is_instruction_name, is_markdown,
+};
 use hookward_core::paths::secret_files;
 use hookward_core::{Config, Environment};
 
@@ -23,12 +25,20 @@ pub(super) struct Discovery<'a> {
 
 impl<'a> Discovery<'a> {
     pub(super) fn new(env: &'a Environment, reader: &'a Reader) -> Self {
-        Self { env, reader, seen: HashSet::default(), notes: Vec::new() }
+        Self {
+            env,
+            reader,
+            seen: HashSet::default(),
+            notes: Vec::new(),
+        }
     }
 
     /// Leaves `path` out, under whatever name it is met.
     pub(super) fn skip(&mut self, path: &Path) {
-        self.seen.extend(path.metadata().map(|metadata| (metadata.dev(), metadata.ino())));
+        self.seen.extend(
+            path.metadata()
+                .map(|metadata| (metadata.dev(), metadata.ino())),
+        );
     }
 
     /// The user's own instruction files, and those above the project.
@@ -63,7 +73,9 @@ impl<'a> Discovery<'a> {
     /// Instruction files in subfolders, given the project's `files`.
     pub(super) fn nested_instructions(&mut self, root: &Path, files: &[String]) {
         for file in files {
-            let is_rule = [".claude/rules/", ".cursor/rules/"].iter().any(|folder| file.contains(folder));
+            let is_rule = [".claude/rules/", ".cursor/rules/"]
+                .iter()
+                .any(|folder| file.contains(folder));
             if (is_instruction_name(Path::new(file)) && is_found_in_capitals(&root.join(file)))
                 || (is_rule && is_markdown(Path::new(file)))
             {
@@ -73,7 +85,9 @@ impl<'a> Discovery<'a> {
     }
 
     pub(super) fn added(&mut self, config: &Config) {
-        for path in added_paths(self.env, config).flat_map(|pattern| matching(&pattern, self.reader)) {
+        for path in
+            added_paths(self.env, config).flat_map(|pattern| matching(&pattern, self.reader))
+        {
             if is_document(&path) && secret_files::classify(&path).is_none() {
                 self.read(&path, &Place::Added);
             }
@@ -82,8 +96,10 @@ impl<'a> Discovery<'a> {
 
     /// The memory of each subagent under a `.claude` folder.
     pub(super) fn subagents(&mut self, claude_folder: &Path) {
-        let agents: Vec<PathBuf> =
-            SUBAGENT_FOLDERS.iter().flat_map(|name| children(&claude_folder.join(name))).collect();
+        let agents: Vec<PathBuf> = SUBAGENT_FOLDERS
+            .iter()
+            .flat_map(|name| children(&claude_folder.join(name)))
+            .collect();
         for folder in agents {
             self.folder(&folder, false);
         }
@@ -91,7 +107,12 @@ impl<'a> Discovery<'a> {
 
     pub(super) fn folder(&mut self, folder: &Path, index_is_loaded: bool) {
         let place = Place::Notes(folder.to_owned());
-        for path in self.reader.files_under(folder).iter().filter(|path| is_markdown(path)) {
+        for path in self
+            .reader
+            .files_under(folder)
+            .iter()
+            .filter(|path| is_markdown(path))
+        {
             if let Some(note) = self.read(path, &place) {
                 note.always_loaded = index_is_loaded && note.kind == Kind::Index;
             }
@@ -99,7 +120,12 @@ impl<'a> Discovery<'a> {
     }
 
     fn rules(&mut self, folder: &Path, reach: Reach, always_loaded: bool) {
-        for path in self.reader.files_under(folder).iter().filter(|path| is_markdown(path)) {
+        for path in self
+            .reader
+            .files_under(folder)
+            .iter()
+            .filter(|path| is_markdown(path))
+        {
             self.instructions(path, reach, always_loaded);
         }
     }
@@ -108,24 +134,31 @@ impl<'a> Discovery<'a> {
         let env = self.env;
         let mut pending = std::collections::VecDeque::from([(path.to_owned(), 0, always_loaded)]);
         while let Some((path, hops, always_loaded)) = pending.pop_front() {
-            let Some(note) = self.read(&path, &Place::Instructions) else { continue };
+            let Some(note) = self.read(&path, &Place::Instructions) else {
+                continue;
+            };
             note.always_loaded = always_loaded && note.reach != Reach::Part;
             if reach != Reach::Project {
                 note.reach = reach;
             }
-            let imported =
-                imports(&path, &note.document, env).into_iter().filter(|it| hops < MAX_HOPS && it.is_prose());
+            let imported = imports(&path, &note.document, env)
+                .into_iter()
+                .filter(|it| hops < MAX_HOPS && it.is_prose());
             pending.extend(imported.map(|import| (import.path, hops + 1, note.always_loaded)));
         }
     }
 
     fn read(&mut self, path: &Path, place: &Place) -> Option<&mut Note> {
         let metadata = path.metadata().ok();
-        if metadata.as_ref().is_some_and(|metadata| !self.seen.insert((metadata.dev(), metadata.ino()))) {
+        if metadata
+            .as_ref()
+            .is_some_and(|metadata| !self.seen.insert((metadata.dev(), metadata.ino())))
+        {
             return None;
         }
         let mut note = Note::new(path, place, self.reader.read(path)?, self.reader);
-        note.modified = metadata.and_then(|metadata| jiff::Timestamp::from_second(metadata.mtime()).ok());
+        note.modified =
+            metadata.and_then(|metadata| jiff::Timestamp::from_second(metadata.mtime()).ok());
         self.notes.push(note);
         self.notes.last_mut()
     }
@@ -134,7 +167,8 @@ impl<'a> Discovery<'a> {
 /// A manual's `agents.md` is an ordinary page, unless the file system also gives it to a client that asks for `AGENTS.md`.
 fn is_found_in_capitals(path: &Path) -> bool {
     let (stem, rest) = file_name(path).split_once('.').unwrap_or_default();
-    path.with_file_name(format!("{}.{rest}", stem.to_uppercase())).exists()
+    path.with_file_name(format!("{}.{rest}", stem.to_uppercase()))
+        .exists()
 }
 
 #[cfg(test)]

@@ -20,8 +20,11 @@ pub(crate) struct Import {
 impl Import {
     /// Whether it is prose to be checked as memory, as opposed to a manifest, code or a secret file.
     pub(crate) fn is_prose(&self) -> bool {
-        let is_text =
-            is_markdown(&self.path) || self.path.extension().is_some_and(|extension| extension == "txt");
+        let is_text = is_markdown(&self.path)
+            || self
+                .path
+                .extension()
+                .is_some_and(|extension| extension == "txt");
         is_text && secret_files::classify(&super::locate::real_path(&self.path)).is_none()
     }
 }
@@ -30,10 +33,16 @@ impl Import {
 pub(crate) fn imports(file: &Path, document: &Document, env: &Environment) -> Vec<Import> {
     let folder = file.parent().unwrap_or(file);
     let mut found = Vec::new();
-    for sentence in
-        document.sentences.iter().filter(|it| !matches!(it.role, Role::Code | Role::Comment | Role::Metadata))
+    for sentence in document
+        .sentences
+        .iter()
+        .filter(|it| !matches!(it.role, Role::Code | Role::Comment | Role::Metadata))
     {
-        let words = sentence.text.split('`').step_by(2).flat_map(str::split_whitespace);
+        let words = sentence
+            .text
+            .split('`')
+            .step_by(2)
+            .flat_map(str::split_whitespace);
         for written in words.filter_map(|word| word.strip_prefix('@')) {
             let written = written
                 .split('#')

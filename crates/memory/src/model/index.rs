@@ -45,11 +45,19 @@ impl Index {
                 loaded.extend([line, "\n"]);
             }
         }
-        Self { entries: entries(note), lines: counted.len(), characters, cut_at, loaded }
+        Self {
+            entries: entries(note),
+            lines: counted.len(),
+            characters,
+            cut_at,
+            loaded,
+        }
     }
 
     pub(crate) fn has_entry_on(&self, line: usize) -> bool {
-        self.entries.binary_search_by_key(&line, |entry| entry.line).is_ok()
+        self.entries
+            .binary_search_by_key(&line, |entry| entry.line)
+            .is_ok()
     }
 }
 
@@ -71,14 +79,20 @@ impl Note {
 
     /// Its names, as [`name_key`] spells them.
     pub(crate) fn name_keys(&self) -> impl Iterator<Item = String> {
-        [Some(file_stem(&self.path)), self.document.field("name")].into_iter().flatten().map(letters)
+        [Some(file_stem(&self.path)), self.document.field("name")]
+            .into_iter()
+            .flatten()
+            .map(letters)
     }
 
     /// What the client puts in the agent's context when it loads this file.
     pub(crate) fn as_loaded(&self) -> String {
         match self.index() {
             Some(index) => index.loaded.clone(),
-            None => loaded_lines(self).into_iter().flat_map(|(_, line)| [line, "\n"]).collect(),
+            None => loaded_lines(self)
+                .into_iter()
+                .flat_map(|(_, line)| [line, "\n"])
+                .collect(),
         }
     }
 }
@@ -105,26 +119,45 @@ fn loaded_lines(note: &Note) -> Vec<(usize, &str)> {
 fn entries(note: &Note) -> Vec<Entry> {
     let folder = note.path.parent().unwrap_or(&note.path);
     let linked = |line: usize, destination: &str| {
-        let target = percent_decode_str(destination.split('#').next()?).decode_utf8_lossy().into_owned();
+        let target = percent_decode_str(destination.split('#').next()?)
+            .decode_utf8_lossy()
+            .into_owned();
         let is_file = target.ends_with(".md") && !target.contains(':');
-        is_file.then(|| Entry { line, path: Some(normalize(&folder.join(&target))), target })
+        is_file.then(|| Entry {
+            line,
+            path: Some(normalize(&folder.join(&target))),
+            target,
+        })
     };
-    let mut entries: Vec<_> =
-        note.document.links.iter().filter_map(|(line, destination)| linked(*line, destination)).collect();
-    for sentence in note
+    let mut entries: Vec<_> = note
         .document
-        .sentences
+        .links
         .iter()
-        .filter(|it| !matches!(it.role, crate::text::Role::Code | crate::text::Role::Comment))
-    {
+        .filter_map(|(line, destination)| linked(*line, destination))
+        .collect();
+    for sentence in note.document.sentences.iter().filter(|it| {
+        !matches!(
+            it.role,
+            crate::text::Role::Code | crate::text::Role::Comment
+        )
+    }) {
         let plain: String = sentence.text.split('`').step_by(2).collect();
         let between = |open: &'static str, close: &'static str| {
-            plain.split(open).skip(1).filter_map(move |rest| Some(rest.split_once(close)?.0))
+            plain
+                .split(open)
+                .skip(1)
+                .filter_map(move |rest| Some(rest.split_once(close)?.0))
         };
         // Markdown does not allow a space in a destination, but the agent can follow one.
-        entries.extend(between("](", ")").filter_map(|destination| linked(sentence.line, destination)));
+        entries.extend(
+            between("](", ")").filter_map(|destination| linked(sentence.line, destination)),
+        );
         let names = between("[[", "]]").filter_map(|link| link.split(['|', '#']).next());
-        entries.extend(names.map(|name| Entry { line: sentence.line, target: name.to_owned(), path: None }));
+        entries.extend(names.map(|name| Entry {
+            line: sentence.line,
+            target: name.to_owned(),
+            path: None,
+        }));
     }
     entries.sort_by_key(|entry| entry.line);
     entries
@@ -136,5 +169,8 @@ pub(crate) fn name_key(name: &str) -> String {
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

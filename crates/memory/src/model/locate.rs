@@ -28,14 +28,29 @@ pub fn slug(root: &Path) -> String {
     if dashed.len() <= MAX_SLUG {
         return dashed;
     }
-    let hash = path.encode_utf16().fold(0i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-    let places = std::iter::successors(Some(hash.unsigned_abs()), |rest| (*rest >= 36).then_some(rest / 36));
-    let digits: Vec<char> = places.filter_map(|rest| char::from_digit(rest % 36, 36)).collect();
-    format!("{}-{}", &dashed[..MAX_SLUG], digits.iter().rev().collect::<String>())
+    let hash = path.encode_utf16().fold(0i32, |hash, unit| {
+        hash.wrapping_mul(31).wrapping_add(unit.into())
+    });
+    let places = std::iter::successors(Some(hash.unsigned_abs()), |rest| {
+        (*rest >= 36).then_some(rest / 36)
+    });
+    let digits: Vec<char> = places
+        .filter_map(|rest| char::from_digit(rest % 36, 36))
+        .collect();
+    format!(
+        "{}-{}",
+        &dashed[..MAX_SLUG],
+        digits.iter().rev().collect::<String>()
+    )
 }
 
 fn dashed(text: &str) -> String {
-    let plain = |unit: u16| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from);
+    let plain = |unit: u16| {
+        u8::try_from(unit)
+            .ok()
+            .filter(u8::is_ascii_alphanumeric)
+            .map_or('-', char::from)
+    };
     text.encode_utf16().map(plain).collect()
 }
 
@@ -48,7 +63,9 @@ pub fn root_of_slug(wanted: &str) -> Option<PathBuf> {
             if found == wanted && path.is_dir() {
                 return Some(path);
             }
-            let leads_there = wanted.strip_prefix(&found).is_some_and(|rest| rest.starts_with('-'));
+            let leads_there = wanted
+                .strip_prefix(&found)
+                .is_some_and(|rest| rest.starts_with('-'));
             if leads_there {
                 pending.push(path);
             }
@@ -59,37 +76,52 @@ pub fn root_of_slug(wanted: &str) -> Option<PathBuf> {
 
 /// Linked work trees share the memory of the checkout that they were made from.
 fn main_checkout(root: &Path) -> PathBuf {
-    let read = |path: PathBuf| String::from_utf8(hookward_core::files::read_regular(&path, 4096).ok()?).ok();
+    let read = |path: PathBuf| {
+        String::from_utf8(hookward_core::files::read_regular(&path, 4096).ok()?).ok()
+    };
     let linked = || {
         let git_dir = root.join(read(root.join(".git"))?.strip_prefix("gitdir:")?.trim());
         let common = normalize(&git_dir.join(read(git_dir.join("commondir"))?.trim()));
-        if common.ends_with(".git") { common.parent().map(Path::to_owned) } else { Some(common) }
+        if common.ends_with(".git") {
+            common.parent().map(Path::to_owned)
+        } else {
+            Some(common)
+        }
     };
     linked().unwrap_or_else(|| root.to_owned())
 }
 
 /// `path` with symlinks resolved as far as it exists.
 pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => real_path(parent).join(name),
-        _ => path.to_owned(),
-    })
+    path.canonicalize()
+        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => real_path(parent).join(name),
+            _ => path.to_owned(),
+        })
 }
 
 /// What is directly in `folder`, sorted; nothing if it cannot be listed.
 pub(crate) fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
 }
 
 pub(crate) fn file_name(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
 }
 
 pub(crate) fn file_stem(path: &Path) -> &str {
-    path.file_stem().and_then(|name| name.to_str()).unwrap_or_default()
+    path.file_stem()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
 }
 
 #[cfg(test)]

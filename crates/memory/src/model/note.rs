@@ -75,12 +75,18 @@ impl Note {
             Place::Instructions => (Kind::Instructions, None),
             Place::Added => (Kind::Added, None),
         };
-        let is_conditional =
-            kind == Kind::Instructions && ["paths", "globs"].iter().any(|key| document.field(key).is_some());
+        let is_conditional = kind == Kind::Instructions
+            && ["paths", "globs"]
+                .iter()
+                .any(|key| document.field(key).is_some());
         Self {
             path: path.to_owned(),
             kind,
-            reach: if is_conditional { Reach::Part } else { Reach::Project },
+            reach: if is_conditional {
+                Reach::Part
+            } else {
+                Reach::Project
+            },
             folder,
             always_loaded: false,
             text,
@@ -98,12 +104,20 @@ impl Note {
 
     /// The text after the frontmatter.
     pub(crate) fn body(&self) -> &str {
-        &self.text[self.document.frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end)..]
+        &self.text[self
+            .document
+            .frontmatter
+            .as_ref()
+            .map_or(0, |frontmatter| frontmatter.end)..]
     }
 
     /// `user`, `feedback`, `project` or `reference`, if the frontmatter is right.
     pub(crate) fn declared_type(&self) -> Option<&str> {
-        self.document.field("type")?.split(" #").next().map(|value| value.trim().trim_matches(['"', '\'']))
+        self.document
+            .field("type")?
+            .split(" #")
+            .next()
+            .map(|value| value.trim().trim_matches(['"', '\'']))
     }
 
     /// Its entries and its size as the client loads it, if it is a `MEMORY.md`.
@@ -113,41 +127,55 @@ impl Note {
 
     /// Whether its name says that it records the state of unfinished work.
     pub(crate) fn is_checkpoint(&self) -> bool {
-        let names = [file_stem(&self.path), self.document.field("name").unwrap_or_default()];
+        let names = [
+            file_stem(&self.path),
+            self.document.field("name").unwrap_or_default(),
+        ];
         let is_dated = find_date(names[0]).is_some();
-        let words: Vec<_> = names.iter().flat_map(|name| name.split(|c: char| !c.is_alphabetic())).collect();
+        let words: Vec<_> = names
+            .iter()
+            .flat_map(|name| name.split(|c: char| !c.is_alphabetic()))
+            .collect();
         let has = |list| words.iter().any(|word| is_among(word, list));
         // "Session" and "progress" also name features.
         let is_state = has("checkpoint handoff handover wip")
-            || (has(CHECKPOINT_WORDS) && (is_dated || has("last latest current state status here notes")))
+            || (has(CHECKPOINT_WORDS)
+                && (is_dated || has("last latest current state status here notes")))
             || (is_dated && has("status state"))
             || is_numbered_state(names[0]);
         self.kind == Kind::Note
             && is_state
-            && self.declared_type().is_none_or(|it| !is_among(it, "feedback user reference"))
+            && self
+                .declared_type()
+                .is_none_or(|it| !is_among(it, "feedback user reference"))
     }
 
     /// What a reader sees, code blocks included. An index's entries are left out: they repeat their notes.
     pub(crate) fn visible(&self) -> impl Iterator<Item = &Sentence> {
         self.document.sentences.iter().filter(|sentence| {
             !matches!(sentence.role, Role::Comment | Role::Metadata)
-                && self.index().is_none_or(|index| !index.has_entry_on(sentence.line))
+                && self
+                    .index()
+                    .is_none_or(|index| !index.has_entry_on(sentence.line))
         })
     }
 
     /// What it says in words.
     pub(crate) fn prose(&self) -> impl Iterator<Item = &Sentence> {
-        self.visible().filter(|sentence| sentence.role != Role::Code)
+        self.visible()
+            .filter(|sentence| sentence.role != Role::Code)
     }
 
     /// What it asserts: its prose without headings, reasons and advice on applying it.
     pub(crate) fn claims(&self) -> impl Iterator<Item = &Sentence> {
-        self.visible().filter(|sentence| matches!(sentence.role, Role::Prose | Role::TableRow))
+        self.visible()
+            .filter(|sentence| matches!(sentence.role, Role::Prose | Role::TableRow))
     }
 
     /// Whether an agent could have both files in its context at once.
     pub(crate) fn is_read_with(&self, other: &Self) -> bool {
-        let are_apart = self.folder.is_some() && other.folder.is_some() && self.folder != other.folder;
+        let are_apart =
+            self.folder.is_some() && other.folder.is_some() && self.folder != other.folder;
         self.path.as_os_str() != other.path.as_os_str() && !are_apart
     }
 }
@@ -155,10 +183,13 @@ impl Note {
 /// `import_progress_2` and `status_day3`, but not `progress_bar_2` or `status_404`.
 fn is_numbered_state(stem: &str) -> bool {
     let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    let mut words =
-        unnumbered.rsplit(['_', '-']).filter(|word| !word.is_empty() && !is_among(word, "day week part v"));
+    let mut words = unnumbered
+        .rsplit(['_', '-'])
+        .filter(|word| !word.is_empty() && !is_among(word, "day week part v"));
     matches!(stem.len() - unnumbered.len(), 1 | 2)
-        && words.next().is_some_and(|last| is_among(last, "progress status"))
+        && words
+            .next()
+            .is_some_and(|last| is_among(last, "progress status"))
 }
 
 fn kind_in(folder: &Path, path: &Path) -> Kind {

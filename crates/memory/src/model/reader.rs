@@ -30,10 +30,21 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn new(env: &Environment, config: &Config) -> Self {
-        let reach = Reach { folders: &[env.cwd()], ..Reach::default() };
-        let scanner =
-            Scanner::new(config).with_own_values(OwnValues::collect(env, config, reach, committed_content));
-        Self { scanner, notices: Notices::default(), seen: RefCell::default() }
+        let reach = Reach {
+            folders: &[env.cwd()],
+            ..Reach::default()
+        };
+        let scanner = Scanner::new(config).with_own_values(OwnValues::collect(
+            env,
+            config,
+            reach,
+            committed_content,
+        ));
+        Self {
+            scanner,
+            notices: Notices::default(),
+            seen: RefCell::default(),
+        }
     }
 
     pub(crate) fn try_read(path: &Path) -> io::Result<String> {
@@ -54,7 +65,8 @@ impl Reader {
 
     /// The files under `top`, sorted. Links to folders are not followed below `top`.
     pub(crate) fn files_under(&self, top: &Path) -> Vec<PathBuf> {
-        let (mut files, mut pending, mut budget) = (Vec::new(), vec![(top.to_owned(), 0)], MAX_ENTRIES);
+        let (mut files, mut pending, mut budget) =
+            (Vec::new(), vec![(top.to_owned(), 0)], MAX_ENTRIES);
         while let Some((folder, depth)) = pending.pop() {
             let entries = fs::read_dir(&folder).inspect_err(|error| {
                 if !is_absent(error) {
@@ -65,15 +77,18 @@ impl Reader {
                 budget -= 1;
                 if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     files.push(entry.path());
-                } else if depth < MAX_DEPTH && !is_among(&entry.file_name().to_string_lossy(), NEVER_ENTERED)
+                } else if depth < MAX_DEPTH
+                    && !is_among(&entry.file_name().to_string_lossy(), NEVER_ENTERED)
                 {
                     pending.push((entry.path(), depth + 1));
                 }
             }
         }
         if budget == 0 {
-            self.notices
-                .limit(format!("only the first {MAX_ENTRIES} entries of {} were searched", top.display()));
+            self.notices.limit(format!(
+                "only the first {MAX_ENTRIES} entries of {} were searched",
+                top.display()
+            ));
         }
         files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         files
@@ -101,7 +116,11 @@ impl Reader {
             masked += &format!("{}[REDACTED:{rule}]", &text[copied..start]);
             masked.extend(text[start..end].matches('\n'));
             copied = end;
-            secrets.push(Secret { line: lines.at(finding.range.start), found: finding.clone(), identity });
+            secrets.push(Secret {
+                line: lines.at(finding.range.start),
+                found: finding.clone(),
+                identity,
+            });
         }
         (masked + &text[copied..], secrets)
     }

@@ -49,7 +49,10 @@ impl<'a> Workspace<'a> {
         if workspace.has_project {
             found.folder(&auto_memory_folder(env, root)?, true);
         }
-        scope.folders.iter().for_each(|folder| found.folder(folder, false));
+        scope
+            .folders
+            .iter()
+            .for_each(|folder| found.folder(folder, false));
         if workspace.has_project {
             found.global_instructions(root);
             found.project_instructions(root);
@@ -63,13 +66,20 @@ impl<'a> Workspace<'a> {
     }
 
     /// Reads only what a write to `path` is compared with, leaving that file out.
-    pub(crate) fn around(env: &'a Environment, config: &'a Config, path: &Path, place: &Place) -> Self {
+    pub(crate) fn around(
+        env: &'a Environment,
+        config: &'a Config,
+        path: &Path,
+        place: &Place,
+    ) -> Self {
         let mut workspace = Self::empty(env, config, Effort::Quick);
         let mut found = Discovery::new(env, &workspace.reader);
         found.skip(path);
         match place {
             Place::Notes(folder) => found.folder(folder, false),
-            _ => auto_memory_folder(env, &config.root).iter().for_each(|folder| found.folder(folder, false)),
+            _ => auto_memory_folder(env, &config.root)
+                .iter()
+                .for_each(|folder| found.folder(folder, false)),
         }
         found.global_instructions(&config.root);
         found.project_instructions(&config.root);
@@ -98,13 +108,22 @@ impl<'a> Workspace<'a> {
     /// The note that `content` would make at `path`. Nothing is read or written.
     pub(crate) fn draft(&self, path: &Path, place: &Place, content: &str) -> Note {
         let mut note = Note::new(path, place, crate::text::normalise(content), &self.reader);
-        let is_users = self.env.claude_dir().is_ok_and(|folder| path.starts_with(folder));
+        let is_users = self
+            .env
+            .claude_dir()
+            .is_ok_and(|folder| path.starts_with(folder));
         let folder = path.parent().map(|folder| {
-            if folder.ends_with(".claude") { folder.parent().unwrap_or(folder) } else { folder }
+            if folder.ends_with(".claude") {
+                folder.parent().unwrap_or(folder)
+            } else {
+                folder
+            }
         });
         if note.kind == Kind::Instructions && (is_users || !path.starts_with(self.root())) {
             note.reach = Reach::Everywhere;
-        } else if hookward_core::paths::memory::is_instruction_name(path) && folder != Some(self.root()) {
+        } else if hookward_core::paths::memory::is_instruction_name(path)
+            && folder != Some(self.root())
+        {
             note.reach = Reach::Part;
         }
         note
@@ -117,16 +136,25 @@ impl<'a> Workspace<'a> {
     /// Read on first use.
     pub(crate) fn canon(&self) -> &Canon {
         self.canon.get_or_init(|| {
-            let entries = self.config.user.memory.canon.iter().chain(&self.config.project.memory.canon);
-            let configured: Vec<_> =
-                entries.map(|entry| self.env.resolve(Path::new(entry), self.root())).collect();
-            let mut paths =
-                canon_files::find(self.has_project.then(|| self.root()), &configured, &self.reader);
+            let entries = self
+                .config
+                .user
+                .memory
+                .canon
+                .iter()
+                .chain(&self.config.project.memory.canon);
+            let configured: Vec<_> = entries
+                .map(|entry| self.env.resolve(Path::new(entry), self.root()))
+                .collect();
+            let mut paths = canon_files::find(
+                self.has_project.then(|| self.root()),
+                &configured,
+                &self.reader,
+            );
             paths.retain(|path| {
-                !self
-                    .notes
-                    .iter()
-                    .any(|note| note.kind != Kind::Instructions && note.path.as_os_str() == path.as_os_str())
+                !self.notes.iter().any(|note| {
+                    note.kind != Kind::Instructions && note.path.as_os_str() == path.as_os_str()
+                })
             });
             Canon::read(paths, &self.reader)
         })
@@ -139,7 +167,10 @@ impl<'a> Workspace<'a> {
 
     /// Notes are masked as they are read; this covers what a message takes from manifests and git.
     pub(crate) fn redacted(&self, finding: Finding) -> Finding {
-        Finding { message: self.reader.redact(&finding.message), ..finding }
+        Finding {
+            message: self.reader.redact(&finding.message),
+            ..finding
+        }
     }
 
     /// In UTC.
@@ -150,7 +181,9 @@ impl<'a> Workspace<'a> {
 
     /// The `MEMORY.md` of the folder that `note` is in.
     pub(crate) fn index_of(&self, note: &Note) -> Option<&Note> {
-        self.notes.iter().find(|other| other.kind == Kind::Index && other.folder == note.folder)
+        self.notes
+            .iter()
+            .find(|other| other.kind == Kind::Index && other.folder == note.folder)
     }
 
     /// Whether this project's code and specs can bear out or refute `note`.
@@ -158,14 +191,25 @@ impl<'a> Workspace<'a> {
         let inside = note.path.strip_prefix(self.root()).unwrap_or(Path::new(""));
         let is_sample =
             note.kind == Kind::Instructions && crate::project::is_sample(&inside.to_string_lossy());
-        self.has_project && note.reach != Reach::Everywhere && note.kind != Kind::Journal && !is_sample
+        self.has_project
+            && note.reach != Reach::Everywhere
+            && note.kind != Kind::Journal
+            && !is_sample
     }
 
     /// `path` as a person in the project would write it, without any secret in its name.
     pub fn show(&self, path: &Path) -> String {
         let folders = self.notes.iter().filter_map(|note| note.folder.as_deref());
-        let inside = folders.chain([self.root()]).find_map(|folder| path.strip_prefix(folder).ok());
-        let shown = match (inside, self.env.home().ok().and_then(|home| path.strip_prefix(home).ok())) {
+        let inside = folders
+            .chain([self.root()])
+            .find_map(|folder| path.strip_prefix(folder).ok());
+        let shown = match (
+            inside,
+            self.env
+                .home()
+                .ok()
+                .and_then(|home| path.strip_prefix(home).ok()),
+        ) {
             (Some(inside), _) => inside.display().to_string(),
             (None, Some(in_home)) => format!("~/{}", in_home.display()),
             (None, None) => path.display().to_string(),
@@ -175,8 +219,9 @@ impl<'a> Workspace<'a> {
 
     /// The other files that have most words in common with `note`.
     pub(crate) fn similar_notes(&self, note: &Note) -> Vec<&Note> {
-        let search =
-            self.by_note.get_or_init(|| TermIndex::new(self.notes.iter().map(|it| terms_of(it.prose()))));
+        let search = self
+            .by_note
+            .get_or_init(|| TermIndex::new(self.notes.iter().map(|it| terms_of(it.prose()))));
         let terms = terms_of(note.prose());
         let found = search
             .closest(&terms, (terms.len() / 5).max(3), CANDIDATES)
@@ -186,18 +231,36 @@ impl<'a> Workspace<'a> {
     }
 
     /// The claims in other files that share at least `least` of `terms`.
-    pub(crate) fn similar_claims(&self, note: &Note, terms: &[u32], least: usize) -> Vec<(&Note, &Sentence)> {
-        let sentence =
-            |(note, at): &(usize, usize)| (&self.notes[*note], &self.notes[*note].document.sentences[*at]);
+    pub(crate) fn similar_claims(
+        &self,
+        note: &Note,
+        terms: &[u32],
+        least: usize,
+    ) -> Vec<(&Note, &Sentence)> {
+        let sentence = |(note, at): &(usize, usize)| {
+            (
+                &self.notes[*note],
+                &self.notes[*note].document.sentences[*at],
+            )
+        };
         let (search, places) = self.by_sentence.get_or_init(|| {
             let positions = self.notes.iter().enumerate().flat_map(|(number, note)| {
                 let all = &note.document.sentences;
-                note.claims().filter_map(move |claim| Some((number, all.element_offset(claim)?)))
+                note.claims()
+                    .filter_map(move |claim| Some((number, all.element_offset(claim)?)))
             });
             let places: Vec<_> = positions.collect();
-            (TermIndex::new(places.iter().map(|place| sentence(place).1.terms())), places)
+            (
+                TermIndex::new(places.iter().map(|place| sentence(place).1.terms())),
+                places,
+            )
         });
-        let found = search.closest(terms, least, CANDIDATES).into_iter().map(|at| sentence(&places[at]));
-        found.filter(|(other, _)| note.is_read_with(other)).collect()
+        let found = search
+            .closest(terms, least, CANDIDATES)
+            .into_iter()
+            .map(|at| sentence(&places[at]));
+        found
+            .filter(|(other, _)| note.is_read_with(other))
+            .collect()
     }
 }

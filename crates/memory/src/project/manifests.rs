@@ -23,7 +23,11 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     pub(crate) fn new(path: &str, text: String) -> Self {
-        Self { path: path.to_owned(), text, scripts: OnceCell::new() }
+        Self {
+            path: path.to_owned(),
+            text,
+            scripts: OnceCell::new(),
+        }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -39,11 +43,23 @@ impl Project {
     /// Those nearest the top come first.
     pub(crate) fn manifests(&self) -> &[Manifest] {
         self.manifests.get_or_init(|| {
-            let mut paths: Vec<_> = self.files().iter().filter(|path| is_manifest(path)).collect();
+            let mut paths: Vec<_> = self
+                .files()
+                .iter()
+                .filter(|path| is_manifest(path))
+                .collect();
             paths.sort_by_key(|path| path.matches('/').count());
-            let read =
-                |path: &String| Some(Manifest::new(path, Reader::try_read(&self.root.join(path)).ok()?));
-            paths.into_iter().take(MAX_MANIFESTS).filter_map(read).collect()
+            let read = |path: &String| {
+                Some(Manifest::new(
+                    path,
+                    Reader::try_read(&self.root.join(path)).ok()?,
+                ))
+            };
+            paths
+                .into_iter()
+                .take(MAX_MANIFESTS)
+                .filter_map(read)
+                .collect()
         })
     }
 }
@@ -62,5 +78,6 @@ fn is_manifest(path: &str) -> bool {
 
 /// Whether a YAML file is where container images are usually named.
 fn is_deployment(path: &str) -> bool {
-    path.split('/').any(|name| is_among(name, "workflows .gitlab-ci.yml k8s kubernetes deploy"))
+    path.split('/')
+        .any(|name| is_among(name, "workflows .gitlab-ci.yml k8s kubernetes deploy"))
 }

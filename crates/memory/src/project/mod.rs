@@ -58,7 +58,10 @@ pub(crate) struct Project {
 
 impl Project {
     pub(crate) fn new(env: &Environment, root: &Path, effort: Effort, notices: Notices) -> Self {
-        let git = root.join(".git").exists().then(|| Git::in_folder(env, root));
+        let git = root
+            .join(".git")
+            .exists()
+            .then(|| Git::in_folder(env, root));
         let (files, history, deletions, manifests, pins, renames, dates, script_changes, symbols) =
             Default::default();
         Self {
@@ -97,7 +100,11 @@ impl Project {
     fn is_too_large(&self) -> bool {
         const ABOUT_3000_FILES: u64 = 300 << 10;
         self.effort == Effort::Quick
-            && self.root.join(".git/index").metadata().is_ok_and(|index| index.len() > ABOUT_3000_FILES)
+            && self
+                .root
+                .join(".git/index")
+                .metadata()
+                .is_ok_and(|index| index.len() > ABOUT_3000_FILES)
     }
 
     /// Paths relative to the root. Outside a repository, only the top folder's.
@@ -108,21 +115,28 @@ impl Project {
                 .and_then(|git| self.answer(history::current_files(git, !self.is_too_large())))
                 .unwrap_or_else(|| {
                     let top = crate::model::locate::children(&self.root);
-                    top.iter().map(|path| crate::model::locate::file_name(path).to_owned()).collect()
+                    top.iter()
+                        .map(|path| crate::model::locate::file_name(path).to_owned())
+                        .collect()
                 })
         })
     }
 
     /// Whether a file or folder ends with `path`: notes often leave out the leading folders.
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.root.join(path).symlink_metadata().is_ok() || self.files().iter().any(|file| holds(file, path))
+        self.root.join(path).symlink_metadata().is_ok()
+            || self.files().iter().any(|file| holds(file, path))
     }
 
     /// How the file or folder `path` went, if it was once tracked and is neither present nor ignored now.
     pub(crate) fn removed_path(&self, path: &str) -> Option<Removal> {
         let name = path.rsplit('/').next()?;
-        let candidates: Vec<_> =
-            self.deletions().get(name)?.iter().filter(|it| holds(&it.path, path)).collect();
+        let candidates: Vec<_> = self
+            .deletions()
+            .get(name)?
+            .iter()
+            .filter(|it| holds(&it.path, path))
+            .collect();
         let from_top = |deletion: &&&Deletion| Path::new(&deletion.path).starts_with(path);
         let deletion = candidates.iter().find(from_top).or(candidates.first())?;
         let git = self.git.as_ref()?;
@@ -130,8 +144,14 @@ impl Project {
             return None;
         }
         let tail = &deletion.path[deletion.path.rfind(path)? + path.len()..];
-        let replacement = self.moved_to(deletion).and_then(|new| Some(new.strip_suffix(tail)?.to_owned()));
-        Some(Removal { commit: deletion.commit.clone(), path: deletion.path.clone(), replacement })
+        let replacement = self
+            .moved_to(deletion)
+            .and_then(|new| Some(new.strip_suffix(tail)?.to_owned()));
+        Some(Removal {
+            commit: deletion.commit.clone(),
+            path: deletion.path.clone(),
+            replacement,
+        })
     }
 
     /// Where a file is now, following later moves too.
@@ -142,14 +162,19 @@ impl Project {
             let mut renames = self.renames.borrow_mut();
             let moves = renames.entry(deletion.commit.clone()).or_insert_with(|| {
                 let similar = self.answer(history.renames(&deletion.commit, false));
-                similar.or_else(|| history.renames(&deletion.commit, true).ok()).unwrap_or_default()
+                similar
+                    .or_else(|| history.renames(&deletion.commit, true).ok())
+                    .unwrap_or_default()
             });
             let (_, new) = moves.iter().find(|(old, _)| *old == deletion.path)?;
             if self.root.join(new).exists() {
                 return Some(new.clone());
             }
-            deletion =
-                self.deletions().get(new.rsplit('/').next()?)?.iter().find(|later| later.path == *new)?;
+            deletion = self
+                .deletions()
+                .get(new.rsplit('/').next()?)?
+                .iter()
+                .find(|later| later.path == *new)?;
         }
         None
     }
@@ -158,10 +183,19 @@ impl Project {
     fn deletions(&self) -> &HashMap<String, Vec<Deletion>> {
         self.deletions.get_or_init(|| {
             let mut by_name = HashMap::<String, Vec<Deletion>>::default();
-            let all = self.history().and_then(|history| self.answer(history.deletions())).unwrap_or_default();
-            for deletion in all.iter().filter(|deletion| !deletion.path.contains("node_modules/")) {
+            let all = self
+                .history()
+                .and_then(|history| self.answer(history.deletions()))
+                .unwrap_or_default();
+            for deletion in all
+                .iter()
+                .filter(|deletion| !deletion.path.contains("node_modules/"))
+            {
                 for name in deletion.path.split('/') {
-                    by_name.entry(name.to_owned()).or_default().push(deletion.clone());
+                    by_name
+                        .entry(name.to_owned())
+                        .or_default()
+                        .push(deletion.clone());
                 }
             }
             by_name
@@ -169,11 +203,17 @@ impl Project {
     }
 
     fn history(&self) -> Option<&History> {
-        let limit = if self.effort == Effort::Quick { 300 } else { 10_000 };
+        let limit = if self.effort == Effort::Quick {
+            300
+        } else {
+            10_000
+        };
         let read = || {
             let history = self.answer(History::recent(self.git.clone()?, limit))?;
             if history.commit_count() == limit {
-                self.notices.limit(format!("only the last {limit} commits were searched for removals"));
+                self.notices.limit(format!(
+                    "only the last {limit} commits were searched for removals"
+                ));
             }
             Some(history)
         };
@@ -195,7 +235,13 @@ impl Project {
     /// A question that git cannot answer is a limit on the run, never a finding.
     fn answer<T>(&self, result: Result<T, GitError>) -> Option<T> {
         const OPENING: &str = "git could not show everything";
-        let is_first = || !self.notices.to_vec().iter().any(|notice| notice.message.starts_with(OPENING));
+        let is_first = || {
+            !self
+                .notices
+                .to_vec()
+                .iter()
+                .any(|notice| notice.message.starts_with(OPENING))
+        };
         if let Some(error) = result.as_ref().err().filter(|_| is_first()) {
             self.notices.limit(format!(
                 "{OPENING} (objects may be missing), so some references were not checked: {error}"
@@ -210,7 +256,8 @@ impl Finding {
         if let Some(new) = &removal.replacement {
             self.fix = format!("Write {new}.");
         }
-        (self.evidence.commit, self.evidence.replacement) = (Some(removal.commit), removal.replacement);
+        (self.evidence.commit, self.evidence.replacement) =
+            (Some(removal.commit), removal.replacement);
         self
     }
 }
@@ -220,15 +267,20 @@ fn holds(path: &str, part: &str) -> bool {
     path.contains(part)
         && path.match_indices(part).any(|(start, _)| {
             let (before, after) = (&path[..start], &path[start + part.len()..]);
-            (before.is_empty() || before.ends_with('/')) && (after.is_empty() || after.starts_with('/'))
+            (before.is_empty() || before.ends_with('/'))
+                && (after.is_empty() || after.starts_with('/'))
         })
 }
 
 /// Whether a relative path lies in a folder of other people's code or of made-up projects.
 pub(crate) fn is_sample(path: &str) -> bool {
-    path.split('/').rev().skip(1).any(|folder| is_among(folder, SAMPLE_FOLDERS))
+    path.split('/')
+        .rev()
+        .skip(1)
+        .any(|folder| is_among(folder, SAMPLE_FOLDERS))
 }
 
 pub(crate) fn is_source(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| is_among(extension, symbols::SOURCE_EXTENSIONS))
+    path.rsplit_once('.')
+        .is_some_and(|(_, extension)| is_among(extension, symbols::SOURCE_EXTENSIONS))
 }

@@ -8,7 +8,11 @@ use crate::text::is_among;
 
 pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
     let (name, text) = (manifest.name(), manifest.text.as_str());
-    let lines = || text.lines().map(str::trim).filter(|line| !line.starts_with(['#', '/']));
+    let lines = || {
+        text.lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with(['#', '/']))
+    };
     let json = name
         .ends_with(".json")
         .then(|| serde_json::from_str::<Value>(text).ok())
@@ -17,9 +21,14 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
     let pairs: Vec<(&str, &str)> = match name {
         "package.json" | "composer.json" => {
             let tables =
-                "dependencies devDependencies peerDependencies engines volta require require-dev".split(' ');
-            let entries = tables.filter_map(|key| json.get(key)?.as_object()).flatten();
-            let manager = json.get("packageManager").and_then(|value| value.as_str()?.split_once('@'));
+                "dependencies devDependencies peerDependencies engines volta require require-dev"
+                    .split(' ');
+            let entries = tables
+                .filter_map(|key| json.get(key)?.as_object())
+                .flatten();
+            let manager = json
+                .get("packageManager")
+                .and_then(|value| value.as_str()?.split_once('@'));
             entries
                 .filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)))
                 .chain(manager)
@@ -31,23 +40,31 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
         }
         "rust-toolchain" | "rust-toolchain.toml" => lines()
             .filter(|line| line.contains("1."))
-            .map(|line| ("rust", line.trim_start_matches(|c: char| !c.is_ascii_digit())))
+            .map(|line| {
+                (
+                    "rust",
+                    line.trim_start_matches(|c: char| !c.is_ascii_digit()),
+                )
+            })
             .collect(),
         "go.mod" => lines().filter_map(go_requirement).collect(),
         _ if name.contains("Dockerfile")
             || name == "Containerfile"
             || (name.ends_with("ml") && name.contains(".y") && name != "pubspec.yaml") =>
         {
-            lines().flat_map(|line| image(line).into_iter().chain(set_up_versions(line))).collect()
+            lines()
+                .flat_map(|line| image(line).into_iter().chain(set_up_versions(line)))
+                .collect()
         }
         "pom.xml" => {
             let element = |line: &'_ str, tag: &str| line.starts_with(&format!("<{tag}>"));
             let all: Vec<_> = lines().collect();
-            let libraries =
-                all.windows(2).filter(|pair| element(pair[0], "artifactId") && element(pair[1], "version"));
-            let java = all
-                .iter()
-                .filter(|line| element(line, "java.version") || element(line, "maven.compiler.release"));
+            let libraries = all
+                .windows(2)
+                .filter(|pair| element(pair[0], "artifactId") && element(pair[1], "version"));
+            let java = all.iter().filter(|line| {
+                element(line, "java.version") || element(line, "maven.compiler.release")
+            });
             libraries
                 .map(|pair| (inside(pair[0]), inside(pair[1])))
                 .chain(java.map(|line| ("java", inside(line))))
@@ -56,7 +73,12 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
         _ if name.starts_with("build.gradle") => lines().filter_map(gradle_version).collect(),
         _ if name.ends_with(".csproj") => lines().filter_map(dotnet_version).collect(),
         _ if name.ends_with(".tf") => lines()
-            .filter_map(|line| Some(("terraform", line.strip_prefix("required_version")?.split('"').nth(1)?)))
+            .filter_map(|line| {
+                Some((
+                    "terraform",
+                    line.strip_prefix("required_version")?.split('"').nth(1)?,
+                ))
+            })
             .collect(),
         _ if name.ends_with(".txt")
             || is_among(
@@ -65,9 +87,14 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
             ) =>
         {
             // `timeout = 90` is a tool's setting: a version would be quoted.
-            let is_setting =
-                |line: &str| line.split_once(" = ").is_some_and(|(_, it)| it.parse::<f64>().is_ok());
-            lines().filter(|line| !is_setting(line)).flat_map(requirements).collect()
+            let is_setting = |line: &str| {
+                line.split_once(" = ")
+                    .is_some_and(|(_, it)| it.parse::<f64>().is_ok())
+            };
+            lines()
+                .filter(|line| !is_setting(line))
+                .flat_map(requirements)
+                .collect()
         }
         _ => Vec::new(),
     };
@@ -77,9 +104,17 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
         if name == "rust-version" {
             constraint.insert_str(0, ">=");
         }
-        Pin { name: canonical(name), constraint, file: manifest.path.clone() }
+        Pin {
+            name: canonical(name),
+            constraint,
+            file: manifest.path.clone(),
+        }
     };
-    pairs.into_iter().filter(|(name, _)| !is_among(name, "version edition resolver")).map(pin).collect()
+    pairs
+        .into_iter()
+        .filter(|(name, _)| !is_among(name, "version edition resolver"))
+        .map(pin)
+        .collect()
 }
 
 fn inside(element: &str) -> &str {
@@ -87,8 +122,10 @@ fn inside(element: &str) -> &str {
 }
 
 fn image(line: &str) -> Option<(&str, &str)> {
-    let reference =
-        line.trim_start_matches("- ").strip_prefix("image:").or_else(|| line.strip_prefix("FROM "))?;
+    let reference = line
+        .trim_start_matches("- ")
+        .strip_prefix("image:")
+        .or_else(|| line.strip_prefix("FROM "))?;
     let (name, tag) = reference
         .split_whitespace()
         .find(|word| !word.starts_with('-'))?
@@ -103,13 +140,19 @@ fn image(line: &str) -> Option<(&str, &str)> {
 fn set_up_versions(line: &str) -> impl Iterator<Item = (&str, &str)> {
     let (tool, versions) = line.split_once("-version:").unwrap_or_default();
     let versions = versions.split(['[', ']', ',', '"', '\'', ' ']);
-    versions.filter(|it| it.starts_with(|c: char| c.is_ascii_digit())).map(move |version| (tool, version))
+    versions
+        .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+        .map(move |version| (tool, version))
 }
 
 fn dotnet_version(line: &str) -> Option<(&str, &str)> {
     let attribute = |name: &str| line.split_once(name)?.1.split('"').nth(1);
-    let framework = line.split_once("<TargetFramework>net").and_then(|(_, rest)| rest.split('<').next());
-    framework.map(|version| (".net", version)).or_else(|| attribute("Include=").zip(attribute("Version=")))
+    let framework = line
+        .split_once("<TargetFramework>net")
+        .and_then(|(_, rest)| rest.split('<').next());
+    framework
+        .map(|version| (".net", version))
+        .or_else(|| attribute("Include=").zip(attribute("Version=")))
 }
 
 fn go_requirement(line: &str) -> Option<(&str, &str)> {
@@ -118,18 +161,26 @@ fn go_requirement(line: &str) -> Option<(&str, &str)> {
     if module == "toolchain" {
         return Some(("go", version));
     }
-    let name = module
-        .rsplit('/')
-        .find(|part| part.strip_prefix('v').is_none_or(|major| major.parse::<u32>().is_err()))?;
+    let name = module.rsplit('/').find(|part| {
+        part.strip_prefix('v')
+            .is_none_or(|major| major.parse::<u32>().is_err())
+    })?;
     (!line.contains("// indirect")).then_some((name, version))
 }
 
 fn gradle_version(line: &str) -> Option<(&str, &str)> {
-    let java = ["JavaLanguageVersion.of(", "jvmToolchain(", "JavaVersion.VERSION_"]
-        .iter()
-        .find_map(|mark| line.split_once(mark));
+    let java = [
+        "JavaLanguageVersion.of(",
+        "jvmToolchain(",
+        "JavaVersion.VERSION_",
+    ]
+    .iter()
+    .find_map(|mark| line.split_once(mark));
     if let Some((_, version)) = java {
-        return Some(("java", version.trim_start_matches("1_").split([')', ' ']).next()?));
+        return Some((
+            "java",
+            version.trim_start_matches("1_").split([')', ' ']).next()?,
+        ));
     }
     let mut quoted = line.split(['"', '\'']).skip(1).step_by(2);
     let first = quoted.next()?;
@@ -159,13 +210,18 @@ fn requirements(line: &str) -> Vec<(&str, &str)> {
         let is_prose = &rest[..start] == " " && follows_word;
         rest = &rest[end..];
         follows_word = true;
-        let mut value =
-            if rest.starts_with('[') { rest.split_once(']').map_or("", |(_, after)| after) } else { rest };
+        let mut value = if rest.starts_with('[') {
+            rest.split_once(']').map_or("", |(_, after)| after)
+        } else {
+            rest
+        };
         value = value.trim_start_matches(['"', '\'', ',', ':', ' ', '=', '{', '(']);
-        value =
-            value.strip_prefix("version").map_or(value, |after| after.trim_start_matches([' ', '=', '"']));
-        let length =
-            value.find(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c)).unwrap_or(value.len());
+        value = value
+            .strip_prefix("version")
+            .map_or(value, |after| after.trim_start_matches([' ', '=', '"']));
+        let length = value
+            .find(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c))
+            .unwrap_or(value.len());
         if value[..length].contains(|c: char| c.is_ascii_digit()) {
             found.extend((!is_prose).then(|| (name, value[..length].trim_end_matches([',', ' ']))));
             follows_word = false;
@@ -182,20 +238,41 @@ mod tests {
 
     #[test]
     fn a_description_pins_nothing() {
-        assert_eq!(requirements("description = \"Needs Search Engine 12.1 to run\""), []);
+        assert_eq!(
+            requirements("description = \"Needs Search Engine 12.1 to run\""),
+            []
+        );
         assert_eq!(requirements("gem 'engine', '12.1'"), [("engine", "12.1")]);
     }
 
     #[test]
     fn a_setting_pins_nothing() {
-        assert_eq!(pins_in(&Manifest::new("pyproject.toml", "[tool.x]\nretries = 4".into())), []);
+        assert_eq!(
+            pins_in(&Manifest::new(
+                "pyproject.toml",
+                "[tool.x]\nretries = 4".into()
+            )),
+            []
+        );
     }
 
     #[test]
     fn each_manifest_admits_its_version_and_refutes_an_older_one() {
         for (file, text, name, right, wrong) in [
-            ("package.json", r#"{"engines": {"node": ">=20 <23"}}"#, "Node.js", "22", "18"),
-            ("pyproject.toml", "requires-python = \">=3.12\"", "Python", "3.13", "3.9"),
+            (
+                "package.json",
+                r#"{"engines": {"node": ">=20 <23"}}"#,
+                "Node.js",
+                "22",
+                "18",
+            ),
+            (
+                "pyproject.toml",
+                "requires-python = \">=3.12\"",
+                "Python",
+                "3.13",
+                "3.9",
+            ),
             (
                 "pyproject.toml",
                 "dependencies = [\"httpx\", \"Django[argon2]>=5.1,<6\"]",
@@ -203,19 +280,70 @@ mod tests {
                 "5.2",
                 "4.2",
             ),
-            ("Cargo.toml", "axum = { version = \"0.8\", features = [] }", "axum", "0.8", "0.7"),
-            ("go.mod", "go 1.23.1\nrequire github.com/jackc/pgx/v5 v5.7.1", "pgx", "5", "4"),
-            ("Gemfile", "gem \"rails\", \"~> 7.2.1\"", "Rails", "7.2", "7.0"),
-            ("compose.yaml", "    image: docker.io/library/postgres:16-alpine", "PostgreSQL", "16.4", "14"),
+            (
+                "Cargo.toml",
+                "axum = { version = \"0.8\", features = [] }",
+                "axum",
+                "0.8",
+                "0.7",
+            ),
+            (
+                "go.mod",
+                "go 1.23.1\nrequire github.com/jackc/pgx/v5 v5.7.1",
+                "pgx",
+                "5",
+                "4",
+            ),
+            (
+                "Gemfile",
+                "gem \"rails\", \"~> 7.2.1\"",
+                "Rails",
+                "7.2",
+                "7.0",
+            ),
+            (
+                "compose.yaml",
+                "    image: docker.io/library/postgres:16-alpine",
+                "PostgreSQL",
+                "16.4",
+                "14",
+            ),
             ("k8s/cache.yaml", "  - image: redis:7.4", "Redis", "7", "6"),
-            ("pom.xml", "<java.version>21</java.version>", "JDK", "21", "17"),
-            ("workflows/ci.yml", "  node-version: [20, 22]", "Node", "20", "16"),
-            ("versions.tf", "required_version = \">= 1.9\"", "Terraform", "1.10", "1.3"),
-            ("a.csproj", "<PackageReference Include=\"Dapper\" Version=\"2.1.0\" />", "Dapper", "2", "1"),
+            (
+                "pom.xml",
+                "<java.version>21</java.version>",
+                "JDK",
+                "21",
+                "17",
+            ),
+            (
+                "workflows/ci.yml",
+                "  node-version: [20, 22]",
+                "Node",
+                "20",
+                "16",
+            ),
+            (
+                "versions.tf",
+                "required_version = \">= 1.9\"",
+                "Terraform",
+                "1.10",
+                "1.3",
+            ),
+            (
+                "a.csproj",
+                "<PackageReference Include=\"Dapper\" Version=\"2.1.0\" />",
+                "Dapper",
+                "2",
+                "1",
+            ),
             (".ruby-version", "ruby-3.3.5\n", "Ruby", "3.3", "3.1"),
         ] {
             let pins = pins_in(&Manifest::new(file, text.into()));
-            let pin = pins.iter().find(|pin| pin.name == canonical(name)).expect(text);
+            let pin = pins
+                .iter()
+                .find(|pin| pin.name == canonical(name))
+                .expect(text);
             assert!(pin.admits(&numbers(right).unwrap(), false), "{pin:?}");
             assert!(!pin.admits(&numbers(wrong).unwrap(), false), "{pin:?}");
         }

@@ -26,7 +26,10 @@ impl Project {
     /// Looks all of `names` up in one pass through the files and one through history.
     pub(crate) fn trace_symbols<'a>(&self, names: impl IntoIterator<Item = &'a str>) {
         let mut known = self.symbols.borrow_mut();
-        let mut wanted: Vec<_> = names.into_iter().filter(|name| !known.contains_key(*name)).collect();
+        let mut wanted: Vec<_> = names
+            .into_iter()
+            .filter(|name| !known.contains_key(*name))
+            .collect();
         known.extend(wanted.iter().map(|name| ((*name).to_owned(), None)));
         if wanted.is_empty()
             || self.git.is_none()
@@ -36,24 +39,40 @@ impl Project {
             return;
         }
         wanted = unmentioned(&self.root, self.files(), &wanted);
-        let Some(history) = self.history().filter(|_| !wanted.is_empty()) else { return };
+        let Some(history) = self.history().filter(|_| !wanted.is_empty()) else {
+            return;
+        };
         let mut wanted: foldhash::HashSet<_> = wanted.into_iter().collect();
-        let pathspecs: Vec<_> =
-            SOURCE_EXTENSIONS.split_whitespace().map(|extension| format!("*.{extension}")).collect();
+        let pathspecs: Vec<_> = SOURCE_EXTENSIONS
+            .split_whitespace()
+            .map(|extension| format!("*.{extension}"))
+            .collect();
         let walk = history.removals(&pathspecs, self.patch_budget(), |hunk| {
-            for line in hunk.removed.lines().filter(|line| line.len() < 400 && !is_sample(&hunk.path)) {
-                let defined =
-                    identifiers(line).find(|name| wanted.contains(name) && definition(line, name).is_some());
+            for line in hunk
+                .removed
+                .lines()
+                .filter(|line| line.len() < 400 && !is_sample(&hunk.path))
+            {
+                let defined = identifiers(line)
+                    .find(|name| wanted.contains(name) && definition(line, name).is_some());
                 if let Some(name) = defined {
                     wanted.remove(name);
                     let replacement = successor(hunk, line, name);
                     known.insert(
                         name.to_owned(),
-                        Some(Removal { commit: hunk.commit.clone(), path: hunk.path.clone(), replacement }),
+                        Some(Removal {
+                            commit: hunk.commit.clone(),
+                            path: hunk.path.clone(),
+                            replacement,
+                        }),
                     );
                 }
             }
-            if wanted.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if wanted.is_empty() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         if self.answer(walk) == Some(Walk::OutOfBudget) {
             self.notices.limit(format!(
@@ -69,14 +88,20 @@ impl Project {
     }
 
     pub(super) fn patch_budget(&self) -> u64 {
-        if self.effort == Effort::Quick { 512 << 10 } else { 24 << 20 }
+        if self.effort == Effort::Quick {
+            512 << 10
+        } else {
+            24 << 20
+        }
     }
 }
 
 /// Those of `names` that are in no file but documents, and name no file.
 fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a str> {
-    let found: HashMap<&[u8], AtomicBool> =
-        names.iter().map(|name| (name.as_bytes(), AtomicBool::new(false))).collect();
+    let found: HashMap<&[u8], AtomicBool> = names
+        .iter()
+        .map(|name| (name.as_bytes(), AtomicBool::new(false)))
+        .collect();
     let shortest = names.iter().map(|name| name.len()).min().unwrap_or(0);
     let (next, left) = (AtomicUsize::new(0), AtomicUsize::new(found.len()));
     let search = |text: &[u8]| {
@@ -84,22 +109,33 @@ fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a 
             .split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_')
             .filter(|word| word.len() >= shortest)
         {
-            if found.get(word).is_some_and(|seen| !seen.swap(true, Relaxed)) {
+            if found
+                .get(word)
+                .is_some_and(|seen| !seen.swap(true, Relaxed))
+            {
                 left.fetch_sub(1, Relaxed);
             }
         }
     };
     let work = || {
-        while let Some(file) = files.get(next.fetch_add(1, Relaxed)).filter(|_| left.load(Relaxed) > 0) {
+        while let Some(file) = files
+            .get(next.fetch_add(1, Relaxed))
+            .filter(|_| left.load(Relaxed) > 0)
+        {
             search(file.as_bytes());
-            let is_code =
-                !file.rsplit_once('.').is_some_and(|(_, extension)| is_among(extension, NEVER_CODE));
+            let is_code = !file
+                .rsplit_once('.')
+                .is_some_and(|(_, extension)| is_among(extension, NEVER_CODE));
             if is_code && !file.ends_with(".cursorrules") {
                 search(&read_regular(&root.join(file), MAX_FILE_BYTES).unwrap_or_default());
             }
         }
     };
-    let helpers = if files.len() < 200 { 0 } else { hookward_core::parallel::cores() - 1 };
+    let helpers = if files.len() < 200 {
+        0
+    } else {
+        hookward_core::parallel::cores() - 1
+    };
     std::thread::scope(|scope| {
         for _ in 0..helpers {
             scope.spawn(work);
@@ -109,12 +145,17 @@ fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a 
     names
         .iter()
         .copied()
-        .filter(|name| found.get(name.as_bytes()).is_some_and(|seen| !seen.load(Relaxed)))
+        .filter(|name| {
+            found
+                .get(name.as_bytes())
+                .is_some_and(|seen| !seen.load(Relaxed))
+        })
         .collect()
 }
 
 fn identifiers(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }
 
 /// What stands before `name`, if `line` defines it.
@@ -138,12 +179,18 @@ fn definition<'a>(line: &'a str, name: &str) -> Option<&'a str> {
         }
         Some("self") => opening == "def",
         Some(keyword) => is_among(keyword, DEFINERS),
-        None => (is_top_level || is_constant) && before.trim().is_empty() && next.starts_with(['=', ':']),
+        None => {
+            (is_top_level || is_constant)
+                && before.trim().is_empty()
+                && next.starts_with(['=', ':'])
+        }
     };
     let is_go_method = opening == "func" && before.trim_end().ends_with(')');
     let is_method = next.starts_with('(')
         && !before.contains(['.', '(', '!'])
-        && !words.iter().any(|word| is_among(word, "new await if else while for match switch"))
+        && !words
+            .iter()
+            .any(|word| is_among(word, "new await if else while for match switch"))
         && (is_among(opening, MODIFIERS)
             || (line.trim_end().ends_with('{') && !next.contains("=>") && next.contains(')')));
     (by_keyword || is_go_method || is_method).then_some(before)
@@ -156,14 +203,19 @@ fn successor(hunk: &Hunk, line: &str, name: &str) -> Option<String> {
         let lines = text.lines().filter(|line| line.starts_with(before));
         lines
             .filter_map(|line| {
-                identifiers(&line[before.len()..]).next().filter(|new| definition(line, new) == Some(before))
+                identifiers(&line[before.len()..])
+                    .next()
+                    .filter(|new| definition(line, new) == Some(before))
             })
             .map(str::to_owned)
             .collect()
     };
     let (removed, added) = (defined_in(&hunk.removed), defined_in(&hunk.added));
     let position = removed.iter().position(|old| old == name)?;
-    added.get(position).filter(|new| added.len() == removed.len() && !removed.contains(new)).cloned()
+    added
+        .get(position)
+        .filter(|new| added.len() == removed.len() && !removed.contains(new))
+        .cloned()
 }
 
 #[cfg(test)]

@@ -24,52 +24,81 @@ pub(crate) struct Pin {
 
 impl Project {
     pub(crate) fn pins(&self) -> &[Pin] {
-        let is_own =
-            |it: &&Manifest| !it.is_sample() && !it.path.split('/').any(|name| is_among(name, "test tests"));
-        self.pins.get_or_init(|| self.manifests().iter().filter(is_own).flat_map(pins_in).collect())
+        let is_own = |it: &&Manifest| {
+            !it.is_sample() && !it.path.split('/').any(|name| is_among(name, "test tests"))
+        };
+        self.pins.get_or_init(|| {
+            self.manifests()
+                .iter()
+                .filter(is_own)
+                .flat_map(pins_in)
+                .collect()
+        })
     }
 }
 
 impl Pin {
     pub(crate) fn is_older_than(&self, claimed: &[u32]) -> bool {
-        numbers(self.constraint.trim_start_matches(|c: char| !c.is_ascii_digit()))
-            .is_some_and(|pinned| &pinned[..] < claimed)
+        numbers(
+            self.constraint
+                .trim_start_matches(|c: char| !c.is_ascii_digit()),
+        )
+        .is_some_and(|pinned| &pinned[..] < claimed)
     }
 
     /// Whether `claimed` can be true. With `or_later` the claim is a minimum, as in "Node 18+".
     pub(crate) fn admits(&self, claimed: &[u32], or_later: bool) -> bool {
         let has_minor = claimed.first() == Some(&0) || is_among(&self.name, RELEASED_BY_MINOR);
-        self.constraint.split('|').filter(|option| !option.is_empty()).any(|option| {
-            let Some(pinned) = numbers(option.trim_start_matches(|c: char| !c.is_ascii_digit())) else {
-                return true;
-            };
-            let depth = claimed.len().min(pinned.len()).min(if has_minor { 2 } else { 1 });
-            let (claimed, pinned) = (&claimed[..depth], &pinned[..depth]);
-            let ceiling =
-                option.split_once('<').and_then(|(_, limit)| numbers(limit.trim_start_matches(['=', ' '])));
-            match option.trim_start().as_bytes() {
-                _ if or_later && claimed <= pinned => true,
-                [b'<' | b'!', ..] => true,
-                [b'>', ..] => {
-                    claimed >= pinned
-                        && ceiling.is_none_or(|limit| claimed < &limit[..] || option.contains("<="))
+        self.constraint
+            .split('|')
+            .filter(|option| !option.is_empty())
+            .any(|option| {
+                let Some(pinned) =
+                    numbers(option.trim_start_matches(|c: char| !c.is_ascii_digit()))
+                else {
+                    return true;
+                };
+                let depth = claimed
+                    .len()
+                    .min(pinned.len())
+                    .min(if has_minor { 2 } else { 1 });
+                let (claimed, pinned) = (&claimed[..depth], &pinned[..depth]);
+                let ceiling = option
+                    .split_once('<')
+                    .and_then(|(_, limit)| numbers(limit.trim_start_matches(['=', ' '])));
+                match option.trim_start().as_bytes() {
+                    _ if or_later && claimed <= pinned => true,
+                    [b'<' | b'!', ..] => true,
+                    [b'>', ..] => {
+                        claimed >= pinned
+                            && ceiling
+                                .is_none_or(|limit| claimed < &limit[..] || option.contains("<="))
+                    }
+                    [b'^', ..] if pinned[0] > 0 => claimed[0] == pinned[0] && claimed >= pinned,
+                    _ => claimed == pinned,
                 }
-                [b'^', ..] if pinned[0] > 0 => claimed[0] == pinned[0] && claimed >= pinned,
-                _ => claimed == pinned,
-            }
-        })
+            })
     }
 }
 
 /// The numbers that a version starts with: 16 and 4 for `16.4-alpine`.
 pub(crate) fn numbers(version: &str) -> Option<Vec<u32>> {
-    let digits = version.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-    let numbers: Vec<u32> = digits.split('.').map_while(|part| part.parse().ok()).collect();
+    let digits = version
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .next()?;
+    let numbers: Vec<u32> = digits
+        .split('.')
+        .map_while(|part| part.parse().ok())
+        .collect();
     (!numbers.is_empty()).then_some(numbers)
 }
 
 /// The one spelling of a name by which claims and pins are matched.
 pub(crate) fn canonical(name: &str) -> String {
     let group = ALIASES.split(", ").find(|group| is_among(name, group));
-    group.and_then(|group| group.split(' ').next()).unwrap_or(name).to_lowercase().replace('_', "-")
+    group
+        .and_then(|group| group.split(' ').next())
+        .unwrap_or(name)
+        .to_lowercase()
+        .replace('_', "-")
 }

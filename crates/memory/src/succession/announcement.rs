@@ -42,12 +42,18 @@ struct Announcement {
 
 /// Whether one of two notes says that it replaces the other. They are then meant to overlap and to differ.
 pub(crate) fn are_successive(one: &Note, other: &Note) -> bool {
-    announcement(one, other).or_else(|| announcement(other, one)).is_some()
+    announcement(one, other)
+        .or_else(|| announcement(other, one))
+        .is_some()
 }
 
 /// Whether `newer` replaces `note` by name, which leaves no doubt about which note is meant.
 pub(crate) fn is_replaced_by_name(note: &Note, newer: &Note) -> bool {
-    newer.replacing().announcements.iter().any(|it| it.names(note))
+    newer
+        .replacing()
+        .announcements
+        .iter()
+        .any(|it| it.names(note))
 }
 
 /// The sentence of `newer` that says it replaces `note`.
@@ -56,8 +62,10 @@ pub(crate) fn announcement<'a>(newer: &'a Note, note: &Note) -> Option<&'a Sente
         let (own, sentence) = (note.replacing(), &newer.document.sentences[it.at]);
         // "Supersedes the morning checkpoint": each word must be in the older note's names.
         let describes = shared(&it.terms, &own.name_terms) == it.terms.len();
-        let has_its_date =
-            || find_date(file_stem(&note.path)).is_some_and(|date| sentence.text.contains(&date.to_string()));
+        let has_its_date = || {
+            find_date(file_stem(&note.path))
+                .is_some_and(|date| sentence.text.contains(&date.to_string()))
+        };
         let is_forerunner = || {
             (it.is_of_notes && describes && series(note) == series(newer))
                 || (note.is_checkpoint()
@@ -70,12 +78,17 @@ pub(crate) fn announcement<'a>(newer: &'a Note, note: &Note) -> Option<&'a Sente
     if announcements.is_empty() || newer.kind != Kind::Note || !note.is_read_with(newer) {
         return None;
     }
-    announcements.iter().find(is_about_note).map(|it| &newer.document.sentences[it.at])
+    announcements
+        .iter()
+        .find(is_about_note)
+        .map(|it| &newer.document.sentences[it.at])
 }
 
 impl Announcement {
     fn names(&self, note: &Note) -> bool {
-        self.names.iter().any(|name| note.replacing().names.contains(name))
+        self.names
+            .iter()
+            .any(|name| note.replacing().names.contains(name))
     }
 
     fn read((at, sentence): (usize, &Sentence)) -> Option<Self> {
@@ -89,14 +102,20 @@ impl Announcement {
                 && !pair[0].is_among(NOTE_WORDS)
                 && !pair[0].is_among("md")
         });
-        let described =
-            words.iter().enumerate().take_while(|(at, it)| *at == 0 || it.pause.is_none()).map(|(_, it)| it);
+        let described = words
+            .iter()
+            .enumerate()
+            .take_while(|(at, it)| *at == 0 || it.pause.is_none())
+            .map(|(_, it)| it);
         let described: Vec<_> = described.filter(|it| !it.is_among(EARLIER)).collect();
         (!is_part).then(|| Self {
             at,
             names: names_in(sentence.text_of(object)).collect(),
             terms: terms_among(
-                described.iter().copied().filter(|it| !it.is_among("note notes memory file entry")),
+                described
+                    .iter()
+                    .copied()
+                    .filter(|it| !it.is_among("note notes memory file entry")),
             ),
             is_of_notes: described.iter().any(|it| it.is_among(NOTE_WORDS)),
         })
@@ -112,10 +131,13 @@ fn object_of(sentence: &Sentence) -> Option<Range<usize>> {
             .any(|it| it.class == Class::Negator || it.is_among("partly partially part parts some"))
     };
     let Some(verb) = tokens.find(REPLACES).next() else {
-        let subject = tokens.find(IS_REPLACED).map(|verb| tokens.clause_at(verb.start).start..verb.start);
+        let subject = tokens
+            .find(IS_REPLACED)
+            .map(|verb| tokens.clause_at(verb.start).start..verb.start);
         let made = tokens.find("^ this note|one? makes|renders");
-        let object = made
-            .filter_map(|verb| Some(verb.end..tokens.find(OBSOLETE).find(|it| it.start > verb.end)?.start));
+        let object = made.filter_map(|verb| {
+            Some(verb.end..tokens.find(OBSOLETE).find(|it| it.start > verb.end)?.start)
+        });
         // "This note is obsolete" is a mark, and replaces nothing.
         return subject
             .chain(object)
@@ -128,7 +150,9 @@ fn object_of(sentence: &Sentence) -> Option<Range<usize>> {
     let object = verb.end..end;
     // "Envoy replaces the rate-limiter" is about the product, whatever a note is called.
     let is_about_notes = tokens.pauses_at(verb.start)
-        || tokens[subject.clone()].iter().all(|it| it.is_among(ITSELF) || it.is_among(NOTE_WORDS))
+        || tokens[subject.clone()]
+            .iter()
+            .all(|it| it.is_among(ITSELF) || it.is_among(NOTE_WORDS))
         || refers_to_note(&sentence.text[tokens[verb.start].span.end..])
         || sentence.says("note|checkpoint|handoff|memory|plan");
     (is_about_notes && !is_hedged(subject)).then_some(object)
@@ -139,16 +163,39 @@ impl Note {
         self.replacing.get_or_init(|| {
             let (document, mut name_terms) = (&self.document, Vec::new());
             let titles = [Some(file_stem(&self.path)), document.field("name")];
-            let words =
-                titles.into_iter().flatten().flat_map(|title| title.split(|c: char| !c.is_alphabetic()));
-            words.filter(|word| !word.is_empty()).for_each(|word| push_terms(word, &mut name_terms));
-            let declared =
-                document.frontmatter.as_ref().and_then(|it| it.field("supersedes")).and_then(|field| {
-                    let at = document.sentences.iter().position(|sentence| sentence.line == field.line)?;
-                    let names = field.text().split(',').map(name_key).filter(|key| !key.is_empty()).collect();
-                    Some(Announcement { at, names, ..Announcement::default() })
+            let words = titles
+                .into_iter()
+                .flatten()
+                .flat_map(|title| title.split(|c: char| !c.is_alphabetic()));
+            words
+                .filter(|word| !word.is_empty())
+                .for_each(|word| push_terms(word, &mut name_terms));
+            let declared = document
+                .frontmatter
+                .as_ref()
+                .and_then(|it| it.field("supersedes"))
+                .and_then(|field| {
+                    let at = document
+                        .sentences
+                        .iter()
+                        .position(|sentence| sentence.line == field.line)?;
+                    let names = field
+                        .text()
+                        .split(',')
+                        .map(name_key)
+                        .filter(|key| !key.is_empty())
+                        .collect();
+                    Some(Announcement {
+                        at,
+                        names,
+                        ..Announcement::default()
+                    })
                 });
-            let said = document.sentences.iter().enumerate().filter_map(Announcement::read);
+            let said = document
+                .sentences
+                .iter()
+                .enumerate()
+                .filter_map(Announcement::read);
             Replacing {
                 names: self.name_keys().collect(),
                 name_terms: sorted(name_terms),

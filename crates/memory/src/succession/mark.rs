@@ -49,22 +49,45 @@ impl<'a> Mark<'a> {
             sentences.iter().find(|sentence| sentence.line == line)
         };
         if let Some(sentence) = field("superseded_by").or_else(|| field("superseded-by")) {
-            return Some(Self { sentence, is_certain: true });
+            return Some(Self {
+                sentence,
+                is_certain: true,
+            });
         }
         let opening = || note.prose().take(3);
-        let is_about_itself = || opening().next().is_some_and(|first| first.says("^ this is|was|has"));
-        let candidates = ["status", "description"].into_iter().filter_map(field).chain(opening());
+        let is_about_itself = || {
+            opening()
+                .next()
+                .is_some_and(|first| first.says("^ this is|was|has"))
+        };
+        let candidates = ["status", "description"]
+            .into_iter()
+            .filter_map(field)
+            .chain(opening());
         let (sentence, form) = candidates
             .filter_map(|it| Some((it, form_of(it)?)))
             .find(|(_, form)| !matches!(form, Form::Pronoun) || is_about_itself())?;
         let is_certain = match form {
-            _ if note.document.paragraph_of(sentence).iter().any(|it| it.says(LIVES_ON)) => false,
+            _ if note
+                .document
+                .paragraph_of(sentence)
+                .iter()
+                .any(|it| it.says(LIVES_ON)) =>
+            {
+                false
+            }
             Form::News => false,
             Form::Label { is_alone: true } | Form::Statement | Form::Pronoun => true,
             Form::Fragment { is_shouted } if is_shouted || refers_to_note(&sentence.text) => true,
-            _ => [sentence].into_iter().chain(opening()).any(|it| it.says(TURNS_AWAY)),
+            _ => [sentence]
+                .into_iter()
+                .chain(opening())
+                .any(|it| it.says(TURNS_AWAY)),
         };
-        Some(Self { sentence, is_certain })
+        Some(Self {
+            sentence,
+            is_certain,
+        })
     }
 }
 
@@ -89,11 +112,20 @@ fn form_of(sentence: &Sentence) -> Option<Form> {
         let opens = tokens[..words.start]
             .iter()
             .all(|it| it.is_among("status update note") || find_date(&it.word).is_some())
-            || sentence.text[..tokens[words.start].span.start].trim_end().ends_with("~~");
-        if opens { as_opening(sentence, words, is_plain) } else { as_predicate(sentence, words, is_plain) }
+            || sentence.text[..tokens[words.start].span.start]
+                .trim_end()
+                .ends_with("~~");
+        if opens {
+            as_opening(sentence, words, is_plain)
+        } else {
+            as_predicate(sentence, words, is_plain)
+        }
     });
     marked.or_else(|| {
-        tokens.find(DISMISSALS).any(|words| is_of_itself(sentence, words.start)).then_some(Form::Statement)
+        tokens
+            .find(DISMISSALS)
+            .any(|words| is_of_itself(sentence, words.start))
+            .then_some(Form::Statement)
     })
 }
 
@@ -103,7 +135,8 @@ fn as_opening(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Optio
     let end = words.end + usize::from(tokens.precedes(words.end - 1, "note plan"));
     // "Out of date, a certificate blanks the kiosk" goes on to name its subject.
     let has_subject = tokens[end..].iter().any(|it| {
-        it.pause == Some(',') && (it.is_among("a an the any they it") || it.setting == Setting::Code)
+        it.pause == Some(',')
+            && (it.is_among("a an the any they it") || it.setting == Setting::Code)
     });
     if (has_subject && !is_shouted)
         || (tokens.find(ROUTINE).any(|it| it.start >= end) && !tokens.pauses_at(end))
@@ -112,12 +145,22 @@ fn as_opening(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Optio
     }
     // "Deprecated as of v4: the sync client" names its subject last.
     let has_subject_later = !is_shouted
-        && tokens[(end + 1).min(tokens.len())..].iter().any(|it| it.pause == Some(':') && it.word == "the");
+        && tokens[(end + 1).min(tokens.len())..]
+            .iter()
+            .any(|it| it.pause == Some(':') && it.word == "the");
     let goes_on = tokens.precedes(end - 1, "by since as on after now see")
-        || tokens.get(end).is_some_and(|it| find_date(&it.word).is_some());
+        || tokens
+            .get(end)
+            .is_some_and(|it| find_date(&it.word).is_some());
     if tokens.pauses_at(end) {
         let is_news = end == words.end && names_a_part(sentence, end);
-        let form = if is_news { Form::News } else { Form::Label { is_alone: end == tokens.len() } };
+        let form = if is_news {
+            Form::News
+        } else {
+            Form::Label {
+                is_alone: end == tokens.len(),
+            }
+        };
         return (is_plain || is_shouted).then_some(form);
     }
     (goes_on && !has_subject_later && (is_plain || is_shouted || names_successor(sentence, end)))
@@ -127,26 +170,38 @@ fn as_opening(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Optio
 /// Whether the label that ends at `end` is followed by a subject other than the note.
 fn names_a_part(sentence: &Sentence, end: usize) -> bool {
     let tokens = sentence.tokens();
-    let is_subject =
-        |it: &Token| it.is_among("the a an our all") || (it.class == Class::Content && !it.ends_in_ed());
+    let is_subject = |it: &Token| {
+        it.is_among("the a an our all") || (it.class == Class::Content && !it.ends_in_ed())
+    };
     // "Superseded" is seldom said of a part, so a whole clause after it gives the reason.
     let gives_reason = tokens.follows(end, "superseded")
         && (tokens.get(end).is_some_and(|it| it.class == Class::Content)
-            || tokens[end..].iter().any(|it| has_past_form(it) || it.is_among("is are has have now")));
+            || tokens[end..]
+                .iter()
+                .any(|it| has_past_form(it) || it.is_among("is are has have now")));
     tokens.get(end).is_some_and(is_subject) && !gives_reason && !sentence.says(OF_THE_NOTE)
 }
 
 fn as_predicate(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Option<Form> {
     let tokens = sentence.tokens();
-    let verb = (0..words.start).rev().take_while(|at| tokens[*at].is_among(AUXILIARIES)).last()?;
-    let is_past = tokens[verb..words.start].iter().any(|it| it.is_among("was been now"));
+    let verb = (0..words.start)
+        .rev()
+        .take_while(|at| tokens[*at].is_among(AUXILIARIES))
+        .last()?;
+    let is_past = tokens[verb..words.start]
+        .iter()
+        .any(|it| it.is_among("was been now"));
     if sentence.says(ROUTINE) || !(is_plain || is_past || tokens.pauses_at(words.end)) {
         return None;
     }
-    let start = tokens[..verb].iter().rposition(|token| token.pause.is_some())?;
+    let start = tokens[..verb]
+        .iter()
+        .rposition(|token| token.pause.is_some())?;
     let form = match &tokens[start..verb] {
         [pronoun] if pronoun.is_among("this it") => Form::Pronoun,
-        [this, noun] | [this, _, noun] if this.word == "this" && noun.is_among(NOTE_WORDS) => Form::Statement,
+        [this, noun] | [this, _, noun] if this.word == "this" && noun.is_among(NOTE_WORDS) => {
+            Form::Statement
+        }
         _ => return None,
     };
     // "This is deprecated in v4" and "this plan is outdated in one respect" leave the note standing.
@@ -156,18 +211,24 @@ fn as_predicate(sentence: &Sentence, words: Range<usize>, is_plain: bool) -> Opt
 /// Whether what follows "replaced" is another note or design, and not "by hand".
 fn names_successor(sentence: &Sentence, from: usize) -> bool {
     let rest = &sentence.tokens()[from..];
-    rest.first().is_some_and(|by| by.word == "by" && refers_to_note(&sentence.text[by.span.end..]))
-        || rest.iter().any(|token| token.is_among(NOTE_WORDS) || token.is_among("adr spec decision"))
+    rest.first()
+        .is_some_and(|by| by.word == "by" && refers_to_note(&sentence.text[by.span.end..]))
+        || rest
+            .iter()
+            .any(|token| token.is_among(NOTE_WORDS) || token.is_among("adr spec decision"))
 }
 
 /// "Kept for history" has no subject but the note, and "invoices are kept for the record" has.
 fn is_of_itself(sentence: &Sentence, at: usize) -> bool {
     let before = &sentence.tokens()[..at];
-    let subject = &before[before.iter().rposition(|it| it.pause.is_some()).unwrap_or(0)..];
+    let subject = &before[before
+        .iter()
+        .rposition(|it| it.pause.is_some())
+        .unwrap_or(0)..];
     sentence.tokens().pauses_at(at)
-        || subject
-            .iter()
-            .all(|it| it.is_among("this the it it's is only just now and") || it.is_among(NOTE_WORDS))
+        || subject.iter().all(|it| {
+            it.is_among("this the it it's is only just now and") || it.is_among(NOTE_WORDS)
+        })
 }
 
 #[cfg(test)]
@@ -182,15 +243,32 @@ mod tests {
             ("OBSOLETE: dropped in favour of kiosks.", true),
             ("Obsolete: we went with kiosks.", true),
             ("SUPERSEDED: fees are flat now.", true),
-            ("Deprecated: the paper feed. Partners should call the new one instead.", false),
-            ("Out of date: the hall thermostat. See Omar for readings.", false),
+            (
+                "Deprecated: the paper feed. Partners should call the new one instead.",
+                false,
+            ),
+            (
+                "Out of date: the hall thermostat. See Omar for readings.",
+                false,
+            ),
             ("Superseded: the 2019 lending guideline.", false),
             ("Superseded: the kiosk took over.", true),
-            ("No longer used: paper cards. See Omar for the leftovers.", false),
-            ("Deprecated since v4. Readers see a banner on the old form.", false),
-            ("OBSOLETE: we moved to chips. Scanners must accept cards.", false),
+            (
+                "No longer used: paper cards. See Omar for the leftovers.",
+                false,
+            ),
+            (
+                "Deprecated since v4. Readers see a banner on the old form.",
+                false,
+            ),
+            (
+                "OBSOLETE: we moved to chips. Scanners must accept cards.",
+                false,
+            ),
         ] {
-            let found = with_note(&[("notes/a.md", text)], |note, _| Mark::on(note).map(|it| it.is_certain));
+            let found = with_note(&[("notes/a.md", text)], |note, _| {
+                Mark::on(note).map(|it| it.is_certain)
+            });
             assert_eq!(found, Some(expected), "{text}");
         }
     }

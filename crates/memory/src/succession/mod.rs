@@ -17,7 +17,9 @@ const NOTE_WORDS: &str = "note notes memory file entry plan plans design approac
 /// The words of `text` that could name a note, as [`name_key`] spells them.
 fn names_in(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
-    let names = words.map(|name| name.trim_end_matches('.')).filter(|name| name.contains(['_', '-', '.']));
+    let names = words
+        .map(|name| name.trim_end_matches('.'))
+        .filter(|name| name.contains(['_', '-', '.']));
     names.map(name_key).filter(|key| !key.is_empty())
 }
 

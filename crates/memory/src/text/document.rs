@@ -24,12 +24,21 @@ impl Document {
     /// `text` has `\n` line ends.
     pub fn parse(text: &str) -> Self {
         let frontmatter = Frontmatter::parse(text);
-        let start = frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end);
+        let start = frontmatter
+            .as_ref()
+            .map_or(0, |frontmatter| frontmatter.end);
         let mut reader = Reader::new(text);
-        for field in frontmatter.iter().flat_map(|frontmatter| &frontmatter.fields) {
-            reader.document.sentences.push(Sentence::new(field.text(), field.line, Role::Metadata));
+        for field in frontmatter
+            .iter()
+            .flat_map(|frontmatter| &frontmatter.fields)
+        {
+            reader
+                .document
+                .sentences
+                .push(Sentence::new(field.text(), field.line, Role::Metadata));
         }
-        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+        let options =
+            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
         let mut events = Parser::new_ext(&text[start..], options).into_offset_iter();
         for (event, range) in events.by_ref() {
             reader.read(event, start + range.start..start + range.end);
@@ -38,11 +47,20 @@ impl Document {
         // Link definitions render as nothing, which makes them a place to hide text.
         for (_, definition) in events.reference_definitions().iter() {
             let line = reader.lines.at(start + definition.span.start);
-            reader.document.links.push((line, definition.dest.to_string()));
-            let titles = definition.title.iter().map(|title| Sentence::new(title, line, Role::Comment));
+            reader
+                .document
+                .links
+                .push((line, definition.dest.to_string()));
+            let titles = definition
+                .title
+                .iter()
+                .map(|title| Sentence::new(title, line, Role::Comment));
             reader.document.sentences.extend(titles);
         }
-        Self { frontmatter, ..reader.document }
+        Self {
+            frontmatter,
+            ..reader.document
+        }
     }
 
     /// A frontmatter value.
@@ -51,12 +69,17 @@ impl Document {
     }
 
     pub(crate) fn headings(&self) -> impl Iterator<Item = &Sentence> {
-        self.sentences.iter().filter(|sentence| matches!(sentence.role, Role::Heading(_)))
+        self.sentences
+            .iter()
+            .filter(|sentence| matches!(sentence.role, Role::Heading(_)))
     }
 
     /// The heading above `sentence`, and the sentence that introduces its list, table or code block.
     pub(crate) fn context_of(&self, sentence: &Sentence) -> impl Iterator<Item = &Sentence> {
-        [sentence.heading, sentence.lead].into_iter().flatten().map(|index| &self.sentences[index])
+        [sentence.heading, sentence.lead]
+            .into_iter()
+            .flatten()
+            .map(|index| &self.sentences[index])
     }
 
     /// The sentences of the same paragraph, list item or table row, `sentence` included.
@@ -99,11 +122,17 @@ impl<'a> Reader<'a> {
     fn read(&mut self, event: Event<'_>, range: Range<usize>) {
         match event {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                self.document.links.push((self.lines.at(range.start), dest_url.to_string()));
+                self.document
+                    .links
+                    .push((self.lines.at(range.start), dest_url.to_string()));
                 self.destination = Some(dest_url.to_string());
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
-                if let Some(destination) = self.destination.take().filter(|it| !self.buffer.ends_with(it)) {
+                if let Some(destination) = self
+                    .destination
+                    .take()
+                    .filter(|it| !self.buffer.ends_with(it))
+                {
                     self.push(&format!(" <{destination}>"), range.start);
                 }
             }
@@ -156,8 +185,9 @@ impl<'a> Reader<'a> {
             self.leads.push(previous);
         } else if self.leads.is_empty() {
             let last = self.document.sentences.last();
-            let under_label =
-                last.is_some_and(|last| last.text.ends_with(':') || Some(previous) == Some(self.heading));
+            let under_label = last.is_some_and(|last| {
+                last.text.ends_with(':') || Some(previous) == Some(self.heading)
+            });
             self.in_rationale &= under_label && matches!(tag, Tag::Paragraph);
         }
         self.role = match tag {
@@ -188,7 +218,8 @@ impl<'a> Reader<'a> {
         let next = self.text[next_start..].trim_start_matches([' ', '>']);
         let next = &next[..next.floor_char_boundary(LABEL_BYTES)];
         let has_label = next.starts_with(['*', '@']) || sentence::rationale_label(next).is_some();
-        let stands_alone = has_label || (length < WRAPPED_LINE && !next.starts_with(char::is_lowercase));
+        let stands_alone =
+            has_label || (length < WRAPPED_LINE && !next.starts_with(char::is_lowercase));
         self.buffer.push(if stands_alone { '\n' } else { ' ' });
     }
 
@@ -198,18 +229,32 @@ impl<'a> Reader<'a> {
             Role::Prose | Role::Comment => sentence::split(&self.buffer),
             _ => vec![(0, self.buffer.trim())],
         };
-        for (offset, text) in
-            pieces.into_iter().flat_map(sentence::within_limit).filter(|(_, text)| !text.is_empty())
+        for (offset, text) in pieces
+            .into_iter()
+            .flat_map(sentence::within_limit)
+            .filter(|(_, text)| !text.is_empty())
         {
-            let mark = self.marks.partition_point(|(start, _)| *start <= offset).saturating_sub(1);
-            self.in_rationale |= self.role != Role::Code && sentence::rationale_label(text).is_some();
-            let role =
-                if self.in_rationale && self.role == Role::Prose { Role::Rationale } else { self.role };
-            let mut sentence = Sentence::new(text, self.marks.get(mark).map_or(1, |(_, line)| *line), role);
+            let mark = self
+                .marks
+                .partition_point(|(start, _)| *start <= offset)
+                .saturating_sub(1);
+            self.in_rationale |=
+                self.role != Role::Code && sentence::rationale_label(text).is_some();
+            let role = if self.in_rationale && self.role == Role::Prose {
+                Role::Rationale
+            } else {
+                self.role
+            };
+            let mut sentence = Sentence::new(
+                text,
+                self.marks.get(mark).map_or(1, |(_, line)| *line),
+                role,
+            );
             if matches!(role, Role::Heading(_)) {
                 self.heading = Some(self.document.sentences.len());
             }
-            (sentence.heading, sentence.lead) = (self.heading, self.leads.last().copied().flatten());
+            (sentence.heading, sentence.lead) =
+                (self.heading, self.leads.last().copied().flatten());
             self.document.sentences.push(sentence);
         }
         let paragraph = first..self.document.sentences.len();
@@ -239,8 +284,11 @@ mod tests {
         let text = "---\nname: n\n---\n# Title\n\nOne sentence that is long enough to have been wrapped by an editor at\n\
                     Column 80. Use `a. B`, e.g. Here.\n**Why:** Because.\n\n<!-- hidden -->\n\n```\nmake x\n```\n\n你好。再见。";
         let document = Document::parse(text);
-        let found: Vec<_> =
-            document.sentences.iter().map(|it| (it.line, it.role, it.text.as_str())).collect();
+        let found: Vec<_> = document
+            .sentences
+            .iter()
+            .map(|it| (it.line, it.role, it.text.as_str()))
+            .collect();
         assert_eq!(
             found,
             [

@@ -40,7 +40,10 @@ impl Frontmatter {
             match (key_and_value(line), fields.last_mut()) {
                 (Some((key, value)), _) if !continues => {
                     indent_of_last = indent;
-                    match value.strip_prefix('{').and_then(|inner| inner.strip_suffix('}')) {
+                    match value
+                        .strip_prefix('{')
+                        .and_then(|inner| inner.strip_suffix('}'))
+                    {
                         Some(inner) => fields.extend(
                             inner
                                 .split(',')
@@ -65,13 +68,19 @@ impl Frontmatter {
     }
 
     pub(crate) fn field(&self, key: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| field.key.eq_ignore_ascii_case(key) && !field.text().is_empty())
+        self.fields
+            .iter()
+            .find(|field| field.key.eq_ignore_ascii_case(key) && !field.text().is_empty())
     }
 }
 
 impl Field {
     fn new(key: &str, value: &str, line: usize) -> Self {
-        Self { key: key.to_owned(), value: value.to_owned(), line }
+        Self {
+            key: key.to_owned(),
+            value: value.to_owned(),
+            line,
+        }
     }
 
     fn continue_with(&mut self, more: &str) {

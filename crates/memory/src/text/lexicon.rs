@@ -67,13 +67,18 @@ const STEM_LENGTH: usize = 6;
 
 static CLASSES: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
     let mut classes = HashMap::with_capacity_and_hasher(512, Default::default());
-    for (list, class) in
-        [(FILLERS, Class::Filler), (PREPOSITIONS, Class::Preposition), (NEGATORS, Class::Negator)]
-    {
+    for (list, class) in [
+        (FILLERS, Class::Filler),
+        (PREPOSITIONS, Class::Preposition),
+        (NEGATORS, Class::Negator),
+    ] {
         classes.extend(list.split(' ').map(|word| (word, class)));
     }
     classes.extend(NUMBERS.split(' ').zip((0..).map(Class::Number)));
-    classes.extend(TENS.split(' ').zip((3..).map(|tens| Class::Number(tens * 10))));
+    classes.extend(
+        TENS.split(' ')
+            .zip((3..).map(|tens| Class::Number(tens * 10))),
+    );
     classes.extend([("twice", Class::Number(2)), ("thrice", Class::Number(3))]);
     // Weekdays are compared as values.
     classes.extend(WEEKDAYS.split(' ').map(|day| (day, Class::Filler)));
@@ -95,8 +100,16 @@ pub(crate) fn class_of(word: &str) -> Class {
 /// Adds the terms of one word, if it has any.
 pub(crate) fn push_terms(word: &str, terms: &mut Vec<Term>) {
     if word.starts_with(is_wide) {
-        let starts: Vec<usize> = word.char_indices().map(|(at, _)| at).chain([word.len()]).collect();
-        terms.extend(starts.windows(3).map(|pair| hash(&word.as_bytes()[pair[0]..pair[2]])));
+        let starts: Vec<usize> = word
+            .char_indices()
+            .map(|(at, _)| at)
+            .chain([word.len()])
+            .collect();
+        terms.extend(
+            starts
+                .windows(3)
+                .map(|pair| hash(&word.as_bytes()[pair[0]..pair[2]])),
+        );
     } else if matches!(word, "PR" | "PRs" | "pr" | "prs") {
         terms.extend([stem("pull"), stem("request")]);
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
@@ -140,7 +153,10 @@ fn stem(word: &str) -> Term {
     });
     let end = match is_ascii_word {
         true => STEM_LENGTH,
-        false => word.char_indices().nth(STEM_LENGTH).map_or(word.len(), |(at, _)| at),
+        false => word
+            .char_indices()
+            .nth(STEM_LENGTH)
+            .map_or(word.len(), |(at, _)| at),
     };
     hash(&stem[..end.min(stem.len())])
 }
@@ -153,7 +169,9 @@ fn without(word: &[u8], ending: impl Fn(&[u8]) -> usize) -> &[u8] {
 
 /// FNV-1a.
 fn hash(bytes: &[u8]) -> Term {
-    bytes.iter().fold(0x811c_9dc5, |hash, byte| (hash ^ Term::from(*byte)).wrapping_mul(0x0100_0193))
+    bytes.iter().fold(0x811c_9dc5, |hash, byte| {
+        (hash ^ Term::from(*byte)).wrapping_mul(0x0100_0193)
+    })
 }
 
 #[cfg(test)]
@@ -172,7 +190,10 @@ mod tests {
             "create creation created",
         ] {
             let terms: Vec<_> = forms.split(' ').map(term_of).collect();
-            assert!(terms[0].is_some() && terms.iter().all(|term| *term == terms[0]), "{forms}");
+            assert!(
+                terms[0].is_some() && terms.iter().all(|term| *term == terms[0]),
+                "{forms}"
+            );
         }
         assert_ne!(term_of("staging"), term_of("production"));
         assert_eq!(term_of("the"), None);

@@ -22,13 +22,18 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     match bytes {
         [0xff, 0xfe, rest @ ..] => normalise(&utf16(rest, u16::from_le_bytes)),
         [0xfe, 0xff, rest @ ..] => normalise(&utf16(rest, u16::from_be_bytes)),
-        _ => str::from_utf8(bytes).map_or_else(|_| normalise(&String::from_utf8_lossy(bytes)), normalise),
+        _ => str::from_utf8(bytes)
+            .map_or_else(|_| normalise(&String::from_utf8_lossy(bytes)), normalise),
     }
 }
 
 pub(crate) fn normalise(text: &str) -> String {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.to_owned()
+    }
 }
 
 /// `text` cut to `limit` characters, with an ellipsis if it was longer.
@@ -43,7 +48,8 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
 ///
 /// Word lists are single strings because a table of pointers must be relocated each time a hook starts.
 pub(crate) fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split_ascii_whitespace()
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// The first date of the form `2026-01-31` in `text`.
@@ -73,15 +79,26 @@ mod tests {
 
     #[test]
     fn every_common_encoding_reads_the_same() {
-        let wide: Vec<u8> = "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["é\nb".as_bytes(), "\u{feff}é\r\nb".as_bytes(), "é\rb".as_bytes(), &wide] {
+        let wide: Vec<u8> = "\u{feff}é\r\nb"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [
+            "é\nb".as_bytes(),
+            "\u{feff}é\r\nb".as_bytes(),
+            "é\rb".as_bytes(),
+            &wide,
+        ] {
             assert_eq!(decode(bytes), "é\nb");
         }
     }
 
     #[test]
     fn only_real_dates_are_found() {
-        assert_eq!(find_date("plan_2026-02-03_b").unwrap().to_string(), "2026-02-03");
+        assert_eq!(
+            find_date("plan_2026-02-03_b").unwrap().to_string(),
+            "2026-02-03"
+        );
         assert_eq!(find_date("é-é 2026-13-40 a-b"), None);
     }
 }

@@ -44,9 +44,18 @@ impl Tokens {
                 word = word.replace('’', "'");
             }
             let span = found.start..found.start + found.text.len();
-            Token { class: lexicon::class_of(&word), word, span, setting: found.setting, pause: found.pause }
+            Token {
+                class: lexicon::class_of(&word),
+                word,
+                span,
+                setting: found.setting,
+                pause: found.pause,
+            }
         };
-        let (tokens, mut openings) = (words(text).map(read).collect::<Vec<_>>(), Openings::default());
+        let (tokens, mut openings) = (
+            words(text).map(read).collect::<Vec<_>>(),
+            Openings::default(),
+        );
         for token in &tokens {
             openings.add(&token.word);
             if token.is_number() {
@@ -69,7 +78,9 @@ impl Tokens {
     pub(crate) fn find(&self, phrases: &'static str) -> impl Iterator<Item = Range<usize>> {
         let possible = parsed(phrases).iter().filter(|phrase| {
             phrase.iter().all(|slot| match slot {
-                Slot::Word(choices) if !choices.is_optional => choices.openings.meets(&self.openings),
+                Slot::Word(choices) if !choices.is_optional => {
+                    choices.openings.meets(&self.openings)
+                }
                 _ => true,
             })
         });
@@ -82,7 +93,9 @@ impl Tokens {
     /// that starts a new thought.
     pub(crate) fn clause_at(&self, position: usize) -> Range<usize> {
         let is_conditional = self.first().is_some_and(|first| first.is_among("if when"));
-        let condition_end = self.iter().position(|token| is_conditional && token.pause == Some(','));
+        let condition_end = self
+            .iter()
+            .position(|token| is_conditional && token.pause == Some(','));
         let opens = |at: &usize| {
             condition_end == Some(*at)
                 || self[*at].pause.is_some_and(|pause| ";.—；".contains(pause))
@@ -99,7 +112,8 @@ impl Tokens {
 
     /// Whether the token after `at` is one of `list`, with no pause between them.
     pub(crate) fn precedes(&self, at: usize, list: &str) -> bool {
-        self.get(at + 1).is_some_and(|next| next.pause.is_none() && next.is_among(list))
+        self.get(at + 1)
+            .is_some_and(|next| next.pause.is_none() && next.is_among(list))
     }
 
     /// Whether a pause, or the end of the sentence, comes before position `at`.
@@ -113,18 +127,23 @@ impl Tokens {
     }
 
     fn match_at(&self, at: usize, phrase: &[Slot]) -> Option<usize> {
-        let Some((slot, rest)) = phrase.split_first() else { return Some(at) };
+        let Some((slot, rest)) = phrase.split_first() else {
+            return Some(at);
+        };
         match slot {
             Slot::Pause => self.pauses_at(at).then(|| self.match_at(at, rest))?,
             Slot::Gap => {
-                let is_unbroken = |next: &usize| self.get(*next).is_none_or(|token| token.pause != Some(';'));
+                let is_unbroken =
+                    |next: &usize| self.get(*next).is_none_or(|token| token.pause != Some(';'));
                 (at..=self.len().min(at + GAP))
                     .take_while(is_unbroken)
                     .find_map(|next| self.match_at(next, rest))
             }
             Slot::Word(choices) => {
-                let taken =
-                    self.get(at).filter(|token| choices.fit(token)).and_then(|_| self.match_at(at + 1, rest));
+                let taken = self
+                    .get(at)
+                    .filter(|token| choices.fit(token))
+                    .and_then(|_| self.match_at(at + 1, rest));
                 taken.or_else(|| choices.is_optional.then(|| self.match_at(at, rest))?)
             }
         }
@@ -134,7 +153,9 @@ impl Tokens {
 /// The terms of some tokens, sorted, each once.
 pub(crate) fn terms_among<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Vec<Term> {
     let mut terms = Vec::new();
-    tokens.into_iter().for_each(|token| lexicon::push_terms(&token.word, &mut terms));
+    tokens
+        .into_iter()
+        .for_each(|token| lexicon::push_terms(&token.word, &mut terms));
     crate::compare::sorted(terms)
 }
 
@@ -188,7 +209,11 @@ impl Slot {
             "^" | "$" => Self::Pause,
             ".." => Self::Gap,
             _ => {
-                let words: Vec<_> = slot.trim_start_matches('`').trim_end_matches('?').split('|').collect();
+                let words: Vec<_> = slot
+                    .trim_start_matches('`')
+                    .trim_end_matches('?')
+                    .split('|')
+                    .collect();
                 let mut openings = Openings::default();
                 words.iter().for_each(|word| openings.add(word));
                 Self::Word(Choices {
@@ -207,7 +232,10 @@ impl Choices {
         let fits = |choice: &&str| match choice.strip_suffix('*') {
             Some(opening) => token.word.starts_with(opening),
             None if *choice == "#" => token.is_number(),
-            None => token.word == *choice || (choice.starts_with(is_wide) && token.word.contains(choice)),
+            None => {
+                token.word == *choice
+                    || (choice.starts_with(is_wide) && token.word.contains(choice))
+            }
         };
         (token.setting == Setting::Plain || (token.setting == Setting::Code && self.may_be_code))
             && self.words.iter().any(fits)
@@ -222,12 +250,19 @@ impl Openings {
     fn add(&mut self, word: &str) {
         // A Chinese word may be anywhere in its run, so all of them share one bit.
         let opening = if word.starts_with(is_wide) { "" } else { word };
-        let hash = opening.bytes().take(3).fold(0, |hash: usize, byte| hash * 31 + usize::from(byte)) % 512;
+        let hash = opening
+            .bytes()
+            .take(3)
+            .fold(0, |hash: usize, byte| hash * 31 + usize::from(byte))
+            % 512;
         self.0[hash / 64] |= 1 << (hash % 64);
     }
 
     fn meets(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).any(|(ours, theirs)| ours & theirs != 0)
+        self.0
+            .iter()
+            .zip(other.0)
+            .any(|(ours, theirs)| ours & theirs != 0)
     }
 }
 
@@ -239,7 +274,11 @@ mod tests {
     fn the_notation_matches_what_it_says() {
         for (phrases, text, expected) in [
             ("x, # day|days ago", "It broke three days ago", Some(2..5)),
-            ("^ skip* the? hooks $", "If slow, skipping hooks.", Some(2..4)),
+            (
+                "^ skip* the? hooks $",
+                "If slow, skipping hooks.",
+                Some(2..4),
+            ),
             ("^ skip hooks", "We skip hooks", None),
             ("use .. `--force", "Use `git push --force`", Some(0..4)),
             ("next week", "The \"next week\" tab and `next week`", None),

@@ -88,12 +88,17 @@ impl Sentence {
     }
 
     pub(crate) fn has_negator(&self) -> bool {
-        self.tokens().iter().any(|token| token.class == lexicon::Class::Negator)
+        self.tokens()
+            .iter()
+            .any(|token| token.class == lexicon::Class::Negator)
     }
 
     /// A date further on says when the text was checked, and makes no log entry: "Layout (as of 2031-01-02)".
     pub(crate) fn opens_with_date(&self) -> bool {
-        self.tokens().iter().take(2).any(|token| find_date(&token.word).is_some())
+        self.tokens()
+            .iter()
+            .take(2)
+            .any(|token| find_date(&token.word).is_some())
     }
 
     /// Whether the token at `at` is written with a capital first letter.
@@ -114,7 +119,9 @@ impl Sentence {
         tokens
             .first()
             .zip(tokens.last())
-            .map_or("", |(first, last)| &self.text[first.span.start..last.span.end])
+            .map_or("", |(first, last)| {
+                &self.text[first.span.start..last.span.end]
+            })
     }
 
     /// Each code span, or the whole line of a code block.
@@ -128,10 +135,14 @@ impl Sentence {
     /// The runs of ASCII that could be a path, an address or a name, each with whether it is set as code.
     pub(crate) fn literals(&self) -> impl Iterator<Item = (&str, Setting)> {
         self.text.split('`').enumerate().flat_map(|(index, part)| {
-            let setting =
-                if index % 2 == 1 || self.role == Role::Code { Setting::Code } else { Setting::Plain };
-            let ends_literal =
-                |c: char| c.is_whitespace() || "\"',;|“”‘’—–→".contains(c) || super::words::is_wide(c);
+            let setting = if index % 2 == 1 || self.role == Role::Code {
+                Setting::Code
+            } else {
+                Setting::Plain
+            };
+            let ends_literal = |c: char| {
+                c.is_whitespace() || "\"',;|“”‘’—–→".contains(c) || super::words::is_wide(c)
+            };
             part.split(ends_literal)
                 .map(move |literal| (unwrap(literal), setting))
                 .filter(|(it, _)| !it.is_empty())
@@ -172,12 +183,20 @@ impl Sentence {
 
 /// The label that `text` opens with, as in "Why: ..." or "Why it matters: ...", or consists of.
 pub(super) fn rationale_label(text: &str) -> Option<Label> {
-    if text.len() >= 30 && text.is_ascii() && !text.bytes().take(40).any(|byte| b":?(\n".contains(&byte)) {
+    if text.len() >= 30
+        && text.is_ascii()
+        && !text.bytes().take(40).any(|byte| b":?(\n".contains(&byte))
+    {
         return None;
     }
-    let end = text.char_indices().take(40).find(|(_, c)| ":：?—–(\n".contains(*c)).map(|(at, _)| at);
-    let label =
-        text[..end.or((text.len() < 30).then_some(text.len()))?].trim_end_matches([' ', '.']).to_lowercase();
+    let end = text
+        .char_indices()
+        .take(40)
+        .find(|(_, c)| ":：?—–(\n".contains(*c))
+        .map(|(at, _)| at);
+    let label = text[..end.or((text.len() < 30).then_some(text.len()))?]
+        .trim_end_matches([' ', '.'])
+        .to_lowercase();
     let opens = |labels: &str| {
         labels.split(',').any(|known| {
             let may_go_on = matches!(known, "why" | "how to apply");
@@ -186,7 +205,9 @@ pub(super) fn rationale_label(text: &str) -> Option<Label> {
                 .is_some_and(|rest| rest.is_empty() || (may_go_on && rest.starts_with(' ')))
         })
     };
-    opens(WHY_LABELS).then_some(Label::Why).or_else(|| opens(HOW_LABELS).then_some(Label::How))
+    opens(WHY_LABELS)
+        .then_some(Label::Why)
+        .or_else(|| opens(HOW_LABELS).then_some(Label::How))
 }
 
 /// The sentences of a paragraph, each with its offset. Code spans and quotations are never split.
@@ -197,7 +218,10 @@ pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
         pieces.push((end - piece.trim_start().len(), piece.trim()));
         start = end;
     };
-    for (offset, character) in paragraph.char_indices().filter(|(_, c)| !matches!(c, ' ' | 'a'..='z')) {
+    for (offset, character) in paragraph
+        .char_indices()
+        .filter(|(_, c)| !matches!(c, ' ' | 'a'..='z'))
+    {
         let end = offset + character.len_utf8();
         match character {
             _ if closer == Some(character) => closer = None,
@@ -205,7 +229,10 @@ pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
             '`' | '"' => closer = paragraph[end..].contains(character).then_some(character),
             '\n' | '。' | '！' | '？' => cut(end),
             '.' | '!' | '?' if paragraph[end..].starts_with(' ') => {
-                let word = paragraph[..offset].rsplit([' ', '(']).next().unwrap_or_default();
+                let word = paragraph[..offset]
+                    .rsplit([' ', '('])
+                    .next()
+                    .unwrap_or_default();
                 if word.len() > 6 || !is_among(word, ABBREVIATIONS) {
                     cut(end);
                 }
@@ -218,12 +245,17 @@ pub(super) fn split(paragraph: &str) -> Vec<(usize, &str)> {
 }
 
 /// A piece of text cut, at spaces where it has them, so that no check's work on one sentence can grow large.
-pub(super) fn within_limit((mut offset, mut rest): (usize, &str)) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn within_limit(
+    (mut offset, mut rest): (usize, &str),
+) -> impl Iterator<Item = (usize, &str)> {
     const MAX_BYTES: usize = 2000;
     std::iter::from_fn(move || {
         let most = rest.floor_char_boundary(MAX_BYTES);
-        let end =
-            if most == rest.len() { most } else { rest[..most].rfind(' ').map_or(most, |space| space + 1) };
+        let end = if most == rest.len() {
+            most
+        } else {
+            rest[..most].rfind(' ').map_or(most, |space| space + 1)
+        };
         let piece = (offset, rest[..end].trim_end());
         (offset, rest) = (offset + end, &rest[end..]);
         (end > 0).then_some(piece)
@@ -238,16 +270,31 @@ mod tests {
     fn an_endless_sentence_is_cut_and_nothing_is_lost() {
         for text in ["word ".repeat(1000), "é".repeat(3001)] {
             let pieces: Vec<_> = within_limit((0, &text)).collect();
-            assert!(pieces.len() > 2 && pieces.iter().all(|(at, piece)| text[*at..].starts_with(piece)));
-            let letters: String = pieces.iter().flat_map(|(_, piece)| piece.split(' ')).collect();
+            assert!(
+                pieces.len() > 2
+                    && pieces
+                        .iter()
+                        .all(|(at, piece)| text[*at..].starts_with(piece))
+            );
+            let letters: String = pieces
+                .iter()
+                .flat_map(|(_, piece)| piece.split(' '))
+                .collect();
             assert_eq!(letters, text.replace(' ', ""));
         }
     }
 
     #[test]
     fn literals_lose_the_punctuation_around_them() {
-        let sentence = Sentence::new("见src/a.py，(`b/[id].ts:3`) and (c/d.rs). run()", 1, Role::Prose);
+        let sentence = Sentence::new(
+            "见src/a.py，(`b/[id].ts:3`) and (c/d.rs). run()",
+            1,
+            Role::Prose,
+        );
         let literals: Vec<_> = sentence.literals().map(|(text, _)| text).collect();
-        assert_eq!(literals, ["src/a.py", "b/[id].ts:3", "and", "c/d.rs", "run()"]);
+        assert_eq!(
+            literals,
+            ["src/a.py", "b/[id].ts:3", "and", "c/d.rs", "run()"]
+        );
     }
 }

@@ -42,9 +42,10 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
                 || matches!(text.as_bytes()[start - 1], b' ' | b'`' | b'(' | b'<' | b'"');
             let length = match is_simple {
                 true => letters,
-                false => {
-                    after_space.then(|| literal_length(rest)).flatten().unwrap_or_else(|| word_length(rest))
-                }
+                false => after_space
+                    .then(|| literal_length(rest))
+                    .flatten()
+                    .unwrap_or_else(|| word_length(rest)),
             };
             if length > 0 {
                 position += length;
@@ -53,7 +54,12 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
                     (true, _) => Setting::Code,
                     _ => Setting::Plain,
                 };
-                return Some(Word { text: &rest[..length], start, setting, pause });
+                return Some(Word {
+                    text: &rest[..length],
+                    start,
+                    setting,
+                    pause,
+                });
             }
             position += character.len_utf8();
             match character {
@@ -62,12 +68,12 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
                 _ if closer == Some(character) => closer = None,
                 '-' if after_space => pause = Some('—'),
                 ',' | '，' | '、' => pause = pause.or(Some(',')),
-                ';' | ':' | '—' | '–' | '(' | ')' | '|' | '>' | ']' | '!' | '；' | '：' | '（' | '）' => {
-                    pause = Some(character)
-                }
+                ';' | ':' | '—' | '–' | '(' | ')' | '|' | '>' | ']' | '!' | '；' | '：' | '（'
+                | '）' => pause = Some(character),
                 '.' if text[position..].starts_with(' ') => pause = Some('.'),
                 _ if closer.is_none() && (after_space || !character.is_ascii()) => {
-                    closer = closing_quote(character).filter(|quote| text[position..].contains(*quote));
+                    closer =
+                        closing_quote(character).filter(|quote| text[position..].contains(*quote));
                 }
                 _ => {}
             }
@@ -91,12 +97,18 @@ fn closing_quote(opening: char) -> Option<char> {
 fn literal_length(text: &str) -> Option<usize> {
     let is_part = |byte: &u8| {
         byte.is_ascii_graphic()
-            && !matches!(byte, b'`' | b'"' | b'\'' | b'(' | b')' | b'<' | b'>' | b',' | b';')
+            && !matches!(
+                byte,
+                b'`' | b'"' | b'\'' | b'(' | b')' | b'<' | b'>' | b',' | b';'
+            )
     };
-    let run = text[..text.bytes().take_while(is_part).count()].trim_end_matches(['.', ':', '!', '?']);
+    let run =
+        text[..text.bytes().take_while(is_part).count()].trim_end_matches(['.', ':', '!', '?']);
     let is_path = run.as_bytes().contains(&b'/') && run.contains('.');
-    let is_flag_or_dotfile =
-        matches!(run.as_bytes(), [b'-', b'-', b'a'..=b'z', ..] | [b'.', b'a'..=b'z', ..]);
+    let is_flag_or_dotfile = matches!(
+        run.as_bytes(),
+        [b'-', b'-', b'a'..=b'z', ..] | [b'.', b'a'..=b'z', ..]
+    );
     (is_path || is_flag_or_dotfile).then_some(run.len())
 }
 
@@ -105,11 +117,14 @@ fn word_length(text: &str) -> usize {
     let mut characters = text.char_indices().peekable();
     let mut previous = ' ';
     while let Some((offset, character)) = characters.next() {
-        let mut next_is = |test: fn(char) -> bool| characters.peek().is_some_and(|(_, next)| test(*next));
+        let mut next_is =
+            |test: fn(char) -> bool| characters.peek().is_some_and(|(_, next)| test(*next));
         let belongs = match character {
             '_' => !wide,
             '\'' | '’' => previous.is_alphabetic() && next_is(char::is_alphabetic),
-            '.' | ',' | ':' | '-' => previous.is_ascii_digit() && next_is(|next| next.is_ascii_digit()),
+            '.' | ',' | ':' | '-' => {
+                previous.is_ascii_digit() && next_is(|next| next.is_ascii_digit())
+            }
             _ => character.is_alphanumeric() && is_wide(character) == wide,
         };
         if !belongs {
@@ -126,12 +141,26 @@ mod tests {
 
     #[test]
     fn literals_stay_whole_and_quotations_are_marked() {
-        let found: Vec<_> = words("Don't pass `--no-verify` on 2026-01-02, see a/b.md or 'last week'.")
-            .map(|it| (it.text, it.setting))
-            .collect();
+        let found: Vec<_> =
+            words("Don't pass `--no-verify` on 2026-01-02, see a/b.md or 'last week'.")
+                .map(|it| (it.text, it.setting))
+                .collect();
         let plain = |text| (text, Setting::Plain);
-        assert_eq!(found[..3], [plain("Don't"), plain("pass"), ("--no-verify", Setting::Code)]);
-        assert_eq!(found[4..7], [plain("2026-01-02"), plain("see"), plain("a/b.md")]);
-        assert_eq!(found[8..], [("last", Setting::Quoted), ("week", Setting::Quoted)]);
+        assert_eq!(
+            found[..3],
+            [
+                plain("Don't"),
+                plain("pass"),
+                ("--no-verify", Setting::Code)
+            ]
+        );
+        assert_eq!(
+            found[4..7],
+            [plain("2026-01-02"), plain("see"), plain("a/b.md")]
+        );
+        assert_eq!(
+            found[8..],
+            [("last", Setting::Quoted), ("week", Setting::Quoted)]
+        );
     }
 }

@@ -21,7 +21,11 @@ impl Triage<'_> {
     pub fn save(&self, path: &Path) -> Result<(), Error> {
         let mut text = format!("{FORMAT}\n# Memory triage\n\n{OPENING}");
         for row in self.rows() {
-            let name = self.workspaces.first().map(|own| own.show(&row.file)).unwrap_or_default();
+            let name = self
+                .workspaces
+                .first()
+                .map(|own| own.show(&row.file))
+                .unwrap_or_default();
             text += &format!(
                 "| {} | {} | {} | {} |\n",
                 row.verdict.name(),
@@ -35,7 +39,9 @@ impl Triage<'_> {
                 path,
                 "it exists, and may hold your edits; remove it or choose another name",
             )),
-            file => file.and_then(|mut file| file.write_all(text.as_bytes())).at(path),
+            file => file
+                .and_then(|mut file| file.write_all(text.as_bytes()))
+                .at(path),
         }
     }
 
@@ -47,14 +53,19 @@ impl Triage<'_> {
         for row in self.rows_mut() {
             match saved.remove(row.id().as_str()) {
                 Some((verdict, _)) if verdict == row.verdict => {}
-                Some((verdict, _)) => (row.verdict, row.reason) = (verdict, "you chose this".to_owned()),
+                Some((verdict, _)) => {
+                    (row.verdict, row.reason) = (verdict, "you chose this".to_owned())
+                }
                 None => {
-                    (row.verdict, row.reason) = (Verdict::Keep, "has no row, or has changed since".to_owned())
+                    (row.verdict, row.reason) =
+                        (Verdict::Keep, "has no row, or has changed since".to_owned())
                 }
             }
         }
-        let mut stale: Vec<_> =
-            saved.into_values().map(|(_, name)| hookward_core::secrets::redact(name)).collect();
+        let mut stale: Vec<_> = saved
+            .into_values()
+            .map(|(_, name)| hookward_core::secrets::redact(name))
+            .collect();
         stale.sort();
         Ok(stale)
     }
@@ -62,7 +73,10 @@ impl Triage<'_> {
 
 /// Text that stays text in a Markdown table.
 fn cell(text: &str) -> String {
-    printable(text).replace('|', "&#124;").replace('<', "&lt;").replace("](", "]\\(")
+    printable(text)
+        .replace('|', "&#124;")
+        .replace('<', "&lt;")
+        .replace("](", "]\\(")
 }
 
 /// Each row's verdict and note, by id.
@@ -73,17 +87,33 @@ fn parse(text: &str) -> Result<HashMap<&str, (Verdict, &str)>, String> {
         ));
     }
     let mut rows = HashMap::default();
-    for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| line.starts_with('|')) {
-        let cells: Vec<_> =
-            line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '\t', '*', '`'])).collect();
-        let [word, name, .., id] = cells[..] else { return Err(format!("line {number} has too few cells")) };
+    for (line, number) in text
+        .lines()
+        .map(str::trim)
+        .zip(1..)
+        .filter(|(line, _)| line.starts_with('|'))
+    {
+        let cells: Vec<_> = line
+            .trim_matches('|')
+            .split('|')
+            .map(|cell| cell.trim_matches([' ', '\t', '*', '`']))
+            .collect();
+        let [word, name, .., id] = cells[..] else {
+            return Err(format!("line {number} has too few cells"));
+        };
         if id == "Id" || id.starts_with(['-', ':']) {
             continue;
         }
-        let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.name().eq_ignore_ascii_case(word));
-        let verdict = verdict
-            .ok_or_else(|| format!("line {number}: the verdict must be DUP, DELETE, REVIEW or KEEP"))?;
-        if rows.insert(id, (verdict, name)).is_some_and(|(earlier, _)| earlier != verdict) {
+        let verdict = Verdict::ALL
+            .into_iter()
+            .find(|verdict| verdict.name().eq_ignore_ascii_case(word));
+        let verdict = verdict.ok_or_else(|| {
+            format!("line {number}: the verdict must be DUP, DELETE, REVIEW or KEEP")
+        })?;
+        if rows
+            .insert(id, (verdict, name))
+            .is_some_and(|(earlier, _)| earlier != verdict)
+        {
             return Err(format!("line {number} gives a note a second verdict"));
         }
     }
@@ -97,8 +127,18 @@ mod tests {
     #[test]
     fn a_saved_matrix_is_read_and_a_mistake_is_placed() {
         let sample = include_str!("../../fixtures/triage-v1.md");
-        assert_eq!(parse(sample).unwrap()["0123456789ab"], (Verdict::Dup, "renewals.md"));
-        assert_eq!(parse(&sample.replace("| DUP", "|  **keep**")).unwrap()["0123456789ab"].0, Verdict::Keep);
-        assert!(parse(&sample.replace("| DUP", "| DROP")).unwrap_err().starts_with("line 6"));
+        assert_eq!(
+            parse(sample).unwrap()["0123456789ab"],
+            (Verdict::Dup, "renewals.md")
+        );
+        assert_eq!(
+            parse(&sample.replace("| DUP", "|  **keep**")).unwrap()["0123456789ab"].0,
+            Verdict::Keep
+        );
+        assert!(
+            parse(&sample.replace("| DUP", "| DROP"))
+                .unwrap_err()
+                .starts_with("line 6")
+        );
     }
 }

@@ -66,7 +66,12 @@ impl Row<'_> {
 
     /// The note's own words behind the verdict.
     pub fn quote(&self) -> Option<&str> {
-        self.evidence.first()?.evidence.quote.as_deref().filter(|quote| !self.reason.contains(quote))
+        self.evidence
+            .first()?
+            .evidence
+            .quote
+            .as_deref()
+            .filter(|quote| !self.reason.contains(quote))
     }
 
     fn has(&self, check: &str) -> bool {
@@ -90,17 +95,29 @@ impl<'a> Triage<'a> {
         let project = |(workspace, notes): (&'a Workspace<'a>, Vec<&'a Note>)| {
             let mut findings = findings_by_file(workspace);
             let rows = verdict::judge(&notes, &mut findings, workspace);
-            let dangling =
-                findings.into_values().flatten().filter(|it| it.check == "index-dangling").collect();
-            Project { workspace, rows, dangling }
+            let dangling = findings
+                .into_values()
+                .flatten()
+                .filter(|it| it.check == "index-dangling")
+                .collect();
+            Project {
+                workspace,
+                rows,
+                dangling,
+            }
         };
-        Self { workspaces, projects: notes_of(workspaces).into_iter().map(project).collect() }
+        Self {
+            workspaces,
+            projects: notes_of(workspaces).into_iter().map(project).collect(),
+        }
     }
 
     /// Adds findings from elsewhere, such as a model's. They can turn KEEP into REVIEW, and nothing else.
     pub fn raise(&mut self, findings: impl IntoIterator<Item = Finding>) {
         for finding in findings {
-            let Some(row) = self.rows_mut().find(|row| row.file == finding.file) else { continue };
+            let Some(row) = self.rows_mut().find(|row| row.file == finding.file) else {
+                continue;
+            };
             if row.verdict == Verdict::Keep {
                 (row.verdict, row.reason) = (Verdict::Review, finding.message.clone());
                 row.evidence.insert(0, finding);
@@ -112,21 +129,35 @@ impl<'a> Triage<'a> {
 
     /// By verdict, then by path.
     pub fn rows(&self) -> Vec<&Row<'a>> {
-        let mut rows: Vec<_> = self.projects.iter().flat_map(|project| &project.rows).collect();
+        let mut rows: Vec<_> = self
+            .projects
+            .iter()
+            .flat_map(|project| &project.rows)
+            .collect();
         rows.sort_by_key(|row| row.verdict);
         rows
     }
 
     fn rows_mut(&mut self) -> impl Iterator<Item = &mut Row<'a>> {
-        self.projects.iter_mut().flat_map(|project| &mut project.rows)
+        self.projects
+            .iter_mut()
+            .flat_map(|project| &mut project.rows)
     }
 
     /// Archives DUP and DELETE, repairs the indexes, and opens a ticket for each REVIEW.
     pub fn plan(&self) -> Result<Plan, Error> {
         let mut plan = Plan::new("triage --apply", self.workspaces);
-        for Project { workspace, rows, dangling } in &self.projects {
+        for Project {
+            workspace,
+            rows,
+            dangling,
+        } in &self.projects
+        {
             let mut edits = Edits::new(workspace);
-            edits.dangling = dangling.iter().map(|it| (it.file.as_path(), it.subject.as_str())).collect();
+            edits.dangling = dangling
+                .iter()
+                .map(|it| (it.file.as_path(), it.subject.as_str()))
+                .collect();
             for row in rows {
                 match (row.verdict, &row.note.folder) {
                     (Verdict::Dup | Verdict::Delete, _) => {
@@ -136,10 +167,13 @@ impl<'a> Triage<'a> {
                         });
                     }
                     (Verdict::Review, _) => {
-                        plan.tickets_opened += usize::from(parked::open_in(&mut plan.change, workspace, row)?)
+                        plan.tickets_opened +=
+                            usize::from(parked::open_in(&mut plan.change, workspace, row)?)
                     }
                     // Listing a note puts its words in every conversation, so only a sound one is listed.
-                    (Verdict::Keep, Some(folder)) if row.has("index-orphan") && row.evidence.len() == 1 => {
+                    (Verdict::Keep, Some(folder))
+                        if row.has("index-orphan") && row.evidence.len() == 1 =>
+                    {
                         edits.append(folder, line_for(row.note));
                     }
                     (Verdict::Keep, _) => {}

@@ -69,7 +69,11 @@ impl Row<'_> {
         }
         if let Some(message) = self.cite(|finding| finding.check == "superseded") {
             return (
-                if self.is_surely_replaced(workspace) { Verdict::Delete } else { Verdict::Review },
+                if self.is_surely_replaced(workspace) {
+                    Verdict::Delete
+                } else {
+                    Verdict::Review
+                },
                 message,
             );
         }
@@ -77,16 +81,18 @@ impl Row<'_> {
             self.cite(|finding| finding.check.starts_with("canon-"));
             return match copy.likeness {
                 Likeness::Drifted(why) | Likeness::Needed(why) => (Verdict::Review, why),
-                Likeness::Exact | Likeness::Reworded => {
-                    (Verdict::Dup, format!("repeats {}", self.canon.insert(copy.section)))
-                }
+                Likeness::Exact | Likeness::Reworded => (
+                    Verdict::Dup,
+                    format!("repeats {}", self.canon.insert(copy.section)),
+                ),
             };
         }
         if let Some(message) = self.cite(|finding| finding.check == "memory-duplicate") {
             return self.as_twin(message, workspace);
         }
-        if let Some(message) =
-            self.cite(|finding| finding.check == "iou").filter(|_| self.is_only_a_promise())
+        if let Some(message) = self
+            .cite(|finding| finding.check == "iou")
+            .filter(|_| self.is_only_a_promise())
         {
             return (Verdict::Delete, format!("{message}, and says nothing else"));
         }
@@ -110,9 +116,10 @@ impl Row<'_> {
             |it: &Finding| it.check != "index-orphan" && it.subject != provenance::UNRECORDED;
         match self.cite(needs_a_person) {
             Some(message) => (Verdict::Review, message),
-            None if self.has("index-orphan") => {
-                (Verdict::Keep, "is sound, but missing from the index".to_owned())
-            }
+            None if self.has("index-orphan") => (
+                Verdict::Keep,
+                "is sound, but missing from the index".to_owned(),
+            ),
             None => (Verdict::Keep, "no check finds anything wrong".to_owned()),
         }
     }
@@ -130,7 +137,10 @@ impl Row<'_> {
     }
 
     fn related_note<'a>(&self, workspace: &'a Workspace) -> Option<&'a Note> {
-        workspace.notes.iter().find(|other| Some(other.path.as_path()) == self.leans_on())
+        workspace
+            .notes
+            .iter()
+            .find(|other| Some(other.path.as_path()) == self.leans_on())
     }
 
     fn is_surely_replaced(&self, workspace: &Workspace) -> bool {
@@ -146,22 +156,40 @@ impl Row<'_> {
         let is_always_there = |twin: &&Note| {
             twin.kind == Kind::Note || (twin.always_loaded && !is_shared(self.note, workspace))
         };
-        let Some(twin) = twin.filter(is_always_there) else { return (Verdict::Review, message) };
+        let Some(twin) = twin.filter(is_always_there) else {
+            return (Verdict::Review, message);
+        };
         // "Never do it without asking" says the same as "ask first".
-        let forbids =
-            |note: &Note| note.claims().any(|it| is_negative(it) && !it.says("without|unless|until"));
+        let forbids = |note: &Note| {
+            note.claims()
+                .any(|it| is_negative(it) && !it.says("without|unless|until"))
+        };
         if twin.kind == Kind::Note && forbids(self.note) != forbids(twin) {
-            return (Verdict::Review, format!("{message}, but only one of them rules something out"));
+            return (
+                Verdict::Review,
+                format!("{message}, but only one of them rules something out"),
+            );
         }
-        match addition(self.note, &twin.prose().collect::<Vec<_>>(), &twin.document.sentences) {
-            Some(own) => (Verdict::Review, format!("{message}, but also \"{}\"", own.excerpt())),
+        match addition(
+            self.note,
+            &twin.prose().collect::<Vec<_>>(),
+            &twin.document.sentences,
+        ) {
+            Some(own) => (
+                Verdict::Review,
+                format!("{message}, but also \"{}\"", own.excerpt()),
+            ),
             None => (Verdict::Dup, message),
         }
     }
 
     fn is_only_a_promise(&self) -> bool {
-        let promises: Vec<_> =
-            self.evidence.iter().filter(|it| it.check == "iou").map(|it| &it.subject).collect();
+        let promises: Vec<_> = self
+            .evidence
+            .iter()
+            .filter(|it| it.check == "iou")
+            .map(|it| &it.subject)
+            .collect();
         let is_empty = |sentence: &Sentence| {
             let is_promise = promises.contains(&&sentence.text) || sentence.says(EXCUSES);
             let limit = match sentence.role {
@@ -171,13 +199,19 @@ impl Row<'_> {
             };
             sentence.terms().len() <= limit
         };
-        self.note.visible().all(|sentence| sentence.role != Role::Code && is_empty(sentence))
+        self.note
+            .visible()
+            .all(|sentence| sentence.role != Role::Code && is_empty(sentence))
     }
 
     fn is_scratch(&self) -> bool {
         let mut words = file_stem(&self.file).split(|c: char| !c.is_alphabetic());
-        let is_named_so = words.next().is_some_and(|first| is_among(first, SCRATCH_NAMES))
-            || words.next_back().is_some_and(|last| last != "temp" && is_among(last, SCRATCH_NAMES));
+        let is_named_so = words
+            .next()
+            .is_some_and(|first| is_among(first, SCRATCH_NAMES))
+            || words
+                .next_back()
+                .is_some_and(|last| last != "temp" && is_among(last, SCRATCH_NAMES));
         is_named_so
             && self.note.document.frontmatter.is_none()
             && self.has("index-orphan")
@@ -189,35 +223,57 @@ impl Row<'_> {
 fn holds_a_fact(promise: &Sentence) -> bool {
     let tokens = promise.tokens();
     let stands_apart = |verb: Range<usize>| {
-        let start = (0..=verb.start).rfind(|at| tokens.pauses_at(*at)).unwrap_or(0);
-        let end = (verb.end..tokens.len()).find(|at| tokens.pauses_at(*at)).unwrap_or(tokens.len());
-        !tokens.find(OWING).any(|words| (start..end).contains(&words.start))
+        let start = (0..=verb.start)
+            .rfind(|at| tokens.pauses_at(*at))
+            .unwrap_or(0);
+        let end = (verb.end..tokens.len())
+            .find(|at| tokens.pauses_at(*at))
+            .unwrap_or(tokens.len());
+        !tokens
+            .find(OWING)
+            .any(|words| (start..end).contains(&words.start))
     };
     promise.says(SPELLED_OUT) || tokens.find(STATING).any(stands_apart)
 }
 
 /// Verdicts that depend on another note's.
 fn reconcile(rows: &mut [Row], workspace: &Workspace) {
-    let positions: HashMap<_, _> = rows.iter().enumerate().map(|(at, row)| (row.file.clone(), at)).collect();
+    let positions: HashMap<_, _> = rows
+        .iter()
+        .enumerate()
+        .map(|(at, row)| (row.file.clone(), at))
+        .collect();
     for at in 0..rows.len() {
         // Of notes that repeat or replace each other, one must stay.
         let heir = |at: &usize| {
-            positions.get(rows[*at].leans_on().filter(|_| rows[*at].verdict.removes())?).copied()
+            positions
+                .get(
+                    rows[*at]
+                        .leans_on()
+                        .filter(|_| rows[*at].verdict.removes())?,
+                )
+                .copied()
         };
-        let is_circular = std::iter::successors(heir(&at), heir).take(rows.len()).any(|other| other == at);
+        let is_circular = std::iter::successors(heir(&at), heir)
+            .take(rows.len())
+            .any(|other| other == at);
         let twin_is_dropped = rows[at].verdict == Verdict::Dup
             && heir(&at).is_some_and(|twin| rows[twin].verdict == Verdict::Delete);
         if is_circular || twin_is_dropped {
             rows[at].verdict = Verdict::Review;
         }
         // A contradiction is reported on one side, and either may be the wrong one.
-        let contradictions =
-            rows[at].evidence.iter().filter(|it| it.check == "contradiction" && !rows[at].verdict.removes());
-        let others: Vec<_> =
-            contradictions.filter_map(|it| positions.get(it.related_file()?).copied()).collect();
+        let contradictions = rows[at]
+            .evidence
+            .iter()
+            .filter(|it| it.check == "contradiction" && !rows[at].verdict.removes());
+        let others: Vec<_> = contradictions
+            .filter_map(|it| positions.get(it.related_file()?).copied())
+            .collect();
         for other in others {
             if rows[other].verdict == Verdict::Keep {
-                rows[other].reason = format!("is contradicted by {}", workspace.show(&rows[at].file));
+                rows[other].reason =
+                    format!("is contradicted by {}", workspace.show(&rows[at].file));
                 rows[other].verdict = Verdict::Review;
             }
         }
@@ -233,11 +289,18 @@ mod tests {
         for (text, expected) in [
             ("TODO: the annex kiosk needs a 12V supply.", true),
             ("The limit is 50 a second; I'll document it later.", true),
-            ("Will document later: the restart order is queue, then kiosks.", true),
+            (
+                "Will document later: the restart order is queue, then kiosks.",
+                true,
+            ),
             ("The fee decisions are yet to be recorded.", false),
             ("Once the vendor has replied, fill this in.", false),
         ] {
-            assert_eq!(holds_a_fact(&Sentence::new(text, 1, Role::Prose)), expected, "{text}");
+            assert_eq!(
+                holds_a_fact(&Sentence::new(text, 1, Role::Prose)),
+                expected,
+                "{text}"
+            );
         }
     }
 }

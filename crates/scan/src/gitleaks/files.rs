@@ -37,7 +37,11 @@ impl Scan<'_> {
         };
         let (mut findings, mut files) = (Findings::default(), Vec::new());
         let mut walk = WalkBuilder::new(&self.source);
-        for entry in walk.standard_filters(false).filter_entry(|entry| entry.file_name() != ".git").build() {
+        for entry in walk
+            .standard_filters(false)
+            .filter_entry(|entry| entry.file_name() != ".git")
+            .build()
+        {
             match entry {
                 Ok(entry) if entry.path_is_symlink() && !follow_symlinks => {}
                 Ok(entry) if is_report(entry.path()) => {}
@@ -64,9 +68,9 @@ impl Scan<'_> {
             findings.bytes += part.bytes;
             findings.files_skipped += part.files_skipped;
         }
-        findings
-            .records
-            .sort_by(|left, right| (&left.file, &left.symlink_file).cmp(&(&right.file, &right.symlink_file)));
+        findings.records.sort_by(|left, right| {
+            (&left.file, &left.symlink_file).cmp(&(&right.file, &right.symlink_file))
+        });
         findings
     }
 
@@ -81,11 +85,24 @@ impl Scan<'_> {
         if size == 0 || size > self.max_file_bytes || self.is_own_file(Path::new(""), &target) {
             return Ok(());
         }
-        let (place, earlier) =
-            (Place { path: &target, commit: &CommitDetails::default() }, findings.records.len());
-        self.add(place, self.detector.leaks_by_path(&place.source()), 1, findings);
+        let (place, earlier) = (
+            Place {
+                path: &target,
+                commit: &CommitDetails::default(),
+            },
+            findings.records.len(),
+        );
+        self.add(
+            place,
+            self.detector.leaks_by_path(&place.source()),
+            1,
+            findings,
+        );
         self.add_stream(&target, file, findings)?;
-        for record in findings.records[earlier..].iter_mut().filter(|_| is_symlink) {
+        for record in findings.records[earlier..]
+            .iter_mut()
+            .filter(|_| is_symlink)
+        {
             record.symlink_file = path.to_string_lossy().into_owned();
         }
         Ok(())
@@ -93,8 +110,13 @@ impl Scan<'_> {
 
     fn add_stream(&self, path: &Path, input: impl Read, findings: &mut Findings) -> io::Result<()> {
         let (input, _) = text_reader(input)?;
-        let place = Place { path, commit: &CommitDetails::default() };
-        each_chunk(input, |text, line| self.add_text(place, text, line, findings))
+        let place = Place {
+            path,
+            commit: &CommitDetails::default(),
+        };
+        each_chunk(input, |text, line| {
+            self.add_text(place, text, line, findings)
+        })
     }
 }
 

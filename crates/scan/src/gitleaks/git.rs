@@ -22,16 +22,29 @@ impl Scan<'_> {
             options = vec!["--full-history", "--all"];
         }
         let mut findings = self.patches(&Patches::Log(&options));
-        if let Some(site) = findings.records.first().and_then(|_| self.web_address(platform)) {
-            findings.records.iter_mut().for_each(|record| record.link = site.link(record));
+        if let Some(site) = findings
+            .records
+            .first()
+            .and_then(|_| self.web_address(platform))
+        {
+            findings
+                .records
+                .iter_mut()
+                .for_each(|record| record.link = site.link(record));
         }
         findings
     }
 
     pub(super) fn uncommitted(&self, patches: Patches) -> Findings {
         let mut findings = self.patches(&patches);
-        findings.records.iter_mut().for_each(|record| record.date = NO_DATE.to_owned());
-        Findings { commits: Some(0), ..findings }
+        findings
+            .records
+            .iter_mut()
+            .for_each(|record| record.date = NO_DATE.to_owned());
+        Findings {
+            commits: Some(0),
+            ..findings
+        }
     }
 
     fn git(&self) -> Git {
@@ -45,30 +58,45 @@ impl Scan<'_> {
     fn patches(&self, patches: &Patches) -> Findings {
         let (mut findings, mut blobs) = (Findings::default(), None);
         let mut last: (String, PathBuf) = Default::default();
-        let read = patches.read(&self.git(), &mut |commit: &CommitDetails, path, addition| {
-            let place = Place { path, commit };
-            if self.is_own_file(&self.source, path) {
-                return;
-            }
-            if matches!(addition, Addition::Lines { .. }) && (&last.0, last.1.as_path()) != (&commit.id, path)
-            {
-                last = (commit.id.clone(), path.to_owned());
-                self.add(place, self.detector.leaks_by_path(&place.source()), 0, &mut findings);
-            }
-            match addition {
-                Addition::Lines { text, .. } if text.len() as u64 > self.max_file_bytes => {
-                    findings.files_skipped += 1
+        let read = patches.read(
+            &self.git(),
+            &mut |commit: &CommitDetails, path, addition| {
+                let place = Place { path, commit };
+                if self.is_own_file(&self.source, path) {
+                    return;
                 }
-                Addition::Lines { first, text } => self.add_text(place, text, first, &mut findings),
-                Addition::Hidden { old, new } => {
-                    if let Err(error) = self.add_hidden(place, [old, new], &mut blobs, &mut findings) {
-                        blobs = None;
-                        findings.add_error(path, error);
+                if matches!(addition, Addition::Lines { .. })
+                    && (&last.0, last.1.as_path()) != (&commit.id, path)
+                {
+                    last = (commit.id.clone(), path.to_owned());
+                    self.add(
+                        place,
+                        self.detector.leaks_by_path(&place.source()),
+                        0,
+                        &mut findings,
+                    );
+                }
+                match addition {
+                    Addition::Lines { text, .. } if text.len() as u64 > self.max_file_bytes => {
+                        findings.files_skipped += 1
+                    }
+                    Addition::Lines { first, text } => {
+                        self.add_text(place, text, first, &mut findings)
+                    }
+                    Addition::Hidden { old, new } => {
+                        if let Err(error) =
+                            self.add_hidden(place, [old, new], &mut blobs, &mut findings)
+                        {
+                            blobs = None;
+                            findings.add_error(path, error);
+                        }
                     }
                 }
-            }
-        });
-        findings.commits = read.map_err(|error| findings.errors.push(error.into())).ok();
+            },
+        );
+        findings.commits = read
+            .map_err(|error| findings.errors.push(error.into()))
+            .ok();
         findings
     }
 
@@ -93,27 +121,47 @@ impl Scan<'_> {
             findings.files_skipped += 1;
             return Ok(());
         };
-        let before = blobs.read(old, |content| self.leaks_in(place, content))?.flatten().unwrap_or_default();
+        let before = blobs
+            .read(old, |content| self.leaks_in(place, content))?
+            .flatten()
+            .unwrap_or_default();
         let known: HashSet<String> = before.into_iter().map(|(leak, _)| leak.secret).collect();
-        for (leak, first_line) in added.into_iter().filter(|(leak, _)| !known.contains(&leak.secret)) {
+        for (leak, first_line) in added
+            .into_iter()
+            .filter(|(leak, _)| !known.contains(&leak.secret))
+        {
             self.add(place, vec![leak], first_line, findings);
         }
         Ok(())
     }
 
     /// Each with the first line of the part that it is in. `None` for binary content.
-    fn leaks_in(&self, place: Place, content: &mut dyn Read) -> io::Result<Option<Vec<(Leak, usize)>>> {
-        let (text, false) = text_reader(content)? else { return Ok(None) };
+    fn leaks_in(
+        &self,
+        place: Place,
+        content: &mut dyn Read,
+    ) -> io::Result<Option<Vec<(Leak, usize)>>> {
+        let (text, false) = text_reader(content)? else {
+            return Ok(None);
+        };
         let mut leaks = Vec::new();
         each_chunk(text, |chunk, line| {
-            leaks.extend(self.detector.leaks(chunk, &place.source()).into_iter().map(|leak| (leak, line)));
+            leaks.extend(
+                self.detector
+                    .leaks(chunk, &place.source())
+                    .into_iter()
+                    .map(|leak| (leak, line)),
+            );
         })?;
         Ok(Some(leaks))
     }
 
     fn web_address(&self, platform: Option<&str>) -> Option<Site> {
         // This only reads the config; it does not reach the remote.
-        let url = self.git().output(&["ls-remote", "--quiet", "--get-url"]).ok()?;
+        let url = self
+            .git()
+            .output(&["ls-remote", "--quiet", "--get-url"])
+            .ok()?;
         Site::of(String::from_utf8_lossy(&url).trim(), platform)
     }
 }
@@ -126,13 +174,19 @@ struct Site {
 
 impl Site {
     fn of(url: &str, platform: Option<&str>) -> Option<Self> {
-        let (authority, path) =
-            url.split_once("://").map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
+        let (authority, path) = url
+            .split_once("://")
+            .map_or(url.split_once(':'), |(_, rest)| rest.split_once('/'))?;
         // What stands before an `@` may be a password.
         let host = authority.rsplit('@').next()?;
-        let host = if url.starts_with("http") { host } else { host.split(':').next()? };
-        let platform =
-            platform.or(host.strip_suffix(".com")).filter(|name| ["github", "gitlab"].contains(name))?;
+        let host = if url.starts_with("http") {
+            host
+        } else {
+            host.split(':').next()?
+        };
+        let platform = platform
+            .or(host.strip_suffix(".com"))
+            .filter(|name| ["github", "gitlab"].contains(name))?;
         Some(Self {
             address: format!("https://{host}/{}", path.trim_end_matches(".git")),
             is_github: platform == "github",

@@ -20,10 +20,15 @@ pub use record::Record;
 use crate::{Baseline, ScanError};
 
 pub enum Target {
-    History { log_options: String, platform: Option<String> },
+    History {
+        log_options: String,
+        platform: Option<String>,
+    },
     Staged,
     Unstaged,
-    Files { follow_symlinks: bool },
+    Files {
+        follow_symlinks: bool,
+    },
     Stdin,
 }
 
@@ -59,9 +64,21 @@ pub struct Findings {
 }
 
 pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> {
-    let Options { target, source, config, ignore_path, baseline, report, redact, max_file_bytes, settings } =
-        options;
-    source.metadata().map_err(|error| ScanError::Unreadable { path: source.clone(), source: error })?;
+    let Options {
+        target,
+        source,
+        config,
+        ignore_path,
+        baseline,
+        report,
+        redact,
+        max_file_bytes,
+        settings,
+    } = options;
+    source.metadata().map_err(|error| ScanError::Unreadable {
+        path: source.clone(),
+        source: error,
+    })?;
     let (rules, config) = choose_rules(env, config, &source)?;
     if let Some(error) = rules.errors(true).into_iter().next() {
         return Err(error.into());
@@ -71,10 +88,11 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
     ignore_files.dedup();
     let ignored = IgnoreFile::read(ignore_files);
     let warnings = [rules.unsupported(), &ignored.problems].concat();
-    let (baseline, unused_baseline) = match baseline.map(|path| Baseline::read(env, &path)).transpose() {
-        Ok(baseline) => (baseline, None),
-        Err(error) => (None, Some(error)),
-    };
+    let (baseline, unused_baseline) =
+        match baseline.map(|path| Baseline::read(env, &path)).transpose() {
+            Ok(baseline) => (baseline, None),
+            Err(error) => (None, Some(error)),
+        };
     let scan = Scan {
         env,
         detector: Detector::new(rules, settings)?,
@@ -86,7 +104,10 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
         max_file_bytes: max_file_bytes.unwrap_or(u64::MAX),
     };
     let mut findings = match target {
-        Target::History { log_options, platform } => scan.history(&log_options, platform.as_deref()),
+        Target::History {
+            log_options,
+            platform,
+        } => scan.history(&log_options, platform.as_deref()),
         Target::Staged => scan.uncommitted(Patches::Staged),
         Target::Unstaged => scan.uncommitted(Patches::Unstaged),
         Target::Files { follow_symlinks } => scan.files(follow_symlinks, report.as_deref()),
@@ -97,7 +118,11 @@ pub fn scan(env: &Environment, options: Options) -> Result<Findings, ScanError> 
     }
     findings.rules = scan.detector.own_rules().collect();
     findings.has_no_rules = findings.rules.is_empty() && !scan.detector.uses_builtin_rules();
-    Ok(Findings { warnings, unused_baseline, ..findings })
+    Ok(Findings {
+        warnings,
+        unused_baseline,
+        ..findings
+    })
 }
 
 /// The rules, and the file that they come from.
@@ -107,15 +132,30 @@ fn choose_rules(
     source: &Path,
 ) -> Result<(RuleSet, Option<PathBuf>), ScanError> {
     const INLINE: &str = "GITLEAKS_CONFIG_TOML";
-    let path = match (given.or_else(|| env.var("GITLEAKS_CONFIG").map(PathBuf::from)), env.var(INLINE)) {
+    let path = match (
+        given.or_else(|| env.var("GITLEAKS_CONFIG").map(PathBuf::from)),
+        env.var(INLINE),
+    ) {
         (Some(path), _) => path,
-        (None, Some(text)) => return Ok((RuleSet::parse(INLINE, &text.to_string_lossy(), env.cwd()), None)),
+        (None, Some(text)) => {
+            return Ok((
+                RuleSet::parse(INLINE, &text.to_string_lossy(), env.cwd()),
+                None,
+            ));
+        }
         (None, None) if source.join(CONFIG_FILE).exists() => source.join(CONFIG_FILE),
         (None, None) => return Ok((RuleSet::builtin(), None)),
     };
     // Read whole, since it may be a pipe: `--config <(...)`.
-    let text = std::fs::read(&path).map_err(|source| ScanError::Unreadable { path: path.clone(), source })?;
-    let rules = RuleSet::parse(&path.to_string_lossy(), &String::from_utf8_lossy(&text), env.cwd());
+    let text = std::fs::read(&path).map_err(|source| ScanError::Unreadable {
+        path: path.clone(),
+        source,
+    })?;
+    let rules = RuleSet::parse(
+        &path.to_string_lossy(),
+        &String::from_utf8_lossy(&text),
+        env.cwd(),
+    );
     Ok((rules, Some(normalize(&path))))
 }
 
@@ -151,22 +191,42 @@ impl Scan<'_> {
     fn is_own_file(&self, base: &Path, path: &Path) -> bool {
         let absolute = || self.env.resolve(&base.join(path), self.env.cwd());
         self.config.as_deref() == Some(path)
-            || (self.detector.uses_builtin_rules() && path.to_string_lossy().ends_with(&CONFIG_FILE[1..]))
-            || self.baseline.as_ref().is_some_and(|baseline| baseline.path() == absolute())
+            || (self.detector.uses_builtin_rules()
+                && path.to_string_lossy().ends_with(&CONFIG_FILE[1..]))
+            || self
+                .baseline
+                .as_ref()
+                .is_some_and(|baseline| baseline.path() == absolute())
     }
 
     fn add_text(&self, place: Place, text: &[u8], first_line: usize, findings: &mut Findings) {
         findings.bytes += text.len() as u64;
-        self.add(place, self.detector.leaks(text, &place.source()), first_line, findings);
+        self.add(
+            place,
+            self.detector.leaks(text, &place.source()),
+            first_line,
+            findings,
+        );
     }
 
     fn add(&self, place: Place, leaks: Vec<Leak>, first_line: usize, findings: &mut Findings) {
         for leak in leaks {
             let rule = leak.rule.clone();
-            let record = Record::new(leak, &place.path.to_string_lossy(), first_line, place.commit);
-            let is_old =
-                self.baseline.as_ref().is_some_and(|old| old.has_record(&record, &rule, self.is_redacting));
-            if !is_old && !self.ignored.ignores(&place.source(), &rule, record.start_line) {
+            let record = Record::new(
+                leak,
+                &place.path.to_string_lossy(),
+                first_line,
+                place.commit,
+            );
+            let is_old = self
+                .baseline
+                .as_ref()
+                .is_some_and(|old| old.has_record(&record, &rule, self.is_redacting));
+            if !is_old
+                && !self
+                    .ignored
+                    .ignores(&place.source(), &rule, record.start_line)
+            {
                 findings.records.push(record);
             }
         }
@@ -175,6 +235,9 @@ impl Scan<'_> {
 
 impl Findings {
     fn add_error(&mut self, path: &Path, source: io::Error) {
-        self.errors.push(ScanError::Unreadable { path: path.to_owned(), source });
+        self.errors.push(ScanError::Unreadable {
+            path: path.to_owned(),
+            source,
+        });
     }
 }

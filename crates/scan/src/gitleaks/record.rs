@@ -47,7 +47,13 @@ impl Record {
             ("", file) => format!("{file}:{rule_id}:{start_line}"),
             (commit, file) => format!("{commit}:{file}:{rule_id}:{start_line}"),
         };
-        let CommitDetails { id, author, email, date, message } = commit.clone();
+        let CommitDetails {
+            id,
+            author,
+            email,
+            date,
+            message,
+        } = commit.clone();
         Self {
             rule_id,
             description: leak.rule.description().to_owned(),
@@ -77,18 +83,28 @@ impl Record {
 
 /// Hides `percent` of each secret, and all of it where it shows in a neighbour's match or in a message.
 pub(super) fn redact(records: &mut [Record], percent: u32) {
-    records.chunk_by_mut(|left, right| left.commit == right.commit).for_each(redact_details);
-    for neighbours in
-        records.chunk_by_mut(|left, right| (&left.commit, &left.file) == (&right.commit, &right.file))
+    records
+        .chunk_by_mut(|left, right| left.commit == right.commit)
+        .for_each(redact_details);
+    for neighbours in records
+        .chunk_by_mut(|left, right| (&left.commit, &left.file) == (&right.commit, &right.file))
     {
-        let secrets: Vec<String> = neighbours.iter().map(|record| record.secret.clone()).collect();
-        for (index, record) in
-            neighbours.iter_mut().enumerate().filter(|(_, record)| !record.secret.is_empty())
+        let secrets: Vec<String> = neighbours
+            .iter()
+            .map(|record| record.secret.clone())
+            .collect();
+        for (index, record) in neighbours
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, record)| !record.secret.is_empty())
         {
             let mask = mask(&record.secret, percent);
             let nearby = &secrets[index.saturating_sub(NEARBY)..secrets.len().min(index + NEARBY)];
-            let around: Vec<String> =
-                record.matched.split(&record.secret).map(|part| without(part, nearby)).collect();
+            let around: Vec<String> = record
+                .matched
+                .split(&record.secret)
+                .map(|part| without(part, nearby))
+                .collect();
             record.matched = around.join(&mask);
             record.secret = mask;
         }
@@ -98,14 +114,25 @@ pub(super) fn redact(records: &mut [Record], percent: u32) {
 /// The texts that come with the findings of one commit.
 fn redact_details(records: &mut [Record]) {
     let secrets: Vec<String> = records.iter().map(|record| record.secret.clone()).collect();
-    let message = records.first().map(|first| without(&first.message, &secrets)).unwrap_or_default();
+    let message = records
+        .first()
+        .map(|first| without(&first.message, &secrets))
+        .unwrap_or_default();
     for record in records {
         record.message.clone_from(&message);
         if record.secret.is_empty() {
             // The match quotes the file's name.
             record.matched = without(&record.matched, &[]);
         }
-        let Record { author, email, file, symlink_file, fingerprint, link, .. } = record;
+        let Record {
+            author,
+            email,
+            file,
+            symlink_file,
+            fingerprint,
+            link,
+            ..
+        } = record;
         for text in [author, email, file, symlink_file] {
             let hidden = hookward_core::secrets::redact(text);
             if hidden != *text {
@@ -119,17 +146,19 @@ fn redact_details(records: &mut [Record]) {
 
 fn without(text: &str, secrets: &[String]) -> String {
     let secrets = secrets.iter().filter(|secret| !secret.is_empty());
-    hookward_core::secrets::redact(
-        &secrets.fold(text.to_owned(), |text, secret| text.replace(secret, REDACTED)),
-    )
+    hookward_core::secrets::redact(&secrets.fold(text.to_owned(), |text, secret| {
+        text.replace(secret, REDACTED)
+    }))
 }
 
 fn mask(secret: &str, percent: u32) -> String {
     if percent >= 100 {
         return REDACTED.to_owned();
     }
-    let (hundredths, whole) =
-        (secret.len() * (100 - percent as usize) % 100, secret.len() * (100 - percent as usize) / 100);
+    let (hundredths, whole) = (
+        secret.len() * (100 - percent as usize) % 100,
+        secret.len() * (100 - percent as usize) / 100,
+    );
     // A half rounds to the even length, as in gitleaks.
     let kept = whole + usize::from(hundredths > 50 || (hundredths == 50 && whole % 2 == 1));
     format!("{}{CUT}", &secret[..secret.floor_char_boundary(kept)])

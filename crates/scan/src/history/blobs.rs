@@ -23,7 +23,12 @@ pub(super) struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     pub(super) fn new(repository: &'a Repository, policy: &'a Policy<'a>, names: Names) -> Self {
-        Self { repository, policy, names, scanned: Mutex::default() }
+        Self {
+            repository,
+            policy,
+            names,
+            scanned: Mutex::default(),
+        }
     }
 
     fn scanned(&self) -> MutexGuard<'_, HashMap<(Id, Origin), bool>> {
@@ -42,8 +47,17 @@ pub(super) struct Blobs<'a> {
 
 impl<'a> Blobs<'a> {
     pub(super) fn new(shared: &'a Shared<'a>) -> Self {
-        let (objects, recent) = (shared.repository.objects(cores()), Recent::new(REMEMBERED_FINDINGS));
-        Self { shared, objects, buffer: Buffer::default(), recent, first_scans: 0 }
+        let (objects, recent) = (
+            shared.repository.objects(cores()),
+            Recent::new(REMEMBERED_FINDINGS),
+        );
+        Self {
+            shared,
+            objects,
+            buffer: Buffer::default(),
+            recent,
+            first_scans: 0,
+        }
     }
 
     /// A partial clone may lack it, and then all of the new version counts as added.
@@ -51,9 +65,16 @@ impl<'a> Blobs<'a> {
         self.scan_once(blob, path).unwrap_or_default()
     }
 
-    pub(super) fn scan(&mut self, blob: Id, path: &Path, commit: &str) -> Result<Scanned, ObjectError> {
+    pub(super) fn scan(
+        &mut self,
+        blob: Id,
+        path: &Path,
+        commit: &str,
+    ) -> Result<Scanned, ObjectError> {
         match self.scan_once(blob, path)? {
-            scanned if scanned.findings.is_empty() || !self.shared.policy.names_commit(commit) => Ok(scanned),
+            scanned if scanned.findings.is_empty() || !self.shared.policy.names_commit(commit) => {
+                Ok(scanned)
+            }
             _ => self.read_and_scan(blob, Source::file(path).in_commit(commit)),
         }
     }
@@ -64,15 +85,21 @@ impl<'a> Blobs<'a> {
         if had_findings == Some(false) && !self.shared.policy.depends_on_path() {
             return Ok(Scanned::default());
         }
-        if let Some(scanned) = had_findings.and_then(|_| self.recent.get(&(blob, path.to_owned()))) {
+        if let Some(scanned) = had_findings.and_then(|_| self.recent.get(&(blob, path.to_owned())))
+        {
             return Ok(scanned.clone());
         }
         let scanned = self.read_and_scan(blob, source)?;
         let findings = scanned.findings.len() + scanned.allowed.len();
         if findings > 0 {
-            self.recent.insert((blob, path.to_owned()), scanned.clone(), findings);
+            self.recent
+                .insert((blob, path.to_owned()), scanned.clone(), findings);
         }
-        let is_first = self.shared.scanned().insert((blob, source.origin), findings > 0).is_none();
+        let is_first = self
+            .shared
+            .scanned()
+            .insert((blob, source.origin), findings > 0)
+            .is_none();
         self.first_scans += usize::from(is_first);
         Ok(scanned)
     }

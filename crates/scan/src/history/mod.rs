@@ -22,9 +22,14 @@ const RUNS_PER_CORE: usize = 3;
 const SHORTEST_RUN: usize = 256;
 
 /// `range` is as `git rev-list` takes it; without one, every ref is covered.
-pub fn scan_history(env: &Environment, range: Option<&str>, progress: Progress) -> Result<Report, ScanError> {
+pub fn scan_history(
+    env: &Environment,
+    range: Option<&str>,
+    progress: Progress,
+) -> Result<Report, ScanError> {
     let repository = Repository::open(env)?;
-    let selection = range.map_or_else(|| repository.everything(), |range| repository.range(range))?;
+    let selection =
+        range.map_or_else(|| repository.everything(), |range| repository.range(range))?;
     let config = Config::for_root(env, repository.root());
     let policy = Policy::new(&config);
     let shared = Shared::new(&repository, &policy, Names::Ignore);
@@ -47,17 +52,30 @@ pub(crate) fn scan_outgoing(
     config: &Config,
 ) -> Report {
     let policy = Policy::new(config);
-    let (found, mut report) =
-        introductions(&Shared::new(repository, &policy, Names::Judge), selection, &|_, _| {});
+    let (found, mut report) = introductions(
+        &Shared::new(repository, &policy, Names::Judge),
+        selection,
+        &|_, _| {},
+    );
     add_entries(&mut report, found, &policy, env, None);
     report.problems = policy.problems();
     report.sorted()
 }
 
-fn introductions(shared: &Shared, selection: &Selection, progress: Progress) -> (Vec<Introduced>, Report) {
+fn introductions(
+    shared: &Shared,
+    selection: &Selection,
+    progress: Progress,
+) -> (Vec<Introduced>, Report) {
     let (commits, next, done) = (&selection.commits, AtomicUsize::new(0), AtomicUsize::new(0));
-    let length = commits.len().div_ceil(cores() * RUNS_PER_CORE).max(SHORTEST_RUN);
-    let runs: Vec<_> = commits.chunks(length).zip((0..=commits.len()).rev().step_by(length)).collect();
+    let length = commits
+        .len()
+        .div_ceil(cores() * RUNS_PER_CORE)
+        .max(SHORTEST_RUN);
+    let runs: Vec<_> = commits
+        .chunks(length)
+        .zip((0..=commits.len()).rev().step_by(length))
+        .collect();
     let tick = || progress(done.fetch_add(1, Ordering::Relaxed), commits.len());
     let mut results = on_each_core(runs.len(), || {
         let mut worker = Worker::new(shared);
@@ -68,10 +86,16 @@ fn introductions(shared: &Shared, selection: &Selection, progress: Progress) -> 
     });
     if !selection.others.is_empty() {
         let mut worker = Worker::new(shared);
-        selection.others.iter().for_each(|(id, kind)| worker.scan_named(*id, *kind));
+        selection
+            .others
+            .iter()
+            .for_each(|(id, kind)| worker.scan_named(*id, *kind));
         results.push(worker.finish());
     }
-    let mut report = Report { commits_scanned: Some(commits.len()), ..Report::default() };
+    let mut report = Report {
+        commits_scanned: Some(commits.len()),
+        ..Report::default()
+    };
     let mut found = Vec::new();
     for (introduced, counts) in results {
         found.extend(introduced);
@@ -89,12 +113,35 @@ fn add_entries(
 ) {
     found.sort_by(|left, right| left.rank().cmp(&right.rank()));
     let mut seen = HashSet::new();
-    for introduced in found.into_iter().filter(|introduced| seen.insert(introduced.identity())) {
+    for introduced in found
+        .into_iter()
+        .filter(|introduced| seen.insert(introduced.identity()))
+    {
         let is_in_head = in_head.map(|secrets| secrets.contains(&introduced.identity()));
-        let Introduced { located, path, is_file, commit, .. } = introduced;
-        let as_typed =
-            if is_file { relative_to(&policy.root().join(&path), env.cwd()) } else { path.clone() };
-        let commit = Some(Introduction { is_in_head, ..commit });
-        report.add_finding(&Subject { policy, in_project: &path, as_typed: &as_typed }, located, commit);
+        let Introduced {
+            located,
+            path,
+            is_file,
+            commit,
+            ..
+        } = introduced;
+        let as_typed = if is_file {
+            relative_to(&policy.root().join(&path), env.cwd())
+        } else {
+            path.clone()
+        };
+        let commit = Some(Introduction {
+            is_in_head,
+            ..commit
+        });
+        report.add_finding(
+            &Subject {
+                policy,
+                in_project: &path,
+                as_typed: &as_typed,
+            },
+            located,
+            commit,
+        );
     }
 }

@@ -30,7 +30,13 @@ pub(super) struct Introduced {
 impl Introduced {
     /// Of the places where one secret comes in, the lowest is reported.
     pub(super) fn rank(&self) -> impl Ord {
-        (self.order, !self.is_file, &self.path, self.located.line, self.located.column)
+        (
+            self.order,
+            !self.is_file,
+            &self.path,
+            self.located.line,
+            self.located.column,
+        )
     }
 
     pub(super) fn identity(&self) -> Vec<u8> {
@@ -40,8 +46,12 @@ impl Introduced {
 
 /// A secret is its value, or the file whose name was the finding.
 fn identity(located: &Located, path: &Path) -> Vec<u8> {
-    if located.finding.value().is_empty() { path.as_os_str().as_bytes() } else { located.finding.value() }
-        .to_vec()
+    if located.finding.value().is_empty() {
+        path.as_os_str().as_bytes()
+    } else {
+        located.finding.value()
+    }
+    .to_vec()
 }
 
 /// The commit or tag that is being read.
@@ -60,11 +70,22 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(shared: &'a Shared<'a>) -> Self {
-        Self { shared, blobs: Blobs::new(shared), found: HashMap::new(), counts: Report::default() }
+        Self {
+            shared,
+            blobs: Blobs::new(shared),
+            found: HashMap::new(),
+            counts: Report::default(),
+        }
     }
 
     pub(super) fn finish(self) -> (Vec<Introduced>, Report) {
-        (self.found.into_values().collect(), Report { files_scanned: self.blobs.first_scans, ..self.counts })
+        (
+            self.found.into_values().collect(),
+            Report {
+                files_scanned: self.blobs.first_scans,
+                ..self.counts
+            },
+        )
     }
 
     /// `commits` are newest first, and the first is the `highest` in order.
@@ -78,7 +99,10 @@ impl<'a> Worker<'a> {
         for (commit, order) in batch {
             tick();
             if let Err(source) = self.scan_commit(commit, order) {
-                self.counts.errors.push(ScanError::Object { place: format!("commit {}", commit.id), source });
+                self.counts.errors.push(ScanError::Object {
+                    place: format!("commit {}", commit.id),
+                    source,
+                });
             }
         }
     }
@@ -86,14 +110,19 @@ impl<'a> Worker<'a> {
     /// A tag, or a tree or blob that a ref names.
     pub(super) fn scan_named(&mut self, id: Id, kind: Kind) {
         if let Err(source) = self.follow(id, kind) {
-            self.counts.errors.push(ScanError::Object { place: format!("{kind} {id}"), source });
+            self.counts.errors.push(ScanError::Object {
+                place: format!("{kind} {id}"),
+                source,
+            });
         }
     }
 
     /// The identity of every secret in a commit's files.
     pub(super) fn secrets_in(mut self, commit: Id) -> HashSet<Vec<u8>> {
-        let files =
-            self.tree_of(commit).and_then(|tree| self.blobs.objects.changes(tree, &[])).unwrap_or_default();
+        let files = self
+            .tree_of(commit)
+            .and_then(|tree| self.blobs.objects.changes(tree, &[]))
+            .unwrap_or_default();
         let mut secrets = HashSet::new();
         for file in files {
             let scanned = self.blobs.old_version(file.blob, &file.path);
@@ -104,16 +133,29 @@ impl<'a> Worker<'a> {
 
     fn scan_commit(&mut self, commit: &Commit, order: usize) -> Result<(), ObjectError> {
         let message = self.blobs.objects.message(commit.id)?;
-        let parents: Vec<Id> =
-            commit.parents.iter().map(|parent| self.tree_of(*parent)).collect::<Result<_, _>>()?;
-        let (tree, current) =
-            (message.target.0, Current { id: commit.id.to_string(), message: Some(message), order });
+        let parents: Vec<Id> = commit
+            .parents
+            .iter()
+            .map(|parent| self.tree_of(*parent))
+            .collect::<Result<_, _>>()?;
+        let (tree, current) = (
+            message.target.0,
+            Current {
+                id: commit.id.to_string(),
+                message: Some(message),
+                order,
+            },
+        );
         self.scan_message(&current, COMMIT_MESSAGE);
         self.scan_tree(&current, tree, &parents)
     }
 
     fn follow(&mut self, mut id: Id, mut kind: Kind) -> Result<(), ObjectError> {
-        let mut current = Current { id: id.to_string(), message: None, order: usize::MAX };
+        let mut current = Current {
+            id: id.to_string(),
+            message: None,
+            order: usize::MAX,
+        };
         while kind == Kind::Tag {
             let message = self.blobs.objects.message(id)?;
             ((id, kind), current.message) = (message.target, Some(message));
@@ -123,7 +165,11 @@ impl<'a> Worker<'a> {
             let scanned = self.blobs.scan(id, Path::new(TAGGED_BLOB), &current.id)?;
             self.record(&current, Path::new(TAGGED_BLOB), false, scanned);
         }
-        if kind == Kind::Tree { self.scan_tree(&current, id, &[]) } else { Ok(()) }
+        if kind == Kind::Tree {
+            self.scan_tree(&current, id, &[])
+        } else {
+            Ok(())
+        }
     }
 
     fn tree_of(&mut self, commit: Id) -> Result<Id, ObjectError> {
@@ -131,19 +177,32 @@ impl<'a> Worker<'a> {
     }
 
     fn scan_message(&mut self, current: &Current, name: &str) {
-        let source = Source { origin: Origin::TEXT, path: Some(Path::new(name)), commit: Some(&current.id) };
+        let source = Source {
+            origin: Origin::TEXT,
+            path: Some(Path::new(name)),
+            commit: Some(&current.id),
+        };
         let text = current.message.as_ref().map_or(&[][..], Message::text);
         let mut scanned = self.shared.policy.scan_text(source, text);
         // A rule about files' names is not about this one.
-        scanned.findings.retain(|located| !located.finding.value().is_empty());
+        scanned
+            .findings
+            .retain(|located| !located.finding.value().is_empty());
         self.record(current, Path::new(name), false, scanned);
     }
 
-    fn scan_tree(&mut self, current: &Current, tree: Id, parents: &[Id]) -> Result<(), ObjectError> {
+    fn scan_tree(
+        &mut self,
+        current: &Current,
+        tree: Id,
+        parents: &[Id],
+    ) -> Result<(), ObjectError> {
         let mut moved = None;
         for change in self.blobs.objects.changes(tree, parents)? {
-            let mut scanned =
-                self.blobs.scan(change.blob, &change.path, &current.id).unwrap_or_else(|source| {
+            let mut scanned = self
+                .blobs
+                .scan(change.blob, &change.path, &current.id)
+                .unwrap_or_else(|source| {
                     let place = format!("{} in commit {}", change.path.display(), current.id);
                     self.counts.errors.push(ScanError::Object { place, source });
                     Scanned::default()
@@ -157,9 +216,13 @@ impl<'a> Worker<'a> {
                 }
             }
             if !scanned.findings.is_empty() {
-                keep_added(&mut scanned, moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)));
+                keep_added(
+                    &mut scanned,
+                    moved.get_or_insert_with(|| self.in_deleted_files(tree, parents)),
+                );
             }
-            if self.shared.names == Names::Judge && !change.is_symlink && change.previous.is_empty() {
+            if self.shared.names == Names::Judge && !change.is_symlink && change.previous.is_empty()
+            {
                 judge_name(self.shared.policy, &change.path, &mut scanned);
             }
             self.record(current, &change.path, true, scanned);
@@ -171,7 +234,11 @@ impl<'a> Worker<'a> {
     fn in_deleted_files(&mut self, tree: Id, parents: &[Id]) -> Known {
         let mut secrets = Vec::new();
         for parent in parents {
-            let undone = self.blobs.objects.changes(*parent, &[tree]).unwrap_or_default();
+            let undone = self
+                .blobs
+                .objects
+                .changes(*parent, &[tree])
+                .unwrap_or_default();
             for deleted in undone.iter().filter(|change| change.previous.is_empty()) {
                 secrets.extend(self.blobs.old_version(deleted.blob, &deleted.path).findings);
             }
@@ -186,12 +253,31 @@ impl<'a> Worker<'a> {
                 self.counts.allowed += 1;
                 continue;
             }
-            let [author, email, date] = current.message.as_ref().map(Message::author).unwrap_or_default();
-            let commit = Introduction { id: current.id.clone(), author, email, date, is_in_head: None };
-            let introduced =
-                Introduced { located, path: path.to_owned(), is_file, commit, order: current.order };
+            let [author, email, date] = current
+                .message
+                .as_ref()
+                .map(Message::author)
+                .unwrap_or_default();
+            let commit = Introduction {
+                id: current.id.clone(),
+                author,
+                email,
+                date,
+                is_in_head: None,
+            };
+            let introduced = Introduced {
+                located,
+                path: path.to_owned(),
+                is_file,
+                commit,
+                order: current.order,
+            };
             let identity = introduced.identity();
-            if self.found.get(&identity).is_none_or(|earlier| introduced.rank() < earlier.rank()) {
+            if self
+                .found
+                .get(&identity)
+                .is_none_or(|earlier| introduced.rank() < earlier.rank())
+            {
                 self.found.insert(identity, introduced);
             }
         }

@@ -52,12 +52,29 @@ fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError
     let folder = file.as_deref().and_then(Path::parent).unwrap_or(&cwd);
     let config = Config::for_root(env, project_root_from(folder, &cwd));
     // A note outside the project may still be given a value from the project's `.env`.
-    let session_root =
-        if cwd.starts_with(&config.root) { &config.root } else { project_root_from(&cwd, &cwd) };
-    let reach = Reach { folders: &[folder, &cwd, session_root], ..Reach::default() };
-    let policy =
-        Policy::new(&config).with_own_values(OwnValues::collect(env, &config, reach, committed_content));
-    let call = Call { payload, env, cwd: &cwd, file: file.as_deref(), config: &config, policy: &policy };
+    let session_root = if cwd.starts_with(&config.root) {
+        &config.root
+    } else {
+        project_root_from(&cwd, &cwd)
+    };
+    let reach = Reach {
+        folders: &[folder, &cwd, session_root],
+        ..Reach::default()
+    };
+    let policy = Policy::new(&config).with_own_values(OwnValues::collect(
+        env,
+        &config,
+        reach,
+        committed_content,
+    ));
+    let call = Call {
+        payload,
+        env,
+        cwd: &cwd,
+        file: file.as_deref(),
+        config: &config,
+        policy: &policy,
+    };
     Ok(judge(&call)?.with_problems(&policy.problems()))
 }
 
@@ -73,7 +90,9 @@ fn file_named(payload: &Payload, env: &Environment, cwd: &Path) -> Option<PathBu
 impl Call<'_> {
     /// A file's name for a message. A name can hold a secret too.
     fn shown(&self, path: &Path) -> String {
-        self.policy.scanner().redact(&printable_path(self.in_project(path)))
+        self.policy
+            .scanner()
+            .redact(&printable_path(self.in_project(path)))
     }
 
     fn in_project<'p>(&self, path: &'p Path) -> &'p Path {
@@ -91,8 +110,8 @@ fn findings_in_field(scanner: &Scanner, field: &str, text: &str) -> Vec<Finding>
     let offset = field.len() + 5;
     named.retain(|finding| finding.range.start >= offset);
     for finding in &mut named {
-        finding.range =
-            (finding.range.start - offset).min(text.len())..(finding.range.end - offset).min(text.len());
+        finding.range = (finding.range.start - offset).min(text.len())
+            ..(finding.range.end - offset).min(text.len());
     }
     named
 }

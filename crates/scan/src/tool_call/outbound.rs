@@ -12,7 +12,10 @@ pub(super) fn is_outbound(tool: &str) -> bool {
 }
 
 pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
-    let input = call.payload.field("tool_input").ok_or_else(|| PayloadError::Missing("tool_input".into()))?;
+    let input = call
+        .payload
+        .field("tool_input")
+        .ok_or_else(|| PayloadError::Missing("tool_input".into()))?;
     match call.payload.tool() {
         "WebFetch" => call.payload.required_input("url")?,
         "WebSearch" => call.payload.required_input("query")?,
@@ -31,7 +34,11 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
         }
     });
     let in_names = scanner.scan(field_names(input).as_bytes(), Origin::TEXT);
-    lines.extend(in_names.iter().map(|finding| reason::headline(finding, "in the name of an argument")));
+    lines.extend(
+        in_names
+            .iter()
+            .map(|finding| reason::headline(finding, "in the name of an argument")),
+    );
     if lines.is_empty() {
         return Ok(Response::pass());
     }
@@ -45,9 +52,10 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
 
 fn field_names(value: &Value) -> String {
     match value {
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, item)| [format!("{name};\n"), field_names(item)]).collect()
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .flat_map(|(name, item)| [format!("{name};\n"), field_names(item)])
+            .collect(),
         Value::Array(items) => items.iter().map(field_names).collect(),
         _ => String::new(),
     }

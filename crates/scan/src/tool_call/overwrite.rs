@@ -15,17 +15,20 @@ pub(super) fn marker_for_value(call: &Call, path: &Path, revision: &Revision) ->
     if !revision.after().contains(REDACTION_MARKER) {
         return None;
     }
-    let is_put_in =
-        |marker: &str| revision.after().matches(marker).count() > revision.before().matches(marker).count();
+    let is_put_in = |marker: &str| {
+        revision.after().matches(marker).count() > revision.before().matches(marker).count()
+    };
     // The agent may have seen the file through Read, or through a command that knew nothing of its name.
-    let line = [Origin::file(call.in_project(path)), Origin::TEXT].into_iter().find_map(|origin| {
-        let locate = |text: &str| call.policy.scanner().locate(text.as_bytes(), origin);
-        let mut lost = locate(revision.before());
-        Known::from_iter(locate(revision.after())).remove_from(&mut lost);
-        let first = lost.first()?;
-        let own_marker = format!("{REDACTION_MARKER}{}]", first.finding.rule.id());
-        (is_put_in(REDACTION_MARKER) || is_put_in(&own_marker)).then_some(first.line)
-    })?;
+    let line = [Origin::file(call.in_project(path)), Origin::TEXT]
+        .into_iter()
+        .find_map(|origin| {
+            let locate = |text: &str| call.policy.scanner().locate(text.as_bytes(), origin);
+            let mut lost = locate(revision.before());
+            Known::from_iter(locate(revision.after())).remove_from(&mut lost);
+            let first = lost.first()?;
+            let own_marker = format!("{REDACTION_MARKER}{}]", first.finding.rule.id());
+            (is_put_in(REDACTION_MARKER) || is_put_in(&own_marker)).then_some(first.line)
+        })?;
     Some(Verdict::Deny(format!(
         "[redacted-value] This would put {REDACTION_MARKER}...] in the place of the real value at {}:{line}. The \
          marker is only in what you were shown.\nNothing was written. Use Edit on the text around the value and \
@@ -35,7 +38,11 @@ pub(super) fn marker_for_value(call: &Call, path: &Path, revision: &Revision) ->
 }
 
 /// Asks before a Write replaces a secret file that has values in it.
-pub(super) fn secret_file_replaced(call: &Call, path: &Path, revision: &Revision) -> Option<Verdict> {
+pub(super) fn secret_file_replaced(
+    call: &Call,
+    path: &Path,
+    revision: &Revision,
+) -> Option<Verdict> {
     let is_replaced =
         || holds_values(revision.before()) && !revision.after().contains(revision.before().trim());
     (call.payload.tool() == "Write" && holds_secrets(path) && is_replaced()).then(|| {

@@ -17,16 +17,27 @@ const OVERRIDE: &str = "hookward:send";
 const MAX_ATTACHED_BYTES: u64 = 16 << 20;
 
 pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
-    let prompt = call.payload.text("prompt").ok_or_else(|| PayloadError::Missing("prompt".into()))?;
+    let prompt = call
+        .payload
+        .text("prompt")
+        .ok_or_else(|| PayloadError::Missing("prompt".into()))?;
     if !call.config.user.protect.prompts || prompt.split_whitespace().next() == Some(OVERRIDE) {
         return Ok(Response::pass());
     }
-    let typed = call.policy.scanner().locate(prompt.as_bytes(), Origin::TEXT);
-    let typed = typed
-        .iter()
-        .map(|found| reason::headline(&found.finding, &format!("on line {} of your prompt", found.line)));
+    let typed = call
+        .policy
+        .scanner()
+        .locate(prompt.as_bytes(), Origin::TEXT);
+    let typed = typed.iter().map(|found| {
+        reason::headline(
+            &found.finding,
+            &format!("on line {} of your prompt", found.line),
+        )
+    });
     let mentioned = BTreeSet::from_iter(mentions(call, prompt));
-    let mentioned = mentioned.iter().filter_map(|path| objection_to_attaching(call, path));
+    let mentioned = mentioned
+        .iter()
+        .filter_map(|path| objection_to_attaching(call, path));
     let lines: Vec<String> = typed.chain(mentioned).collect();
     if lines.is_empty() {
         return Ok(Response::pass());
@@ -49,10 +60,17 @@ fn objection_to_attaching(call: &Call, path: &Path) -> Option<String> {
     }
     let text = decode_text(read_regular(path, MAX_ATTACHED_BYTES).ok()?);
     let findings = in_file(call, path, &text);
-    let tracked =
-        tracked_guesses(call, path, findings.iter().filter_map(|it| if_likely(it, &text)).collect());
-    let finding =
-        findings.iter().find(|it| !if_likely(it, &text).is_some_and(|written| tracked.contains(written)))?;
+    let tracked = tracked_guesses(
+        call,
+        path,
+        findings
+            .iter()
+            .filter_map(|it| if_likely(it, &text))
+            .collect(),
+    );
+    let finding = findings
+        .iter()
+        .find(|it| !if_likely(it, &text).is_some_and(|written| tracked.contains(written)))?;
     let place = format!("in {}, which your prompt would attach", call.shown(path));
     Some(reason::headline(finding, &place) + ". Without the @, the agent reads it redacted")
 }
@@ -60,15 +78,19 @@ fn objection_to_attaching(call: &Call, path: &Path) -> Option<String> {
 /// The files that the client would attach: `@path`, `@path#L1-5`, `@"a path"`.
 fn mentions<'a>(call: &'a Call, prompt: &'a str) -> impl Iterator<Item = PathBuf> {
     let starts = prompt.match_indices('@').filter(|(at, _)| {
-        prompt[..*at].chars().next_back().is_none_or(|last| last.is_whitespace() || "([\"'".contains(last))
+        prompt[..*at]
+            .chars()
+            .next_back()
+            .is_none_or(|last| last.is_whitespace() || "([\"'".contains(last))
     });
     starts.filter_map(move |(at, _)| {
         let rest = &prompt[at + 1..prompt.floor_char_boundary(at + 1024)];
         let written = match rest.strip_prefix('"') {
             Some(quoted) => quoted.split('"').next()?,
-            None => {
-                rest.split(char::is_whitespace).next()?.trim_end_matches(|last: char| !last.is_alphanumeric())
-            }
+            None => rest
+                .split(char::is_whitespace)
+                .next()?
+                .trim_end_matches(|last: char| !last.is_alphanumeric()),
         };
         let path = written.split('#').next().filter(|path| !path.is_empty())?;
         Some(call.env.resolve(Path::new(path), call.cwd))

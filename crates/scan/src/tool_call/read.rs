@@ -19,7 +19,10 @@ pub(super) fn decide(call: &Call) -> Result<Response, PayloadError> {
     let argument = |name| call.payload.input(name).and_then(Value::as_str);
     let target = match call.payload.tool() {
         "Read" => call.payload.required_input("file_path")?,
-        _ => call.payload.required_input("pattern").map(|_| argument("path").unwrap_or("."))?,
+        _ => call
+            .payload
+            .required_input("pattern")
+            .map(|_| argument("path").unwrap_or("."))?,
     };
     if !call.config.user.protect.reads {
         return Ok(Response::pass());
@@ -44,7 +47,8 @@ fn picks_secret_files(glob: &str) -> bool {
     let (start, choices) = name.split_once('{').unwrap_or(("", name));
     let (choices, end) = choices.split_once('}').unwrap_or((choices, ""));
     let is_secret = |choice| {
-        classify(Path::new(&format!("{start}{choice}{end}").replace('*', ""))) == Some(Secrecy::Always)
+        classify(Path::new(&format!("{start}{choice}{end}").replace('*', "")))
+            == Some(Secrecy::Always)
     };
     !glob.starts_with('!') && choices.split(',').any(is_secret)
 }
@@ -59,7 +63,8 @@ pub(super) fn is_off_limits(call: &Call, path: &Path) -> bool {
     let is_allowed = || {
         let real_root = call.config.root.canonicalize().unwrap_or_default();
         path.canonicalize().is_ok_and(|real| {
-            real.strip_prefix(&real_root).is_ok_and(|inside| call.policy.allows_path(inside))
+            real.strip_prefix(&real_root)
+                .is_ok_and(|inside| call.policy.allows_path(inside))
                 && committed_content(call.env, &real).is_some()
         })
     };
@@ -67,7 +72,9 @@ pub(super) fn is_off_limits(call: &Call, path: &Path) -> bool {
 }
 
 fn refusal(call: &Call, path: &Path) -> String {
-    let mut names = read_regular(path, MAX_NAMED_BYTES).map(variable_names).unwrap_or_default();
+    let mut names = read_regular(path, MAX_NAMED_BYTES)
+        .map(variable_names)
+        .unwrap_or_default();
     let more = names.split_off(MAX_NAMES.min(names.len())).len();
     let offer = match (names.is_empty(), more) {
         (true, _) => String::new(),

@@ -8,7 +8,12 @@ use hookward_core::text::printable;
 
 const MAX_LISTED: usize = 5;
 
-pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located], is_in_project: bool) -> String {
+pub(super) fn for_write(
+    path: &Path,
+    shown: &str,
+    findings: &[Located],
+    is_in_project: bool,
+) -> String {
     let first = &findings[0].finding;
     let placeholder = placeholder_for(&first.rule);
     let mut lines = vec![places(shown, findings)];
@@ -25,8 +30,13 @@ pub(super) fn for_write(path: &Path, shown: &str, findings: &[Located], is_in_pr
             printable(first.rule.revoke())
         ));
     }
-    let allowable = findings.iter().take(MAX_LISTED).filter(|found| !found.finding.rule.is_known_secret());
-    let fingerprints: Vec<String> = allowable.map(|found| found.finding.fingerprint(path)).collect();
+    let allowable = findings
+        .iter()
+        .take(MAX_LISTED)
+        .filter(|found| !found.finding.rule.is_known_secret());
+    let fingerprints: Vec<String> = allowable
+        .map(|found| found.finding.fingerprint(path))
+        .collect();
     lines.push(match fingerprints.is_empty() {
         true => {
             "If it is no secret, the user can list the variable under secrets.ignore_names in their config."
@@ -54,12 +64,18 @@ pub(super) fn for_marked_write(shown: &str, findings: &[Located]) -> String {
 
 fn places(file: &str, findings: &[Located]) -> String {
     listing(
-        findings.iter().map(|found| headline(&found.finding, &format!("at {file}:{}", found.line))).collect(),
+        findings
+            .iter()
+            .map(|found| headline(&found.finding, &format!("at {file}:{}", found.line)))
+            .collect(),
     )
 }
 
 pub(super) fn headline(finding: &Finding, place: &str) -> String {
-    let (id, description) = (printable(finding.rule.id()), printable(finding.rule.description()));
+    let (id, description) = (
+        printable(finding.rule.id()),
+        printable(finding.rule.description()),
+    );
     format!("[{id}] {description} {place} ({})", finding.masked())
 }
 
@@ -72,8 +88,14 @@ pub(super) fn listing(mut lines: Vec<String>) -> String {
 
 fn placeholder_for(rule: &Rule) -> String {
     let id = rule.id();
-    let names_no_vendor =
-        ["generic-", "connection-", "authorization-", "command-line-", "kubernetes-", "jwt"];
+    let names_no_vendor = [
+        "generic-",
+        "connection-",
+        "authorization-",
+        "command-line-",
+        "kubernetes-",
+        "jwt",
+    ];
     match rule.is_builtin() && !names_no_vendor.iter().any(|prefix| id.starts_with(prefix)) {
         true => format!("PLACEHOLDER_{}", id.to_uppercase().replace('-', "_")),
         false => "PLACEHOLDER_<SYSTEM>_<TYPE>".into(),

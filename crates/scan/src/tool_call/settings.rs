@@ -17,7 +17,9 @@ pub(super) fn protection_changed(call: &Call, path: &Path, revision: &Revision) 
     let kind = classify(path, call.env).or_else(|| by_real_place(call, path))?;
     let what = match kind {
         _ if revision.before() == revision.after() => return None,
-        Protected::ClaudeSettings => format!("{} in {}", changed_setting(revision)?, kind.description()),
+        Protected::ClaudeSettings => {
+            format!("{} in {}", changed_setting(revision)?, kind.description())
+        }
         _ => kind.description().to_owned(),
     };
     Some(Verdict::Ask(format!(
@@ -30,28 +32,50 @@ pub(super) fn protection_changed(call: &Call, path: &Path, revision: &Revision) 
 /// A write can reach a protected file through a linked folder, or at the far end of a dotfiles link.
 fn by_real_place(call: &Call, path: &Path) -> Option<Protected> {
     let target = link_target(path).ok()?;
-    let real = target.parent()?.canonicalize().ok()?.join(target.file_name()?);
+    let real = target
+        .parent()?
+        .canonicalize()
+        .ok()?
+        .join(target.file_name()?);
     let linked = [
-        (call.env.claude_dir().map(|folder| folder.join("settings.json")), Protected::ClaudeSettings),
+        (
+            call.env
+                .claude_dir()
+                .map(|folder| folder.join("settings.json")),
+            Protected::ClaudeSettings,
+        ),
         (Ok(call.config.user_file.path.clone()), Protected::Config),
     ];
-    let is_config = real.extension().is_some_and(|extension| extension == "json" || extension == "toml");
-    (real != path).then(|| classify(&real, call.env)).flatten().or_else(|| {
-        let mut linked = linked.into_iter().filter(|_| is_config);
-        linked.find_map(|(link, kind)| (link.ok()?.canonicalize().ok()? == real).then_some(kind))
-    })
+    let is_config = real
+        .extension()
+        .is_some_and(|extension| extension == "json" || extension == "toml");
+    (real != path)
+        .then(|| classify(&real, call.env))
+        .flatten()
+        .or_else(|| {
+            let mut linked = linked.into_iter().filter(|_| is_config);
+            linked
+                .find_map(|(link, kind)| (link.ok()?.canonicalize().ok()? == real).then_some(kind))
+        })
 }
 
 /// `None` if the change leaves hooks, their environment and the deny rules as they were.
 fn changed_setting(revision: &Revision) -> Option<String> {
     let parse = |text: &str| match text.trim_start_matches('\u{feff}').trim() {
         "" => Some(Value::Object(Default::default())),
-        json => serde_json::from_str::<Value>(json).ok().filter(Value::is_object),
+        json => serde_json::from_str::<Value>(json)
+            .ok()
+            .filter(Value::is_object),
     };
     // The client drops a file that does not parse, hooks and all.
-    let Some(after) = parse(revision.after()) else { return Some("whether anything loads".into()) };
+    let Some(after) = parse(revision.after()) else {
+        return Some("whether anything loads".into());
+    };
     let before = parse(revision.before()).unwrap_or_default();
-    if let Some(key) = HOOK_SETTINGS.iter().find(|key| before[**key] != after[**key]) {
+    if let Some(key) = HOOK_SETTINGS
+        .iter()
+        .find(|key| before[**key] != after[**key])
+    {
         return Some(format!("`{key}`"));
     }
     let our_plugin = |settings: &Value| {
@@ -61,12 +85,21 @@ fn changed_setting(revision: &Revision) -> Option<String> {
             .map(|(_, state)| state.clone())
             .collect::<Vec<_>>()
     };
-    let deny_rules =
-        |settings: &Value| settings["permissions"]["deny"].as_array().cloned().unwrap_or_default();
+    let deny_rules = |settings: &Value| {
+        settings["permissions"]["deny"]
+            .as_array()
+            .cloned()
+            .unwrap_or_default()
+    };
     let (old_rules, new_rules) = (deny_rules(&before), deny_rules(&after));
-    let starts_with = |rule: &Value, start: &str| rule.as_str().is_some_and(|rule| rule.starts_with(start));
-    let is_loosened = old_rules.iter().any(|rule| starts_with(rule, "Read(") && !new_rules.contains(rule))
-        || new_rules.iter().any(|rule| starts_with(rule, "Read(!") && !old_rules.contains(rule));
+    let starts_with =
+        |rule: &Value, start: &str| rule.as_str().is_some_and(|rule| rule.starts_with(start));
+    let is_loosened = old_rules
+        .iter()
+        .any(|rule| starts_with(rule, "Read(") && !new_rules.contains(rule))
+        || new_rules
+            .iter()
+            .any(|rule| starts_with(rule, "Read(!") && !old_rules.contains(rule));
     match (is_loosened, our_plugin(&before) != our_plugin(&after)) {
         (true, _) => Some("`permissions.deny`".into()),
         (false, true) => Some("`enabledPlugins`".into()),

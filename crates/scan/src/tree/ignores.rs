@@ -23,19 +23,33 @@ impl Ignores {
         let mut ignores = Self(vec![Rc::new(GitignoreBuilder::new(root).build_global().0)]);
         let ordinary = root.join(".git/info/exclude");
         let by_git = || {
-            let answer =
-                Git::in_folder(env, root).output(&["rev-parse", "--git-path", "info/exclude"]).ok()?;
+            let answer = Git::in_folder(env, root)
+                .output(&["rev-parse", "--git-path", "info/exclude"])
+                .ok()?;
             Some(root.join(OsStr::from_bytes(answer.trim_ascii_end())))
         };
-        ignores.add(root, &root.join(".git").is_file().then(by_git).flatten().unwrap_or(ordinary));
+        ignores.add(
+            root,
+            &root
+                .join(".git")
+                .is_file()
+                .then(by_git)
+                .flatten()
+                .unwrap_or(ordinary),
+        );
         ignores
     }
 
     /// Adds the patterns in `file`, which are relative to `folder`. Git, too, passes over what it cannot read.
     pub(super) fn add(&mut self, folder: &Path, file: &Path) {
-        let Ok(content) = read_regular(file, MAX_FILE_BYTES) else { return };
+        let Ok(content) = read_regular(file, MAX_FILE_BYTES) else {
+            return;
+        };
         let mut builder = GitignoreBuilder::new(folder);
-        for line in String::from_utf8_lossy(&content).trim_start_matches('\u{feff}').lines() {
+        for line in String::from_utf8_lossy(&content)
+            .trim_start_matches('\u{feff}')
+            .lines()
+        {
             let _ = builder.add_line(None, line);
         }
         self.0.extend(builder.build().map(Rc::new));
@@ -46,19 +60,41 @@ impl Ignores {
             return false;
         }
         let path = folder.join(name);
-        let mut verdicts = self.0.iter().rev().map(|list| list.matched(&path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        let mut verdicts = self
+            .0
+            .iter()
+            .rev()
+            .map(|list| list.matched(&path, is_folder));
+        verdicts
+            .find(|verdict| !verdict.is_none())
+            .is_some_and(|verdict| verdict.is_ignore())
     }
 }
 
 /// An ignore pattern does not apply to a tracked file: a `.env` added with `-f` is in every clone.
 /// The paths are relative to `folder`. Where git cannot say, nothing is known to be tracked.
 pub(super) fn tracked_but_ignored(env: &Environment, folder: &Path) -> Vec<PathBuf> {
-    let args =
-        ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-    let listing = Git::in_folder(env, folder).output(&args).unwrap_or_default();
-    let paths = listing.split(|byte| *byte == 0).map(|name| PathBuf::from(OsStr::from_bytes(name)));
+    let args = [
+        "-c",
+        "core.fsmonitor=false",
+        "ls-files",
+        "-z",
+        "--cached",
+        "--ignored",
+        "--exclude-standard",
+    ];
+    let listing = Git::in_folder(env, folder)
+        .output(&args)
+        .unwrap_or_default();
+    let paths = listing
+        .split(|byte| *byte == 0)
+        .map(|name| PathBuf::from(OsStr::from_bytes(name)));
     paths
-        .filter(|path| folder.join(path).symlink_metadata().is_ok_and(|metadata| metadata.is_file()))
+        .filter(|path| {
+            folder
+                .join(path)
+                .symlink_metadata()
+                .is_ok_and(|metadata| metadata.is_file())
+        })
         .collect()
 }

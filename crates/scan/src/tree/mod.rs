@@ -32,43 +32,78 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
     let mut targets = Targets::new(env);
     for path in paths {
         if path != STDIN && path.is_dir() {
-            walk::add_files_below(env, path, options.honour_ignore, &mut targets, &mut report.errors);
+            walk::add_files_below(
+                env,
+                path,
+                options.honour_ignore,
+                &mut targets,
+                &mut report.errors,
+            );
         } else {
             targets.add_file(path, env.cwd());
         }
     }
     targets.drop_repeats(paths.len());
-    let configs: Vec<Config> =
-        targets.projects.iter().map(|project| Config::for_root(env, &project.root)).collect();
+    let configs: Vec<Config> = targets
+        .projects
+        .iter()
+        .map(|project| Config::for_root(env, &project.root))
+        .collect();
     let policies: Vec<Policy> = configs.iter().map(Policy::new).collect();
 
     let next = AtomicUsize::new(0);
     let work = || {
-        let (mut report, mut buffer, mut names) = (Report::default(), Buffer::default(), Names::default());
+        let (mut report, mut buffer, mut names) =
+            (Report::default(), Buffer::default(), Names::default());
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some((folder, name)) = targets.files.get(index) else { return report };
+            let Some((folder, name)) = targets.files.get(index) else {
+                return report;
+            };
             (options.progress)(index, targets.files.len());
             let folder = &targets.folders[*folder];
             names.set(&targets.projects[folder.project], folder, name);
-            if let Err(source) = scan_file(&names, &policies[folder.project], &mut buffer, &mut report) {
-                report.errors.push(ScanError::Unreadable { path: names.as_typed().to_owned(), source });
+            if let Err(source) =
+                scan_file(&names, &policies[folder.project], &mut buffer, &mut report)
+            {
+                report.errors.push(ScanError::Unreadable {
+                    path: names.as_typed().to_owned(),
+                    source,
+                });
             }
         }
     };
-    on_each_core(targets.files.len(), work).into_iter().for_each(|part| report.absorb(part));
+    on_each_core(targets.files.len(), work)
+        .into_iter()
+        .for_each(|part| report.absorb(part));
     report.problems = policies.iter().flat_map(Policy::all_problems).collect();
     report.sorted()
 }
 
-fn scan_file(names: &Names, policy: &Policy, buffer: &mut Buffer, report: &mut Report) -> io::Result<()> {
+fn scan_file(
+    names: &Names,
+    policy: &Policy,
+    buffer: &mut Buffer,
+    report: &mut Report,
+) -> io::Result<()> {
     let (as_typed, in_project) = (names.as_typed(), names.in_project.as_path());
     let (input, binary): (&mut dyn Read, _) = match names.is_stdin() {
         true => (&mut io::stdin().lock(), Binary::ScanForCertain),
         false => (&mut File::open(as_typed)?, Binary::Skip),
     };
-    let source = Source { origin: Origin::file(&names.telling), path: Some(in_project), commit: None };
+    let source = Source {
+        origin: Origin::file(&names.telling),
+        path: Some(in_project),
+        commit: None,
+    };
     let scanned = policy.scan_reader(source, input, binary, buffer)?;
-    report.add_file(&Subject { policy, in_project, as_typed }, scanned);
+    report.add_file(
+        &Subject {
+            policy,
+            in_project,
+            as_typed,
+        },
+        scanned,
+    );
     Ok(())
 }

@@ -43,7 +43,14 @@ pub(super) struct Targets<'a> {
 impl<'a> Targets<'a> {
     pub(super) fn new(env: &'a Environment) -> Self {
         let (projects, folders, files, marked) = Default::default();
-        Self { env, projects, folders, files, marked, has_named_files: false }
+        Self {
+            env,
+            projects,
+            folders,
+            files,
+            marked,
+            has_named_files: false,
+        }
     }
 
     /// `top` is the folder that was asked for.
@@ -53,7 +60,13 @@ impl<'a> Targets<'a> {
             _ => (Path::new(""), file.as_os_str()),
         };
         self.has_named_files = true;
-        self.add(folder, &normalize(&self.env.cwd().join(folder)), None, vec![name.to_owned()], top);
+        self.add(
+            folder,
+            &normalize(&self.env.cwd().join(folder)),
+            None,
+            vec![name.to_owned()],
+            top,
+        );
     }
 
     pub(super) fn add_folder(
@@ -72,7 +85,10 @@ impl<'a> Targets<'a> {
         if walks > 1 || self.has_named_files {
             let (folders, mut seen) = (&self.folders, HashSet::new());
             self.files.retain(|(folder, name)| {
-                seen.insert((folders[*folder].project, folders[*folder].in_project.join(name)))
+                seen.insert((
+                    folders[*folder].project,
+                    folders[*folder].in_project.join(name),
+                ))
             });
         }
     }
@@ -91,12 +107,22 @@ impl<'a> Targets<'a> {
             return;
         }
         let project = marked.unwrap_or_else(|| {
-            let last_resort = [self.env.cwd(), top].into_iter().find(|above| absolute.starts_with(above));
+            let last_resort = [self.env.cwd(), top]
+                .into_iter()
+                .find(|above| absolute.starts_with(above));
             self.project(last_resort.unwrap_or(absolute), false)
         });
-        let in_project = absolute.strip_prefix(&self.projects[project].root).unwrap_or(absolute).to_owned();
-        self.files.extend(files.into_iter().map(|name| (self.folders.len(), name)));
-        self.folders.push(Folder { as_typed: as_typed.to_owned(), project, in_project });
+        let in_project = absolute
+            .strip_prefix(&self.projects[project].root)
+            .unwrap_or(absolute)
+            .to_owned();
+        self.files
+            .extend(files.into_iter().map(|name| (self.folders.len(), name)));
+        self.folders.push(Folder {
+            as_typed: as_typed.to_owned(),
+            project,
+            in_project,
+        });
     }
 
     fn marked_project(&mut self, folder: &Path, marks: Option<Marks>) -> Option<usize> {
@@ -110,7 +136,10 @@ impl<'a> Targets<'a> {
         let project = if marks.is_repository {
             Some(self.project(folder, true))
         } else {
-            match folder.parent().and_then(|parent| self.marked_project(parent, None)) {
+            match folder
+                .parent()
+                .and_then(|parent| self.marked_project(parent, None))
+            {
                 Some(above) if self.projects[above].is_repository => Some(above),
                 _ if marks.has_project_file => Some(self.project(folder, false)),
                 above => above,
@@ -121,9 +150,15 @@ impl<'a> Targets<'a> {
     }
 
     fn project(&mut self, root: &Path, is_repository: bool) -> usize {
-        let known = self.projects.iter().rposition(|known| known.root.as_os_str() == root.as_os_str());
+        let known = self
+            .projects
+            .iter()
+            .rposition(|known| known.root.as_os_str() == root.as_os_str());
         known.unwrap_or_else(|| {
-            self.projects.push(Project { root: root.to_owned(), is_repository });
+            self.projects.push(Project {
+                root: root.to_owned(),
+                is_repository,
+            });
             self.projects.len() - 1
         })
     }
@@ -144,7 +179,11 @@ impl Names {
         set_path(&mut self.in_project, &[folder.in_project.as_os_str(), name]);
         // A loose folder's own name is all there is to tell that it holds tests.
         let is_loose = !project.is_repository && !self.is_stdin();
-        let own_name = project.root.file_name().filter(|_| is_loose).unwrap_or_default();
+        let own_name = project
+            .root
+            .file_name()
+            .filter(|_| is_loose)
+            .unwrap_or_default();
         set_path(&mut self.telling, &[own_name, self.in_project.as_os_str()]);
     }
 

@@ -34,16 +34,42 @@ pub(super) fn add_files_below(
     let mut ignores = Ignores::default();
     if let Some(root) = repository_root(&top).filter(|root| honour_ignore && *root != top) {
         ignores = Ignores::of_repository(env, root);
-        let above: Vec<&Path> = top.ancestors().skip(1).take_while(|above| above.starts_with(root)).collect();
-        above.iter().rev().for_each(|above| ignores.add(above, &above.join(IGNORE_FILE)));
-        tracked_but_ignored(env, &top).iter().for_each(|file| targets.add_file(&folder.join(file), &top));
+        let above: Vec<&Path> = top
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(root))
+            .collect();
+        above
+            .iter()
+            .rev()
+            .for_each(|above| ignores.add(above, &above.join(IGNORE_FILE)));
+        tracked_but_ignored(env, &top)
+            .iter()
+            .for_each(|file| targets.add_file(&folder.join(file), &top));
     }
-    let mut pending = vec![Pending { as_typed: folder.to_owned(), absolute: top.clone(), ignores }];
-    while let Some(Pending { as_typed, absolute, mut ignores }) = pending.pop() {
-        let Listing { mut files, mut folders, marks, has_ignore_file } = match Listing::of(&as_typed) {
+    let mut pending = vec![Pending {
+        as_typed: folder.to_owned(),
+        absolute: top.clone(),
+        ignores,
+    }];
+    while let Some(Pending {
+        as_typed,
+        absolute,
+        mut ignores,
+    }) = pending.pop()
+    {
+        let Listing {
+            mut files,
+            mut folders,
+            marks,
+            has_ignore_file,
+        } = match Listing::of(&as_typed) {
             Ok(listing) => listing,
             Err(source) => {
-                errors.push(ScanError::Unreadable { path: as_typed, source });
+                errors.push(ScanError::Unreadable {
+                    path: as_typed,
+                    source,
+                });
                 continue;
             }
         };

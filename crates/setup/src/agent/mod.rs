@@ -38,7 +38,10 @@ pub(crate) struct Wanted {
 impl Wanted {
     pub(crate) fn new(bin_dir: &Path, strict_env: bool) -> Self {
         let deny_rules = DENY_RULES.lines().filter(|_| strict_env).collect();
-        Self { hooks: Registration::wanted(bin_dir), deny_rules }
+        Self {
+            hooks: Registration::wanted(bin_dir),
+            deny_rules,
+        }
     }
 
     /// A settings file that holds nothing else.
@@ -54,8 +57,12 @@ impl Wanted {
         document: &mut Document,
         bin_dirs: &[PathBuf],
     ) -> Result<Vec<String>, Malformed> {
-        let present: Vec<_> = our_hooks(document.value(), bin_dirs).map(|(_, hook)| hook).collect();
-        if present.len() != self.hooks.len() || !self.hooks.iter().all(|hook| present.contains(hook)) {
+        let present: Vec<_> = our_hooks(document.value(), bin_dirs)
+            .map(|(_, hook)| hook)
+            .collect();
+        if present.len() != self.hooks.len()
+            || !self.hooks.iter().all(|hook| present.contains(hook))
+        {
             remove(document, bin_dirs, &[])?;
             for hook in &self.hooks {
                 document.append(&["hooks", &hook.event], hook.group())?;
@@ -81,20 +88,30 @@ pub(crate) fn plan(
 ) -> Result<(), SetupError> {
     let mut files = vec![plan.places.user_settings.clone()];
     if scope == Scope::Project {
-        files.extend([PROJECT_SETTINGS, LOCAL_SETTINGS].map(|name| project_root(plan.env.cwd()).join(name)));
+        files.extend(
+            [PROJECT_SETTINGS, LOCAL_SETTINGS].map(|name| project_root(plan.env.cwd()).join(name)),
+        );
     }
     let file = &files[files.len() - 1];
 
     // The files of other scopes and projects must follow the binaries too, or their calls would be blocked.
-    let hooks_only = Wanted { hooks: wanted.hooks.clone(), deny_rules: Vec::new() };
-    for other in files_with_hooks(plan, bin_dirs).iter().filter(|other| **other != real_path(file)) {
+    let hooks_only = Wanted {
+        hooks: wanted.hooks.clone(),
+        deny_rules: Vec::new(),
+    };
+    for other in files_with_hooks(plan, bin_dirs)
+        .iter()
+        .filter(|other| **other != real_path(file))
+    {
         put(plan, other, &hooks_only, bin_dirs)?;
     }
 
     let switch_in = |file: &PathBuf| plugin_switch(parsed(file)?.value());
     if files.iter().rev().find_map(switch_in) == Some(true) {
         wanted.hooks.clear();
-        plan.note("The hookward plugin is enabled and runs the agent hooks, so the settings get none.");
+        plan.note(
+            "The hookward plugin is enabled and runs the agent hooks, so the settings get none.",
+        );
     } else if travels_with_git(plan, file) {
         plan.note(format!(
             "Warning: {} is in a git work tree. On a machine that gets this file without hookward's \
@@ -112,17 +129,30 @@ pub(crate) fn plan(
 
 /// The settings files of earlier runs that still have our hooks.
 fn files_with_hooks(plan: &Plan, bin_dirs: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let recorded = plan.record.files.iter().filter(|entry| matches!(entry.part, Part::Settings { .. }));
-    let has_hooks =
-        |file: &PathBuf| parsed(file).is_some_and(|it| our_hooks(it.value(), bin_dirs).next().is_some());
-    recorded.map(|entry| real_path(&entry.path.0)).filter(has_hooks).collect()
+    let recorded = plan
+        .record
+        .files
+        .iter()
+        .filter(|entry| matches!(entry.part, Part::Settings { .. }));
+    let has_hooks = |file: &PathBuf| {
+        parsed(file).is_some_and(|it| our_hooks(it.value(), bin_dirs).next().is_some())
+    };
+    recorded
+        .map(|entry| real_path(&entry.path.0))
+        .filter(has_hooks)
+        .collect()
 }
 
 fn parsed(file: &Path) -> Option<Document> {
     Document::parse(&read(file).ok()??).ok()
 }
 
-fn put(plan: &mut Plan, file: &Path, wanted: &Wanted, bin_dirs: &[PathBuf]) -> Result<(), SetupError> {
+fn put(
+    plan: &mut Plan,
+    file: &Path,
+    wanted: &Wanted,
+    bin_dirs: &[PathBuf],
+) -> Result<(), SetupError> {
     plan.edit_shared(file, |before, part| {
         let mut deny_rules = match part {
             Some(Part::Settings { deny_rules }) => deny_rules.clone(),
@@ -130,13 +160,24 @@ fn put(plan: &mut Plan, file: &Path, wanted: &Wanted, bin_dirs: &[PathBuf]) -> R
         };
         let mut document = Document::parse(before)?;
         let was_installed = our_hooks(document.value(), bin_dirs).next().is_some()
-            || deny_rules.iter().any(|rule| deny_rule_index(&document, rule).is_some());
+            || deny_rules
+                .iter()
+                .any(|rule| deny_rule_index(&document, rule).is_some());
         let added = wanted.add_to(&mut document, bin_dirs)?;
         deny_rules.retain(|rule| !added.contains(rule));
         deny_rules.extend(added);
         let is_needless = before.is_empty() && *document.value() == json!({});
-        let after = if is_needless { Vec::new() } else { document.into_bytes() };
-        Ok(SharedEdit { part: Part::Settings { deny_rules }, after, was_installed, snippet: wanted.alone()? })
+        let after = if is_needless {
+            Vec::new()
+        } else {
+            document.into_bytes()
+        };
+        Ok(SharedEdit {
+            part: Part::Settings { deny_rules },
+            after,
+            was_installed,
+            snippet: wanted.alone()?,
+        })
     })
 }
 
@@ -149,7 +190,13 @@ pub(crate) fn remove(
     // From the end, so that the positions still to come stay true.
     for ((group, handler), hook) in our_hooks(document.value(), bin_dirs).rev() {
         let is_alone = items(&document.value()["hooks"][&hook.event][group]["hooks"]).len() == 1;
-        let path = ["hooks", &hook.event, &group.to_string(), "hooks", &handler.to_string()];
+        let path = [
+            "hooks",
+            &hook.event,
+            &group.to_string(),
+            "hooks",
+            &handler.to_string(),
+        ];
         document.remove(if is_alone { &path[..3] } else { &path })?;
     }
     for rule in deny_rules {
@@ -170,13 +217,19 @@ fn our_hooks(
 }
 
 fn deny_rule_index(document: &Document, rule: &str) -> Option<usize> {
-    items(&document.value()["permissions"]["deny"]).iter().position(|listed| listed == rule)
+    items(&document.value()["permissions"]["deny"])
+        .iter()
+        .position(|listed| listed == rule)
 }
 
 fn travels_with_git(plan: &Plan, file: &Path) -> bool {
     let real = real_path(file);
     repository_root(&real).is_some_and(|root| {
-        let check = ["check-ignore".as_ref(), "--quiet".as_ref(), real.as_os_str()];
+        let check = [
+            "check-ignore".as_ref(),
+            "--quiet".as_ref(),
+            real.as_os_str(),
+        ];
         !matches!(Git::in_folder(plan.env, root).answer(&check), Ok(Some(_)))
     })
 }

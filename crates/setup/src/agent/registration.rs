@@ -28,7 +28,11 @@ impl Registration {
             for (group_index, group) in items(groups).iter().enumerate() {
                 for (index, handler) in items(&group["hooks"]).iter().enumerate() {
                     let matcher = group["matcher"].as_str().map(str::to_owned);
-                    let registration = Self { event: event.clone(), matcher, handler: handler.clone() };
+                    let registration = Self {
+                        event: event.clone(),
+                        matcher,
+                        handler: handler.clone(),
+                    };
                     found.push(((group_index, index), registration));
                 }
             }
@@ -39,7 +43,10 @@ impl Registration {
     /// Our hooks as the plugin has them: by bare name, and failing open.
     pub(crate) fn of_plugin() -> Vec<Self> {
         let all = Self::all_in(&serde_json::from_str(HOOKS).unwrap_or_default());
-        all.into_iter().map(|(_, each)| each).filter(|each| each.hook_name().is_some()).collect()
+        all.into_iter()
+            .map(|(_, each)| each)
+            .filter(|each| each.hook_name().is_some())
+            .collect()
     }
 
     /// Our hooks as a settings file has them.
@@ -65,7 +72,9 @@ impl Registration {
 
     /// Which of our hooks the command is named like.
     pub(crate) fn hook_name(&self) -> Option<&'static str> {
-        AGENT_HOOKS.into_iter().find(|name| self.command().ends_with(name))
+        AGENT_HOOKS
+            .into_iter()
+            .find(|name| self.command().ends_with(name))
     }
 
     /// The client strips marker keys, so an entry is known by its command. A user's own script may share a
@@ -74,8 +83,11 @@ impl Registration {
         let command = self.command();
         let is_in_our_form = command.is_absolute() && self.handler["args"] == json!([]);
         self.hook_name().is_some()
-            && (bin_dirs.iter().any(|folder| command.parent() == Some(folder))
-                || is_in_our_form && (!command.exists() || command.with_file_name("hookward").exists()))
+            && (bin_dirs
+                .iter()
+                .any(|folder| command.parent() == Some(folder))
+                || is_in_our_form
+                    && (!command.exists() || command.with_file_name("hookward").exists()))
     }
 
     pub(crate) fn group(&self) -> Value {
@@ -99,5 +111,8 @@ pub(crate) fn is_our_plugin(name: &str) -> bool {
 /// What a settings file says about our plugin.
 pub(crate) fn plugin_switch(settings: &Value) -> Option<bool> {
     let plugins = settings["enabledPlugins"].as_object()?.iter();
-    plugins.filter(|(name, _)| is_our_plugin(name)).map(|(_, enabled)| *enabled == true).max()
+    plugins
+        .filter(|(name, _)| is_our_plugin(name))
+        .map(|(_, enabled)| *enabled == true)
+        .max()
 }

@@ -50,8 +50,9 @@ pub(super) fn check(patient: &Patient) -> Vec<Check> {
     let mut checks = Vec::new();
     let sources = load(files, &mut checks);
     let active = active_hooks(patient, &sources);
-    let has_managed_hooks =
-        active.iter().any(|hook| hook.source == printable_path(&patient.places.managed_settings));
+    let has_managed_hooks = active
+        .iter()
+        .any(|hook| hook.source == printable_path(&patient.places.managed_settings));
     checks.extend(switches(&sources, has_managed_hooks));
     if active.iter().any(|hook| hook.source == PLUGIN) && !is_plugin_installed(patient) {
         checks.push(Check::problem(
@@ -61,13 +62,20 @@ pub(super) fn check(patient: &Patient) -> Vec<Check> {
         ));
     }
     for name in AGENT_HOOKS {
-        let own: Vec<_> = active.iter().filter(|hook| hook.registration.hook_name() == Some(name)).collect();
+        let own: Vec<_> = active
+            .iter()
+            .filter(|hook| hook.registration.hook_name() == Some(name))
+            .collect();
         checks.extend(registration_faults(name, &own));
         checks.extend(own.iter().filter_map(|hook| fails_open(name, hook)));
         let mut commands: Vec<_> = own.iter().map(|hook| hook.registration.command()).collect();
         commands.sort();
         commands.dedup();
-        checks.extend(commands.into_iter().map(|command| try_hook(patient, name, command)));
+        checks.extend(
+            commands
+                .into_iter()
+                .map(|command| try_hook(patient, name, command)),
+        );
     }
     checks
 }
@@ -78,7 +86,9 @@ pub(super) fn check_project(project: &Path) -> Vec<Check> {
 }
 
 fn project_files(project: &Path) -> impl Iterator<Item = (Level, PathBuf)> {
-    [PROJECT_SETTINGS, LOCAL_SETTINGS].into_iter().map(|name| (Level::Project, project.join(name)))
+    [PROJECT_SETTINGS, LOCAL_SETTINGS]
+        .into_iter()
+        .map(|name| (Level::Project, project.join(name)))
 }
 
 /// The files that the client would accept, weakest first. The others are added to `checks`.
@@ -86,18 +96,29 @@ fn load(files: impl IntoIterator<Item = (Level, PathBuf)>, checks: &mut Vec<Chec
     let mut sources = Vec::new();
     for (level, file) in files {
         let name = printable_path(&file);
-        let settings = read(&file).map_err(|error| error.to_string()).and_then(|content| {
-            let document =
-                Document::parse(&content.unwrap_or_default()).map_err(|cause| cause.to_string())?;
-            schema::fatal_mistake(document.value()).map_or_else(|| Ok(document.value().clone()), Err)
-        });
+        let settings = read(&file)
+            .map_err(|error| error.to_string())
+            .and_then(|content| {
+                let document = Document::parse(&content.unwrap_or_default())
+                    .map_err(|cause| cause.to_string())?;
+                schema::fatal_mistake(document.value())
+                    .map_or_else(|| Ok(document.value().clone()), Err)
+            });
         match settings {
             Ok(settings) => {
                 checks.extend(schema::any_entry_mistake(&settings).map(|mistake| {
                     let message = format!("Claude Code ignores a hook entry in {name}");
-                    Check::warning("dropped-entry", message, format!("Correct this: {mistake}."))
+                    Check::warning(
+                        "dropped-entry",
+                        message,
+                        format!("Correct this: {mistake}."),
+                    )
                 }));
-                sources.push(Source { level, name, settings });
+                sources.push(Source {
+                    level,
+                    name,
+                    settings,
+                });
             }
             Err(mistake) => checks.push(Check::problem(
                 "dropped-settings",
@@ -114,17 +135,30 @@ fn active_hooks(patient: &Patient, sources: &[Source]) -> Vec<Active> {
     let mut active = Vec::new();
     for source in sources {
         for (_, registration) in Registration::all_in(&source.settings) {
-            let is_bare = AGENT_HOOKS.iter().any(|name| registration.command() == Path::new(name));
+            let is_bare = AGENT_HOOKS
+                .iter()
+                .any(|name| registration.command() == Path::new(name));
             // A project's settings come with a clone, so a program that only they name is never run.
-            let is_trusted =
-                source.level != Level::Project || registration.command().parent() == Some(&bin_dirs[0]);
+            let is_trusted = source.level != Level::Project
+                || registration.command().parent() == Some(&bin_dirs[0]);
             if is_bare || is_trusted && registration.is_ours(&bin_dirs) {
-                active.push(Active { source: source.name.clone(), registration });
+                active.push(Active {
+                    source: source.name.clone(),
+                    registration,
+                });
             }
         }
     }
-    if sources.iter().rev().find_map(|source| plugin_switch(&source.settings)) == Some(true) {
-        let from_plugin = |registration| Active { source: PLUGIN.to_owned(), registration };
+    if sources
+        .iter()
+        .rev()
+        .find_map(|source| plugin_switch(&source.settings))
+        == Some(true)
+    {
+        let from_plugin = |registration| Active {
+            source: PLUGIN.to_owned(),
+            registration,
+        };
         active.extend(Registration::of_plugin().into_iter().map(from_plugin));
     }
     active
@@ -132,26 +166,48 @@ fn active_hooks(patient: &Patient, sources: &[Source]) -> Vec<Active> {
 
 /// Settings travel between machines, and the client's own copy of a plugin does not.
 fn is_plugin_installed(patient: &Patient) -> bool {
-    let record: Value = serde_json::from_str(&text_of(&patient.places.installed_plugins)).unwrap_or_default();
+    let record: Value =
+        serde_json::from_str(&text_of(&patient.places.installed_plugins)).unwrap_or_default();
     let plugins = record["plugins"].as_object().into_iter().flatten();
-    let mut copies = plugins.filter(|(name, _)| is_our_plugin(name)).flat_map(|(_, copies)| items(copies));
-    copies.any(|copy| copy["installPath"].as_str().is_some_and(|path| Path::new(path).is_dir()))
+    let mut copies = plugins
+        .filter(|(name, _)| is_our_plugin(name))
+        .flat_map(|(_, copies)| items(copies));
+    copies.any(|copy| {
+        copy["installPath"]
+            .as_str()
+            .is_some_and(|path| Path::new(path).is_dir())
+    })
 }
 
 /// Settings that switch hooks off. Only an administrator can switch off managed ones.
 fn switches(sources: &[Source], has_managed_hooks: bool) -> Vec<Check> {
     let mut checks = Vec::new();
-    let deciding = sources.iter().rfind(|source| source.settings["disableAllHooks"].is_boolean());
-    if let Some(Source { level, name, settings }) = deciding
+    let deciding = sources
+        .iter()
+        .rfind(|source| source.settings["disableAllHooks"].is_boolean());
+    if let Some(Source {
+        level,
+        name,
+        settings,
+    }) = deciding
         && settings["disableAllHooks"] == true
         && (*level == Level::Managed || !has_managed_hooks)
     {
         let message = format!("disableAllHooks in {name} switches every hook off");
-        checks.push(Check::problem("hooks-disabled", message, "Remove \"disableAllHooks\" from that file."));
+        checks.push(Check::problem(
+            "hooks-disabled",
+            message,
+            "Remove \"disableAllHooks\" from that file.",
+        ));
     }
-    let restricts =
-        |source: &&Source| source.level == Level::Managed && source.settings["allowManagedHooksOnly"] == true;
-    if let Some(Source { name, .. }) = sources.iter().find(restricts).filter(|_| !has_managed_hooks) {
+    let restricts = |source: &&Source| {
+        source.level == Level::Managed && source.settings["allowManagedHooksOnly"] == true
+    };
+    if let Some(Source { name, .. }) = sources
+        .iter()
+        .find(restricts)
+        .filter(|_| !has_managed_hooks)
+    {
         checks.push(Check::problem(
             "hooks-disabled",
             format!("allowManagedHooksOnly in {name} switches your own hooks off"),
@@ -171,10 +227,14 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
         )];
     }
     let (mut checks, mut missed) = (Vec::new(), Vec::new());
-    for wanted in Registration::of_plugin().iter().filter(|wanted| wanted.hook_name() == Some(name)) {
+    for wanted in Registration::of_plugin()
+        .iter()
+        .filter(|wanted| wanted.hook_name() == Some(name))
+    {
         for tool in wanted.matcher.as_deref().unwrap_or("*").split('|') {
-            let reaches =
-                |hook: &&&Active| hook.registration.event == wanted.event && guards(&hook.registration, tool);
+            let reaches = |hook: &&&Active| {
+                hook.registration.event == wanted.event && guards(&hook.registration, tool)
+            };
             match active.iter().filter(reaches).map(|hook| hook.source.as_str()).collect::<Vec<_>>()[..] {
                 [] => missed.push(format!("{} ({tool})", wanted.event)),
                 [_] => {}
@@ -197,7 +257,13 @@ fn registration_faults(name: &str, active: &[&Active]) -> Vec<Check> {
 }
 
 /// The plugin's entries fail open by design: it may be enabled before the binaries are installed.
-fn fails_open(name: &str, Active { source, registration }: &Active) -> Option<Check> {
+fn fails_open(
+    name: &str,
+    Active {
+        source,
+        registration,
+    }: &Active,
+) -> Option<Check> {
     let is_open = registration.should_fail_closed() && registration.handler["onFailure"] != "block";
     (is_open && source != PLUGIN).then(|| {
         Check::warning(
@@ -219,20 +285,40 @@ fn guards(registration: &Registration, tool: &str) -> bool {
 fn matches(registration: &Registration, tool: &str) -> bool {
     match registration.matcher.as_deref() {
         None | Some("" | "*") => true,
-        Some(list) if list.chars().all(|c| c.is_ascii_alphanumeric() || "_|".contains(c)) => {
+        Some(list)
+            if list
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_|".contains(c)) =>
+        {
             list.split('|').any(|name| name == tool)
         }
-        Some(pattern) => {
-            RegexBuilder::new(pattern).unicode(false).build().is_ok_and(|it| it.is_match(tool.as_bytes()))
-        }
+        Some(pattern) => RegexBuilder::new(pattern)
+            .unicode(false)
+            .build()
+            .is_ok_and(|it| it.is_match(tool.as_bytes())),
     }
 }
 
 fn try_hook(patient: &Patient, name: &'static str, command: &Path) -> Check {
-    let program = if command.is_absolute() { Some(command.to_owned()) } else { on_path(patient.env, name) };
-    let Some(program) = program else {
-        let fix = format!("Add {} to PATH, and restart Claude Code.", printable_path(&patient.bin_dir));
-        return Check::problem(name, format!("{name} is called by name, and is missing from PATH"), fix);
+    let program = if command.is_absolute() {
+        Some(command.to_owned())
+    } else {
+        on_path(patient.env, name)
     };
-    canary::verdict(name, &program, patient.canary.feed_agent_hook(name, &program))
+    let Some(program) = program else {
+        let fix = format!(
+            "Add {} to PATH, and restart Claude Code.",
+            printable_path(&patient.bin_dir)
+        );
+        return Check::problem(
+            name,
+            format!("{name} is called by name, and is missing from PATH"),
+            fix,
+        );
+    };
+    canary::verdict(
+        name,
+        &program,
+        patient.canary.feed_agent_hook(name, &program),
+    )
 }

@@ -42,16 +42,30 @@ pub(super) struct Canary<'a> {
 
 impl<'a> Canary<'a> {
     pub(super) fn new(env: &'a Environment) -> Result<Self, SetupError> {
-        let scratch = tempfile::Builder::new().prefix("hookward-").tempdir().at(&std::env::temp_dir())?;
-        Ok(Self { env, scratch, line: two_tokens() })
+        let scratch = tempfile::Builder::new()
+            .prefix("hookward-")
+            .tempdir()
+            .at(&std::env::temp_dir())?;
+        Ok(Self {
+            env,
+            scratch,
+            line: two_tokens(),
+        })
     }
 
     pub(super) fn feed_agent_hook(&self, hook: &str, program: &Path) -> Result<(), Failure> {
         let folder = self.scratch.path();
-        let write =
-            |name| ("Write", json!({"file_path": folder.join(name).to_string_lossy(), "content": self.line}));
+        let write = |name| {
+            (
+                "Write",
+                json!({"file_path": folder.join(name).to_string_lossy(), "content": self.line}),
+            )
+        };
         let (tool, input) = match hook {
-            "bash-guard" => ("Bash", json!({"command": "git commit --no-verify -m canary"})),
+            "bash-guard" => (
+                "Bash",
+                json!({"command": "git commit --no-verify -m canary"}),
+            ),
             "memory-gate" => write("CLAUDE.md"),
             _ => write("deploy.txt"),
         };
@@ -81,7 +95,11 @@ impl<'a> Canary<'a> {
         Ok(folder)
     }
 
-    pub(super) fn feed_commit_scan(&self, program: &Path, repository: &Path) -> Result<(), Failure> {
+    pub(super) fn feed_commit_scan(
+        &self,
+        program: &Path,
+        repository: &Path,
+    ) -> Result<(), Failure> {
         match self.run(program, repository, "")?.0 {
             Some(1) => Ok(()),
             Some(0) => Err(Failure::Passed),
@@ -90,23 +108,42 @@ impl<'a> Canary<'a> {
     }
 
     /// The exit code and standard output. Both streams are files, so neither side can block the other.
-    fn run(&self, program: &Path, folder: &Path, input: &str) -> Result<(Option<i32>, String), Failure> {
+    fn run(
+        &self,
+        program: &Path,
+        folder: &Path,
+        input: &str,
+    ) -> Result<(Option<i32>, String), Failure> {
         let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
         stdin.write_all(input.as_bytes())?;
         stdin.rewind()?;
         // Run from a git hook, we inherit variables that point at the user's repository.
         let is_kept = |name: &[u8]| !name.starts_with(b"GIT_") || name.starts_with(b"GIT_CONFIG_");
-        let variables = self.env.vars().filter(|(name, _)| is_kept(name.as_encoded_bytes()));
+        let variables = self
+            .env
+            .vars()
+            .filter(|(name, _)| is_kept(name.as_encoded_bytes()));
         let mut command = Command::new(program);
-        command.current_dir(folder).env_clear().envs(variables).env("HOOKWARD_CANARY", "1");
+        command
+            .current_dir(folder)
+            .env_clear()
+            .envs(variables)
+            .env("HOOKWARD_CANARY", "1");
         command.env("CLAUDE_PROJECT_DIR", folder);
-        let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(Stdio::null()).spawn()?;
+        let mut child = command
+            .stdin(stdin)
+            .stdout(stdout.try_clone()?)
+            .stderr(Stdio::null())
+            .spawn()?;
 
         let started = Instant::now();
         while started.elapsed() < PATIENCE {
             if let Some(status) = child.try_wait()? {
                 stdout.rewind()?;
-                return Ok((status.code(), io::read_to_string(stdout).unwrap_or_default()));
+                return Ok((
+                    status.code(),
+                    io::read_to_string(stdout).unwrap_or_default(),
+                ));
             }
             sleep(Duration::from_millis(2));
         }
@@ -127,7 +164,11 @@ pub(super) fn is_all_allowed(policy: &Policy) -> bool {
 
 /// Of two kinds, so that switching one rule off does not look like a broken hook.
 fn two_tokens() -> String {
-    format!("Deploy with ghp_{}\nOr with glpat-{}\n", random_text(36), random_text(20))
+    format!(
+        "Deploy with ghp_{}\nOr with glpat-{}\n",
+        random_text(36),
+        random_text(20)
+    )
 }
 
 /// The seed is fixed, because a random token could by chance read as a placeholder.
@@ -149,7 +190,10 @@ pub(super) fn verdict(name: &'static str, program: &Path, outcome: Result<(), Fa
         Ok(()) => return Check::ok(name, format!("{name} refuses {canary}")),
         Err(Failure::NotStarted(_)) if !program.exists() => ("is missing".to_owned(), reinstall),
         Err(Failure::NotStarted(error)) => (format!("cannot be started: {error}"), reinstall),
-        Err(Failure::Silent) => (format!("did not answer in {} seconds", PATIENCE.as_secs()), reinstall),
+        Err(Failure::Silent) => (
+            format!("did not answer in {} seconds", PATIENCE.as_secs()),
+            reinstall,
+        ),
         Err(Failure::Broken) => (format!("failed when given {canary}"), reinstall),
         Err(Failure::Passed) => (
             format!("let {canary} through"),

@@ -17,14 +17,24 @@ pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
     let mut checks = vec![canary::verdict(COMMIT_SCAN, scanner, outcome)];
 
     let git = Git::in_folder(patient.env, &repository);
-    let found = Found { repositories: [repository].into(), ..Found::default() };
+    let found = Found {
+        repositories: [repository].into(),
+        ..Found::default()
+    };
     for report in retrofit::inspect(patient.env, &patient.hooks, &found)? {
-        let gap =
-            [("commits", &report.commit), ("pushes", &report.push)].into_iter().find(|(_, it)| !it.protected);
+        let gap = [("commits", &report.commit), ("pushes", &report.push)]
+            .into_iter()
+            .find(|(_, it)| !it.protected);
         checks.push(match gap {
-            None => Check::ok("new-repositories", "new repositories and clones scan commits and pushes"),
+            None => Check::ok(
+                "new-repositories",
+                "new repositories and clones scan commits and pushes",
+            ),
             Some((what, protection)) => {
-                let message = format!("new repositories and clones do not scan {what} ({})", protection.by);
+                let message = format!(
+                    "new repositories and clones do not scan {what} ({})",
+                    protection.by
+                );
                 let mut check = Check::problem("new-repositories", message, RUN_INSTALL);
                 // These steps are about files that every repository shares, not about the scratch one.
                 if ["core.hooksPath", "git config"].contains(&protection.by) {
@@ -36,7 +46,8 @@ pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
     }
 
     if !patient.places.config_hooks.exists() && config_hooks::are_supported(&git)? {
-        let message = "this git can scan in every repository, beside any hook manager, but is not set up to";
+        let message =
+            "this git can scan in every repository, beside any hook manager, but is not set up to";
         checks.push(Check::warning("config-hooks", message, RUN_INSTALL));
     }
     checks.push(match git.answer(&["check-ignore", "--quiet", ".env"])? {

@@ -43,15 +43,28 @@ pub struct Check {
 
 impl Check {
     fn ok(id: &'static str, message: impl Into<String>) -> Self {
-        Self { id, status: Status::Ok, message: message.into(), fix: Vec::new() }
+        Self {
+            id,
+            status: Status::Ok,
+            message: message.into(),
+            fix: Vec::new(),
+        }
     }
 
     fn problem(id: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { id, status: Status::Problem, message: message.into(), fix: vec![ManualStep::say(fix)] }
+        Self {
+            id,
+            status: Status::Problem,
+            message: message.into(),
+            fix: vec![ManualStep::say(fix)],
+        }
     }
 
     fn warning(id: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { status: Status::Warning, ..Self::problem(id, message, fix) }
+        Self {
+            status: Status::Warning,
+            ..Self::problem(id, message, fix)
+        }
     }
 }
 
@@ -76,9 +89,19 @@ impl<'a> Patient<'a> {
     fn new(env: &'a Environment) -> Result<Self, SetupError> {
         let places = Places::of(env)?;
         let record = Record::load(&places.record)?.unwrap_or_default();
-        let bin_dir = record.bin_dir.clone().map_or_else(|| binaries::own_folder(env), Ok)?;
+        let bin_dir = record
+            .bin_dir
+            .clone()
+            .map_or_else(|| binaries::own_folder(env), Ok)?;
         let hooks = HookFiles::new(&places, &bin_dir)?;
-        Ok(Self { env, places, record, bin_dir, hooks, canary: Canary::new(env)? })
+        Ok(Self {
+            env,
+            places,
+            record,
+            bin_dir,
+            hooks,
+            canary: Canary::new(env)?,
+        })
     }
 }
 
@@ -90,21 +113,38 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
         named => discover::search(env, &discover::roots(env, named)?),
     };
     if folders.is_empty() {
-        found.repositories.extend(repository_root(env.cwd()).map(real_path));
+        found
+            .repositories
+            .extend(repository_root(env.cwd()).map(real_path));
     }
 
     let mut checks = vec![doctrine(&patient.places.user_instructions)];
     checks.extend(agent::check(&patient));
     checks.extend(git::check(&patient)?);
-    if folders.is_empty() && patient.record.searched.is_empty() && !patient.places.config_hooks.exists() {
+    if folders.is_empty()
+        && patient.record.searched.is_empty()
+        && !patient.places.config_hooks.exists()
+    {
         let fix = "Run `hookward retrofit DIR` on the folders that hold them.";
-        checks.push(Check::warning("retrofit", "your existing repositories have not been retrofitted", fix));
+        checks.push(Check::warning(
+            "retrofit",
+            "your existing repositories have not been retrofitted",
+            fix,
+        ));
     }
     checks.extend(found.unsearched.iter().map(|trouble| {
-        Check::warning("unsearched", trouble, "If it holds repositories of yours, make it readable.")
+        Check::warning(
+            "unsearched",
+            trouble,
+            "If it holds repositories of yours, make it readable.",
+        )
     }));
     let here = real_path(project_root(env.cwd()));
-    for project in found.repositories.iter().filter(|project| **project != here) {
+    for project in found
+        .repositories
+        .iter()
+        .filter(|project| **project != here)
+    {
         checks.extend(agent::check_project(project));
     }
     for project in found.repositories.iter().chain([&here]) {
@@ -115,17 +155,32 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
 
     let mut repositories = retrofit::inspect(env, &patient.hooks, &found)?;
     if checks.iter().any(git::is_scanner_failure) {
-        repositories.iter_mut().for_each(RepositoryReport::mark_scanner_broken);
+        repositories
+            .iter_mut()
+            .for_each(RepositoryReport::mark_scanner_broken);
     }
     let protected = checks.iter().all(|check| check.status != Status::Problem)
         && repositories.iter().all(RepositoryReport::is_protected);
-    Ok(Diagnosis { protected, checks, repositories })
+    Ok(Diagnosis {
+        protected,
+        checks,
+        repositories,
+    })
 }
 
 /// The checks that end an installation, for the layers that it set up.
-pub(crate) fn self_test(env: &Environment, agent: bool, git: bool, has_manual_steps: bool) -> Vec<Check> {
+pub(crate) fn self_test(
+    env: &Environment,
+    agent: bool,
+    git: bool,
+    has_manual_steps: bool,
+) -> Vec<Check> {
     let checks = Patient::new(env).and_then(|patient| {
-        let mut checks = if agent { agent::check(&patient) } else { Vec::new() };
+        let mut checks = if agent {
+            agent::check(&patient)
+        } else {
+            Vec::new()
+        };
         if git {
             checks.extend(git::check(&patient)?);
         }
@@ -136,7 +191,10 @@ pub(crate) fn self_test(env: &Environment, agent: bool, git: bool, has_manual_st
         }
         // A hook that is registered twice works, and the plugin may be installed next. Only doctor need insist.
         let can_wait = [agent::REGISTERED_TWICE, agent::PLUGIN_MISSING];
-        for check in checks.iter_mut().filter(|check| can_wait.contains(&check.id)) {
+        for check in checks
+            .iter_mut()
+            .filter(|check| can_wait.contains(&check.id))
+        {
             check.status = Status::Warning;
         }
         Ok(without_repeats(checks))
@@ -144,13 +202,20 @@ pub(crate) fn self_test(env: &Environment, agent: bool, git: bool, has_manual_st
     // The files are written by now, and the user must still hear which.
     checks.unwrap_or_else(|error| {
         let message = format!("the self-test could not run: {error}");
-        vec![Check::problem("self-test", message, "Mend that, then run `hookward doctor`.")]
+        vec![Check::problem(
+            "self-test",
+            message,
+            "Mend that, then run `hookward doctor`.",
+        )]
     })
 }
 
 fn doctrine(file: &Path) -> Check {
     match block::find(text_of(file).as_bytes()) {
-        Ok(Some(_)) => Check::ok("doctrine", format!("{} has the rules about secrets", printable_path(file))),
+        Ok(Some(_)) => Check::ok(
+            "doctrine",
+            format!("{} has the rules about secrets", printable_path(file)),
+        ),
         _ => Check::warning(
             "doctrine",
             format!("{} lacks the rules about secrets", printable_path(file)),
@@ -168,11 +233,20 @@ fn config(env: &Environment, project: &Path) -> Vec<Check> {
         policy.check(),
     ];
     let mut checks: Vec<_> = (problems.into_iter().flatten())
-        .map(|problem| Check::problem("config", problem.to_string(), "Correct or remove that line."))
+        .map(|problem| {
+            Check::problem(
+                "config",
+                problem.to_string(),
+                "Correct or remove that line.",
+            )
+        })
         .collect();
     let gitleaks_config = project.join(gitleaks::CONFIG_FILE);
     if checks.is_empty() && gitleaks_config.exists() && canary::is_all_allowed(&policy) {
-        let message = format!("{} allows every secret in every file", printable_path(&gitleaks_config));
+        let message = format!(
+            "{} allows every secret in every file",
+            printable_path(&gitleaks_config)
+        );
         checks.push(Check::problem(
             "config",
             message,
@@ -194,11 +268,23 @@ fn switched_off(config: &Config) -> Option<Check> {
         ("prompts", protect.prompts),
         ("settings", protect.settings),
     ];
-    let off: Vec<_> =
-        switches.iter().filter(|(_, is_on)| !is_on).map(|(key, _)| format!("protect.{key}")).collect();
-    let message = format!("{} switches off {}", printable_path(&config.user_file.path), off.join(", "));
-    (!off.is_empty())
-        .then(|| Check::warning("switched-off", message, "If you no longer mean that, remove those lines."))
+    let off: Vec<_> = switches
+        .iter()
+        .filter(|(_, is_on)| !is_on)
+        .map(|(key, _)| format!("protect.{key}"))
+        .collect();
+    let message = format!(
+        "{} switches off {}",
+        printable_path(&config.user_file.path),
+        off.join(", ")
+    );
+    (!off.is_empty()).then(|| {
+        Check::warning(
+            "switched-off",
+            message,
+            "If you no longer mean that, remove those lines.",
+        )
+    })
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

@@ -10,16 +10,39 @@ struct Shape {
     fits: fn(&Value) -> bool,
 }
 
-const STRING: Shape = Shape { name: "a string", fits: Value::is_string };
-const NUMBER: Shape = Shape { name: "a number above 0", fits: |value| value.as_f64() > Some(0.0) };
-const BOOLEAN: Shape = Shape { name: "true or false", fits: Value::is_boolean };
-const ARRAY: Shape = Shape { name: "an array", fits: Value::is_array };
-const OBJECT: Shape = Shape { name: "an object", fits: Value::is_object };
+const STRING: Shape = Shape {
+    name: "a string",
+    fits: Value::is_string,
+};
+const NUMBER: Shape = Shape {
+    name: "a number above 0",
+    fits: |value| value.as_f64() > Some(0.0),
+};
+const BOOLEAN: Shape = Shape {
+    name: "true or false",
+    fits: Value::is_boolean,
+};
+const ARRAY: Shape = Shape {
+    name: "an array",
+    fits: Value::is_array,
+};
+const OBJECT: Shape = Shape {
+    name: "an object",
+    fits: Value::is_object,
+};
 const MODE: Shape = Shape {
     name: "a permission mode, such as \"default\" or \"acceptEdits\"",
     fits: |value| MODES.iter().any(|mode| value == mode),
 };
-const MODES: [&str; 7] = ["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"];
+const MODES: [&str; 7] = [
+    "acceptEdits",
+    "auto",
+    "bypassPermissions",
+    "default",
+    "dontAsk",
+    "manual",
+    "plan",
+];
 
 /// Common settings, by JSON pointer. The client knows many more.
 const SETTINGS: [(&str, Shape); 21] = [
@@ -50,7 +73,10 @@ const HANDLER: [(&str, Shape); 4] = [
     ("/command", STRING),
     (
         "/onFailure",
-        Shape { name: "\"block\" or \"continue\"", fits: |value| value == "block" || value == "continue" },
+        Shape {
+            name: "\"block\" or \"continue\"",
+            fits: |value| value == "block" || value == "continue",
+        },
     ),
     ("/timeout", NUMBER),
 ];
@@ -59,18 +85,26 @@ const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
 /// The first mistake that costs the whole file, worded as its fix.
 pub(super) fn fatal_mistake(settings: &Value) -> Option<String> {
-    misfit(settings, &SETTINGS, "")
-        .or_else(|| STRICT_EVENTS.iter().find_map(|event| entry_mistake(settings, event)))
+    misfit(settings, &SETTINGS, "").or_else(|| {
+        STRICT_EVENTS
+            .iter()
+            .find_map(|event| entry_mistake(settings, event))
+    })
 }
 
 /// The first mistake in a hook entry, under any event.
 pub(super) fn any_entry_mistake(settings: &Value) -> Option<String> {
-    settings["hooks"].as_object()?.keys().find_map(|event| entry_mistake(settings, event))
+    settings["hooks"]
+        .as_object()?
+        .keys()
+        .find_map(|event| entry_mistake(settings, event))
 }
 
 fn entry_mistake(settings: &Value, event: &str) -> Option<String> {
     let mut groups = items(&settings["hooks"][event]).iter().enumerate();
-    groups.find_map(|(index, group)| group_mistake(group, &format!("hooks.{}[{index}]", printable(event))))
+    groups.find_map(|(index, group)| {
+        group_mistake(group, &format!("hooks.{}[{index}]", printable(event)))
+    })
 }
 
 fn group_mistake(group: &Value, place: &str) -> Option<String> {
@@ -80,23 +114,31 @@ fn group_mistake(group: &Value, place: &str) -> Option<String> {
         ));
     }
     misfit(group, &[("/matcher", STRING)], place).or_else(|| {
-        items(&group["hooks"]).iter().enumerate().find_map(|(index, handler)| {
-            let place = format!("{place}.hooks[{index}]");
-            match handler["type"].as_str() {
-                None => Some(format!("`{place}` needs \"type\": \"command\"")),
-                Some("command") if handler["command"].is_null() => {
-                    Some(format!("`{place}` needs a \"command\""))
+        items(&group["hooks"])
+            .iter()
+            .enumerate()
+            .find_map(|(index, handler)| {
+                let place = format!("{place}.hooks[{index}]");
+                match handler["type"].as_str() {
+                    None => Some(format!("`{place}` needs \"type\": \"command\"")),
+                    Some("command") if handler["command"].is_null() => {
+                        Some(format!("`{place}` needs a \"command\""))
+                    }
+                    Some(_) => misfit(handler, &HANDLER, &place),
                 }
-                Some(_) => misfit(handler, &HANDLER, &place),
-            }
-        })
+            })
     })
 }
 
 fn misfit(object: &Value, shapes: &[(&str, Shape)], place: &str) -> Option<String> {
-    let is_misfit =
-        |(pointer, shape): &&(&str, Shape)| object.pointer(pointer).is_some_and(|it| !(shape.fits)(it));
+    let is_misfit = |(pointer, shape): &&(&str, Shape)| {
+        object.pointer(pointer).is_some_and(|it| !(shape.fits)(it))
+    };
     let (pointer, shape) = shapes.iter().find(is_misfit)?;
     let key = format!("{place}{}", pointer.replace('/', "."));
-    Some(format!("`{}` must be {}", key.trim_start_matches('.'), shape.name))
+    Some(format!(
+        "`{}` must be {}",
+        key.trim_start_matches('.'),
+        shape.name
+    ))
 }

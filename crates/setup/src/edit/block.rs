@@ -30,13 +30,22 @@ impl Syntax {
 }
 
 /// `text` with `body` as its block. `written` is as for [`remove`].
-pub(crate) fn put(text: &[u8], syntax: Syntax, body: &str, written: &[String]) -> Result<Vec<u8>, Malformed> {
+pub(crate) fn put(
+    text: &[u8],
+    syntax: Syntax,
+    body: &str,
+    written: &[String],
+) -> Result<Vec<u8>, Malformed> {
     if text.contains(&0) {
-        return Err(Malformed("it holds NUL bytes, so it is UTF-16 or not text".to_owned()));
+        return Err(Malformed(
+            "it holds NUL bytes, so it is UTF-16 or not text".to_owned(),
+        ));
     }
     let old = find(text)?;
     let model = old.clone().map_or(text, |old| &text[old]);
-    let uses_crlf = lines(model).next().is_some_and(|line| line.ends_with(b"\r\n"));
+    let uses_crlf = lines(model)
+        .next()
+        .is_some_and(|line| line.ends_with(b"\r\n"));
     let newline = if uses_crlf { "\r\n" } else { "\n" };
     let block = syntax.wrap(body).replace('\n', newline).into_bytes();
     if let Some(old) = old {
@@ -55,13 +64,22 @@ pub(crate) fn put(text: &[u8], syntax: Syntax, body: &str, written: &[String]) -
 
 /// `text` without its block. When `written` lists the lines that we wrote, any others in the block are kept.
 pub(crate) fn remove(text: &[u8], written: &[String]) -> Result<Vec<u8>, Malformed> {
-    let Some(block) = find(text)? else { return Ok(text.to_vec()) };
+    let Some(block) = find(text)? else {
+        return Ok(text.to_vec());
+    };
     let mut before = &text[..block.start];
     if text[block.clone()].starts_with(b"<!--") {
-        let separator = lines(before).next_back().filter(|line| line.trim_ascii().is_empty());
+        let separator = lines(before)
+            .next_back()
+            .filter(|line| line.trim_ascii().is_empty());
         before = &before[..before.len() - separator.map_or(0, <[u8]>::len)];
     }
-    Ok([before, &foreign_lines(&text[block.clone()], written), &text[block.end..]].concat())
+    Ok([
+        before,
+        &foreign_lines(&text[block.clone()], written),
+        &text[block.end..],
+    ]
+    .concat())
 }
 
 /// Where the block is, markers included.
@@ -80,7 +98,9 @@ pub(crate) fn find(text: &[u8]) -> Result<Option<Range<usize>>, Malformed> {
     match (&begins[..], &ends[..]) {
         ([], []) => Ok(None),
         ([begin], [end]) if begin < end => Ok(Some(*begin..*end)),
-        _ => Err(Malformed(format!("it should have one `{BEGIN}` line followed by one `{END}` line"))),
+        _ => Err(Malformed(format!(
+            "it should have one `{BEGIN}` line followed by one `{END}` line"
+        ))),
     }
 }
 
@@ -89,18 +109,27 @@ fn foreign_lines(block: &[u8], written: &[String]) -> Vec<u8> {
         written.is_empty()
             || is_marker(line, BEGIN)
             || is_marker(line, END)
-            || written.iter().any(|ours| ours.as_bytes().trim_ascii() == line.trim_ascii())
+            || written
+                .iter()
+                .any(|ours| ours.as_bytes().trim_ascii() == line.trim_ascii())
     };
     let mut theirs: Vec<&[u8]> = lines(block).filter(|line| !is_ours(line)).collect();
     // `git config --add` puts a key under our section header, which the key then needs.
     if !theirs.is_empty() {
-        theirs.splice(..0, lines(block).nth(1).filter(|line| line.starts_with(b"[") && is_ours(line)));
+        theirs.splice(
+            ..0,
+            lines(block)
+                .nth(1)
+                .filter(|line| line.starts_with(b"[") && is_ours(line)),
+        );
     }
     theirs.concat()
 }
 
 fn is_marker(line: &[u8], marker: &str) -> bool {
-    let comment = line.strip_prefix(b"# ").or_else(|| line.strip_prefix(b"<!-- "));
+    let comment = line
+        .strip_prefix(b"# ")
+        .or_else(|| line.strip_prefix(b"<!-- "));
     comment.is_some_and(|comment| comment.starts_with(marker.as_bytes()))
 }
 
@@ -109,7 +138,11 @@ fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 }
 
 fn content_start(text: &[u8]) -> usize {
-    if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
+    if text.starts_with(BYTE_ORDER_MARK) {
+        BYTE_ORDER_MARK.len()
+    } else {
+        0
+    }
 }
 
 #[cfg(test)]
@@ -118,7 +151,13 @@ mod tests {
 
     #[test]
     fn putting_twice_is_putting_once_and_removing_undoes_it() {
-        let texts: [&[u8]; 5] = [b"", b"a\n", b"a\r\nb\r\n", b"\xef\xbb\xbfa\n\n", b"caf\xe9\n"];
+        let texts: [&[u8]; 5] = [
+            b"",
+            b"a\n",
+            b"a\r\nb\r\n",
+            b"\xef\xbb\xbfa\n\n",
+            b"caf\xe9\n",
+        ];
         for syntax in [Syntax::Markdown, Syntax::Git, Syntax::Shell] {
             for text in texts {
                 let once = put(text, syntax, "ours\n", &[]).unwrap();
@@ -138,7 +177,10 @@ mod tests {
     fn a_line_added_inside_the_block_survives_with_its_section() {
         let written = ["[include]".to_owned(), "path = ours".to_owned()];
         let text = Syntax::Git.wrap("[include]\npath = ours\npath = theirs\n");
-        assert_eq!(remove(text.as_bytes(), &written).unwrap(), b"[include]\npath = theirs\n");
+        assert_eq!(
+            remove(text.as_bytes(), &written).unwrap(),
+            b"[include]\npath = theirs\n"
+        );
     }
 
     #[test]

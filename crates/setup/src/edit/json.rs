@@ -29,14 +29,27 @@ struct Member<'a, 'text> {
 impl Document {
     /// A blank file reads as an empty object.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
-        let text = str::from_utf8(bytes).map_err(|_| Malformed("it is not UTF-8 text".to_owned()))?;
-        let mark = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
-        let text = Some(&text[mark.len()..]).filter(|text| !text.trim().is_empty()).unwrap_or("{}\n");
+        let text =
+            str::from_utf8(bytes).map_err(|_| Malformed("it is not UTF-8 text".to_owned()))?;
+        let mark = if text.starts_with(BYTE_ORDER_MARK) {
+            BYTE_ORDER_MARK
+        } else {
+            ""
+        };
+        let text = Some(&text[mark.len()..])
+            .filter(|text| !text.trim().is_empty())
+            .unwrap_or("{}\n");
         let value = parse_strictly(text)?;
         if !value.is_object() {
-            return Err(Malformed("it should hold one JSON object, at line 1 column 1".to_owned()));
+            return Err(Malformed(
+                "it should hold one JSON object, at line 1 column 1".to_owned(),
+            ));
         }
-        Ok(Self { mark, text: text.to_owned(), value })
+        Ok(Self {
+            mark,
+            text: text.to_owned(),
+            value,
+        })
     }
 
     pub(crate) fn value(&self) -> &Value {
@@ -53,13 +66,23 @@ impl Document {
         let (container, depth) = self.descend(&root, path)?;
         let addition = match (&path[depth..], container) {
             ([], ast::Value::Array(_)) => (None, item),
-            ([key, rest @ ..], ast::Value::Object(_)) => {
-                (Some(*key), rest.iter().rev().fold(json!([item]), |inner, key| json!({*key: inner})))
-            }
+            ([key, rest @ ..], ast::Value::Object(_)) => (
+                Some(*key),
+                rest.iter()
+                    .rev()
+                    .fold(json!([item]), |inner, key| json!({*key: inner})),
+            ),
             (rest, _) => {
-                let expected = if rest.is_empty() { "an array" } else { "an object" };
+                let expected = if rest.is_empty() {
+                    "an array"
+                } else {
+                    "an object"
+                };
                 let place = self.position(container.start());
-                return Err(Malformed(format!("`{}` should be {expected} {place}", path[..depth].join("."))));
+                return Err(Malformed(format!(
+                    "`{}` should be {expected} {place}",
+                    path[..depth].join(".")
+                )));
             }
         };
         let (range, text) = self.insertion(&root, container, addition);
@@ -68,7 +91,9 @@ impl Document {
 
     /// Removes the member at `path`, and with it each container that would be left empty.
     pub(crate) fn remove(&mut self, path: &[&str]) -> Result<(), Malformed> {
-        let Some((key, above)) = path.split_last() else { return Ok(()) };
+        let Some((key, above)) = path.split_last() else {
+            return Ok(());
+        };
         let root = self.tree()?;
         let (container, _) = self.descend(&root, above)?;
         let members = members(container);
@@ -83,8 +108,15 @@ impl Document {
     }
 
     fn tree(&self) -> Result<ast::Value<'_>, Malformed> {
-        let parsed = parse_to_ast(&self.text, &CollectOptions::default(), &ParseOptions::default());
-        parsed.ok().and_then(|parsed| parsed.value).ok_or_else(|| Malformed("it is not JSON".to_owned()))
+        let parsed = parse_to_ast(
+            &self.text,
+            &CollectOptions::default(),
+            &ParseOptions::default(),
+        );
+        parsed
+            .ok()
+            .and_then(|parsed| parsed.value)
+            .ok_or_else(|| Malformed("it is not JSON".to_owned()))
     }
 
     /// The deepest value that exists along `path`, and how many steps lead to it.
@@ -95,7 +127,9 @@ impl Document {
     ) -> Result<(&'a ast::Value<'text>, usize), Malformed> {
         let mut current = root;
         for (depth, key) in path.iter().enumerate() {
-            let mut found = members(current).into_iter().filter(|member| member.key == *key);
+            let mut found = members(current)
+                .into_iter()
+                .filter(|member| member.key == *key);
             current = match (found.next(), found.next()) {
                 (None, _) => return Ok((current, depth)),
                 (Some(only), None) => only.value,
@@ -118,12 +152,21 @@ impl Document {
         container: &ast::Value,
         (key, value): (Option<&str>, Value),
     ) -> (Range<usize>, String) {
-        let label = key.map(|key| format!("{}: ", json!(key))).unwrap_or_default();
-        let unit = members(root).first().map(|first| self.indent_at(first.range.start));
+        let label = key
+            .map(|key| format!("{}: ", json!(key)))
+            .unwrap_or_default();
+        let unit = members(root)
+            .first()
+            .map(|first| self.indent_at(first.range.start));
         let unit = unit.filter(|unit| !unit.is_empty()).unwrap_or("  ");
-        let newline = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
         let on_its_own_line = |indent: &str| {
-            format!("\n{label}{}", pretty(&value, unit)).replace('\n', &format!("{newline}{indent}"))
+            format!("\n{label}{}", pretty(&value, unit))
+                .replace('\n', &format!("{newline}{indent}"))
         };
         let Some(Member { range: last, .. }) = members(container).pop() else {
             let indent = self.indent_at(container.start());
@@ -152,7 +195,11 @@ impl Document {
 
     fn position(&self, offset: usize) -> String {
         let lines: Vec<_> = self.text[..offset].split('\n').collect();
-        format!("at line {} column {}", lines.len(), lines.last().map_or(0, |line| line.len()) + 1)
+        format!(
+            "at line {} column {}",
+            lines.len(),
+            lines.last().map_or(0, |line| line.len()) + 1
+        )
     }
 }
 
@@ -162,15 +209,23 @@ fn parse_strictly(text: &str) -> Result<Value, Malformed> {
 }
 
 fn members<'a, 'text>(container: &'a ast::Value<'text>) -> Vec<Member<'a, 'text>> {
-    let member = |key, start, value: &'a ast::Value<'text>| Member { key, range: start..value.end(), value };
+    let member = |key, start, value: &'a ast::Value<'text>| Member {
+        key,
+        range: start..value.end(),
+        value,
+    };
     match container {
         ast::Value::Object(object) => {
             let properties = object.properties.iter();
-            properties.map(|each| member(each.name.as_str().to_owned(), each.start(), &each.value)).collect()
+            properties
+                .map(|each| member(each.name.as_str().to_owned(), each.start(), &each.value))
+                .collect()
         }
         ast::Value::Array(array) => {
             let elements = array.elements.iter().enumerate();
-            elements.map(|(index, value)| member(index.to_string(), value.start(), value)).collect()
+            elements
+                .map(|(index, value)| member(index.to_string(), value.start(), value))
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -183,7 +238,8 @@ fn inside(container: &ast::Value) -> Range<usize> {
 
 fn pretty(value: &Value, unit: &str) -> String {
     let mut text = Vec::new();
-    let mut serializer = Serializer::with_formatter(&mut text, PrettyFormatter::with_indent(unit.as_bytes()));
+    let mut serializer =
+        Serializer::with_formatter(&mut text, PrettyFormatter::with_indent(unit.as_bytes()));
     match value.serialize(&mut serializer) {
         Ok(()) => String::from_utf8_lossy(&text).into_owned(),
         Err(_) => value.to_string(),
@@ -216,6 +272,9 @@ mod tests {
     fn an_addition_follows_the_files_indentation() {
         let mut document = Document::parse(b"{\r\n\t\"z\": 1\r\n}").unwrap();
         document.append(&["a"], json!(2)).unwrap();
-        assert_eq!(document.into_bytes(), b"{\r\n\t\"z\": 1,\r\n\t\"a\": [\r\n\t\t2\r\n\t]\r\n}");
+        assert_eq!(
+            document.into_bytes(),
+            b"{\r\n\t\"z\": 1,\r\n\t\"a\": [\r\n\t\t2\r\n\t]\r\n}"
+        );
     }
 }

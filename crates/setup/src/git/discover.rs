@@ -53,20 +53,28 @@ pub(crate) struct Found {
 pub(crate) fn roots(env: &Environment, named: &[PathBuf]) -> Result<Vec<PathBuf>, SetupError> {
     let root = |name: &PathBuf| {
         let folder = env.resolve(name, env.cwd());
-        fs::read_dir(&folder).and_then(|_| folder.canonicalize()).at(name)
+        fs::read_dir(&folder)
+            .and_then(|_| folder.canonicalize())
+            .at(name)
     };
     named.iter().map(root).collect()
 }
 
 /// Links are not followed, so the search stays inside `roots` and cannot loop.
 pub(crate) fn search(env: &Environment, roots: &[PathBuf]) -> Found {
-    let mut found = Found { roots: roots.to_vec(), ..Found::default() };
+    let mut found = Found {
+        roots: roots.to_vec(),
+        ..Found::default()
+    };
     let mut pending = roots.to_vec();
     while let Some(folder) = pending.pop() {
         let entries = match list(&folder) {
             Ok(entries) => entries,
             Err(error) => {
-                found.unsearched.push(format!("{} was not searched: {error}", printable_path(&folder)));
+                found.unsearched.push(format!(
+                    "{} was not searched: {error}",
+                    printable_path(&folder)
+                ));
                 continue;
             }
         };
@@ -76,9 +84,15 @@ pub(crate) fn search(env: &Environment, roots: &[PathBuf]) -> Found {
             found.repositories.insert(folder.clone());
         }
         if !is_bare && (!SKIP_MARKERS.iter().any(has) || roots.contains(&folder)) {
-            let is_searched =
-                |(name, is_folder): &&(OsString, bool)| *is_folder && !SKIPPED.iter().any(|s| name == s);
-            pending.extend(entries.iter().filter(is_searched).map(|(name, _)| folder.join(name)));
+            let is_searched = |(name, is_folder): &&(OsString, bool)| {
+                *is_folder && !SKIPPED.iter().any(|s| name == s)
+            };
+            pending.extend(
+                entries
+                    .iter()
+                    .filter(is_searched)
+                    .map(|(name, _)| folder.join(name)),
+            );
         }
     }
     found
@@ -89,14 +103,19 @@ fn is_tracked(env: &Environment, bare: &Path) -> bool {
     repository_root(bare).is_some_and(|root| {
         let mut file = OsString::from("HEAD:");
         file.push(bare.strip_prefix(root).unwrap_or(bare).join("HEAD"));
-        Git::in_folder(env, root).output(&["rev-parse".into(), "--verify".into(), file]).is_ok()
+        Git::in_folder(env, root)
+            .output(&["rev-parse".into(), "--verify".into(), file])
+            .is_ok()
     })
 }
 
 impl Found {
     /// The searched folder that led to `repository`.
     pub(crate) fn root_of<'a>(&'a self, repository: &'a Path) -> &'a Path {
-        self.roots.iter().find(|root| repository.starts_with(root)).map_or(repository, PathBuf::as_path)
+        self.roots
+            .iter()
+            .find(|root| repository.starts_with(root))
+            .map_or(repository, PathBuf::as_path)
     }
 
     /// Asks about every repository, on all cores: a question may start git.
@@ -109,5 +128,7 @@ impl Found {
 /// The names in a folder, and whether each is itself a folder.
 fn list(folder: &Path) -> io::Result<Vec<(OsString, bool)>> {
     let describe = |entry: fs::DirEntry| Ok((entry.file_name(), entry.file_type()?.is_dir()));
-    fs::read_dir(folder)?.map(|entry| describe(entry?)).collect()
+    fs::read_dir(folder)?
+        .map(|entry| describe(entry?))
+        .collect()
 }

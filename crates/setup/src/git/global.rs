@@ -30,7 +30,10 @@ pub(crate) fn outside_repositories(env: &Environment) -> Git {
 pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupError> {
     let git = outside_repositories(plan.env);
     let has_config_hooks = config_hooks::are_supported(&git)?;
-    let (config_file, hooks_file) = (plan.places.git_config.clone(), plan.places.config_hooks.clone());
+    let (config_file, hooks_file) = (
+        plan.places.git_config.clone(),
+        plan.places.config_hooks.clone(),
+    );
     let mut config = include(&hooks_file)?;
 
     let own_template = plan.places.template.clone();
@@ -43,7 +46,10 @@ pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupErro
         config += &format!("[init]\n\ttemplateDir = {}\n", quote(utf8(&template)?));
         copy_default_template(plan, &git, &template)?;
     }
-    let (inspector, template) = (Inspector::new(plan.env, hooks), Repository::template(&template));
+    let (inspector, template) = (
+        Inspector::new(plan.env, hooks),
+        Repository::template(&template),
+    );
     for event in Event::ALL {
         match inspector.coverage(&template, event) {
             Coverage::Ours(file) | Coverage::Free(file) => hooks.put(plan, &file, event)?,
@@ -55,10 +61,19 @@ pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupErro
     }
 
     if has_config_hooks {
-        plan.put_file(&hooks_file, config_hooks::text(hooks).into(), Kind::Own, 0o644)?;
+        plan.put_file(
+            &hooks_file,
+            config_hooks::text(hooks).into(),
+            Kind::Own,
+            0o644,
+        )?;
     }
     plan.put_file(&config_file, config.into(), Kind::Own, 0o644)?;
-    plan.put_block(&user_config(plan.env)?, Syntax::Git, &include(&config_file)?)?;
+    plan.put_block(
+        &user_config(plan.env)?,
+        Syntax::Git,
+        &include(&config_file)?,
+    )?;
     plan.put_block(&ignore_file(plan.env)?, Syntax::Git, IGNORE_LIST)?;
     Ok(has_config_hooks)
 }
@@ -72,8 +87,15 @@ pub(crate) fn user_config(env: &Environment) -> Result<PathBuf, SetupError> {
     if let Some(file) = env.var("GIT_CONFIG_GLOBAL") {
         return Ok(env.cwd().join(file));
     }
-    let (usual, xdg) = (env.home()?.join(".gitconfig"), env.config_home()?.join("git/config"));
-    Ok(if !usual.exists() && xdg.exists() { xdg } else { usual })
+    let (usual, xdg) = (
+        env.home()?.join(".gitconfig"),
+        env.config_home()?.join("git/config"),
+    );
+    Ok(if !usual.exists() && xdg.exists() {
+        xdg
+    } else {
+        usual
+    })
 }
 
 /// The ignore file in effect. Setting `core.excludesFile` would switch the default one off.
@@ -84,19 +106,30 @@ pub(crate) fn ignore_file(env: &Environment) -> Result<PathBuf, SetupError> {
 /// A relative value means another place in each repository, so it is no place to install into.
 fn configured_path(env: &Environment, key: &str) -> Result<Option<PathBuf>, SetupError> {
     let value = outside_repositories(env).answer(&["config", "--type=path", "--get", key])?;
-    Ok(value.map(|line| path_from(&line)).filter(|path| path.is_absolute()))
+    Ok(value
+        .map(|line| path_from(&line))
+        .filter(|path| path.is_absolute()))
 }
 
 /// Only one template is used, and other tools expect the files in git's own.
 fn copy_default_template(plan: &mut Plan, git: &Git, template: &Path) -> Result<(), SetupError> {
-    let default =
-        normalize(&path_from(&git.output(&["--exec-path"])?).join("../../share/git-core/templates"));
+    let default = normalize(
+        &path_from(&git.output(&["--exec-path"])?).join("../../share/git-core/templates"),
+    );
     if !default.is_dir() {
-        return plan.put_file(&template.join("info/exclude"), Vec::new(), Kind::Copy, 0o644);
+        return plan.put_file(
+            &template.join("info/exclude"),
+            Vec::new(),
+            Kind::Copy,
+            0o644,
+        );
     }
     let mut folders = vec![PathBuf::new()];
     while let Some(folder) = folders.pop() {
-        let mut entries: Vec<_> = fs::read_dir(default.join(&folder)).at(&default)?.flatten().collect();
+        let mut entries: Vec<_> = fs::read_dir(default.join(&folder))
+            .at(&default)?
+            .flatten()
+            .collect();
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
             let (source, name) = (entry.path(), folder.join(entry.file_name()));

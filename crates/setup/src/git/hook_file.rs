@@ -47,7 +47,10 @@ impl HookFiles {
         let before = read(file).at(file)?;
         let text = before.as_deref().unwrap_or(FIRST_LINE.as_bytes());
         let after = Some(block::put(text, Syntax::Shell, &self.body(event), &[]).at(file)?);
-        plan.record.hook_folders.extend(file.parent().map(|folder| real_path(folder).as_path().into()));
+        plan.record.hook_folders.extend(
+            file.parent()
+                .map(|folder| real_path(folder).as_path().into()),
+        );
         if after != before || !is_executable(file) {
             plan.push(change(file, event, before, after));
         }
@@ -56,7 +59,9 @@ impl HookFiles {
 
     /// Plans to bring the hooks of earlier runs up to date.
     pub(crate) fn refresh(&self, plan: &mut Plan) -> Result<(), SetupError> {
-        installed(plan).into_iter().try_for_each(|(file, event, _)| self.put(plan, &file, event))
+        installed(plan)
+            .into_iter()
+            .try_for_each(|(file, event, _)| self.put(plan, &file, event))
     }
 
     /// Whether a hook file of ours, of any version, acts for this installation.
@@ -86,7 +91,11 @@ impl HookFiles {
 }
 
 fn script(event: Event) -> &'static str {
-    if event == Event::Commit { PRE_COMMIT } else { PRE_PUSH }
+    if event == Event::Commit {
+        PRE_COMMIT
+    } else {
+        PRE_PUSH
+    }
 }
 
 /// A hook file is backed up only if it holds a line that this version did not write.
@@ -100,7 +109,10 @@ fn change(file: &Path, event: Event, before: Option<Vec<u8>>, after: Option<Vec<
     };
     let text = String::from_utf8_lossy(before.as_deref().unwrap_or_default());
     let needs_backup = !text.lines().all(is_written_by_us);
-    Change { needs_backup, ..Change::new(file, Kind::GitHook, before, after) }
+    Change {
+        needs_backup,
+        ..Change::new(file, Kind::GitHook, before, after)
+    }
 }
 
 /// A link is never ours: what it points to is shared or tracked.
@@ -110,10 +122,15 @@ pub(crate) fn is_ours(file: &Path, text: &[u8]) -> bool {
 
 /// Our hooks in a folder, under whichever name they have by now, with their content.
 fn ours_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Event, Vec<u8>)> {
-    let names = Event::ALL.into_iter().flat_map(|event| SUFFIXES.map(|suffix| (event, suffix)));
+    let names = Event::ALL
+        .into_iter()
+        .flat_map(|event| SUFFIXES.map(|suffix| (event, suffix)));
     names.filter_map(move |(event, suffix)| {
         let file = folder.join(format!("{}{suffix}", event.name()));
-        let content = read(&file).ok().flatten().filter(|text| is_ours(&file, text))?;
+        let content = read(&file)
+            .ok()
+            .flatten()
+            .filter(|text| is_ours(&file, text))?;
         Some((file, event, content))
     })
 }
@@ -122,19 +139,31 @@ fn ours_in(folder: &Path) -> impl Iterator<Item = (PathBuf, Event, Vec<u8>)> {
 fn installed(plan: &Plan) -> Vec<(PathBuf, Event, Vec<u8>)> {
     let found = discover::search(plan.env, &plan.record.roots());
     let repositories = Repository::open_all(plan.env, &found, false).into_iter();
-    let discovered = repositories.filter_map(|(_, repository)| Some(repository.ok()?.default_hooks));
-    let recorded = plan.record.hook_folders.iter().map(|folder| real_path(&folder.0));
+    let discovered =
+        repositories.filter_map(|(_, repository)| Some(repository.ok()?.default_hooks));
+    let recorded = plan
+        .record
+        .hook_folders
+        .iter()
+        .map(|folder| real_path(&folder.0));
     // A hooks folder that is a link leads to shared or tracked files.
-    let folders: BTreeSet<_> = discovered.filter(|folder| !folder.is_symlink()).chain(recorded).collect();
+    let folders: BTreeSet<_> = discovered
+        .filter(|folder| !folder.is_symlink())
+        .chain(recorded)
+        .collect();
     folders.iter().flat_map(|folder| ours_in(folder)).collect()
 }
 
 /// Plans to take our hooks out of every repository and template.
 pub(crate) fn remove_all(plan: &mut Plan) {
     for (file, event, before) in installed(plan) {
-        let Ok(rest) = block::remove(&before, &[]) else { continue };
+        let Ok(rest) = block::remove(&before, &[]) else {
+            continue;
+        };
         // Our file kept git-lfs from installing its hook, and the next push would upload nothing.
-        let uses_lfs = file.parent().is_some_and(|hooks| hooks.with_file_name("lfs").is_dir());
+        let uses_lfs = file
+            .parent()
+            .is_some_and(|hooks| hooks.with_file_name("lfs").is_dir());
         let feeds_lfs = uses_lfs && event == Event::Push && !file.ends_with("pre-push.old");
         let after = match (rest == FIRST_LINE.as_bytes(), feeds_lfs) {
             (true, false) => None,

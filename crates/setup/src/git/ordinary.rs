@@ -21,8 +21,18 @@ pub(super) struct Ordinary {
 impl Ordinary {
     /// `None` when the user's own config may give two repositories different hooks.
     pub(super) fn on_this_machine(env: &Environment) -> Option<Self> {
-        let question = ["config", "-z", "--show-origin", "--type=path", "--get-regexp", r"^includeif\."];
-        let listing = global::outside_repositories(env).answer(&question).ok()?.unwrap_or_default();
+        let question = [
+            "config",
+            "-z",
+            "--show-origin",
+            "--type=path",
+            "--get-regexp",
+            r"^includeif\.",
+        ];
+        let listing = global::outside_repositories(env)
+            .answer(&question)
+            .ok()?
+            .unwrap_or_default();
         let fields: Vec<_> = listing.split(|byte| *byte == 0).collect();
         for [origin, setting] in fields.as_chunks::<2>().0 {
             let includer = path_from(origin.strip_prefix(b"file:")?);
@@ -31,17 +41,30 @@ impl Ordinary {
                 return None;
             }
         }
-        Some(Self { owner: env.home().ok()?.metadata().ok()?.uid() })
+        Some(Self {
+            owner: env.home().ok()?.metadata().ok()?.uid(),
+        })
     }
 
     pub(super) fn includes(&self, folder: &Path) -> bool {
         let git_dir = folder.join(".git");
-        let is_own_folder =
-            |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_dir() && it.uid() == self.owner);
+        let is_own_folder = |path: &Path| {
+            path.symlink_metadata()
+                .is_ok_and(|it| it.is_dir() && it.uid() == self.owner)
+        };
         let config = text_of(&git_dir.join("config"));
-        [folder, &git_dir, &git_dir.join("objects"), &git_dir.join("refs")].into_iter().all(is_own_folder)
+        [
+            folder,
+            &git_dir,
+            &git_dir.join("objects"),
+            &git_dir.join("refs"),
+        ]
+        .into_iter()
+        .all(is_own_folder)
             && text_of(&git_dir.join("HEAD")).starts_with("ref: refs/")
-            && !["commondir", "config.worktree"].iter().any(|name| git_dir.join(name).exists())
+            && !["commondir", "config.worktree"]
+                .iter()
+                .any(|name| git_dir.join(name).exists())
             && !git_dir.join("hooks").is_symlink()
             && !config.is_empty()
             && !bears_on_hooks(&config)

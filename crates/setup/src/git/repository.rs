@@ -11,7 +11,11 @@ use super::ordinary::Ordinary;
 use super::{Event, path_from};
 use crate::places::real_path;
 
-const QUESTIONS: [&[&str]; 3] = [&["--git-dir"], &["--git-common-dir"], &["--git-path", "hooks"]];
+const QUESTIONS: [&[&str]; 3] = [
+    &["--git-dir"],
+    &["--git-common-dir"],
+    &["--git-path", "hooks"],
+];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Unusable {
@@ -40,15 +44,19 @@ impl Repository {
         has_config_hooks: bool,
     ) -> Vec<(&'a Path, Result<Self, Unusable>)> {
         let ask_git = |folder: &Path| Self::open(env, folder, has_config_hooks);
-        let ordinary = (found.repositories.len() > 1).then(|| Ordinary::on_this_machine(env)).flatten();
+        let ordinary = (found.repositories.len() > 1)
+            .then(|| Ordinary::on_this_machine(env))
+            .flatten();
         let is_ordinary = |folder: &Path| ordinary.as_ref().is_some_and(|it| it.includes(folder));
         let sample = found.repositories.iter().find(|folder| is_ordinary(folder));
         let sample = sample.and_then(|folder| ask_git(folder).ok());
         let sample = sample.filter(|sample| sample.hooks == sample.folder.join(".git/hooks"));
         found.map(|folder| match &sample {
-            Some(sample) if is_ordinary(folder) => {
-                Ok(Self::with_hooks_in(folder, folder.join(".git/hooks"), sample.config_hooks.clone()))
-            }
+            Some(sample) if is_ordinary(folder) => Ok(Self::with_hooks_in(
+                folder,
+                folder.join(".git/hooks"),
+                sample.config_hooks.clone(),
+            )),
             _ => ask_git(folder),
         })
     }
@@ -57,7 +65,10 @@ impl Repository {
         let git = Git::in_folder(env, folder);
         let ask = |question: &[&str]| git.output(&[&["rev-parse"], question].concat());
         let answer = ask(&QUESTIONS.concat())?;
-        let mut lines: Vec<_> = answer.split_inclusive(|byte| *byte == b'\n').map(<[u8]>::to_vec).collect();
+        let mut lines: Vec<_> = answer
+            .split_inclusive(|byte| *byte == b'\n')
+            .map(<[u8]>::to_vec)
+            .collect();
         // A path with a line break in it can only be told from the next when it comes alone.
         if lines.len() != QUESTIONS.len() {
             lines = QUESTIONS.into_iter().map(ask).collect::<Result<_, _>>()?;
@@ -75,7 +86,11 @@ impl Repository {
             owns_hooks: hooks.starts_with(&common_dir),
             hooks,
             default_hooks: common_dir.join("hooks"),
-            config_hooks: if has_config_hooks { Entries::read(&git)? } else { Entries::default() },
+            config_hooks: if has_config_hooks {
+                Entries::read(&git)?
+            } else {
+                Entries::default()
+            },
         })
     }
 

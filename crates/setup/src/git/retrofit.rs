@@ -39,16 +39,30 @@ impl RepositoryReport {
 
     /// A hook protects nothing when the scanner that it calls does not work.
     pub(crate) fn mark_scanner_broken(&mut self) {
-        for protection in [&mut self.commit, &mut self.push].into_iter().filter(|each| each.protected) {
-            *protection = Protection { protected: false, by: "broken commit-scan" };
+        for protection in [&mut self.commit, &mut self.push]
+            .into_iter()
+            .filter(|each| each.protected)
+        {
+            *protection = Protection {
+                protected: false,
+                by: "broken commit-scan",
+            };
         }
     }
 
     /// For a repository that git refuses.
     fn unusable(path: &Path, cause: impl std::fmt::Display) -> Self {
-        let unknown = Protection { protected: false, by: "unreadable" };
+        let unknown = Protection {
+            protected: false,
+            by: "unreadable",
+        };
         let fix = vec![ManualStep::say(format!("Skipped: {cause}"))];
-        Self { path: path.to_owned(), commit: unknown.clone(), push: unknown, fix }
+        Self {
+            path: path.to_owned(),
+            commit: unknown.clone(),
+            push: unknown,
+            fix,
+        }
     }
 }
 
@@ -59,10 +73,17 @@ pub(crate) fn plan(
     roots: &[PathBuf],
     plans_config_hooks: bool,
 ) -> Result<Vec<RepositoryReport>, SetupError> {
-    plan.record.searched.extend(roots.iter().map(|root| root.as_path().into()));
+    plan.record
+        .searched
+        .extend(roots.iter().map(|root| root.as_path().into()));
     let (env, found) = (plan.env, discover::search(plan.env, roots));
-    found.unsearched.iter().for_each(|trouble| plan.note(format!("{trouble}.")));
-    survey(env, hooks, &found, plans_config_hooks, |file, event| hooks.put(plan, file, event).map(|()| true))
+    found
+        .unsearched
+        .iter()
+        .for_each(|trouble| plan.note(format!("{trouble}.")));
+    survey(env, hooks, &found, plans_config_hooks, |file, event| {
+        hooks.put(plan, file, event).map(|()| true)
+    })
 }
 
 /// Reports how things stand now.
@@ -72,7 +93,9 @@ pub(crate) fn inspect(
     found: &Found,
 ) -> Result<Vec<RepositoryReport>, SetupError> {
     let inspector = Inspector::new(env, hooks);
-    survey(env, hooks, found, false, |file, _| Ok(inspector.is_working(file)))
+    survey(env, hooks, found, false, |file, _| {
+        Ok(inspector.is_working(file))
+    })
 }
 
 /// `visit_slot` is given each slot that is ours or free, and says whether the scan runs from it.
@@ -107,9 +130,10 @@ fn survey(
             };
             let (by, steps) = match repository.config_hook(event, plans_config_hooks) {
                 State::Runs => ("git config", vec![]),
-                State::DefeatedBy(key) => {
-                    ("git config", vec![ManualStep::say(format!("Unset `{key}` in git's config."))])
-                }
+                State::DefeatedBy(key) => (
+                    "git config",
+                    vec![ManualStep::say(format!("Unset `{key}` in git's config."))],
+                ),
                 State::Absent => (by, steps),
             };
             let protected = steps.is_empty();
@@ -121,13 +145,21 @@ fn survey(
             Ok(Protection { protected, by })
         };
         let (commit, push) = (protection(Event::Commit)?, protection(Event::Push)?);
-        reports.push(RepositoryReport { path: path.to_owned(), commit, push, fix });
+        reports.push(RepositoryReport {
+            path: path.to_owned(),
+            commit,
+            push,
+            fix,
+        });
     }
     Ok(reports)
 }
 
 fn run_retrofit(folder: &Path) -> ManualStep {
-    ManualStep::say(format!("Run `hookward retrofit {}`.", shell_quote(&printable_path(folder))))
+    ManualStep::say(format!(
+        "Run `hookward retrofit {}`.",
+        shell_quote(&printable_path(folder))
+    ))
 }
 
 fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {

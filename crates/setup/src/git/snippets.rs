@@ -31,8 +31,10 @@ pub(super) struct Snippets {
 
 impl Snippets {
     pub(super) fn new(env: &Environment, scanner: &str) -> Self {
-        let under_home =
-            env.home().ok().and_then(|home| Path::new(scanner).strip_prefix(home).ok()?.to_str());
+        let under_home = env
+            .home()
+            .ok()
+            .and_then(|home| Path::new(scanner).strip_prefix(home).ok()?.to_str());
         let scanner = match under_home {
             Some(rest) => format!("\"$HOME\"/{}", shell_quote(rest)),
             None => shell_quote(scanner).into_owned(),
@@ -49,11 +51,15 @@ impl Snippets {
         let file = real_path(hook);
         let shown = printable_path(&file);
         let first_line = text.lines().next().unwrap_or_default();
-        let is_shell =
-            first_line.split(['/', ' ']).any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word));
+        let is_shell = first_line
+            .split(['/', ' '])
+            .any(|word| ["sh", "bash", "dash", "zsh", "ksh"].contains(&word));
         if !is_shell {
-            let arguments =
-                if event == Event::Push { " pre-push` with the hook's arguments and input" } else { "`" };
+            let arguments = if event == Event::Push {
+                " pre-push` with the hook's arguments and input"
+            } else {
+                "`"
+            };
             let command = printable(&self.scanner);
             return ManualStep::say(format!(
                 "Make {shown} run `{command}{arguments}, and fail when that fails."
@@ -65,12 +71,23 @@ impl Snippets {
             let name = hook.file_name().unwrap_or_default().to_string_lossy();
             lines = format!("if [ \"${{0##*/}}\" = {name} ]; then\n{lines}fi\n");
         }
-        ManualStep::paste(format!("Put this after the first line of {shown}:"), &file, lines)
+        ManualStep::paste(
+            format!("Put this after the first line of {shown}:"),
+            &file,
+            lines,
+        )
     }
 
     pub(super) fn new_script(&self, file: &Path, event: Event) -> ManualStep {
-        let instruction = format!("Save this as {}, and make it executable:", printable_path(file));
-        ManualStep::paste(instruction, file, format!("#!/bin/sh\n{}", self.shell_lines(event)))
+        let instruction = format!(
+            "Save this as {}, and make it executable:",
+            printable_path(file)
+        );
+        ManualStep::paste(
+            instruction,
+            file,
+            format!("#!/bin/sh\n{}", self.shell_lines(event)),
+        )
     }
 
     pub(super) fn husky(&self, script: &Path, event: Event) -> ManualStep {
@@ -83,17 +100,31 @@ impl Snippets {
 
     /// A script rather than a command: lefthook skips commands when it sees no changed files.
     pub(super) fn lefthook(&self, folder: &Path, event: Event) -> Vec<ManualStep> {
-        let script = folder.join(".lefthook-local").join(event.name()).join(LEFTHOOK_SCRIPT);
+        let script = folder
+            .join(".lefthook-local")
+            .join(event.name())
+            .join(LEFTHOOK_SCRIPT);
         let config = folder.join("lefthook-local.yml");
-        let input = if event == Event::Push { ", use_stdin: true" } else { "" };
-        let entry = format!("{}:\n  scripts:\n    {LEFTHOOK_SCRIPT}: {{runner: sh{input}}}\n", event.name());
+        let input = if event == Event::Push {
+            ", use_stdin: true"
+        } else {
+            ""
+        };
+        let entry = format!(
+            "{}:\n  scripts:\n    {LEFTHOOK_SCRIPT}: {{runner: sh{input}}}\n",
+            event.name()
+        );
         vec![
             ManualStep::paste(
                 format!("Save this as {}:", printable_path(&script)),
                 &script,
                 self.shell_lines(event),
             ),
-            ManualStep::paste(format!("Add this to {}:", printable_path(&config)), &config, entry),
+            ManualStep::paste(
+                format!("Add this to {}:", printable_path(&config)),
+                &config,
+                entry,
+            ),
         ]
     }
 
@@ -116,6 +147,9 @@ impl Snippets {
                 "fi\n",
             ),
         };
-        format!("scan=$(command -v commit-scan) || scan={}\n{call}", self.scanner)
+        format!(
+            "scan=$(command -v commit-scan) || scan={}\n{call}",
+            self.scanner
+        )
     }
 }

@@ -29,12 +29,19 @@ impl Plan<'_> {
     /// Applies an installing plan. The record goes first, so that it always covers what is on disk.
     pub(crate) fn install(mut self) -> Result<Applied, SetupError> {
         if let Some(lock) = &self.lock {
-            let parents = self.changes.iter().filter_map(|change| change.path.parent());
-            let created = parents.flat_map(missing_folders).chain(lock.folders.iter().map(PathBuf::as_path));
+            let parents = self
+                .changes
+                .iter()
+                .filter_map(|change| change.path.parent());
+            let created = parents
+                .flat_map(missing_folders)
+                .chain(lock.folders.iter().map(PathBuf::as_path));
             self.record.created_folders.extend(created.map(Into::into));
             if self.stored.as_ref() != Some(&self.record) {
                 let path = &self.places.record;
-                let json = serde_json::to_string_pretty(&self.record).map_err(io::Error::from).at(path)?;
+                let json = serde_json::to_string_pretty(&self.record)
+                    .map_err(io::Error::from)
+                    .at(path)?;
                 write_atomic(path, format!("{json}\n").as_bytes(), 0o600).at(path)?;
             }
         }
@@ -53,8 +60,10 @@ impl Plan<'_> {
 
     /// Applies a removing plan. The record and `binaries` go only once nothing is left that needs them.
     pub(crate) fn uninstall(mut self, binaries: Vec<Change>) -> Result<Applied, SetupError> {
-        let mut made: Vec<_> =
-            take(&mut self.changes).into_iter().filter_map(|each| self.attempt(each)).collect();
+        let mut made: Vec<_> = take(&mut self.changes)
+            .into_iter()
+            .filter_map(|each| self.attempt(each))
+            .collect();
         if !self.manual.is_empty() {
             self.note(
                 "The binaries and the install record were kept. Mend those files, or take hookward's lines out \
@@ -63,10 +72,22 @@ impl Plan<'_> {
             return Ok(self.applied(made));
         }
         let record = read(&self.places.record).at(&self.places.record)?;
-        let record = record.map(|content| Change::new(&self.places.record, Kind::Copy, Some(content), None));
-        made.extend(record.into_iter().chain(binaries).filter_map(|each| self.attempt(each)));
+        let record =
+            record.map(|content| Change::new(&self.places.record, Kind::Copy, Some(content), None));
+        made.extend(
+            record
+                .into_iter()
+                .chain(binaries)
+                .filter_map(|each| self.attempt(each)),
+        );
         if let Some(lock) = &mut self.lock {
-            lock.folders.extend(self.record.created_folders.iter().rev().map(|folder| folder.0.clone()));
+            lock.folders.extend(
+                self.record
+                    .created_folders
+                    .iter()
+                    .rev()
+                    .map(|folder| folder.0.clone()),
+            );
         }
         Ok(self.applied(made))
     }
@@ -99,14 +120,25 @@ impl Plan<'_> {
 
     fn back_up(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         let backup = self.places.backups.join(backup_name(path, content));
-        create_private_dir(&self.places.backups).and_then(|()| write_atomic(&backup, content, 0o600)).map_err(
-            |error| io::Error::other(format!("its backup {} failed: {error}", printable_path(&backup))),
-        )
+        create_private_dir(&self.places.backups)
+            .and_then(|()| write_atomic(&backup, content, 0o600))
+            .map_err(|error| {
+                io::Error::other(format!(
+                    "its backup {} failed: {error}",
+                    printable_path(&backup)
+                ))
+            })
     }
 
     fn applied(self, changes: Vec<Change>) -> Applied {
         let backups = Some(self.places.backups).filter(|folder| folder.is_dir());
-        Applied { dry_run: self.lock.is_none(), changes, manual: self.manual, notes: self.notes, backups }
+        Applied {
+            dry_run: self.lock.is_none(),
+            changes,
+            manual: self.manual,
+            notes: self.notes,
+            backups,
+        }
     }
 }
 
@@ -114,7 +146,11 @@ impl Plan<'_> {
 pub(super) fn refusal(change: &Change, cause: impl Display) -> ManualStep {
     let trouble = format!("{} was not changed: {cause}.", printable_path(&change.path));
     match &change.snippet {
-        Some(text) => ManualStep::paste(format!("{trouble} Add this to it:"), &change.path, text.clone()),
+        Some(text) => ManualStep::paste(
+            format!("{trouble} Add this to it:"),
+            &change.path,
+            text.clone(),
+        ),
         None => ManualStep::say(trouble),
     }
 }

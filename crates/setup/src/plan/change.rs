@@ -43,7 +43,12 @@ pub struct Change {
 }
 
 impl Change {
-    pub(crate) fn new(path: &Path, kind: Kind, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
+    pub(crate) fn new(
+        path: &Path,
+        kind: Kind,
+        before: Option<Vec<u8>>,
+        after: Option<Vec<u8>>,
+    ) -> Self {
         let mode = if kind == Kind::GitHook { 0o755 } else { 0o644 };
         Self {
             path: path.to_owned(),
@@ -73,22 +78,36 @@ impl Change {
         if self.kind == Kind::Copy {
             return String::new();
         }
-        let [before, after] = [&self.before, &self.after]
-            .map(|content| redact(&String::from_utf8_lossy(content.as_deref().unwrap_or_default())));
-        TextDiff::from_lines(&before, &after).unified_diff().context_radius(0).to_string()
+        let [before, after] = [&self.before, &self.after].map(|content| {
+            redact(&String::from_utf8_lossy(
+                content.as_deref().unwrap_or_default(),
+            ))
+        });
+        TextDiff::from_lines(&before, &after)
+            .unified_diff()
+            .context_radius(0)
+            .to_string()
     }
 
     pub(super) fn make(&self) -> io::Result<()> {
         if read(&self.path)? != self.before {
-            return Err(io::Error::other("another program has just changed it; run this again"));
+            return Err(io::Error::other(
+                "another program has just changed it; run this again",
+            ));
         }
         match (&self.before, &self.after) {
             (_, None) => fs::remove_file(&self.path),
-            (None, Some(content)) if self.is_git_hook() => create_new(&self.path, content, self.mode),
+            (None, Some(content)) if self.is_git_hook() => {
+                create_new(&self.path, content, self.mode)
+            }
             (_, Some(content)) => {
                 write_atomic(&self.path, content, self.mode)?;
                 // Git passes over a hook that is not executable.
-                if self.mode & 0o100 != 0 { set_executable(&self.path) } else { Ok(()) }
+                if self.mode & 0o100 != 0 {
+                    set_executable(&self.path)
+                } else {
+                    Ok(())
+                }
             }
         }
     }
@@ -96,10 +115,15 @@ impl Change {
 
 /// Never replaces anything. Unlike `write_atomic` it does not wait for the disk: there can be thousands.
 fn create_new(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-    let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(path.with_file_name(""))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .tempfile_in(path.with_file_name(""))?;
     file.write_all(content)?;
-    file.as_file().set_permissions(Permissions::from_mode(mode))?;
-    file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    file.as_file()
+        .set_permissions(Permissions::from_mode(mode))?;
+    file.persist_noclobber(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 fn set_executable(path: &Path) -> io::Result<()> {

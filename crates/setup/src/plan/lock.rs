@@ -41,7 +41,12 @@ impl Lock {
                 if abandoned.is_none() {
                     file.write_all(b"held\n")?;
                 }
-                return Ok(Self { _file: file, path, abandoned, folders });
+                return Ok(Self {
+                    _file: file,
+                    path,
+                    abandoned,
+                    folders,
+                });
             }
         }
     }
@@ -51,10 +56,17 @@ impl Lock {
         let Some(since) = self.abandoned else { return };
         for entry in folders.flat_map(fs::read_dir).flatten().flatten() {
             let name = entry.file_name();
-            let random = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
+            let random = name
+                .to_str()
+                .and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
             let is_temporary =
                 random.is_some_and(|it| it.len() == 6 && it.chars().all(char::is_alphanumeric));
-            if is_temporary && entry.metadata().and_then(|it| it.modified()).is_ok_and(|time| time >= since) {
+            if is_temporary
+                && entry
+                    .metadata()
+                    .and_then(|it| it.modified())
+                    .is_ok_and(|time| time >= since)
+            {
                 let _ = fs::remove_file(entry.path());
             }
         }

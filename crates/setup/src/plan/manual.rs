@@ -21,10 +21,19 @@ pub struct Snippet {
 
 impl ManualStep {
     pub(crate) fn say(instruction: impl Into<String>) -> Self {
-        Self { instruction: instruction.into(), snippet: None }
+        Self {
+            instruction: instruction.into(),
+            snippet: None,
+        }
     }
 
     pub(crate) fn paste(instruction: impl Into<String>, file: &Path, text: String) -> Self {
-        Self { instruction: instruction.into(), snippet: Some(Snippet { file: printable_path(file), text }) }
+        Self {
+            instruction: instruction.into(),
+            snippet: Some(Snippet {
+                file: printable_path(file),
+                text,
+            }),
+        }
     }
 }

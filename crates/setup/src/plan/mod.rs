@@ -52,11 +52,18 @@ pub(crate) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub(crate) fn begin(env: &'a Environment, dry_run: bool) -> Result<Self, SetupError> {
         let places = Places::of(env)?;
-        let lock = (!dry_run).then(|| Lock::take(&places.state)).transpose().at(&places.state)?;
+        let lock = (!dry_run)
+            .then(|| Lock::take(&places.state))
+            .transpose()
+            .at(&places.state)?;
         let stored = Record::load(&places.record)?;
         let record = stored.clone().unwrap_or_else(Record::new);
         if let Some(lock) = &lock {
-            lock.clear_leftovers(record.folders().chain([places.state.as_path(), &places.backups]));
+            lock.clear_leftovers(
+                record
+                    .folders()
+                    .chain([places.state.as_path(), &places.backups]),
+            );
         }
         Ok(Self {
             env,
@@ -105,17 +112,29 @@ impl<'a> Plan<'a> {
         mode: u32,
     ) -> Result<(), SetupError> {
         let before = read(path).at(path)?;
-        self.record.set(Entry::whole(path, Part::File, digest(&content)));
+        self.record
+            .set(Entry::whole(path, Part::File, digest(&content)));
         if before.as_ref() != Some(&content) {
-            self.push(Change { mode, ..Change::new(path, kind, before, Some(content)) });
+            self.push(Change {
+                mode,
+                ..Change::new(path, kind, before, Some(content))
+            });
         }
         Ok(())
     }
 
     /// A marked block in one of the user's text files.
-    pub(crate) fn put_block(&mut self, path: &Path, syntax: Syntax, body: &str) -> Result<(), SetupError> {
+    pub(crate) fn put_block(
+        &mut self,
+        path: &Path,
+        syntax: Syntax,
+        body: &str,
+    ) -> Result<(), SetupError> {
         if path.exists() && !path.is_file() {
-            let instruction = format!("{} is not a file. Use one instead, holding:", printable_path(path));
+            let instruction = format!(
+                "{} is not a file. Use one instead, holding:",
+                printable_path(path)
+            );
             self.leave_to_user(ManualStep::paste(instruction, path, syntax.wrap(body)));
             return Ok(());
         }
@@ -132,7 +151,12 @@ impl<'a> Plan<'a> {
                 }
             }
             let was_installed = block::find(before)?.is_some();
-            Ok(SharedEdit { part: Part::Block { lines }, after, was_installed, snippet: syntax.wrap(body) })
+            Ok(SharedEdit {
+                part: Part::Block { lines },
+                after,
+                was_installed,
+                snippet: syntax.wrap(body),
+            })
         })
     }
 
@@ -146,8 +170,12 @@ impl<'a> Plan<'a> {
         let before = read(&real).at(path)?;
         let content = before.as_deref().unwrap_or_default();
         let old = self.record.entry(&real);
-        let SharedEdit { part, after, was_installed, snippet } =
-            edit(content, old.map(|old| &old.part)).at(path)?;
+        let SharedEdit {
+            part,
+            after,
+            was_installed,
+            snippet,
+        } = edit(content, old.map(|old| &old.part)).at(path)?;
         let is_change = after != content;
         if !is_change && (old.is_some() || !was_installed) {
             return Ok(());
@@ -158,7 +186,11 @@ impl<'a> Plan<'a> {
             _ => None,
         };
         let created = before.is_none() || old.is_some_and(|old| old.created);
-        let mode = if matches!(part, Part::Settings { .. }) { 0o600 } else { 0o644 };
+        let mode = if matches!(part, Part::Settings { .. }) {
+            0o600
+        } else {
+            0o644
+        };
         self.record.set(Entry {
             path: real.as_path().into(),
             part,
@@ -186,10 +218,18 @@ fn is_read_only(path: &Path) -> bool {
 
 /// Enough of a SHA-256 to tell the versions of one file apart.
 pub(crate) fn digest(content: &[u8]) -> String {
-    Sha256::digest(content).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(content)
+        .iter()
+        .take(8)
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 fn backup_name(path: &Path, content: &[u8]) -> String {
     let name = path.file_name().map(PathBuf::from).unwrap_or_default();
-    format!("{}.{}", name.to_string_lossy().trim_start_matches('.'), digest(content))
+    format!(
+        "{}.{}",
+        name.to_string_lossy().trim_start_matches('.'),
+        digest(content)
+    )
 }

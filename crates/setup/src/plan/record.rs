@@ -42,7 +42,13 @@ pub(crate) struct Entry {
 impl Entry {
     /// For a file that is wholly ours, so that there is no original to bring back.
     pub(crate) fn whole(path: &Path, part: Part, written: String) -> Self {
-        Self { path: path.into(), part, created: true, written, original: None }
+        Self {
+            path: path.into(),
+            part,
+            created: true,
+            written,
+            original: None,
+        }
     }
 }
 
@@ -66,17 +72,28 @@ pub(crate) enum Part {
 impl Record {
     /// `None` when hookward is not installed.
     pub(crate) fn load(path: &Path) -> Result<Option<Self>, SetupError> {
-        let Some(bytes) = read(path).at(path)? else { return Ok(None) };
+        let Some(bytes) = read(path).at(path)? else {
+            return Ok(None);
+        };
         let cause = match serde_json::from_slice::<Self>(&bytes) {
             Ok(record) if record.version == VERSION => return Ok(Some(record)),
-            Ok(record) => format!("it has version {}, and this hookward reads {VERSION}", record.version),
+            Ok(record) => format!(
+                "it has version {}, and this hookward reads {VERSION}",
+                record.version
+            ),
             Err(error) => error.to_string(),
         };
-        Err(SetupError::Record { path: path.to_owned(), cause })
+        Err(SetupError::Record {
+            path: path.to_owned(),
+            cause,
+        })
     }
 
     pub(crate) fn new() -> Self {
-        Self { version: VERSION, ..Self::default() }
+        Self {
+            version: VERSION,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn entry(&self, path: &Path) -> Option<&Entry> {
@@ -98,7 +115,11 @@ impl Record {
 
     /// The searched folders that still exist.
     pub(crate) fn roots(&self) -> Vec<PathBuf> {
-        self.searched.iter().map(|root| root.0.clone()).filter(|root| root.is_dir()).collect()
+        self.searched
+            .iter()
+            .map(|root| root.0.clone())
+            .filter(|root| root.is_dir())
+            .collect()
     }
 }
 
@@ -131,7 +152,10 @@ impl From<Spelling> for StoredPath {
 
 impl From<StoredPath> for Spelling {
     fn from(path: StoredPath) -> Self {
-        path.0.into_os_string().into_string().map_or_else(|raw| Self::Bytes(raw.into_vec()), Self::Text)
+        path.0
+            .into_os_string()
+            .into_string()
+            .map_or_else(|raw| Self::Bytes(raw.into_vec()), Self::Text)
     }
 }
 
@@ -143,7 +167,8 @@ mod tests {
     fn a_version_1_record_is_read_and_written_unchanged() {
         let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/install-v1.json");
         let record = Record::load(&sample).unwrap().unwrap();
-        let stored: serde_json::Value = serde_json::from_slice(&read(&sample).unwrap().unwrap()).unwrap();
+        let stored: serde_json::Value =
+            serde_json::from_slice(&read(&sample).unwrap().unwrap()).unwrap();
         assert_eq!(serde_json::to_value(record).unwrap(), stored);
     }
 }

@@ -16,8 +16,13 @@ use crate::plan::{Applied, Change, Kind, ManualStep, Plan, digest};
 use crate::{SetupError, binaries};
 
 /// A scheduler starts its jobs without these. No credential is ever written to a unit.
-const PASSED_ON: [&str; 5] =
-    ["PATH", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"];
+const PASSED_ON: [&str; 5] = [
+    "PATH",
+    "CLAUDE_CONFIG_DIR",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "XDG_DATA_HOME",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scheduler {
@@ -26,7 +31,11 @@ pub enum Scheduler {
 }
 
 impl Scheduler {
-    pub const NATIVE: Self = if cfg!(target_os = "macos") { Self::Launchd } else { Self::Systemd };
+    pub const NATIVE: Self = if cfg!(target_os = "macos") {
+        Self::Launchd
+    } else {
+        Self::Systemd
+    };
     const ALL: [Self; 2] = [Self::Systemd, Self::Launchd];
 
     fn files(self, env: &Environment) -> Result<Vec<PathBuf>, SetupError> {
@@ -35,7 +44,10 @@ impl Scheduler {
                 let folder = env.config_home()?.join("systemd/user");
                 vec![folder.join(SERVICE), folder.join(TIMER)]
             }
-            Self::Launchd => vec![env.home()?.join(format!("Library/LaunchAgents/{LABEL}.plist"))],
+            Self::Launchd => vec![
+                env.home()?
+                    .join(format!("Library/LaunchAgents/{LABEL}.plist")),
+            ],
         })
     }
 
@@ -49,8 +61,19 @@ impl Scheduler {
             Self::Launchd => {
                 // An agent that is loaded must go before it can be loaded again.
                 let _ = self.stop(env);
-                let file = self.files(env).map_err(|error| error.to_string())?.remove(0);
-                run(env, &["launchctl", "bootstrap", &launchd_domain(env), &file.to_string_lossy()])
+                let file = self
+                    .files(env)
+                    .map_err(|error| error.to_string())?
+                    .remove(0);
+                run(
+                    env,
+                    &[
+                        "launchctl",
+                        "bootstrap",
+                        &launchd_domain(env),
+                        &file.to_string_lossy(),
+                    ],
+                )
             }
         }
     }
@@ -58,26 +81,52 @@ impl Scheduler {
     fn stop(self, env: &Environment) -> Result<(), String> {
         match self {
             Self::Systemd => run(env, &["systemctl", "--user", "disable", "--now", TIMER]),
-            Self::Launchd => run(env, &["launchctl", "bootout", &format!("{}/{LABEL}", launchd_domain(env))]),
+            Self::Launchd => run(
+                env,
+                &[
+                    "launchctl",
+                    "bootout",
+                    &format!("{}/{LABEL}", launchd_domain(env)),
+                ],
+            ),
         }
     }
 }
 
 /// Writes the timer and starts it.
-pub fn install(env: &Environment, scheduler: Scheduler, dry_run: bool) -> Result<Applied, SetupError> {
+pub fn install(
+    env: &Environment,
+    scheduler: Scheduler,
+    dry_run: bool,
+) -> Result<Applied, SetupError> {
     let mut plan = Plan::begin(env, dry_run)?;
-    let installed =
-        plan.record.bin_dir.as_ref().map(|folder| folder.join("hookward")).filter(|it| is_executable(it));
-    let program = installed.map_or_else(|| binaries::own_folder(env).map(|it| it.join("hookward")), Ok)?;
-    let variables = PASSED_ON.iter().filter_map(|name| Some((*name, env.var(name)?.to_str()?))).collect();
-    let job = Job { program: utf8(&program)?, variables };
+    let installed = plan
+        .record
+        .bin_dir
+        .as_ref()
+        .map(|folder| folder.join("hookward"))
+        .filter(|it| is_executable(it));
+    let program = installed.map_or_else(
+        || binaries::own_folder(env).map(|it| it.join("hookward")),
+        Ok,
+    )?;
+    let variables = PASSED_ON
+        .iter()
+        .filter_map(|name| Some((*name, env.var(name)?.to_str()?)))
+        .collect();
+    let job = Job {
+        program: utf8(&program)?,
+        variables,
+    };
     let texts = match scheduler {
         Scheduler::Systemd => vec![job.service(), units::timer()],
         Scheduler::Launchd => vec![job.agent()],
     };
     for (path, text) in scheduler.files(env)?.iter().zip(texts) {
         match read(path).at(path)? {
-            Some(present) if present != text.as_bytes() && !is_as_written(&plan, path, &present) => {
+            Some(present)
+                if present != text.as_bytes() && !is_as_written(&plan, path, &present) =>
+            {
                 plan.note(kept(path));
             }
             _ => plan.put_file(path, text.into(), Kind::Own, 0o644)?,
@@ -86,9 +135,9 @@ pub fn install(env: &Environment, scheduler: Scheduler, dry_run: bool) -> Result
     let mut applied = plan.install()?;
     if !dry_run && applied.manual.is_empty() {
         let failure = scheduler.start(env).err();
-        applied
-            .manual
-            .extend(failure.map(|cause| ManualStep::say(format!("The timer is not running: {cause}."))));
+        applied.manual.extend(
+            failure.map(|cause| ManualStep::say(format!("The timer is not running: {cause}."))),
+        );
     }
     Ok(applied)
 }
@@ -97,7 +146,12 @@ pub fn install(env: &Environment, scheduler: Scheduler, dry_run: bool) -> Result
 pub fn remove(env: &Environment, dry_run: bool) -> Result<Applied, SetupError> {
     let mut plan = Plan::begin(env, dry_run)?;
     stop(&mut plan, dry_run)?;
-    for path in [Scheduler::Systemd.files(env)?, Scheduler::Launchd.files(env)?].concat() {
+    for path in [
+        Scheduler::Systemd.files(env)?,
+        Scheduler::Launchd.files(env)?,
+    ]
+    .concat()
+    {
         match read(&path).at(&path)? {
             Some(present) if is_as_written(&plan, &path, &present) => {
                 plan.push(Change::new(&path, Kind::Own, Some(present), None));
@@ -117,7 +171,10 @@ pub fn remove(env: &Environment, dry_run: bool) -> Result<Applied, SetupError> {
 
 /// Whether a timer's files are in place.
 pub fn is_installed(env: &Environment) -> bool {
-    Scheduler::ALL.iter().any(|it| it.files(env).is_ok_and(|files| files.iter().all(|file| file.is_file())))
+    Scheduler::ALL.iter().any(|it| {
+        it.files(env)
+            .is_ok_and(|files| files.iter().all(|file| file.is_file()))
+    })
 }
 
 /// Stops any timer that the record lists. The scheduler needs its files for that, so they go afterwards.
@@ -140,26 +197,48 @@ pub(crate) fn stop(plan: &mut Plan, dry_run: bool) -> Result<(), SetupError> {
 }
 
 fn is_as_written(plan: &Plan, path: &Path, content: &[u8]) -> bool {
-    plan.record.entry(path).is_some_and(|entry| entry.written == digest(content))
+    plan.record
+        .entry(path)
+        .is_some_and(|entry| entry.written == digest(content))
 }
 
 fn kept(path: &Path) -> String {
-    format!("{} was kept as it is, because it is not what hookward wrote.", printable_path(path))
+    format!(
+        "{} was kept as it is, because it is not what hookward wrote.",
+        printable_path(path)
+    )
 }
 
 fn launchd_domain(env: &Environment) -> String {
-    let owner = env.home().ok().and_then(|home| home.metadata().ok()).map_or(0, |metadata| metadata.uid());
+    let owner = env
+        .home()
+        .ok()
+        .and_then(|home| home.metadata().ok())
+        .map_or(0, |metadata| metadata.uid());
     format!("gui/{owner}")
 }
 
 /// The error names the command, so that the user can run it.
 fn run(env: &Environment, words: &[&str]) -> Result<(), String> {
-    let typed = words.iter().map(|word| shell_quote(word)).collect::<Vec<_>>().join(" ");
+    let typed = words
+        .iter()
+        .map(|word| shell_quote(word))
+        .collect::<Vec<_>>()
+        .join(" ");
     let failed = |cause: &str| format!("`{typed}` failed ({})", printable(cause.trim()));
     let program = on_path(env, words[0]).ok_or_else(|| failed("it is not on PATH"))?;
-    match Command::new(program).args(&words[1..]).env_clear().envs(env.vars()).output() {
+    match Command::new(program)
+        .args(&words[1..])
+        .env_clear()
+        .envs(env.vars())
+        .output()
+    {
         Ok(output) if output.status.success() => Ok(()),
-        Ok(output) => Err(failed(&format!("{}; {}", output.status, String::from_utf8_lossy(&output.stderr)))),
+        Ok(output) => Err(failed(&format!(
+            "{}; {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        ))),
         Err(error) => Err(failed(&error.to_string())),
     }
 }

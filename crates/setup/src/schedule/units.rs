@@ -13,11 +13,15 @@ pub(super) struct Job<'a> {
 
 impl Job<'_> {
     pub(super) fn service(&self) -> String {
-        let set =
-            |(name, value): &(&str, &str)| format!("Environment={}\n", quoted(&format!("{name}={value}")));
+        let set = |(name, value): &(&str, &str)| {
+            format!("Environment={}\n", quoted(&format!("{name}={value}")))
+        };
         let variables: String = self.variables.iter().map(set).collect();
         // systemd refuses a program whose path has such a character, but not an argument.
-        let program = match self.program.contains(|c: char| c.is_control() || "\"'\\$*?[".contains(c)) {
+        let program = match self
+            .program
+            .contains(|c: char| c.is_control() || "\"'\\$*?[".contains(c))
+        {
             true => format!("/usr/bin/env {}", quoted(self.program).replace('$', "$$")),
             false => quoted(self.program),
         };
@@ -33,12 +37,18 @@ impl Job<'_> {
         let string = |text: &str| {
             format!(
                 "<string>{}</string>",
-                text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+                text.replace('&', "&amp;")
+                    .replace('<', "&lt;")
+                    .replace('>', "&gt;")
             )
         };
-        let words: String =
-            [self.program].iter().chain(&ARGUMENTS).map(|it| format!("    {}\n", string(it))).collect();
-        let set = |(name, value): &(&str, &str)| format!("    <key>{name}</key>{}\n", string(value));
+        let words: String = [self.program]
+            .iter()
+            .chain(&ARGUMENTS)
+            .map(|it| format!("    {}\n", string(it)))
+            .collect();
+        let set =
+            |(name, value): &(&str, &str)| format!("    <key>{name}</key>{}\n", string(value));
         let variables: String = self.variables.iter().map(set).collect();
         format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>

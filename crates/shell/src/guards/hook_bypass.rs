@@ -26,7 +26,11 @@ pub(super) const GUARD: Guard = Guard {
             "HUSKY=0 git commit",
             "rm .git/hooks/pre-commit",
         ],
-        &["git commit -m \"never use --no-verify\"", "HUSKY=0 npm ci", "git config --get core.hooksPath"],
+        &[
+            "git commit -m \"never use --no-verify\"",
+            "HUSKY=0 npm ci",
+            "git config --get core.hooksPath",
+        ],
     ),
     check,
 };
@@ -34,16 +38,21 @@ pub(super) const GUARD: Guard = Guard {
 const RUNS_HOOKS: &str = "commit push merge pull rebase am cherry-pick revert cz";
 
 fn check(case: &Case) -> Option<Objection> {
-    let by_git = case.model.git_calls.iter().filter_map(|git| match git.subcommand.as_str() {
-        "config" => config_change(case, git),
-        subcommand if listed(RUNS_HOOKS, subcommand) => skipped_hooks(git),
-        _ => None,
-    });
+    let by_git = case
+        .model
+        .git_calls
+        .iter()
+        .filter_map(|git| match git.subcommand.as_str() {
+            "config" => config_change(case, git),
+            subcommand if listed(RUNS_HOOKS, subcommand) => skipped_hooks(git),
+            _ => None,
+        });
     let by_manager = case.model.calls.iter().filter_map(|call| tool_bypass(call));
     gravest(
-        by_git
-            .chain(by_manager)
-            .chain(case.changes().filter_map(|(change, path)| file_change(case, change, path))),
+        by_git.chain(by_manager).chain(
+            case.changes()
+                .filter_map(|(change, path)| file_change(case, change, path)),
+        ),
     )
 }
 
@@ -51,20 +60,35 @@ fn skipped_hooks(git: &GitCall) -> Option<Objection> {
     let is_commit = git.subcommand == "commit";
     let args = Args::parse(
         &git.args,
-        if is_commit { COMMIT_FLAGS } else { "-m -F -o -x --message --exec --push-option" },
+        if is_commit {
+            COMMIT_FLAGS
+        } else {
+            "-m -F -o -x --message --exec --push-option"
+        },
     );
     // A dry run of a push still runs its hook.
     if is_commit && args.has("--dry-run") {
         return None;
     }
-    let has_flag = args.has("--no-veri[fy]") || (args.has("-n") && (is_commit || git.subcommand == "am"));
+    let has_flag =
+        args.has("--no-veri[fy]") || (args.has("-n") && (is_commit || git.subcommand == "am"));
     let variable = git.variables.iter().find(|(name, value)| match *name {
         "HUSKY" | "LEFTHOOK" => matches!(&**value, "0" | "false"),
         _ => !matches!(&**value, "" | "0"),
     });
-    let key = git.config.iter().map(|(key, _)| key.as_str()).find(|key| steers_hooks(key));
-    let cause = has_flag.then_some("--no-verify (-n)").or(variable.map(|(name, _)| *name)).or(key)?;
-    Some(Objection::deny(format!("With {cause}, `git {}` skips its hooks.", git.subcommand)))
+    let key = git
+        .config
+        .iter()
+        .map(|(key, _)| key.as_str())
+        .find(|key| steers_hooks(key));
+    let cause = has_flag
+        .then_some("--no-verify (-n)")
+        .or(variable.map(|(name, _)| *name))
+        .or(key)?;
+    Some(Objection::deny(format!(
+        "With {cause}, `git {}` skips its hooks.",
+        git.subcommand
+    )))
 }
 
 fn steers_hooks(key: &str) -> bool {
@@ -73,9 +97,15 @@ fn steers_hooks(key: &str) -> bool {
 
 fn config_change(case: &Case, git: &GitCall) -> Option<Objection> {
     let args = Args::parse(&git.args, "-f --file --type --default --comment");
-    let has_verb = listed("set unset get list remove-section rename-section", args.operand(0));
-    let (verb, operands) =
-        if has_verb { (args.operand(0), args.operands_from(1)) } else { ("", &args.operands[..]) };
+    let has_verb = listed(
+        "set unset get list remove-section rename-section",
+        args.operand(0),
+    );
+    let (verb, operands) = if has_verb {
+        (args.operand(0), args.operands_from(1))
+    } else {
+        ("", &args.operands[..])
+    };
     let removes = args.has("--unset --unset-all --remove-section --rename-section")
         || !matches!(verb, "" | "set" | "get" | "list");
     let reads = args.has("--get --get-all --get-regexp -l --list")
@@ -111,17 +141,21 @@ fn is_tracked_folder(case: &Case, git: &GitCall, folder: &str) -> bool {
         ])
     };
     // A folder of the usual name may be one that this very command creates.
-    listed(".githooks .husky .git-hooks", folder.trim_start_matches("./").trim_end_matches('/'))
-        || (!folder.is_empty()
-            && git.cwd.join(folder).is_dir()
-            && tracked().is_ok_and(|files| !files.is_empty()))
+    listed(
+        ".githooks .husky .git-hooks",
+        folder.trim_start_matches("./").trim_end_matches('/'),
+    ) || (!folder.is_empty()
+        && git.cwd.join(folder).is_dir()
+        && tracked().is_ok_and(|files| !files.is_empty()))
 }
 
 /// The flag by which a program that commits for the user leaves the hooks out.
 fn skipping_flag(program: &str) -> Option<&'static str> {
     match program {
         "npm" | "yarn" | "pnpm" | "lerna" => Some("--no-commit-hooks"),
-        "cz" | "czg" | "git-cz" | "gt" | "standard-version" | "commit-and-tag-version" => Some("--no-verify"),
+        "cz" | "czg" | "git-cz" | "gt" | "standard-version" | "commit-and-tag-version" => {
+            Some("--no-verify")
+        }
         _ => None,
     }
 }
@@ -137,16 +171,30 @@ fn tool_bypass(call: &Call) -> Option<Objection> {
         _ => return None,
     };
     after_subcommand(&call.args, subcommand)?;
-    Some(Objection::deny(format!("This removes the git hooks that {} installed.", call.program)))
+    Some(Objection::deny(format!(
+        "This removes the git hooks that {} installed.",
+        call.program
+    )))
 }
 
 fn file_change(case: &Case, change: &Change, path: &Path) -> Option<Objection> {
     let kind = protected::classify(path, case.context.env)?;
-    let finding = || format!("{}, which is part of {}.", case.describe(change, path), kind.description());
-    let is_written =
-        matches!(change.action, Action::Replace | Action::MoveFrom(_) | Action::Append | Action::Edit);
-    let names_hooks =
-        || ["hookspath", "[hook "].iter().any(|text| change.content.to_ascii_lowercase().contains(text));
+    let finding = || {
+        format!(
+            "{}, which is part of {}.",
+            case.describe(change, path),
+            kind.description()
+        )
+    };
+    let is_written = matches!(
+        change.action,
+        Action::Replace | Action::MoveFrom(_) | Action::Append | Action::Edit
+    );
+    let names_hooks = || {
+        ["hookspath", "[hook "]
+            .iter()
+            .any(|text| change.content.to_ascii_lowercase().contains(text))
+    };
     match (kind, &change.action) {
         (_, Action::LinkTarget | Action::Restore) => None,
         (Protected::GitConfig, _) if names_hooks() => Some(Objection::deny(finding())),
@@ -156,10 +204,9 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<Objection> {
         (Protected::GitHook | Protected::HookManagerConfig | Protected::GitConfig, _)
             if is_written && !exists(path) =>
         {
-            let disarms = change
-                .content
-                .lines()
-                .any(|line| matches!(line.trim(), "exit 0" | "skip: true") || line.contains("HUSKY=0"));
+            let disarms = change.content.lines().any(|line| {
+                matches!(line.trim(), "exit 0" | "skip: true") || line.contains("HUSKY=0")
+            });
             (disarms && change.content.lines().count() < 6).then(|| Objection::ask(finding()))
         }
         (Protected::GitHook, Action::Append | Action::Edit) if !change.content.contains("exit") => {

@@ -15,7 +15,11 @@ pub(super) const GUARD: Guard = Guard {
     why: "The memory gate checks Write and Edit. A shell write would go round it.",
     instead: "To change memory, use Write or Edit, so that the memory gate sees the change.",
     examples: (
-        &["echo '- use pnpm' >> CLAUDE.md", "sed -i s/npm/pnpm/ CLAUDE.md", "rm CLAUDE.md"],
+        &[
+            "echo '- use pnpm' >> CLAUDE.md",
+            "sed -i s/npm/pnpm/ CLAUDE.md",
+            "rm CLAUDE.md",
+        ],
         &["cat CLAUDE.md", "git checkout -- CLAUDE.md"],
     ),
     check,
@@ -25,14 +29,20 @@ fn check(case: &Case) -> Option<Objection> {
     let is_memory = |path: &Path| is_memory_path(path, case.context.env, case.context.config);
     // A folder of notes, or the project's folder or the whole `projects` folder above one.
     let holds_notes = |folder: &Path| {
-        ["memory", "any/memory"].iter().any(|notes| is_memory(&folder.join(notes))) && exists(folder)
+        ["memory", "any/memory"]
+            .iter()
+            .any(|notes| is_memory(&folder.join(notes)))
+            && exists(folder)
     };
     gravest(case.changes().filter_map(|(change, path)| {
         let touches_memory = is_memory(path) || (change.action.takes_tree() && holds_notes(path));
         if !touches_memory {
             return None;
         }
-        let finding = format!("{}, which the agent loads as memory.", case.describe(change, path));
+        let finding = format!(
+            "{}, which the agent loads as memory.",
+            case.describe(change, path)
+        );
         match &change.action {
             Action::Disable | Action::Hide | Action::Restore => None,
             Action::MoveFrom(source) if is_memory(source) => None,

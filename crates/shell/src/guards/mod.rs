@@ -61,15 +61,26 @@ pub(crate) struct Objection {
 
 impl Objection {
     fn deny(finding: impl Into<String>) -> Self {
-        Self { stop: Stop::Deny, rule: None, finding: finding.into(), advice: None }
+        Self {
+            stop: Stop::Deny,
+            rule: None,
+            finding: finding.into(),
+            advice: None,
+        }
     }
 
     fn ask(finding: impl Into<String>) -> Self {
-        Self { stop: Stop::Ask, ..Self::deny(finding) }
+        Self {
+            stop: Stop::Ask,
+            ..Self::deny(finding)
+        }
     }
 
     fn advising(self, advice: &'static str) -> Self {
-        Self { advice: Some(advice), ..self }
+        Self {
+            advice: Some(advice),
+            ..self
+        }
     }
 }
 
@@ -88,8 +99,11 @@ fn gravest(objections: impl Iterator<Item = Objection>) -> Option<Objection> {
 impl Case<'_> {
     /// The changes that can happen, each with its path as written and again as symlinks resolve it.
     fn changes(&self) -> impl Iterator<Item = (&Change, &Path)> {
-        let changes =
-            self.model.changes.iter().filter(|change| change.reachable && change.action != Action::BackUp);
+        let changes = self
+            .model
+            .changes
+            .iter()
+            .filter(|change| change.reachable && change.action != Action::BackUp);
         changes.flat_map(|change| {
             let paths = std::iter::once(&change.path).chain(&change.behind_links);
             paths.map(move |path| (change, PathBuf::as_path(path)))

@@ -16,13 +16,22 @@ pub(super) const GUARD: Guard = Guard {
 
 fn check(case: &Case) -> Option<Objection> {
     let config = case.context.config;
-    let rules = config.user.bash.rules.iter().chain(&config.project.bash.rules);
-    gravest(rules.filter(|rule| is_broken(rule, case)).map(|rule| Objection {
-        stop: rule.verdict,
-        rule: rule.id.clone(),
-        finding: rule.message.clone(),
-        advice: Some(""),
-    }))
+    let rules = config
+        .user
+        .bash
+        .rules
+        .iter()
+        .chain(&config.project.bash.rules);
+    gravest(
+        rules
+            .filter(|rule| is_broken(rule, case))
+            .map(|rule| Objection {
+                stop: rule.verdict,
+                rule: rule.id.clone(),
+                finding: rule.message.clone(),
+                advice: Some(""),
+            }),
+    )
 }
 
 fn is_broken(rule: &Rule, case: &Case) -> bool {
@@ -37,16 +46,28 @@ fn is_broken(rule: &Rule, case: &Case) -> bool {
             .git_calls
             .iter()
             .any(|git| fits(&[std::slice::from_ref(&git.subcommand), &git.args].concat())),
-        program => case.model.calls.iter().any(|call| call.program == program && fits(&call.args)),
+        program => case
+            .model
+            .calls
+            .iter()
+            .any(|call| call.program == program && fits(&call.args)),
     }
 }
 
 /// `-rf` is also given by `-fr` and by `-r -f`.
 fn gives_flag(words: &[String], flag: &str) -> bool {
-    let is_spelled_out = words.iter().any(|word| word == flag || word.split('=').next() == Some(flag));
+    let is_spelled_out = words
+        .iter()
+        .any(|word| word == flag || word.split('=').next() == Some(flag));
     let has_letters = |letters: &str| {
         let args = Args::parse(words, "-m");
-        letters.chars().all(|letter| args.has(&format!("-{letter}")))
+        letters
+            .chars()
+            .all(|letter| args.has(&format!("-{letter}")))
     };
-    is_spelled_out || flag.strip_prefix('-').filter(|rest| !rest.starts_with('-')).is_some_and(has_letters)
+    is_spelled_out
+        || flag
+            .strip_prefix('-')
+            .filter(|rest| !rest.starts_with('-'))
+            .is_some_and(has_letters)
 }

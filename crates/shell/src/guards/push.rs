@@ -13,7 +13,11 @@ pub(super) const GUARD: Guard = Guard {
     why: "A push is public, starts deployments and cannot be taken back.",
     instead: "Leave the push to the user. If they asked for it, run it as `CLAUDE_ALLOW_PUSH=1 git push ...`, and they will be asked to approve.",
     examples: (
-        &["git push", "git -C . push", "CLAUDE_ALLOW_PUSH=1 make release"],
+        &[
+            "git push",
+            "git -C . push",
+            "CLAUDE_ALLOW_PUSH=1 make release",
+        ],
         &["git push --dry-run", "git stash push"],
     ),
     check,
@@ -24,7 +28,11 @@ const TOWN_PUSHES: &str = "sync|propose|ship";
 /// Whether the person has allowed pushes, in the config or in the hook's own environment.
 pub(super) fn is_allowed(case: &Case) -> bool {
     case.context.config.user.bash.push == PushPolicy::Pass
-        || case.context.env.var(ALLOW_PUSH).is_some_and(|value| value == "1")
+        || case
+            .context
+            .env
+            .var(ALLOW_PUSH)
+            .is_some_and(|value| value == "1")
 }
 
 fn check(case: &Case) -> Option<Objection> {
@@ -32,14 +40,16 @@ fn check(case: &Case) -> Option<Objection> {
     if is_allowed(case) {
         return None;
     }
-    let allows_itself = model
-        .assignments
-        .iter()
-        .any(|(name, value)| name == ALLOW_PUSH && !matches!(value.as_deref(), None | Some("" | "0")));
-    let pushes = model.git_calls.iter().any(git_pushes) || model.calls.iter().any(|call| tool_pushes(call));
+    let allows_itself = model.assignments.iter().any(|(name, value)| {
+        name == ALLOW_PUSH && !matches!(value.as_deref(), None | Some("" | "0"))
+    });
+    let pushes =
+        model.git_calls.iter().any(git_pushes) || model.calls.iter().any(|call| tool_pushes(call));
     let approval = "Approve it only if you want this pushed.";
     if allows_itself {
-        Some(Objection::ask(format!("The command sets {ALLOW_PUSH} for itself.")).advising(approval))
+        Some(
+            Objection::ask(format!("The command sets {ALLOW_PUSH} for itself.")).advising(approval),
+        )
     } else if policy == PushPolicy::Ask {
         pushes.then(|| Objection::ask("This pushes to a remote.").advising(approval))
     } else {
@@ -78,5 +88,6 @@ fn tool_pushes(call: &Call) -> bool {
 
 fn is_rehearsal(words: &[String]) -> bool {
     let args = Args::parse(words, "-o --push-option --repo --receive-pack --exec");
-    args.has("-h --help --version --no-push") || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
+    args.has("-h --help --version --no-push")
+        || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
 }

@@ -39,14 +39,21 @@ fn check(case: &Case) -> Option<Objection> {
     let exposure = case.model.exposures.first()?;
     let secret = exposure.source.describe(case.context);
     let (finding, advice) = match &exposure.sink {
-        Sink::Output => (format!("This would print {secret}."), safe_reading(&exposure.source)),
+        Sink::Output => (
+            format!("This would print {secret}."),
+            safe_reading(&exposure.source),
+        ),
         Sink::File(path) => (
-            format!("This would write {secret} to {}, which is not a secret file.", case.shown(path)),
+            format!(
+                "This would write {secret} to {}, which is not a secret file.",
+                case.shown(path)
+            ),
             "Keep secrets in a file such as .env or .env.local, or have the program read the variable when it runs.",
         ),
-        Sink::Upload(program) if matches!(exposure.source, Source::Swept(_)) => {
-            (format!("This would send {secret} away with {program}."), LEAVE_OUT)
-        }
+        Sink::Upload(program) if matches!(exposure.source, Source::Swept(_)) => (
+            format!("This would send {secret} away with {program}."),
+            LEAVE_OUT,
+        ),
         Sink::Upload(program) => (
             format!("This would send {secret} away with {program}."),
             "Send a copy without the values, or ask the user to send it.",

@@ -16,12 +16,23 @@ pub(super) const GUARD: Guard = Guard {
 };
 
 fn check(case: &Case) -> Option<Objection> {
-    let findings = case.context.scanner.scan(case.command.as_bytes(), Origin::TEXT);
+    let findings = case
+        .context
+        .scanner
+        .scan(case.command.as_bytes(), Origin::TEXT);
     let finding = findings.first()?;
-    let line = 1 + case.command.bytes().take(finding.range.start).filter(|byte| *byte == b'\n').count();
+    let line = 1 + case
+        .command
+        .bytes()
+        .take(finding.range.start)
+        .filter(|byte| *byte == b'\n')
+        .count();
     let objection = Objection::deny(format!(
         "Line {line} of the command holds a secret: {}.",
         finding.rule.description().trim_end_matches('.')
     ));
-    Some(Objection { rule: Some(finding.rule.id().to_owned()), ..objection })
+    Some(Objection {
+        rule: Some(finding.rule.id().to_owned()),
+        ..objection
+    })
 }

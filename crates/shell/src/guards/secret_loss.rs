@@ -20,7 +20,10 @@ pub(super) const GUARD: Guard = Guard {
     instead: "Leave it where it is (`git clean -e .env`), append with `>>`, or create it only if it is missing (`cp -n`).",
     examples: (
         &["cp .env.example .env", "rm .env"],
-        &["[ -f .env ] || cp .env.example .env", "echo KEY=$(openssl rand -hex 32) >> .env"],
+        &[
+            "[ -f .env ] || cp .env.example .env",
+            "echo KEY=$(openssl rand -hex 32) >> .env",
+        ],
     ),
     check,
 };
@@ -45,10 +48,9 @@ fn marker_for_value(case: &Case) -> Option<Objection> {
         "{}, and would leave the redaction marker in the place of a real value.",
         case.describe(change, file)
     );
-    Some(
-        Objection::deny(finding)
-            .advising("The marker is only in what you were shown. Use Edit on the text around the value."),
-    )
+    Some(Objection::deny(finding).advising(
+        "The marker is only in what you were shown. Use Edit on the text around the value.",
+    ))
 }
 
 fn secret_file_lost(case: &Case) -> Option<Objection> {
@@ -59,8 +61,9 @@ fn secret_file_lost(case: &Case) -> Option<Objection> {
             // Only the link goes.
             _ if path.is_symlink() => return None,
             Action::RemoveTree if path.is_dir() => {
-                let is_generated =
-                    path.file_name().is_some_and(|name| disk::is_generated(&name.to_string_lossy()));
+                let is_generated = path
+                    .file_name()
+                    .is_some_and(|name| disk::is_generated(&name.to_string_lossy()));
                 let is_secret = |file: &Path| disk::has_secret_name(file) && !file.is_symlink();
                 (!is_generated).then(|| disk.files_under(path, is_secret))?
             }
@@ -78,10 +81,13 @@ fn secret_file_lost(case: &Case) -> Option<Objection> {
 fn has_values(case: &Case, file: &Path) -> bool {
     let has_value = |line: &Line| match line.assignment() {
         _ if line.text.trim_start().starts_with('#') => false,
-        Some((_, value)) => !value.is_empty() && !hookward_core::secrets::is_placeholder(value.as_bytes()),
+        Some((_, value)) => {
+            !value.is_empty() && !hookward_core::secrets::is_placeholder(value.as_bytes())
+        }
         None => !line.text.trim().is_empty(),
     };
-    let is_secret =
-        secret_files::classify(file).is_some() && file.is_file() && secret_files::holds_secrets(file);
+    let is_secret = secret_files::classify(file).is_some()
+        && file.is_file()
+        && secret_files::holds_secrets(file);
     is_secret && file_lines(file, case.context).is_none_or(|lines| lines.iter().any(has_value))
 }

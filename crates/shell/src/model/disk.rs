@@ -19,12 +19,16 @@ pub(crate) struct Disk {
 
 impl Disk {
     pub(crate) fn new() -> Self {
-        Self { entries_left: ENTRIES_PER_COMMAND }
+        Self {
+            entries_left: ENTRIES_PER_COMMAND,
+        }
     }
 
     /// Calls `visit` with each entry's name, and whether it is a folder.
     fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
-        let Some(entries_left) = self.entries_left.checked_sub(1) else { return };
+        let Some(entries_left) = self.entries_left.checked_sub(1) else {
+            return;
+        };
         self.entries_left = entries_left;
         // What cannot be listed, the command cannot list either.
         let _ = folder::list(folder, |name, kind| {
@@ -37,7 +41,11 @@ impl Disk {
     }
 
     /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
-    pub(crate) fn files_under(&mut self, root: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    pub(crate) fn files_under(
+        &mut self,
+        root: &Path,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
         let stop_at = self.entries_left.saturating_sub(ENTRIES_PER_TREE);
         let (mut folders, mut files) = (VecDeque::from([root.to_owned()]), Vec::new());
         // Most entries are not kept, so they share one buffer.
@@ -65,10 +73,15 @@ impl Disk {
                 found.iter_mut().for_each(|path| path.push_str(segment));
                 continue;
             }
-            let mut next = if segment == "**/" { found.clone() } else { Vec::new() };
+            let mut next = if segment == "**/" {
+                found.clone()
+            } else {
+                Vec::new()
+            };
             for folder in &found {
                 self.list(&cwd.join(folder), |entry, _| {
-                    let is_visible = with_hidden || name.starts_with('.') || !entry.starts_with('.');
+                    let is_visible =
+                        with_hidden || name.starts_with('.') || !entry.starts_with('.');
                     if is_visible && wildcard::matches(name, entry) {
                         next.push(format!("{folder}{entry}{}", &segment[name.len()..]));
                     }
@@ -86,8 +99,13 @@ impl Disk {
 
 /// Folders that are large, and hold other people's test keys rather than the user's secrets.
 pub(crate) fn is_generated(name: &str) -> bool {
-    matches!(name, ".git" | "node_modules" | "target" | "vendor" | ".venv" | "venv" | "site-packages")
-        || matches!(name, "__pycache__" | ".cache" | ".next" | ".terraform" | ".tox" | "proc" | "sys")
+    matches!(
+        name,
+        ".git" | "node_modules" | "target" | "vendor" | ".venv" | "venv" | "site-packages"
+    ) || matches!(
+        name,
+        "__pycache__" | ".cache" | ".next" | ".terraform" | ".tox" | "proc" | "sys"
+    )
 }
 
 pub(crate) fn exists(path: &Path) -> bool {
@@ -96,16 +114,27 @@ pub(crate) fn exists(path: &Path) -> bool {
 
 /// Where `path` really is, if a symlink makes that somewhere else. It need not exist.
 pub(crate) fn behind_links(path: &Path, follow_last: bool) -> Option<PathBuf> {
-    let target = if follow_last { link_target(path).ok()? } else { path.to_owned() };
+    let target = if follow_last {
+        link_target(path).ok()?
+    } else {
+        path.to_owned()
+    };
     let folder = target.parent()?;
-    let real = folder.canonicalize().unwrap_or_else(|_| normalize(folder)).join(target.file_name()?);
+    let real = folder
+        .canonicalize()
+        .unwrap_or_else(|_| normalize(folder))
+        .join(target.file_name()?);
     (real != path).then_some(real)
 }
 
 /// Whether a file met in a walk has a secret file's name. Most are source code, which is quick to rule out.
 pub(crate) fn has_secret_name(file: &Path) -> bool {
     // `Path::extension` would split the whole path into its components.
-    let extension = file.as_os_str().as_encoded_bytes().rsplit(|byte| *byte == b'.').next();
+    let extension = file
+        .as_os_str()
+        .as_encoded_bytes()
+        .rsplit(|byte| *byte == b'.')
+        .next();
     let is_source = matches!(
         extension.unwrap_or_default(),
         b"rs"

@@ -25,13 +25,24 @@ impl Shell<'_> {
         for word in words {
             for field in self.split(word) {
                 let is_short = field.text.len() <= MAX_PATTERN_BYTES;
-                let spellings = match field.has_braces && is_short && self.spend(field.text.len() * 256) {
-                    true => wildcard::expand_braces(&field.text),
-                    false => vec![field.text],
-                };
+                let spellings =
+                    match field.has_braces && is_short && self.spend(field.text.len() * 256) {
+                        true => wildcard::expand_braces(&field.text),
+                        false => vec![field.text],
+                    };
                 for text in spellings {
-                    let matches = if field.is_pattern && is_short { self.glob(&text) } else { Vec::new() };
-                    arguments.extend(matches.is_empty().then_some(text).into_iter().chain(matches));
+                    let matches = if field.is_pattern && is_short {
+                        self.glob(&text)
+                    } else {
+                        Vec::new()
+                    };
+                    arguments.extend(
+                        matches
+                            .is_empty()
+                            .then_some(text)
+                            .into_iter()
+                            .chain(matches),
+                    );
                 }
             }
         }
@@ -45,14 +56,18 @@ impl Shell<'_> {
 
     fn split(&mut self, word: &Word) -> Vec<Field> {
         if is_declaration(word) {
-            return vec![Field { text: self.text(word), ..Field::default() }];
+            return vec![Field {
+                text: self.text(word),
+                ..Field::default()
+            }];
         }
         let (mut fields, mut open) = (Vec::new(), None::<Field>);
         for part in word {
             let is_literal = matches!(part.piece, Piece::Text(_));
             let splits = !part.quoted && !is_literal;
             let text = self.piece(&part.piece);
-            let is_gap = |c: char| !is_literal && (c == ITEM_GAP || (splits && c.is_ascii_whitespace()));
+            let is_gap =
+                |c: char| !is_literal && (c == ITEM_GAP || (splits && c.is_ascii_whitespace()));
             let is_list = !is_literal && text.contains(ITEM_GAP);
             for (index, chunk) in text.split(is_gap).enumerate() {
                 if index > 0 {
@@ -72,11 +87,18 @@ impl Shell<'_> {
 
     pub(crate) fn glob(&mut self, pattern: &str) -> Vec<String> {
         // A zsh qualifier only narrows the matches.
-        let qualified = pattern.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        let qualified = pattern
+            .strip_suffix(')')
+            .and_then(|rest| rest.rsplit_once('('));
         let (pattern, qualifier) = qualified.unwrap_or((pattern, ""));
-        let pattern = if pattern.starts_with("~/") { self.path(pattern) } else { PathBuf::from(pattern) };
+        let pattern = if pattern.starts_with("~/") {
+            self.path(pattern)
+        } else {
+            PathBuf::from(pattern)
+        };
         let with_hidden = self.scope.globs_hidden || qualifier.contains('D');
-        self.disk.glob(&pattern.to_string_lossy(), &self.scope.cwd, with_hidden)
+        self.disk
+            .glob(&pattern.to_string_lossy(), &self.scope.cwd, with_hidden)
     }
 
     fn piece(&mut self, piece: &Piece) -> String {
@@ -99,16 +121,24 @@ impl Shell<'_> {
                 self.files.insert(PathBuf::from(&path), output);
                 path
             }
-            Piece::Array(items) => {
-                self.fields(items).iter().map(|item| format!("{ITEM_GAP}{item}")).collect()
-            }
+            Piece::Array(items) => self
+                .fields(items)
+                .iter()
+                .map(|item| format!("{ITEM_GAP}{item}"))
+                .collect(),
         }
     }
 
     fn parameter(&mut self, parameter: &Parameter) -> String {
-        let (subscript, operand) = (self.text(&parameter.subscript), self.text(&parameter.operand));
-        let mut value =
-            if parameter.name.is_empty() { operand.clone() } else { self.variable(&parameter.name) };
+        let (subscript, operand) = (
+            self.text(&parameter.subscript),
+            self.text(&parameter.operand),
+        );
+        let mut value = if parameter.name.is_empty() {
+            operand.clone()
+        } else {
+            self.variable(&parameter.name)
+        };
         if parameter.length || (parameter.indirect && matches!(operand.as_str(), "*" | "@")) {
             return value::unknown();
         }
@@ -116,7 +146,10 @@ impl Shell<'_> {
             value = self.variable_named_by(&value);
         }
         if let Ok(index) = subscript.parse() {
-            let item = value.split(ITEM_GAP).filter(|item| !item.is_empty()).nth(index);
+            let item = value
+                .split(ITEM_GAP)
+                .filter(|item| !item.is_empty())
+                .nth(index);
             value = item.unwrap_or_default().to_owned();
         }
         let is_secret = value::has_secret(&value);
@@ -132,8 +165,12 @@ impl Shell<'_> {
             "-" | ":-" | "=" | ":=" => value,
             operator if is_secret && hides_value(operator, &operand) => value::unknown(),
             // The database's name.
-            "##" if is_secret && operand == "*/" && is_connection_name(&parameter.name) => value::unknown(),
-            _ if is_secret || value.len().max(operand.len()) > MAX_PATTERN_BYTES => value::scrambled(&value),
+            "##" if is_secret && operand == "*/" && is_connection_name(&parameter.name) => {
+                value::unknown()
+            }
+            _ if is_secret || value.len().max(operand.len()) > MAX_PATTERN_BYTES => {
+                value::scrambled(&value)
+            }
             operator => edited(&value, operator, &operand).unwrap_or_else(value::unknown),
         }
     }
@@ -141,8 +178,15 @@ impl Shell<'_> {
 
 /// `NAME=$value` as an argument of `export` is not split. Elsewhere, keeping it whole does no harm.
 fn is_declaration(word: &Word) -> bool {
-    let Some(Part { piece: Piece::Text(text), quoted: false }) = word.first() else { return false };
-    text.split_once('=').is_some_and(|(name, _)| crate::syntax::is_name(name))
+    let Some(Part {
+        piece: Piece::Text(text),
+        quoted: false,
+    }) = word.first()
+    else {
+        return false;
+    };
+    text.split_once('=')
+        .is_some_and(|(name, _)| crate::syntax::is_name(name))
 }
 
 /// A few characters (`${KEY:0:4}`), a name (`${line%%=*}`), a host (`${URL##*@}`, `${URL/:*@/@}`)
@@ -151,11 +195,20 @@ fn hides_value(operator: &str, operand: &str) -> bool {
     match operator {
         ":" => match operand.split_once(':') {
             Some((_, length)) => is_few(length),
-            None => operand.trim_matches([' ', '(', ')']).strip_prefix('-').is_some_and(is_few),
+            None => operand
+                .trim_matches([' ', '(', ')'])
+                .strip_prefix('-')
+                .is_some_and(is_few),
         },
         "%" | "%%" => matches!(operand, "=*" | ":*" | "://*"),
         "#" | "##" => operand == "*@",
-        "/" | "//" if [":*@/", "://*@/"].iter().any(|login| operand.starts_with(login)) => true,
+        "/" | "//"
+            if [":*@/", "://*@/"]
+                .iter()
+                .any(|login| operand.starts_with(login)) =>
+        {
+            true
+        }
         "//" => operand.starts_with("?/") || operand.starts_with("*/"),
         _ => false,
     }
@@ -163,15 +216,23 @@ fn hides_value(operator: &str, operand: &str) -> bool {
 
 /// Trims or replaces within a known value.
 fn edited(value: &str, operator: &str, operand: &str) -> Option<String> {
-    let mut cuts: Vec<usize> = value.char_indices().map(|(at, _)| at).chain([value.len()]).collect();
+    let mut cuts: Vec<usize> = value
+        .char_indices()
+        .map(|(at, _)| at)
+        .chain([value.len()])
+        .collect();
     if matches!(operator, "##" | "%") {
         cuts.reverse();
     }
     let mut halves = cuts.into_iter().map(|at| value.split_at(at));
     let (from, to) = operand.split_once('/').unwrap_or((operand, ""));
     let kept = match operator {
-        "#" | "##" => halves.find(|(start, _)| wildcard::matches(operand, start)).map(|(_, end)| end),
-        "%" | "%%" => halves.find(|(_, end)| wildcard::matches(operand, end)).map(|(start, _)| start),
+        "#" | "##" => halves
+            .find(|(start, _)| wildcard::matches(operand, start))
+            .map(|(_, end)| end),
+        "%" | "%%" => halves
+            .find(|(_, end)| wildcard::matches(operand, end))
+            .map(|(start, _)| start),
         "/" => return Some(value.replacen(from, to, 1)),
         "//" if !from.is_empty() => return Some(value.replace(from, to)),
         _ => return None,

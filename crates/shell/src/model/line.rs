@@ -35,7 +35,10 @@ impl Line {
             true => format!("{name}=scheme://user:{secret}@host/name"),
             false => format!("{name}={secret}"),
         };
-        Self { text, secret: Some(secret.into()) }
+        Self {
+            text,
+            secret: Some(secret.into()),
+        }
     }
 
     /// `text` with a made-up value in place of each secret: one in a single run, and one in parts.
@@ -49,17 +52,25 @@ impl Line {
 
     /// A line that holds no secret.
     pub(super) fn plain(text: &str) -> Self {
-        Self { text: text.to_owned(), secret: None }
+        Self {
+            text: text.to_owned(),
+            secret: None,
+        }
     }
 
     pub(crate) fn with_text(&self, text: String) -> Self {
-        Self { text, secret: self.secret.clone() }
+        Self {
+            text,
+            secret: self.secret.clone(),
+        }
     }
 
     pub(crate) fn leaks(&self) -> bool {
         self.secret.as_deref().is_some_and(|secret| {
             let width = secret.len().min(TELLING_LENGTH);
-            let mut pieces = (0..=secret.len() - width).take(256).filter_map(|at| secret.get(at..at + width));
+            let mut pieces = (0..=secret.len() - width)
+                .take(256)
+                .filter_map(|at| secret.get(at..at + width));
             pieces.any(|piece| self.text.contains(piece))
         })
     }
@@ -67,27 +78,36 @@ impl Line {
     /// The name and value, if the line is `NAME=value` or `name: value`.
     pub(crate) fn assignment(&self) -> Option<(&str, &str)> {
         let (name, value) = self.text.split_once(['=', ':'])?;
-        let name = name.trim_start_matches(['#', ' ', '\t']).trim_start_matches("export ");
+        let name = name
+            .trim_start_matches(['#', ' ', '\t'])
+            .trim_start_matches("export ");
         let name = name.trim().trim_matches('"');
         let value = value.trim().trim_end_matches(',').trim_matches(['"', '\'']);
         // `.pgpass` and `.git-credentials` have colons too.
-        let is_field = !self.text.contains(':') || self.text.contains('=') || self.text.contains(": ");
+        let is_field =
+            !self.text.contains(':') || self.text.contains('=') || self.text.contains(": ");
         (is_field && is_name(&name.replace(['-', '.'], "_"))).then_some((name, value))
     }
 
     pub(super) fn judged(text: &str, is_in_file: bool, context: &Context) -> Self {
         let mut line = Self::plain(text);
-        let by_shape = context.scanner.scan(text.as_bytes(), Origin::TEXT).into_iter().next();
-        let by_shape = by_shape.map(|finding| String::from_utf8_lossy(finding.value()).into_owned());
+        let by_shape = context
+            .scanner
+            .scan(text.as_bytes(), Origin::TEXT)
+            .into_iter()
+            .next();
+        let by_shape =
+            by_shape.map(|finding| String::from_utf8_lossy(finding.value()).into_owned());
         let by_place = match line.assignment() {
             Some((_, value)) if value.len() < 4 || is_placeholder(value.as_bytes()) => None,
             Some((name, value)) => {
                 (is_secret_variable(name) || (is_in_file && looks_random(value))).then_some(value)
             }
             // The body of a key, or a line of `.netrc`.
-            None if is_in_file && !text.trim_start().starts_with(['#', ';', '[', '-']) => {
-                text.split([' ', ':']).next_back().filter(|last| last.len() >= 8)
-            }
+            None if is_in_file && !text.trim_start().starts_with(['#', ';', '[', '-']) => text
+                .split([' ', ':'])
+                .next_back()
+                .filter(|last| last.len() >= 8),
             None => None,
         };
         line.secret = by_shape.as_deref().or(by_place).map(Rc::from);
@@ -96,12 +116,15 @@ impl Line {
 }
 
 fn made_up_value() -> String {
-    (0..32_u8).map(|at| char::from([b'q', b'V', b'3'][usize::from(at % 3)] + at % 5)).collect()
+    (0..32_u8)
+        .map(|at| char::from([b'q', b'V', b'3'][usize::from(at % 3)] + at % 5))
+        .collect()
 }
 
 fn looks_random(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
-    let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+    let is_mixed =
+        has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
     value.len() >= 20 && is_mixed && !value.contains([' ', '.'])
 }
 
@@ -113,5 +136,10 @@ pub(crate) fn file_lines(path: &Path, context: &Context) -> Option<Vec<Line>> {
         body if body.len() >= 40 && !body.contains(['=', ' ']) => Line::judged(body, true, context),
         _ => Line::judged(line, true, context),
     };
-    Some(text.trim_start_matches('\u{feff}').lines().map(judge).collect())
+    Some(
+        text.trim_start_matches('\u{feff}')
+            .lines()
+            .map(judge)
+            .collect(),
+    )
 }

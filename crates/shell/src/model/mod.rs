@@ -38,11 +38,19 @@ impl Context<'_> {
     /// `path` as the user would type it.
     pub(crate) fn shown(&self, path: &Path) -> String {
         let in_home = || Some(Path::new("~").join(path.strip_prefix(self.env.home().ok()?).ok()?));
-        let near = path
-            .strip_prefix(self.cwd)
-            .ok()
-            .map(|rest| if rest == Path::new("") { Path::new(".") } else { rest });
-        near.map(Path::to_owned).or_else(in_home).as_deref().unwrap_or(path).to_string_lossy().into_owned()
+        let near = path.strip_prefix(self.cwd).ok().map(|rest| {
+            if rest == Path::new("") {
+                Path::new(".")
+            } else {
+                rest
+            }
+        });
+        near.map(Path::to_owned)
+            .or_else(in_home)
+            .as_deref()
+            .unwrap_or(path)
+            .to_string_lossy()
+            .into_owned()
     }
 }
 
@@ -164,7 +172,10 @@ impl Action {
 
     /// Whether it goes through a symlink to the file behind it.
     fn follows_links(&self) -> bool {
-        matches!(self, Self::Replace | Self::Append | Self::Edit | Self::Disable | Self::Hide)
+        matches!(
+            self,
+            Self::Replace | Self::Append | Self::Edit | Self::Disable | Self::Hide
+        )
     }
 
     /// Whether it takes away a folder's content along with the folder.

@@ -22,11 +22,17 @@ impl Shell<'_> {
             };
             let to = match (redirect.mode, target.as_str()) {
                 (Mode::Read | Mode::Text, _) => {
-                    let content =
-                        if redirect.mode == Mode::Read { self.read_listed(&target) } else { target };
+                    let content = if redirect.mode == Mode::Read {
+                        self.read_listed(&target)
+                    } else {
+                        target
+                    };
                     match redirect.descriptor {
                         0 => input = Some(content),
-                        other => drop(self.files.insert(format!("/dev/fd/{other}").into(), content)),
+                        other => drop(
+                            self.files
+                                .insert(format!("/dev/fd/{other}").into(), content),
+                        ),
                     }
                     continue;
                 }

@@ -35,7 +35,9 @@ impl Source {
     pub(crate) fn describe(&self, context: &Context) -> String {
         match self {
             Self::Variable(name) => format!("the value of ${name}"),
-            Self::File(path) | Self::Swept(path) => format!("the secrets in {}", context.shown(path)),
+            Self::File(path) | Self::Swept(path) => {
+                format!("the secrets in {}", context.shown(path))
+            }
             Self::Environment => "the secrets in the environment".to_owned(),
             Self::Command(name, _) => format!("the secret output of `{name}`"),
         }
@@ -43,7 +45,10 @@ impl Source {
 
     /// Whether it is many secrets at once, which no request needs.
     pub(crate) fn is_bulk(&self) -> bool {
-        !matches!(self, Self::Variable(_) | Self::Command(_, Prints::Value | Prints::VaultItem))
+        !matches!(
+            self,
+            Self::Variable(_) | Self::Command(_, Prints::Value | Prints::VaultItem)
+        )
     }
 
     /// Whether an ordinary file is where it usually goes: a copy of a tree, or a plan for another tool to check.
@@ -75,10 +80,13 @@ pub(crate) fn may_hold_secret(name: &str) -> bool {
 
 /// Whether a variable of this name usually holds an address with a password in it.
 pub(crate) fn is_connection_name(name: &str) -> bool {
-    let Some((service, "URL" | "URI" | "DSN" | "STRING")) = name.rsplit_once('_') else { return false };
-    let services =
-        "DATABASE DB POSTGRES POSTGRESQL PG MYSQL MONGO MONGODB REDIS AMQP RABBITMQ BROKER CONNECTION";
-    service.split('_').any(|word| crate::args::listed(services, word))
+    let Some((service, "URL" | "URI" | "DSN" | "STRING")) = name.rsplit_once('_') else {
+        return false;
+    };
+    let services = "DATABASE DB POSTGRES POSTGRESQL PG MYSQL MONGO MONGODB REDIS AMQP RABBITMQ BROKER CONNECTION";
+    service
+        .split('_')
+        .any(|word| crate::args::listed(services, word))
 }
 
 struct Secret {
@@ -102,7 +110,12 @@ impl Secrets {
         if let Some(mark) = self.unfiltered.get(&key) {
             return *mark;
         }
-        let mark = self.add(Secret { source: key.0.clone(), remote, lines: None, is_recoded: false });
+        let mark = self.add(Secret {
+            source: key.0.clone(),
+            remote,
+            lines: None,
+            is_recoded: false,
+        });
         self.unfiltered.insert(key, mark);
         mark
     }
@@ -130,17 +143,33 @@ impl Secrets {
 
     /// The secrets of `text`, in a form that no filter can be trusted to remove.
     pub(crate) fn recoded(&mut self, text: &str) -> String {
-        let source = value::marks(text).find_map(|mark| self.source(mark)).cloned();
-        let secret = source.map(|source| Secret { source, remote: false, lines: None, is_recoded: true });
-        secret.map_or(UNKNOWN, |secret| self.add(secret)).to_string()
+        let source = value::marks(text)
+            .find_map(|mark| self.source(mark))
+            .cloned();
+        let secret = source.map(|source| Secret {
+            source,
+            remote: false,
+            lines: None,
+            is_recoded: true,
+        });
+        secret
+            .map_or(UNKNOWN, |secret| self.add(secret))
+            .to_string()
     }
 
     /// What remains of the secret `mark` when only `lines` come out of a filter.
     pub(crate) fn narrowed(&mut self, mark: char, lines: Vec<Line>) -> char {
-        match self.source(mark).cloned().filter(|_| lines.iter().any(Line::leaks)) {
-            Some(source) => {
-                self.add(Secret { source, remote: false, lines: Some(lines.into()), is_recoded: false })
-            }
+        match self
+            .source(mark)
+            .cloned()
+            .filter(|_| lines.iter().any(Line::leaks))
+        {
+            Some(source) => self.add(Secret {
+                source,
+                remote: false,
+                lines: Some(lines.into()),
+                is_recoded: false,
+            }),
             None => UNKNOWN,
         }
     }
@@ -148,7 +177,8 @@ impl Secrets {
 
 fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
     let typical = || TYPICAL_NAMES.split(' ').map(Line::sample);
-    let variable = |name: &str, value: &str| Line::judged(&format!("{name}={value}"), false, context);
+    let variable =
+        |name: &str, value: &str| Line::judged(&format!("{name}={value}"), false, context);
     match &secret.source {
         Source::Environment if !secret.remote => {
             let own = context
@@ -169,7 +199,11 @@ fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
             Some(vec![line.with_text(line.text[name.len() + 1..].to_owned())])
         }
         Source::File(path) | Source::Swept(path) => {
-            let on_disk = if secret.remote { None } else { file_lines(path, context) };
+            let on_disk = if secret.remote {
+                None
+            } else {
+                file_lines(path, context)
+            };
             on_disk.or_else(|| holds_variables(path).then(|| typical().collect()))
         }
     }

@@ -100,7 +100,9 @@ impl<'a> Shell<'a> {
         };
         let output = match value::has_secret(command) {
             // The command's own text may not pose as one of our marks.
-            true => shell.eval(&command.replace(|c| value::mark_index(c).is_some(), &value::unknown())),
+            true => {
+                shell.eval(&command.replace(|c| value::mark_index(c).is_some(), &value::unknown()))
+            }
             false => shell.eval(command),
         };
         shell.expose(&output, Sink::Output);
@@ -137,23 +139,31 @@ impl<'a> Shell<'a> {
 
     /// Runs the program `words[0]`.
     pub(crate) fn run(&mut self, words: &[String]) -> String {
-        let Some((path, args)) = words.split_first() else { return String::new() };
+        let Some((path, args)) = words.split_first() else {
+            return String::new();
+        };
         if self.depth > 1 && !self.spend(words.iter().map(|word| word.len() + 16).sum()) {
             return value::unknown();
         }
         if !path.contains('=') {
             // "command not found" quotes the name.
-            self.expose_if(path, |source| matches!(source, Source::Variable(_)), Sink::Output);
+            self.expose_if(
+                path,
+                |source| matches!(source, Source::Variable(_)),
+                Sink::Output,
+            );
         }
         let call = self.record_call(path, args);
         if call.program.contains(UNKNOWN) && !args.is_empty() {
             self.model.unread.push(words.join(" "));
         }
         self.status = None;
-        self.nested(|shell| match path.contains('/').then(|| shell.written(path)).flatten() {
-            Some(script) => programs::run_written_script(shell, &script, words),
-            None => programs::run(shell, &call),
-        })
+        self.nested(
+            |shell| match path.contains('/').then(|| shell.written(path)).flatten() {
+                Some(script) => programs::run_written_script(shell, &script, words),
+                None => programs::run(shell, &call),
+            },
+        )
     }
 
     /// Shows a call to the guards, without following what it does.

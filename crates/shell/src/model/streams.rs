@@ -22,7 +22,10 @@ pub(super) enum Destination {
 
 impl Shell<'_> {
     pub(crate) fn secret(&mut self, source: Source) -> String {
-        self.model.secrets.mark(source, self.scope.remote).to_string()
+        self.model
+            .secrets
+            .mark(source, self.scope.remote)
+            .to_string()
     }
 
     /// What a dump of the environment prints.
@@ -42,13 +45,20 @@ impl Shell<'_> {
     pub(crate) fn expose_if(&mut self, text: &str, counts: impl Fn(&Source) -> bool, sink: Sink) {
         let mut sources = value::marks(text).filter_map(|mark| self.model.secrets.source(mark));
         let source = sources.find(|source| counts(source)).cloned();
-        self.model.exposures.extend(source.map(|source| Exposure { source, sink }));
+        self.model
+            .exposures
+            .extend(source.map(|source| Exposure { source, sink }));
     }
 
     /// What this command has written to `word` so far.
     pub(crate) fn written(&mut self, word: &str) -> Option<String> {
-        let content = (!self.files.is_empty()).then(|| self.files.get(&self.path(word)).cloned())??;
-        Some(if self.spend(content.len()) { content } else { value::unknown() })
+        let content =
+            (!self.files.is_empty()).then(|| self.files.get(&self.path(word)).cloned())??;
+        Some(if self.spend(content.len()) {
+            content
+        } else {
+            value::unknown()
+        })
     }
 
     /// The content of the file `word`, as far as it matters: known text, a secret, or unknown.
@@ -58,7 +68,8 @@ impl Shell<'_> {
         }
         let path = self.path(word);
         let written = self.written(word);
-        let is_new_and_known = written.as_deref().is_some_and(value::is_known) && !disk::exists(&path);
+        let is_new_and_known =
+            written.as_deref().is_some_and(value::is_known) && !disk::exists(&path);
         if path.starts_with("/proc") && path.ends_with("environ") {
             self.environment()
         } else if !is_new_and_known && self.is_secret_file(&path) {
@@ -78,22 +89,31 @@ impl Shell<'_> {
     }
 
     pub(crate) fn is_secret_file(&self, path: &Path) -> bool {
-        let on_disk = if self.scope.remote { None } else { path.metadata().ok() };
+        let on_disk = if self.scope.remote {
+            None
+        } else {
+            path.metadata().ok()
+        };
         if let Some(metadata) = on_disk {
             return !metadata.is_dir() && secret_files::holds_secrets(path);
         }
         // A pattern that matches nothing here may match there, or by the time that it runs.
         let spelled = path.to_string_lossy();
-        let plain =
-            if wildcard::is_pattern(&spelled) { spelled.replace('*', "").into() } else { path.to_owned() };
+        let plain = if wildcard::is_pattern(&spelled) {
+            spelled.replace('*', "").into()
+        } else {
+            path.to_owned()
+        };
         match secret_files::classify(&plain) {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => {
                 let name = value::base_name(&spelled);
-                let is_usually_secret =
-                    ["key", "credential", "tfstate", "kubeconfig"].iter().any(|word| name.contains(word));
+                let is_usually_secret = ["key", "credential", "tfstate", "kubeconfig"]
+                    .iter()
+                    .any(|word| name.contains(word));
                 let is_elsewhere = self.scope.remote || !value::is_known(&spelled);
-                (is_usually_secret && !name.contains("pub")) || (is_elsewhere && !name.ends_with(".pem"))
+                (is_usually_secret && !name.contains("pub"))
+                    || (is_elsewhere && !name.ends_with(".pem"))
             }
             None => false,
         }
@@ -110,7 +130,11 @@ impl Shell<'_> {
             Destination::File(_, action) => {
                 let path = self.path(word);
                 if value::has_secret(content) && secret_files::classify(&path).is_none() {
-                    self.expose_if(content, |source| !source.may_be_saved(), Sink::File(path.clone()));
+                    self.expose_if(
+                        content,
+                        |source| !source.may_be_saved(),
+                        Sink::File(path.clone()),
+                    );
                 }
                 self.remember(&path, content, &action);
                 self.record(path, action, content);
@@ -121,7 +145,10 @@ impl Shell<'_> {
 
     /// Edits `files` in place by `script`, which may put a secret in them.
     pub(crate) fn edit(&mut self, files: &[&str], script: &str) -> String {
-        files.iter().map(|file| self.write(file, script, Action::Edit)).collect()
+        files
+            .iter()
+            .map(|file| self.write(file, script, Action::Edit))
+            .collect()
     }
 
     /// Whether `content` was drawn from the secret file `word`, so that putting it back there is an edit.
@@ -133,7 +160,11 @@ impl Shell<'_> {
 
     /// Writes `content` to `word` only after all input has been read, as `sponge` and `sort -o` do.
     pub(crate) fn write_back(&mut self, word: &str, content: &str) -> String {
-        let action = if self.is_drawn_from(content, word) { Action::Edit } else { Action::Replace };
+        let action = if self.is_drawn_from(content, word) {
+            Action::Edit
+        } else {
+            Action::Replace
+        };
         self.write(word, content, action)
     }
 
@@ -165,7 +196,13 @@ impl Shell<'_> {
     fn record(&mut self, path: PathBuf, action: Action, content: &str) {
         let content = value::start_of(content, KEPT_CONTENT_BYTES).to_owned();
         let behind_links = disk::behind_links(&path, action.follows_links());
-        self.model.changes.push(Change { path, behind_links, action, content, reachable: self.reachable });
+        self.model.changes.push(Change {
+            path,
+            behind_links,
+            action,
+            content,
+            reachable: self.reachable,
+        });
     }
 
     /// Passes the lines of each secret in `text` through `filter`, and keeps the secrets that come out.
@@ -175,12 +212,18 @@ impl Shell<'_> {
             let mut marks = value::marks(line);
             let only = marks.next().filter(|_| marks.next().is_none());
             let lines = only.and_then(|mark| self.model.secrets.lines(mark, self.context));
-            match only.zip(lines).filter(|(_, lines)| self.spend(lines.len() * (16 + line.len()))) {
+            match only
+                .zip(lines)
+                .filter(|(_, lines)| self.spend(lines.len() * (16 + line.len())))
+            {
                 Some((mark, lines)) => {
-                    let in_place =
-                        |secret: &Line| secret.with_text(line.trim_end().replace(mark, &secret.text));
+                    let in_place = |secret: &Line| {
+                        secret.with_text(line.trim_end().replace(mark, &secret.text))
+                    };
                     output.push(
-                        self.model.secrets.narrowed(mark, filter(lines.iter().map(in_place).collect())),
+                        self.model
+                            .secrets
+                            .narrowed(mark, filter(lines.iter().map(in_place).collect())),
                     );
                     output.push('\n');
                 }

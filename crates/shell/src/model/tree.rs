@@ -29,12 +29,17 @@ pub(crate) fn swept_path(word: &str) -> Option<&str> {
 
 /// Whether `pattern` names any run of steps in `path`, as an `--exclude` of tar or rsync does.
 pub(crate) fn excludes(pattern: &str, path: &str) -> bool {
-    let pattern = pattern.trim_start_matches("./").trim_start_matches("**/").trim_matches('/');
+    let pattern = pattern
+        .trim_start_matches("./")
+        .trim_start_matches("**/")
+        .trim_matches('/');
     let steps: Vec<&str> = path.split('/').collect();
     let parts: Vec<&str> = pattern.split('/').take(MAX_PATTERN_STEPS).collect();
-    steps
-        .windows(parts.len())
-        .any(|run| run.iter().zip(&parts).all(|(step, part)| wildcard::matches(part, step)))
+    steps.windows(parts.len()).any(|run| {
+        run.iter()
+            .zip(&parts)
+            .all(|(step, part)| wildcard::matches(part, step))
+    })
 }
 
 impl Shell<'_> {
@@ -58,18 +63,32 @@ impl Shell<'_> {
 
     /// What a listing of everything under `root` holds, as far as a guard could care.
     pub(crate) fn sweep(&mut self, root: &str, is_listed: impl Fn(&str) -> bool) -> Vec<String> {
-        let files =
-            if self.scope.remote { Vec::new() } else { self.spelled_files_under(root, has_secret_name) };
+        let files = if self.scope.remote {
+            Vec::new()
+        } else {
+            self.spelled_files_under(root, has_secret_name)
+        };
         let files = files.into_iter().filter(|file| is_listed(file));
-        std::iter::once(root.to_owned()).chain(files).map(|path| swept(&path)).collect()
+        std::iter::once(root.to_owned())
+            .chain(files)
+            .map(|path| swept(&path))
+            .collect()
     }
 
     /// The files under `root` that `wanted` accepts, each starting with `root` as it is written.
-    pub(crate) fn spelled_files_under(&mut self, root: &str, wanted: impl Fn(&Path) -> bool) -> Vec<String> {
+    pub(crate) fn spelled_files_under(
+        &mut self,
+        root: &str,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<String> {
         let folder = self.path(root);
-        let spelled = |file: &PathBuf| Path::new(root).join(file.strip_prefix(&folder).unwrap_or(file));
+        let spelled =
+            |file: &PathBuf| Path::new(root).join(file.strip_prefix(&folder).unwrap_or(file));
         let files = self.disk.files_under(&folder, wanted);
-        files.iter().map(|file| spelled(file).to_string_lossy().into_owned()).collect()
+        files
+            .iter()
+            .map(|file| spelled(file).to_string_lossy().into_owned())
+            .collect()
     }
 
     /// A file's content or, for a folder that exists to hold credentials, theirs.
@@ -78,7 +97,10 @@ impl Shell<'_> {
             return self.read(word);
         }
         let files = self.disk.files_under(&self.path(word), has_secret_name);
-        files.iter().map(|file| self.read(&file.to_string_lossy())).collect()
+        files
+            .iter()
+            .map(|file| self.read(&file.to_string_lossy()))
+            .collect()
     }
 
     /// What goes into an archive or a transfer of `word`, which may be a folder, less the `excluded` patterns.
@@ -86,7 +108,9 @@ impl Shell<'_> {
         if !self.spend(excluded.len() * (word.len() + 16)) {
             return self.read(word);
         }
-        let mut known = excluded.iter().filter(|pattern| **pattern != UNKNOWN_EXCLUSIONS);
+        let mut known = excluded
+            .iter()
+            .filter(|pattern| **pattern != UNKNOWN_EXCLUSIONS);
         if known.any(|pattern| excludes(pattern, word)) {
             value::unknown()
         } else if listed(KEY_FOLDERS, base_name(word)) {
@@ -95,8 +119,12 @@ impl Shell<'_> {
             self.read_listed(word)
         } else {
             let files = self.spelled_files_under(word, has_secret_name);
-            let taken = files.iter().filter(|file| !excluded.iter().any(|pattern| excludes(pattern, file)));
-            let secret = taken.map(|file| self.read_unnamed(file)).find(|content| value::has_secret(content));
+            let taken = files
+                .iter()
+                .filter(|file| !excluded.iter().any(|pattern| excludes(pattern, file)));
+            let secret = taken
+                .map(|file| self.read_unnamed(file))
+                .find(|content| value::has_secret(content));
             secret.unwrap_or_else(value::unknown)
         }
     }

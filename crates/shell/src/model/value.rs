@@ -21,13 +21,21 @@ pub(super) fn mark(index: usize) -> char {
 }
 
 pub(super) fn mark_index(character: char) -> Option<usize> {
-    (character as u32).checked_sub(FIRST_MARK).map(|index| index as usize).filter(|index| *index < MAX_MARKS)
+    (character as u32)
+        .checked_sub(FIRST_MARK)
+        .map(|index| index as usize)
+        .filter(|index| *index < MAX_MARKS)
 }
 
 /// The secrets in `text`.
 pub(crate) fn marks(text: &str) -> impl Iterator<Item = char> {
-    let leads = text.bytes().enumerate().filter(|(_, byte)| *byte == MARK_LEAD_BYTE);
-    leads.filter_map(|(at, _)| text[at..].chars().next()).filter(|character| mark_index(*character).is_some())
+    let leads = text
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| *byte == MARK_LEAD_BYTE);
+    leads
+        .filter_map(|(at, _)| text[at..].chars().next())
+        .filter(|character| mark_index(*character).is_some())
 }
 
 pub(crate) fn has_secret(text: &str) -> bool {
@@ -44,7 +52,10 @@ pub(crate) fn is_known(text: &str) -> bool {
 }
 
 pub(crate) fn base_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+    path.trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
 }
 
 /// At most the first `length` bytes.

@@ -29,7 +29,9 @@ impl Variables {
     }
 
     pub(crate) fn exported(&self, name: &str) -> Option<Rc<str>> {
-        self.get(name).filter(|variable| variable.exported).map(|variable| Rc::clone(&variable.value))
+        self.get(name)
+            .filter(|variable| variable.exported)
+            .map(|variable| Rc::clone(&variable.value))
     }
 
     pub(super) fn put(&mut self, name: &str, variable: Option<Variable>) {
@@ -59,24 +61,40 @@ impl Shell<'_> {
     pub(crate) fn set(&mut self, name: &str, value: &str, export: bool) {
         let exported = export || self.scope.exports_all || self.variables.exported(name).is_some();
         let value: Rc<str> = value.into();
-        self.model.assignments.push((name.to_owned(), Some(Rc::clone(&value))));
+        self.model
+            .assignments
+            .push((name.to_owned(), Some(Rc::clone(&value))));
         self.variables.put(name, Some(Variable { value, exported }));
     }
 
     pub(crate) fn unset(&mut self, name: &str) {
         self.model.assignments.push((name.to_owned(), None));
-        self.variables.put(name, Some(Variable { value: "".into(), exported: false }));
+        self.variables.put(
+            name,
+            Some(Variable {
+                value: "".into(),
+                exported: false,
+            }),
+        );
     }
 
     /// Carries out `NAME=value`, `NAME+=value` or `NAME[index]=value`.
     pub(crate) fn assign(&mut self, assignment: &str, export: bool) {
-        let Some((target, text)) = assignment.split_once('=') else { return };
+        let Some((target, text)) = assignment.split_once('=') else {
+            return;
+        };
         let name = &target[..name_length(target)];
         self.trace(text);
         let value = if name != target && self.variables.get(name).is_some() {
             let is_item = target.contains('[') || text.starts_with(ITEM_GAP);
-            format!("{}{}{text}", self.variable(name), if is_item { "\u{1f}" } else { "" })
-        } else if text.starts_with(UNKNOWN) && text.len() == UNKNOWN.len_utf8() && names_fetched_secret(name)
+            format!(
+                "{}{}{text}",
+                self.variable(name),
+                if is_item { "\u{1f}" } else { "" }
+            )
+        } else if text.starts_with(UNKNOWN)
+            && text.len() == UNKNOWN.len_utf8()
+            && names_fetched_secret(name)
         {
             self.secret(Source::Variable(name.to_owned()))
         } else {
@@ -86,8 +104,16 @@ impl Shell<'_> {
     }
 
     pub(crate) fn variable(&mut self, name: &str) -> String {
-        if let Some(value) = self.variables.get(name).map(|variable| Rc::clone(&variable.value)) {
-            return if self.spend(value.len()) { value.to_string() } else { value::unknown() };
+        if let Some(value) = self
+            .variables
+            .get(name)
+            .map(|variable| Rc::clone(&variable.value))
+        {
+            return if self.spend(value.len()) {
+                value.to_string()
+            } else {
+                value::unknown()
+            };
         }
         let arguments = Rc::clone(&self.scope.arguments);
         let value = match (name, name.parse::<usize>()) {
@@ -101,7 +127,11 @@ impl Shell<'_> {
             }
             _ => self.inherited(name),
         };
-        if self.spend(value.len()) { value } else { value::unknown() }
+        if self.spend(value.len()) {
+            value
+        } else {
+            value::unknown()
+        }
     }
 
     /// The value of the variable whose name `text` starts with.
@@ -120,13 +150,24 @@ impl Shell<'_> {
 
     fn inherited(&mut self, name: &str) -> String {
         let context = self.context;
-        let own = context.env.var(name).filter(|_| !self.scope.remote).map(|value| value.to_string_lossy());
-        let holds_secret = |value: &str| !context.scanner.scan(value.as_bytes(), Origin::TEXT).is_empty();
+        let own = context
+            .env
+            .var(name)
+            .filter(|_| !self.scope.remote)
+            .map(|value| value.to_string_lossy());
+        let holds_secret = |value: &str| {
+            !context
+                .scanner
+                .scan(value.as_bytes(), Origin::TEXT)
+                .is_empty()
+        };
         if let Some(path) = usual_path(name) {
             return own.map_or_else(|| path.to_owned(), String::from);
         }
         let is_secret = is_secret_variable(name)
-            || own.as_deref().map_or_else(|| is_connection_name(name), holds_secret)
+            || own
+                .as_deref()
+                .map_or_else(|| is_connection_name(name), holds_secret)
             || self.is_sourced_secret(name);
         if is_secret {
             return self.secret(Source::Variable(name.to_owned()));
@@ -142,9 +183,14 @@ impl Shell<'_> {
     }
 
     fn is_sourced_secret(&mut self, name: &str) -> bool {
-        let files = self.sourced.iter().filter_map(|mark| self.model.secrets.lines(*mark, self.context));
+        let files = self
+            .sourced
+            .iter()
+            .filter_map(|mark| self.model.secrets.lines(*mark, self.context));
         files.into_iter().any(|lines| {
-            lines.iter().any(|line| line.assignment().is_some_and(|(found, _)| found == name) && line.leaks())
+            lines.iter().any(|line| {
+                line.assignment().is_some_and(|(found, _)| found == name) && line.leaks()
+            })
         })
     }
 
@@ -159,7 +205,10 @@ impl Shell<'_> {
 /// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes, and list the names
 /// of secrets.
 fn names_fetched_secret(name: &str) -> bool {
-    is_secret_variable(name) && !["pass", "secrets"].iter().any(|word| name.eq_ignore_ascii_case(word))
+    is_secret_variable(name)
+        && !["pass", "secrets"]
+            .iter()
+            .any(|word| name.eq_ignore_ascii_case(word))
 }
 
 /// Variables that hold a path, and what to assume when the hook's environment lacks them.

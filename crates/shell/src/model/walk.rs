@@ -14,7 +14,9 @@ impl Shell<'_> {
         let mut output = String::new();
         for pipeline in script {
             let before = self.status;
-            let runs = pipeline.runs_after.map_or(Some(true), |needed| before.map(|status| status == needed));
+            let runs = pipeline
+                .runs_after
+                .map_or(Some(true), |needed| before.map(|status| status == needed));
             output += &self.branch(runs != Some(false), |shell| shell.pipeline(pipeline));
             self.status = match runs {
                 Some(true) => self.status,
@@ -30,13 +32,19 @@ impl Shell<'_> {
     fn branch(&mut self, may_run: bool, walk: impl FnOnce(&mut Self) -> String) -> String {
         let outer = self.reachable;
         self.reachable &= may_run;
-        let output = if may_run { walk(self) } else { self.subshell(walk) };
+        let output = if may_run {
+            walk(self)
+        } else {
+            self.subshell(walk)
+        };
         self.reachable = outer;
         output
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline) -> String {
-        let Some((first, rest)) = pipeline.stages.split_first() else { return String::new() };
+        let Some((first, rest)) = pipeline.stages.split_first() else {
+            return String::new();
+        };
         let mut stream = match rest {
             [] => self.command(first),
             _ => self.captured(|shell| shell.command(first)),
@@ -63,7 +71,11 @@ impl Shell<'_> {
         self.redirected(&command.redirects, |shell| match &command.form {
             Form::Simple { assignments, words } if words.is_empty() && assignments.is_empty() => {
                 // `$(< file)`, and zsh's `< file`.
-                if command.redirects.iter().any(|redirect| redirect.descriptor == 0) {
+                if command
+                    .redirects
+                    .iter()
+                    .any(|redirect| redirect.descriptor == 0)
+                {
                     shell.take_stdin()
                 } else {
                     String::new()
@@ -84,9 +96,16 @@ impl Shell<'_> {
         match form {
             Form::Group(script) => self.script(script),
             Form::Subshell(script) => self.subshell(|shell| shell.script(script)),
-            Form::If { branches, otherwise } => self.conditional(branches, otherwise),
+            Form::If {
+                branches,
+                otherwise,
+            } => self.conditional(branches, otherwise),
             Form::While { condition, body } => self.while_loop(condition, body),
-            Form::For { variable, items, body } => {
+            Form::For {
+                variable,
+                items,
+                body,
+            } => {
                 let mut items = self.fields(items);
                 if items.is_empty() {
                     items.push(value::unknown());
@@ -137,7 +156,11 @@ impl Shell<'_> {
     }
 
     /// Runs `walk` for each item, as far as the fuel goes.
-    pub(crate) fn each<T>(&mut self, items: Vec<T>, walk: impl Fn(&mut Self, T) -> String) -> String {
+    pub(crate) fn each<T>(
+        &mut self,
+        items: Vec<T>,
+        walk: impl Fn(&mut Self, T) -> String,
+    ) -> String {
         let (mut output, outer) = (String::new(), self.repeating);
         for item in items {
             output += &walk(self, item);
@@ -161,7 +184,10 @@ impl Shell<'_> {
         }
         self.status = None;
         let Some(name) = words.first() else {
-            let is_literal = assignments.iter().flatten().all(|part| matches!(part.piece, Piece::Text(_)));
+            let is_literal = assignments
+                .iter()
+                .flatten()
+                .all(|part| matches!(part.piece, Piece::Text(_)));
             self.status = (is_literal && !assignments.is_empty()).then_some(true);
             return String::new();
         };

@@ -12,7 +12,10 @@ pub(super) fn tar(shell: &mut Shell, call: &Call) -> String {
     if let Some(first) = words.first_mut().filter(|first| !first.starts_with('-')) {
         first.insert(0, '-');
     }
-    let args = Args::parse(&words, "-f -C -X -T --file --directory --exclude --exclude-from --files-from");
+    let args = Args::parse(
+        &words,
+        "-f -C -X -T --file --directory --exclude --exclude-from --files-from",
+    );
     if args.has("-O --to-stdout") && !args.has("-c --create") {
         return shell.read_all(&args.operands);
     } else if args.has("-x --extract") {
@@ -22,18 +25,31 @@ pub(super) fn tar(shell: &mut Shell, call: &Call) -> String {
     }
     let mut excluded = exclusions(&args);
     excluded.extend(args.has("-X --no-recursion").then_some(UNKNOWN_EXCLUSIONS));
-    let list = args.value("-T --files-from").map(|file| shell.read(file)).unwrap_or_default();
+    let list = args
+        .value("-T --files-from")
+        .map(|file| shell.read(file))
+        .unwrap_or_default();
     let content: String = shell.subshell(|shell| {
-        args.values("-C --directory").for_each(|folder| shell.change_folder(folder));
+        args.values("-C --directory")
+            .for_each(|folder| shell.change_folder(folder));
         // The shell expanded any pattern before `-C` took effect, so it may have named files that are not there.
         let has_moved = args.has("-C --directory") && !shell.scope.remote;
         let read = |member: &&str| {
-            let is_absent = has_moved && !exists(&shell.path(member)) && shell.written(member).is_none();
-            if is_absent { value::unknown() } else { shell.read_tree(member, &excluded) }
+            let is_absent =
+                has_moved && !exists(&shell.path(member)) && shell.written(member).is_none();
+            if is_absent {
+                value::unknown()
+            } else {
+                shell.read_tree(member, &excluded)
+            }
         };
         args.operands.iter().map(read).collect::<String>() + &read_each(shell, &list)
     });
-    shell.write(args.value("-f --file").unwrap_or("-"), &value::scrambled(&content), Action::Replace)
+    shell.write(
+        args.value("-f --file").unwrap_or("-"),
+        &value::scrambled(&content),
+        Action::Replace,
+    )
 }
 
 /// `cpio -o` packs the files that its input lists.
@@ -44,19 +60,32 @@ pub(super) fn cpio(shell: &mut Shell, call: &Call) -> String {
     }
     let list = shell.take_stdin();
     let content = value::scrambled(&read_each(shell, &list));
-    shell.write(args.value("-O -F --file").unwrap_or("-"), &content, Action::Replace)
+    shell.write(
+        args.value("-O -F --file").unwrap_or("-"),
+        &content,
+        Action::Replace,
+    )
 }
 
 fn read_each(shell: &mut Shell, list: &str) -> String {
-    list.split(['\n', '\0']).filter(|file| !file.is_empty()).map(|file| shell.read_listed(file)).collect()
+    list.split(['\n', '\0'])
+        .filter(|file| !file.is_empty())
+        .map(|file| shell.read_listed(file))
+        .collect()
 }
 
 /// zip, and 7-Zip's `a`.
 pub(super) fn zip(shell: &mut Shell, call: &Call) -> String {
     // What follows zip's `-x` is left out. 7-Zip attaches each pattern: `-xr!.env`.
-    let (words, after_x) =
-        call.args.split_at(call.args.iter().position(|word| word == "-x").unwrap_or(call.args.len()));
-    let attached = words.iter().filter_map(|word| Some(word.strip_prefix("-x")?.split_once('!')?.1));
+    let (words, after_x) = call.args.split_at(
+        call.args
+            .iter()
+            .position(|word| word == "-x")
+            .unwrap_or(call.args.len()),
+    );
+    let attached = words
+        .iter()
+        .filter_map(|word| Some(word.strip_prefix("-x")?.split_once('!')?.1));
     let excluded: Vec<&str> = after_x.iter().map(String::as_str).chain(attached).collect();
     let args = Args::parse(words, "-P");
     let (archive, members) = match call.program.as_str() {
@@ -64,7 +93,10 @@ pub(super) fn zip(shell: &mut Shell, call: &Call) -> String {
         _ if args.operand(0) == "a" => (args.operand(1), args.operands_from(2)),
         _ => return value::unknown(),
     };
-    let content: String = members.iter().map(|member| shell.read_tree(member, &excluded)).collect();
+    let content: String = members
+        .iter()
+        .map(|member| shell.read_tree(member, &excluded))
+        .collect();
     shell.write(archive, &value::scrambled(&content), Action::Replace)
 }
 
@@ -76,7 +108,9 @@ pub(super) fn compress(shell: &mut Shell, call: &Call) -> String {
     }
     if call.program != "zstd" && !args.has("-k -l -t --keep --list --test") {
         let packed = shell.path(&value::unknown());
-        args.operands.iter().for_each(|file| shell.change(file, Action::MoveTo(packed.clone())));
+        args.operands
+            .iter()
+            .for_each(|file| shell.change(file, Action::MoveTo(packed.clone())));
     }
     String::new()
 }
@@ -92,9 +126,16 @@ pub(super) fn unzip(shell: &mut Shell, call: &Call) -> String {
 
 /// What an archive holds is not known, unless the command names it.
 fn extract(shell: &mut Shell, folder: Option<&str>, members: &[&str]) -> String {
-    let members = if members.is_empty() { &["\u{fffc}"] } else { members };
-    members
-        .iter()
-        .for_each(|member| shell.change(&format!("{}/{member}", folder.unwrap_or(".")), Action::Replace));
+    let members = if members.is_empty() {
+        &["\u{fffc}"]
+    } else {
+        members
+    };
+    members.iter().for_each(|member| {
+        shell.change(
+            &format!("{}/{member}", folder.unwrap_or(".")),
+            Action::Replace,
+        )
+    });
     value::unknown()
 }

@@ -27,7 +27,11 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
         return shell.edit(&files, program);
     }
     let mut output = super::inline::awk(shell, program);
-    output.extend(args.values("-v --assign").filter(|_| program.contains("print")).flat_map(value::marks));
+    output.extend(
+        args.values("-v --assign")
+            .filter(|_| program.contains("print"))
+            .flat_map(value::marks),
+    );
     let (program, files) = match (after_first_file(program), &files[..]) {
         (Some(rest), [_, later @ ..]) if !later.is_empty() => (rest, later),
         (_, files) => (program, files),
@@ -37,26 +41,47 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
         if before.ends_with('<') && before.contains("getline") {
             output += &shell.read(file);
         } else if before.ends_with('>') && before.contains("print") {
-            let action = if before.ends_with(">>") { Action::Append } else { Action::Replace };
+            let action = if before.ends_with(">>") {
+                Action::Append
+            } else {
+                Action::Replace
+            };
             output += &shell.write(file, &std::mem::take(&mut input), action);
         }
     }
     if from_file || !value::has_secret(&input) {
         return output + &input;
     }
-    let inline_separator = program.split_once("FS").and_then(|(_, rest)| rest.split('"').nth(1));
+    let inline_separator = program
+        .split_once("FS")
+        .and_then(|(_, rest)| rest.split('"').nth(1));
     // `split($0, a, "="); print a[1]` is another way to write `-F=` and `print $1`.
-    let splits_name = program.contains("split($0") && program.contains("\"=\")") && !program.contains("[2]");
-    let usual = if splits_name || program.contains("sub(/=.*/") { "=" } else { " " };
-    let separator = args.value("-F --field-separator").or(inline_separator).unwrap_or(usual);
-    let program = &if splits_name { program.replace("split($0", "split($1") } else { program.to_owned() };
+    let splits_name =
+        program.contains("split($0") && program.contains("\"=\")") && !program.contains("[2]");
+    let usual = if splits_name || program.contains("sub(/=.*/") {
+        "="
+    } else {
+        " "
+    };
+    let separator = args
+        .value("-F --field-separator")
+        .or(inline_separator)
+        .unwrap_or(usual);
+    let program = &if splits_name {
+        program.replace("split($0", "split($1")
+    } else {
+        program.to_owned()
+    };
     let (conditions, fields) = (leading_conditions(program), printed_fields(program));
     if fields.is_empty() && !program.contains("getline") {
         return output + &value::unknown();
     }
     let field = |line: &Line, number: usize| {
         let is_separator = |c: char| separator.trim_matches(['[', ']']).contains(c);
-        let mut fields = line.text.split(is_separator).filter(|field| !field.is_empty());
+        let mut fields = line
+            .text
+            .split(is_separator)
+            .filter(|field| !field.is_empty());
         let text = match number {
             0 => Some(line.text.as_str()),
             LAST_FIELD => fields.next_back(),
@@ -66,9 +91,12 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
     };
     let is_selected = |line: &&Line| {
         let holds = |(number, regex): &Condition| regex.is_match(field(line, *number).as_bytes());
-        conditions.as_ref().is_none_or(|conditions| conditions.iter().any(holds))
+        conditions
+            .as_ref()
+            .is_none_or(|conditions| conditions.iter().any(holds))
     };
-    let print = |line: &Line| line.with_text(fields.iter().map(|number| field(line, *number)).collect());
+    let print =
+        |line: &Line| line.with_text(fields.iter().map(|number| field(line, *number)).collect());
     output
         + &shell.filter(&input, |mut lines| {
             lines.extend(pattern::secrets_named_in(program).filter(|_| conditions.is_some()));
@@ -80,7 +108,10 @@ pub(super) fn awk(shell: &mut Shell, call: &Call) -> String {
 fn after_first_file(program: &str) -> Option<&str> {
     let (start, rest) = program.split_once('}')?;
     let start = start.replace([' ', ';'], "");
-    let action = start.strip_prefix("NR==FNR{").or(start.strip_prefix("FNR==NR{"))?.strip_suffix("next")?;
+    let action = start
+        .strip_prefix("NR==FNR{")
+        .or(start.strip_prefix("FNR==NR{"))?
+        .strip_suffix("next")?;
     let notes_names = !action.contains("print") && !action.replace("[$1]", "").contains('$');
     // The names could be whole lines, if the separator is not `=`.
     (notes_names && !rest.contains("for")).then_some(rest)
@@ -100,7 +131,10 @@ fn leading_conditions(program: &str) -> Option<Vec<Condition>> {
         return None;
     }
     // What `&&` adds can only rule more lines out.
-    selector.splitn(MAX_CONDITIONS, "||").map(|choice| condition(choice.split("&&").next()?)).collect()
+    selector
+        .splitn(MAX_CONDITIONS, "||")
+        .map(|choice| condition(choice.split("&&").next()?))
+        .collect()
 }
 
 fn condition(text: &str) -> Option<Condition> {
@@ -131,30 +165,44 @@ fn field_number(text: &str) -> Option<(usize, &str)> {
 /// The fields that an awk program may print; 0 is the whole line.
 fn printed_fields(program: &str) -> Vec<usize> {
     // A pattern with no action prints the line, unless the value has been overwritten.
-    let masks = ["$2=\"", "$2 = \"", "sub(/=.*/"].iter().any(|mask| program.contains(mask));
+    let masks = ["$2=\"", "$2 = \"", "sub(/=.*/"]
+        .iter()
+        .any(|mask| program.contains(mask));
     let whole = usize::from(masks);
     let (mut fields, mut depth) = (Vec::new(), 0_usize);
     for piece in program.split_inclusive(['{', '}', ';', '\n']) {
         let statement = piece.trim_end_matches(['{', '}', ';', '\n']);
         let is_pattern = depth == 0;
-        depth = (depth + usize::from(piece.ends_with('{'))).saturating_sub(usize::from(piece.ends_with('}')));
+        depth = (depth + usize::from(piece.ends_with('{')))
+            .saturating_sub(usize::from(piece.ends_with('}')));
         if is_pattern {
             let is_blank = statement.trim().is_empty() || statement.trim_start().starts_with('#');
             fields.extend((depth == 0 && !is_blank).then_some(whole));
             continue;
         }
         // What is tested is not printed.
-        let statement = statement.find("print").map_or(statement, |at| &statement[at..]);
-        if statement.split(['>', '|']).next().is_some_and(|printed| printed.trim() == "print") {
+        let statement = statement
+            .find("print")
+            .map_or(statement, |at| &statement[at..]);
+        if statement
+            .split(['>', '|'])
+            .next()
+            .is_some_and(|printed| printed.trim() == "print")
+        {
             fields.push(whole);
         }
-        for (at, _) in statement.match_indices('$').filter(|_| statement.contains("print") || !masks) {
+        for (at, _) in statement
+            .match_indices('$')
+            .filter(|_| statement.contains("print") || !masks)
+        {
             let (before, rest) = (&statement[..at], &statement[at + 1..]);
             let (number, after) = field_number(rest).unwrap_or((0, rest));
             let kept = || after.split_once(')')?.0.splitn(3, ',').nth(2);
             let is_measured = before.ends_with("length(")
                 || (before.ends_with("substr(") && kept().is_some_and(is_few))
-                || ["==", "!=", "?", "~"].iter().any(|test| after.trim_start().starts_with(test));
+                || ["==", "!=", "?", "~"]
+                    .iter()
+                    .any(|test| after.trim_start().starts_with(test));
             fields.extend((!is_measured).then_some(if number == 0 { whole } else { number }));
         }
     }

@@ -12,16 +12,27 @@ pub(super) fn printenv(shell: &mut Shell, call: &Call) -> String {
     match &args.operands[..] {
         _ if args.has("--help --version") => value::unknown(),
         [] => shell.environment(),
-        names => names.iter().map(|name| shell.variable_named_by(name) + "\n").collect(),
+        names => names
+            .iter()
+            .map(|name| shell.variable_named_by(name) + "\n")
+            .collect(),
     }
 }
 
 /// BSD's `ps e` and macOS's `ps -E` show each process's environment.
 pub(super) fn ps(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "-o -O -p -u -U -C -g -G -t --sort --pid --ppid --format --user");
+    let args = Args::parse(
+        &call.args,
+        "-o -O -p -u -U -C -g -G -t --sort --pid --ppid --format --user",
+    );
     let letters = args.operand(0);
-    let shows = args.has("-E") || (letters.contains('e') && letters.chars().all(|c| "aeuxwfl".contains(c)));
-    if shows { shell.environment() } else { value::unknown() }
+    let shows =
+        args.has("-E") || (letters.contains('e') && letters.chars().all(|c| "aeuxwfl".contains(c)));
+    if shows {
+        shell.environment()
+    } else {
+        value::unknown()
+    }
 }
 
 pub(super) fn declare(shell: &mut Shell, call: &Call) -> String {
@@ -39,7 +50,10 @@ pub(super) fn declare(shell: &mut Shell, call: &Call) -> String {
     let export = (call.program == "export" && !args.has("-n")) || args.has("-x");
     let mut output = String::new();
     for operand in &args.operands {
-        if let Some((reference, name)) = operand.split_once('=').filter(|_| args.has("-n") && !export) {
+        if let Some((reference, name)) = operand
+            .split_once('=')
+            .filter(|_| args.has("-n") && !export)
+        {
             let value = shell.variable(name);
             shell.set(reference, &value, false);
         } else if operand.contains('=') {
@@ -62,9 +76,12 @@ pub(super) fn set(shell: &mut Shell, call: &Call) -> String {
     }
     let rest = set_options(shell, &call.args);
     if call.program != "set" {
-        rest.iter().for_each(|name| set_named_option(shell, name, !any_listed("-u", &call.args)));
+        rest.iter()
+            .for_each(|name| set_named_option(shell, name, !any_listed("-u", &call.args)));
     } else if !rest.is_empty() {
-        shell.scope.arguments = std::iter::once(String::new()).chain(rest.iter().cloned()).collect();
+        shell.scope.arguments = std::iter::once(String::new())
+            .chain(rest.iter().cloned())
+            .collect();
     }
     String::new()
 }
@@ -106,12 +123,17 @@ fn set_named_option(shell: &mut Shell, name: &str, on: bool) {
 }
 
 pub(super) fn unset(shell: &mut Shell, call: &Call) -> String {
-    Args::parse(&call.args, "").operands.iter().for_each(|name| shell.unset(name));
+    Args::parse(&call.args, "")
+        .operands
+        .iter()
+        .for_each(|name| shell.unset(name));
     String::new()
 }
 
 pub(super) fn shift(shell: &mut Shell, _: &Call) -> String {
-    if shell.scope.arguments.len() > 1 && shell.spend(shell.scope.arguments.iter().map(String::len).sum()) {
+    if shell.scope.arguments.len() > 1
+        && shell.spend(shell.scope.arguments.iter().map(String::len).sum())
+    {
         shell.scope.arguments = shell.scope.arguments[1..].into();
     }
     String::new()
@@ -119,17 +141,37 @@ pub(super) fn shift(shell: &mut Shell, _: &Call) -> String {
 
 pub(super) fn read(shell: &mut Shell, call: &Call) -> String {
     let reads_all = call.program != "read";
-    let args = Args::parse(&call.args, if reads_all { "-d -n -O -s -u" } else { "-a -d -n -N -p -t -u" });
-    let text = match (args.value("-u"), shell.stdin.find(['\n', '\0']).filter(|_| !reads_all)) {
+    let args = Args::parse(
+        &call.args,
+        if reads_all {
+            "-d -n -O -s -u"
+        } else {
+            "-a -d -n -N -p -t -u"
+        },
+    );
+    let text = match (
+        args.value("-u"),
+        shell.stdin.find(['\n', '\0']).filter(|_| !reads_all),
+    ) {
         (Some(descriptor), _) => shell.read(&format!("/dev/fd/{descriptor}")),
-        (None, Some(end)) if shell.spend(shell.stdin.len() / 16) => shell.stdin.drain(..=end).collect(),
+        (None, Some(end)) if shell.spend(shell.stdin.len() / 16) => {
+            shell.stdin.drain(..=end).collect()
+        }
         (None, _) => shell.take_stdin(),
     };
-    let text =
-        if text.is_empty() { value::unknown() } else { text.trim_end_matches(['\n', '\0']).to_owned() };
-    let names: Vec<&str> = args.values("-a").chain(args.operands.iter().copied()).collect();
-    let splits_at_equals =
-        shell.variables.get("IFS").is_some_and(|separators| separators.value.contains('='));
+    let text = if text.is_empty() {
+        value::unknown()
+    } else {
+        text.trim_end_matches(['\n', '\0']).to_owned()
+    };
+    let names: Vec<&str> = args
+        .values("-a")
+        .chain(args.operands.iter().copied())
+        .collect();
+    let splits_at_equals = shell
+        .variables
+        .get("IFS")
+        .is_some_and(|separators| separators.value.contains('='));
     match &names[..] {
         [] => shell.set(if reads_all { "MAPFILE" } else { "REPLY" }, &text, false),
         [name] => shell.set(name, &text.replace('\n', &ITEM_GAP.to_string()), false),
@@ -150,15 +192,23 @@ pub(super) fn read(shell: &mut Shell, call: &Call) -> String {
 
 pub(super) fn alias(shell: &mut Shell, call: &Call) -> String {
     let definitions = call.args.iter().filter_map(|word| word.split_once('='));
-    shell.aliases.extend(definitions.map(|(name, text)| (name.to_owned(), text.to_owned())));
+    shell
+        .aliases
+        .extend(definitions.map(|(name, text)| (name.to_owned(), text.to_owned())));
     String::new()
 }
 
 pub(super) fn change_folder(shell: &mut Shell, call: &Call) -> String {
-    let target = match (call.program.as_str(), Args::parse(&call.args, "").operands.first()) {
-        ("popd", _) => {
-            shell.folder_stack.pop().unwrap_or_else(|| Rc::clone(&call.cwd)).to_string_lossy().into_owned()
-        }
+    let target = match (
+        call.program.as_str(),
+        Args::parse(&call.args, "").operands.first(),
+    ) {
+        ("popd", _) => shell
+            .folder_stack
+            .pop()
+            .unwrap_or_else(|| Rc::clone(&call.cwd))
+            .to_string_lossy()
+            .into_owned(),
         (_, Some(&"-")) => shell.variable("OLDPWD"),
         (_, Some(folder)) => (*folder).to_owned(),
         (_, None) => "~".to_owned(),
@@ -171,7 +221,10 @@ pub(super) fn change_folder(shell: &mut Shell, call: &Call) -> String {
 }
 
 pub(super) fn test(shell: &mut Shell, call: &Call) -> String {
-    let length = call.args.len().saturating_sub(usize::from(call.program == "["));
+    let length = call
+        .args
+        .len()
+        .saturating_sub(usize::from(call.program == "["));
     shell.status = test_outcome(shell, &call.args[..length]);
     String::new()
 }
@@ -184,7 +237,7 @@ pub(crate) fn test_outcome(shell: &Shell, words: &[String]) -> Option<bool> {
         _ => return None,
     };
     // Only presence is relied on: a file that is missing now may be made earlier in the command.
-    let metadata =
-        matches!(test.as_str(), "-e" | "-f" | "-s" | "-r").then(|| shell.path(file).metadata().ok())??;
+    let metadata = matches!(test.as_str(), "-e" | "-f" | "-s" | "-r")
+        .then(|| shell.path(file).metadata().ok())??;
     (metadata.is_file() && metadata.len() > 0).then_some(!negated)
 }

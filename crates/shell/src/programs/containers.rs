@@ -22,13 +22,21 @@ pub(super) fn enter(shell: &mut Shell, flags: &[Args], own_words: &[String]) -> 
         let on_host = values("-v --volume").find_map(|volume| behind_volume(folder, volume));
         shell.change_folder(on_host.as_deref().unwrap_or(folder));
     }
-    let image = own_words.last().and_then(|image| base_name(image).split(':').next());
-    values("--entrypoint").last().or(image.filter(|name| listed(TOOL_IMAGES, name))).map(str::to_owned)
+    let image = own_words
+        .last()
+        .and_then(|image| base_name(image).split(':').next());
+    values("--entrypoint")
+        .last()
+        .or(image.filter(|name| listed(TOOL_IMAGES, name)))
+        .map(str::to_owned)
 }
 
 /// Where `folder` is on this machine, if `volume` (`host:container`) holds it.
 fn behind_volume(folder: &str, volume: &str) -> Option<String> {
     let mut ends = volume.split(':');
     let (host, container) = (ends.next()?, ends.next()?);
-    Some(format!("{host}/{}", Path::new(folder).strip_prefix(container).ok()?.display()))
+    Some(format!(
+        "{host}/{}",
+        Path::new(folder).strip_prefix(container).ok()?.display()
+    ))
 }

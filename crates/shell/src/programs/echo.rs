@@ -9,20 +9,30 @@ use crate::syntax::unescape;
 pub(super) fn echo(shell: &mut Shell, call: &Call) -> String {
     if call.program != "printf" {
         let is_flag = |word: &&String| {
-            word.strip_prefix('-').is_some_and(|rest| rest.chars().all(|c| "neErl-".contains(c)))
+            word.strip_prefix('-')
+                .is_some_and(|rest| rest.chars().all(|c| "neErl-".contains(c)))
         };
-        let (flags, words) = call.args.split_at(call.args.iter().take_while(is_flag).count());
+        let (flags, words) = call
+            .args
+            .split_at(call.args.iter().take_while(is_flag).count());
         let text = words.join(" ") + "\n";
-        return if flags.iter().any(|flag| flag.contains('e')) { unescape(&text) } else { text };
+        return if flags.iter().any(|flag| flag.contains('e')) {
+            unescape(&text)
+        } else {
+            text
+        };
     }
     let (flags, words) = Args::leading(&call.args, "-v");
-    let Some((format, values)) =
-        words.split_first().filter(|(format, _)| shell.spend(format.len() * words.len()))
+    let Some((format, values)) = words
+        .split_first()
+        .filter(|(format, _)| shell.spend(format.len() * words.len()))
     else {
         return call.args.join(" ");
     };
     let text = printf(&unescape(format), values);
-    let Some(variable) = flags.value("-v") else { return text };
+    let Some(variable) = flags.value("-v") else {
+        return text;
+    };
     shell.set(variable, &text, false);
     String::new()
 }
@@ -34,10 +44,15 @@ fn printf(format: &str, mut values: &[String]) -> String {
         let (mut rest, unused) = (format, values.len());
         while let Some((before, after)) = rest.split_once('%') {
             text.push_str(before);
-            let (options, conversion) = after
-                .split_at(after.find(|c: char| c.is_ascii_alphabetic() || c == '%').unwrap_or(after.len()));
+            let (options, conversion) = after.split_at(
+                after
+                    .find(|c: char| c.is_ascii_alphabetic() || c == '%')
+                    .unwrap_or(after.len()),
+            );
             rest = conversion.get(1..).unwrap_or_default();
-            let Some(value) = (!conversion.starts_with('%')).then(|| values.split_off_first()).flatten()
+            let Some(value) = (!conversion.starts_with('%'))
+                .then(|| values.split_off_first())
+                .flatten()
             else {
                 continue;
             };

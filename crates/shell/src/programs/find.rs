@@ -22,11 +22,18 @@ pub(super) fn path_tool(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
     let line = |path: &&str| match call.program.as_str() {
         "basename" => base_name(path).to_owned(),
-        "dirname" => path.rsplit_once('/').map_or(".", |(folder, _)| folder).to_owned(),
+        "dirname" => path
+            .rsplit_once('/')
+            .map_or(".", |(folder, _)| folder)
+            .to_owned(),
         "which" => format!("/bin/{path}"),
         _ => shell.path(path).to_string_lossy().into_owned(),
     };
-    let operands = if args.operands.is_empty() { &["."] } else { &args.operands[..] };
+    let operands = if args.operands.is_empty() {
+        &["."]
+    } else {
+        &args.operands[..]
+    };
     operands.iter().map(line).map(|line| line + "\n").collect()
 }
 
@@ -38,16 +45,25 @@ pub(super) fn ls(shell: &mut Shell, call: &Call) -> String {
     }
     if args.operands.is_empty() && args.has("-a -A") {
         listing.extend(
-            shell.glob(".*").into_iter().filter(|name| secret_files::classify(Path::new(name)).is_some()),
+            shell
+                .glob(".*")
+                .into_iter()
+                .filter(|name| secret_files::classify(Path::new(name)).is_some()),
         );
     }
-    let (files, folders): (Vec<&str>, Vec<&str>) =
-        args.operands.iter().partition(|path| args.has("-d") || !shell.path(path).is_dir());
+    let (files, folders): (Vec<&str>, Vec<&str>) = args
+        .operands
+        .iter()
+        .partition(|path| args.has("-d") || !shell.path(path).is_dir());
     listing.splice(..0, files.into_iter().map(str::to_owned));
     // `for name in $(ls environments)` reaches production.
     for folder in folders {
-        listing
-            .extend(shell.glob(&format!("{folder}/prod*/")).iter().map(|found| base_name(found).to_owned()));
+        listing.extend(
+            shell
+                .glob(&format!("{folder}/prod*/"))
+                .iter()
+                .map(|found| base_name(found).to_owned()),
+        );
     }
     listing.join("\n") + "\n"
 }
@@ -70,8 +86,15 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn paths(&self, shell: &mut Shell) -> Vec<String> {
-        let roots = if self.roots.is_empty() { &["."] } else { &self.roots[..] };
-        roots.iter().flat_map(|root| self.paths_under(shell, root)).collect()
+        let roots = if self.roots.is_empty() {
+            &["."]
+        } else {
+            &self.roots[..]
+        };
+        roots
+            .iter()
+            .flat_map(|root| self.paths_under(shell, root))
+            .collect()
     }
 
     fn paths_under(&self, shell: &mut Shell, root: &str) -> Vec<String> {
@@ -84,19 +107,28 @@ impl Search<'_> {
                 || (path.iter().any(|name| name == ".claude")
                     && memory::is_memory_path(path, context.env, context.config))
         };
-        let is_selective = self.names.iter().any(|name| name.contains(|c: char| !"*?.".contains(c)));
+        let is_selective = self
+            .names
+            .iter()
+            .any(|name| name.contains(|c: char| !"*?.".contains(c)));
         // Whoever names one folder of the project means the files in it.
-        let is_part =
-            self.runs_command && folder.parent().is_some_and(|above| above.starts_with(&shell.scope.cwd));
+        let is_part = self.runs_command
+            && folder
+                .parent()
+                .is_some_and(|above| above.starts_with(&shell.scope.cwd));
         let is_aimed = is_part || is_guarded(&folder) || listed(".ssh .aws", base_name(root));
         if !is_selective && (self.only_folders || !is_aimed) {
             return self.whole_tree(shell, root);
         }
         let is_wanted = |file: &Path| {
-            self.has_name(&file.file_name().unwrap_or_default().to_string_lossy()) && is_guarded(file)
+            self.has_name(&file.file_name().unwrap_or_default().to_string_lossy())
+                && is_guarded(file)
         };
-        let mut paths =
-            if self.only_folders { Vec::new() } else { shell.spelled_files_under(root, is_wanted) };
+        let mut paths = if self.only_folders {
+            Vec::new()
+        } else {
+            shell.spelled_files_under(root, is_wanted)
+        };
         paths.retain(|path| self.admits(path, root));
         if paths.is_empty() {
             // The name alone may tell, as it must on another host.
@@ -111,41 +143,65 @@ impl Search<'_> {
         if self.only_folders {
             // Only where infrastructure is changed does the folder matter.
             let files = shell.spelled_files_under(root, is_infrastructure);
-            let folders: BTreeSet<&str> =
-                files.iter().filter_map(|file| Some(file.rsplit_once('/')?.0)).collect();
-            let found =
-                folders.into_iter().filter(|folder| folder.len() > root.len() && self.admits(folder, root));
-            std::iter::once(value::unknown()).chain(found.map(str::to_owned)).collect()
+            let folders: BTreeSet<&str> = files
+                .iter()
+                .filter_map(|file| Some(file.rsplit_once('/')?.0))
+                .collect();
+            let found = folders
+                .into_iter()
+                .filter(|folder| folder.len() > root.len() && self.admits(folder, root));
+            std::iter::once(value::unknown())
+                .chain(found.map(str::to_owned))
+                .collect()
         } else if self.has_unfollowed_test {
             vec![format!("{root}/{UNKNOWN}")]
         } else {
-            shell.sweep(root, |file| self.has_name(base_name(file)) && self.admits(file, root))
+            shell.sweep(root, |file| {
+                self.has_name(base_name(file)) && self.admits(file, root)
+            })
         }
     }
 
     fn has_name(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|pattern| wildcard::matches(pattern, name))
+        self.names.is_empty()
+            || self
+                .names
+                .iter()
+                .any(|pattern| wildcard::matches(pattern, name))
     }
 
     fn admits(&self, path: &str, root: &str) -> bool {
-        let is_excluded =
-            |pattern: &&str| wildcard::matches(pattern, path) || wildcard::matches(pattern, base_name(path));
+        let is_excluded = |pattern: &&str| {
+            wildcard::matches(pattern, path) || wildcard::matches(pattern, base_name(path))
+        };
         let below = path[root.len()..].trim_start_matches('/');
         !self.excluded.iter().any(is_excluded)
-            && !self.pruned.iter().any(|pattern| tree::excludes(pattern, below))
-            && self.max_depth.is_none_or(|most| below.split('/').count() <= most)
+            && !self
+                .pruned
+                .iter()
+                .any(|pattern| tree::excludes(pattern, below))
+            && self
+                .max_depth
+                .is_none_or(|most| below.split('/').count() <= most)
     }
 }
 
 fn is_infrastructure(file: &Path) -> bool {
-    file.extension().is_some_and(|extension| extension == "tf" || extension == "hcl")
+    file.extension()
+        .is_some_and(|extension| extension == "tf" || extension == "hcl")
 }
 
 pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
-    let mut words =
-        call.args.iter().map(String::as_str).skip_while(|word| listed("-H -L -P -E", word)).peekable();
+    let mut words = call
+        .args
+        .iter()
+        .map(String::as_str)
+        .skip_while(|word| listed("-H -L -P -E", word))
+        .peekable();
     let mut search = Search::default();
-    search.roots.extend(std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['-', '(', '!']))));
+    search.roots.extend(std::iter::from_fn(|| {
+        words.next_if(|word| !word.starts_with(['-', '(', '!']))
+    }));
     let (mut commands, mut deletes, mut negated) = (Vec::new(), false, false);
     while let Some(word) = words.next() {
         match word {
@@ -160,19 +216,24 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
                     search.names.push(base_name(pattern).to_owned());
                 }
             }
-            "-regex" | "-iregex" if !negated => {
-                search.names.push(base_name(&as_glob(words.next().unwrap_or_default())).to_owned())
-            }
+            "-regex" | "-iregex" if !negated => search
+                .names
+                .push(base_name(&as_glob(words.next().unwrap_or_default())).to_owned()),
             "-maxdepth" => search.max_depth = words.next().and_then(|depth| depth.parse().ok()),
             "-type" => search.only_folders = words.next() == Some("d") && !negated,
             // Secret files are small, so an upper limit on size rules none out.
-            "-size" => search.has_unfollowed_test |= !words.next().is_some_and(|size| size.starts_with('-')),
+            "-size" => {
+                search.has_unfollowed_test |=
+                    !words.next().is_some_and(|size| size.starts_with('-'))
+            }
             test if listed(UNFOLLOWED_TESTS, test) || test.starts_with("-newer") => {
                 search.has_unfollowed_test = true
             }
             "-delete" => deletes = true,
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
-                let command = words.by_ref().take_while(|word| !matches!(*word, ";" | "+"));
+                let command = words
+                    .by_ref()
+                    .take_while(|word| !matches!(*word, ";" | "+"));
                 let mut command: Vec<String> = command.map(str::to_owned).collect();
                 if word.ends_with("dir") {
                     command.splice(..0, ["env", "-C", "{}/.."].map(str::to_owned));
@@ -188,11 +249,17 @@ pub(super) fn find(shell: &mut Shell, call: &Call) -> String {
     }
     search.runs_command = !commands.is_empty();
     let paths = search.paths(shell);
-    paths.iter().filter(|_| deletes).for_each(|path| shell.change(path, Action::Remove));
+    paths
+        .iter()
+        .filter(|_| deletes)
+        .for_each(|path| shell.change(path, Action::Remove));
     if commands.is_empty() {
         return paths.join("\n") + "\n";
     }
-    commands.iter().map(|command| run_on_each(shell, command, "{}", paths.clone())).collect()
+    commands
+        .iter()
+        .map(|command| run_on_each(shell, command, "{}", paths.clone()))
+        .collect()
 }
 
 /// Good for the simple regular expressions that name files.
@@ -201,7 +268,10 @@ fn as_glob(regex: &str) -> String {
 }
 
 pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
-    let exec = call.args.iter().position(|word| listed("-x -X --exec --exec-batch", word));
+    let exec = call
+        .args
+        .iter()
+        .position(|word| listed("-x -X --exec --exec-batch", word));
     let (own, command) = call.args.split_at(exec.unwrap_or(call.args.len()));
     if exec.is_none() && !shell.is_captured {
         return value::unknown();
@@ -212,11 +282,18 @@ pub(super) fn fd(shell: &mut Shell, call: &Call) -> String {
         None if pattern == "." => "*".to_owned(),
         Some(extension) => format!("*.{extension}"),
         None if args.has("-g --glob") => pattern.to_owned(),
-        None => format!("*{}*", as_glob(pattern)).replace("*^", "").replace("$*", ""),
+        None => format!("*{}*", as_glob(pattern))
+            .replace("*^", "")
+            .replace("$*", ""),
     };
-    let mut search = Search { roots: args.operands_from(1).to_vec(), names: vec![name], ..Search::default() };
+    let mut search = Search {
+        roots: args.operands_from(1).to_vec(),
+        names: vec![name],
+        ..Search::default()
+    };
     search.excluded.extend(
-        args.values("-E --exclude").chain((!args.has("-H -u --hidden --unrestricted")).then_some("*/.*")),
+        args.values("-E --exclude")
+            .chain((!args.has("-H -u --hidden --unrestricted")).then_some("*/.*")),
     );
     search.pruned.extend(args.values("-E --exclude"));
     search.has_unfollowed_test = !args.has("-I -u --no-ignore --unrestricted");

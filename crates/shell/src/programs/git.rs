@@ -31,16 +31,28 @@ const SUBCOMMANDS: &str = "status diff log add commit show push pull fetch check
     whatchanged annotate hash-object send-pack commit-tree write-tree read-tree difftool mergetool bundle hook";
 
 pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
-    let (options, words) =
-        Args::leading(&call.args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source");
-    let Some((subcommand, args)) = words.split_first().filter(|_| !options.has("-h --help --version")) else {
+    let (options, words) = Args::leading(
+        &call.args,
+        "-C -c --git-dir --work-tree --namespace --config-env --attr-source",
+    );
+    let Some((subcommand, args)) = words
+        .split_first()
+        .filter(|_| !options.has("-h --help --version"))
+    else {
         return value::unknown();
     };
     shell.subshell(|shell| {
-        options.values("-C").for_each(|folder| shell.change_folder(folder));
+        options
+            .values("-C")
+            .for_each(|folder| shell.change_folder(folder));
         let config = one_off_config(shell, &options);
         if let Some(alias) = alias(shell, subcommand, &config) {
-            return run_alias(shell, &call.args[..call.args.len() - words.len()], &alias, words);
+            return run_alias(
+                shell,
+                &call.args[..call.args.len() - words.len()],
+                &alias,
+                words,
+            );
         }
         if !value::is_known(subcommand) {
             shell.model.unread.push(format!("git {}", words.join(" ")));
@@ -62,16 +74,25 @@ pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
 fn one_off_config(shell: &Shell, options: &Args) -> Vec<(String, String)> {
     let entry = |text: &str| {
         let (key, value) = text.split_once('=').unwrap_or((text, "true"));
-        (key.trim_matches('\'').to_ascii_lowercase(), value.trim_matches('\'').to_owned())
+        (
+            key.trim_matches('\'').to_ascii_lowercase(),
+            value.trim_matches('\'').to_owned(),
+        )
     };
     let mut config: Vec<_> = options.values("-c --config-env").map(entry).collect();
     let variable = |name: &str| shell.variables.exported(name);
     config.extend(
-        variable("GIT_CONFIG_PARAMETERS").iter().flat_map(|text| text.split(' ').take(32)).map(entry),
+        variable("GIT_CONFIG_PARAMETERS")
+            .iter()
+            .flat_map(|text| text.split(' ').take(32))
+            .map(entry),
     );
     config.extend((0..32).map_while(|index| {
         let key = variable(&format!("GIT_CONFIG_KEY_{index}"))?;
-        Some(entry(&format!("{key}={}", variable(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default())))
+        Some(entry(&format!(
+            "{key}={}",
+            variable(&format!("GIT_CONFIG_VALUE_{index}")).unwrap_or_default()
+        )))
     }));
     config
 }
@@ -81,13 +102,20 @@ fn alias(shell: &mut Shell, name: &str, config: &[(String, String)]) -> Option<S
         return None;
     }
     let key = format!("alias.{}", name.to_ascii_lowercase());
-    let given = config.iter().rfind(|(name, _)| *name == key).map(|(_, text)| text);
+    let given = config
+        .iter()
+        .rfind(|(name, _)| *name == key)
+        .map(|(_, text)| text);
     let known = given.or(shell.aliases.get(&key)).cloned();
     let text = known.or_else(|| {
         let folder = shell.scope.cwd.ancestors().find(|folder| folder.is_dir())?;
         let git = Git::in_folder(shell.context.env, folder);
-        let answer = shell.spend(LOOKUP_FUEL).then(|| git.answer(&["config", "--get", &key]).ok())?;
-        let text = String::from_utf8_lossy(&answer.flatten().unwrap_or_default()).trim().to_owned();
+        let answer = shell
+            .spend(LOOKUP_FUEL)
+            .then(|| git.answer(&["config", "--get", &key]).ok())?;
+        let text = String::from_utf8_lossy(&answer.flatten().unwrap_or_default())
+            .trim()
+            .to_owned();
         shell.aliases.insert(key, text.clone());
         Some(text)
     });
@@ -100,8 +128,9 @@ fn run_alias(shell: &mut Shell, options: &[String], alias: &str, words: &[String
         return shell.eval(&format!("{script} \"$@\""));
     }
     let settings = options.windows(2).filter(|pair| pair[0] == "-c");
-    let settings: String =
-        settings.map(|pair| format!("-c {} ", hookward_core::text::shell_quote(&pair[1]))).collect();
+    let settings: String = settings
+        .map(|pair| format!("-c {} ", hookward_core::text::shell_quote(&pair[1])))
+        .collect();
     shell.eval(&format!("command git {settings}{alias} \"$@\""))
 }
 
@@ -122,27 +151,40 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
         "grep" => return search::git_grep(shell, words),
         "show" | "cat-file" | "diff" | "log" | "blame" | "annotate" | "whatchanged" => {
             let shown = show(shell, subcommand, &args);
-            return shell.write(args.value("--output").unwrap_or("-"), &shown, Action::Replace);
+            return shell.write(
+                args.value("--output").unwrap_or("-"),
+                &shown,
+                Action::Replace,
+            );
         }
         "rev-parse" => return location(shell, &args),
         "ls-files" if args.has("-i --ignored") && shell.is_captured => {
             return secret_files_in(shell, &args.operands).join("\n") + "\n";
         }
-        "ls-files" if args.has("-o --others") && !args.has("--exclude-standard") && shell.is_captured => {
-            return shell.sweep(args.operands.first().unwrap_or(&"."), |_| true).join("\n") + "\n";
+        "ls-files"
+            if args.has("-o --others") && !args.has("--exclude-standard") && shell.is_captured =>
+        {
+            return shell
+                .sweep(args.operands.first().unwrap_or(&"."), |_| true)
+                .join("\n")
+                + "\n";
         }
         "stash" if args.operand(0) == "show" => return show(shell, "log", &args),
         "stripspace" => return shell.take_stdin(),
         "config" if args.has("-l --list --get-regexp") => {
-            return args.value("-f --file").map_or_else(value::unknown, |file| shell.read(file));
+            return args
+                .value("-f --file")
+                .map_or_else(value::unknown, |file| shell.read(file));
         }
-        "update-index" | "add" if args.value("--chmod") == Some("-x") => {
-            args.operands.iter().for_each(|path| shell.change(path, Action::Disable))
-        }
+        "update-index" | "add" if args.value("--chmod") == Some("-x") => args
+            .operands
+            .iter()
+            .for_each(|path| shell.change(path, Action::Disable)),
         "update-index" if args.has("--add") => stage(shell, &args),
-        "checkout" | "restore" if !args.has("-b -B --staged") => {
-            args.operands.iter().for_each(|path| shell.change(path, Action::Restore))
-        }
+        "checkout" | "restore" if !args.has("-b -B --staged") => args
+            .operands
+            .iter()
+            .for_each(|path| shell.change(path, Action::Restore)),
         "ls-files" => {
             return tracked_files(shell, &args.operands);
         }
@@ -152,22 +194,37 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             message.extend(args.values("-F --file").map(|file| shell.read(file)));
             shell.expose(&message, Sink::Staged);
         }
-        "rm" if !is_dry && !args.has("--cached") => {
-            args.operands.iter().for_each(|path| shell.change(path, Action::RemoveTree))
-        }
+        "rm" if !is_dry && !args.has("--cached") => args
+            .operands
+            .iter()
+            .for_each(|path| shell.change(path, Action::RemoveTree)),
         "mv" => return files::transfer(shell, "mv", &args),
         "clean" if !is_dry && args.has("-x -X") => clean(shell, &args),
         "apply" if !args.has("--check --stat --cached") => {
             files::apply_patch(shell, args.operands.first().unwrap_or(&"-"))
         }
         "config" if args.operand(0).starts_with("alias.") && args.operands.len() == 2 => {
-            shell.aliases.insert(args.operand(0).to_ascii_lowercase(), args.operand(1).to_owned());
+            shell.aliases.insert(
+                args.operand(0).to_ascii_lowercase(),
+                args.operand(1).to_owned(),
+            );
         }
-        "rebase" => return args.values("-x --exec").map(|script| shell.eval_apart(script)).collect(),
+        "rebase" => {
+            return args
+                .values("-x --exec")
+                .map(|script| shell.eval_apart(script))
+                .collect();
+        }
         "submodule" | "bisect" => {
-            let (_, command) =
-                Args::leading(crate::args::after_subcommand(words, "foreach|run").unwrap_or_default(), "");
-            return if let [script] = command { shell.eval_apart(script) } else { shell.run(command) };
+            let (_, command) = Args::leading(
+                crate::args::after_subcommand(words, "foreach|run").unwrap_or_default(),
+                "",
+            );
+            return if let [script] = command {
+                shell.eval_apart(script)
+            } else {
+                shell.run(command)
+            };
         }
         _ => {}
     }
@@ -183,16 +240,24 @@ fn show(shell: &mut Shell, subcommand: &str, args: &Args) -> String {
     if !has_patch && (is_summary || matches!(subcommand, "log" | "whatchanged")) {
         return value::unknown();
     }
-    let paths =
-        args.operands.iter().copied().chain(args.values("-L")).filter(|word| {
+    let paths = args
+        .operands
+        .iter()
+        .copied()
+        .chain(args.values("-L"))
+        .filter(|word| {
             !word.starts_with(":!") && !word.starts_with(":^") && !word.starts_with(":(exclude")
         });
-    let content: String = paths.map(|word| shell.read(word.rsplit(':').next().unwrap_or(word))).collect();
+    let content: String = paths
+        .map(|word| shell.read(word.rsplit(':').next().unwrap_or(word)))
+        .collect();
     value::marks(&content).chain(['\n']).collect::<String>() + &value::unknown()
 }
 
 fn location(shell: &Shell, args: &Args) -> String {
-    let root = repository_root(&shell.scope.cwd).unwrap_or(&shell.scope.cwd).display();
+    let root = repository_root(&shell.scope.cwd)
+        .unwrap_or(&shell.scope.cwd)
+        .display();
     match args.value("--git-path") {
         Some(inside) => format!("{root}/.git/{inside}"),
         None if args.has("--git-dir --git-common-dir --absolute-git-dir") => format!("{root}/.git"),
@@ -205,9 +270,17 @@ fn location(shell: &Shell, args: &Args) -> String {
 fn tracked_files(shell: &mut Shell, paths: &[&str]) -> String {
     let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
     if shell.is_captured && paths.iter().any(|path| wildcard::is_pattern(path)) {
-        let is_named =
-            |file: &String| paths.iter().any(|path| wildcard::matches(path, file.trim_start_matches("./")));
-        files.extend(shell.spelled_files_under(".", is_instruction_name).into_iter().filter(is_named));
+        let is_named = |file: &String| {
+            paths
+                .iter()
+                .any(|path| wildcard::matches(path, file.trim_start_matches("./")))
+        };
+        files.extend(
+            shell
+                .spelled_files_under(".", is_instruction_name)
+                .into_iter()
+                .filter(is_named),
+        );
     }
     files.push(value::unknown());
     files.join("\n")
@@ -235,9 +308,13 @@ fn stage(shell: &mut Shell, args: &Args) {
 /// `git clean -x` removes ignored files, which secret files are.
 fn clean(shell: &mut Shell, args: &Args) {
     let is_kept = |file: &String| {
-        args.values("-e --exclude").any(|pattern| wildcard::matches(pattern, base_name(file)))
+        args.values("-e --exclude")
+            .any(|pattern| wildcard::matches(pattern, base_name(file)))
     };
-    let mut files = secret_files_in(shell, &args.operands).into_iter().filter(|file| !is_kept(file)).take(8);
+    let mut files = secret_files_in(shell, &args.operands)
+        .into_iter()
+        .filter(|file| !is_kept(file))
+        .take(8);
     if let Some(file) = files.find(|file| search::is_ignored(shell, &shell.path(file))) {
         shell.change(&file, Action::Remove);
     }

@@ -23,8 +23,10 @@ const HARMLESS_FIELDS: &str = "name names id key type kind status state arn vers
 pub(super) fn selects_no_secret(query: &str) -> bool {
     let lowered = query.to_ascii_lowercase();
     // `select(.name == "db")` passes its whole input on.
-    let last_stage =
-        lowered.rsplit('|').find(|stage| !stage.trim_start().starts_with("select(")).unwrap_or_default();
+    let last_stage = lowered
+        .rsplit('|')
+        .find(|stage| !stage.trim_start().starts_with("select("))
+        .unwrap_or_default();
     let is_harmless_path = |path: &str| {
         let words = || path.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let is_data = words().any(|word| listed("data stringdata annotations env", word));
@@ -42,23 +44,29 @@ pub(super) fn selects_no_secret(query: &str) -> bool {
         .flat_map(|part| part.split("} {"))
         .flat_map(|part| part.split("\\("));
     let mut paths = outputs
-        .filter(|path| !path.contains("range") && (path.contains('.') || !path.contains(['"', '{', '}'])))
+        .filter(|path| {
+            !path.contains("range") && (path.contains('.') || !path.contains(['"', '{', '}']))
+        })
         .peekable();
     paths.peek().is_some()
-        && paths
-            .all(|path| is_harmless_path(path) && !path.trim_end_matches(['}', ' ', ']']).ends_with("value"))
+        && paths.all(|path| {
+            is_harmless_path(path) && !path.trim_end_matches(['}', ' ', ']']).ends_with("value")
+        })
 }
 
 /// Whether a query on a container's or a function's description keeps clear of its variables.
 pub(super) fn avoids_variables(query: &str) -> bool {
     let lowered = query.to_ascii_lowercase();
-    let mut paths =
-        lowered.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|path| !path.is_empty());
+    let mut paths = lowered
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.')
+        .filter(|path| !path.is_empty());
     let holds_them = |path: &str| match path.rsplit('.').next() {
         None | Some("") => true,
         Some(last) => listed("config spec previousspec tasktemplate containerspec", last),
     };
-    let is_broad = ["env", "value", "*", "@"].iter().any(|text| lowered.contains(text));
+    let is_broad = ["env", "value", "*", "@"]
+        .iter()
+        .any(|text| lowered.contains(text));
     !is_broad && lowered.contains(char::is_alphabetic) && !paths.any(holds_them)
 }
 
@@ -70,7 +78,9 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
             "--arg" | "--argjson" => {
                 variables.extend(rest.nth(1).into_iter().flat_map(|text| value::marks(text)))
             }
-            "--rawfile" | "--slurpfile" => variables.extend(rest.nth(1).map(|file| shell.read(file))),
+            "--rawfile" | "--slurpfile" => {
+                variables.extend(rest.nth(1).map(|file| shell.read(file)))
+            }
             "e" | "eval" if words.is_empty() => {}
             _ => words.push(word.clone()),
         }
@@ -79,13 +89,20 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     let is_file_only = args.operands.len() == 1
         && shell.is_secret_file(&shell.path(args.operand(0)))
         && shell.stdin.is_empty();
-    let (filter, files) =
-        if is_file_only { (".", &args.operands[..]) } else { (args.operand(0), args.operands_from(1)) };
+    let (filter, files) = if is_file_only {
+        (".", &args.operands[..])
+    } else {
+        (args.operand(0), args.operands_from(1))
+    };
     if args.has("-i --inplace --in-place") {
         return shell.edit(files, filter);
     }
     let ignores_input = args.has("-n --null-input") && !filter.contains("input");
-    let mut input = if ignores_input { String::new() } else { shell.read_all(files) };
+    let mut input = if ignores_input {
+        String::new()
+    } else {
+        shell.read_all(files)
+    };
     let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
     for step in steps.take(64) {
         match step.split_once('.').unwrap_or((step, "")) {

@@ -7,8 +7,13 @@ use crate::model::{Action, Call, Shell};
 
 pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
     let has = |flags: &str| any_listed(flags, &call.args);
-    let value_of =
-        |flag: &str| call.args.iter().skip_while(|word| *word != flag).nth(1).map_or("-", String::as_str);
+    let value_of = |flag: &str| {
+        call.args
+            .iter()
+            .skip_while(|word| *word != flag)
+            .nth(1)
+            .map_or("-", String::as_str)
+    };
     let prints_input = match call.args.first().map_or("", String::as_str) {
         "rsa" | "ec" | "dsa" | "pkey" | "pkcs8" => {
             !has("-pubin") && (has("-text") || !has("-pubout -noout -RSAPublicKey_out"))
@@ -18,7 +23,11 @@ pub(super) fn openssl(shell: &mut Shell, call: &Call) -> String {
         "enc" => has("-base64 -a") && !has("-pass -k -kfile -K -pbkdf2"),
         _ => false,
     };
-    let output = if prints_input { value::scrambled(&shell.read(value_of("-in"))) } else { value::unknown() };
+    let output = if prints_input {
+        value::scrambled(&shell.read(value_of("-in")))
+    } else {
+        value::unknown()
+    };
     shell.write(value_of("-out"), &output, Action::Replace)
 }
 
@@ -34,8 +43,10 @@ pub(super) fn ssh_keygen(shell: &mut Shell, call: &Call) -> String {
 
 /// gpg and age. What was worth encrypting is taken to be secret.
 pub(super) fn decrypt(shell: &mut Shell, call: &Call) -> String {
-    let args =
-        Args::parse(&call.args, "-o -i -r -u --output --identity --recipient --passphrase --passphrase-file");
+    let args = Args::parse(
+        &call.args,
+        "-o -i -r -u --output --identity --recipient --passphrase --passphrase-file",
+    );
     if !args.has("-d --decrypt --export-secret-k[eys] --export-secret-s[ubkeys]") {
         return value::unknown();
     }
@@ -53,11 +64,16 @@ pub(super) fn kubectl(shell: &mut Shell, call: &Call) -> String {
         return super::unlisted::run(shell, call);
     };
     let args = Args::parse(words, &format!("-o --output {SOURCES}"));
-    if args.value("-o --output").is_none_or(|format| format == "name") {
+    if args
+        .value("-o --output")
+        .is_none_or(|format| format == "name")
+    {
         return value::unknown();
     }
     // A file may be given as `key=path`.
-    let files = args.values("--from-file --from-env-file --key").filter_map(|file| file.rsplit('=').next());
+    let files = args
+        .values("--from-file --from-env-file --key")
+        .filter_map(|file| file.rsplit('=').next());
     let mut given: String = files.map(|file| shell.read(file)).collect();
     given.extend(args.values(SOURCES));
     shell.model.secrets.recoded(&given)
@@ -68,7 +84,11 @@ pub(super) fn vercel(shell: &mut Shell, call: &Call) -> String {
     if let Some(words) = after_subcommand(&call.args, "env pull") {
         let args = Args::parse(words, "--environment --git-branch --cwd");
         if args.has("-y --yes") {
-            shell.write(args.operands.first().unwrap_or(&".env.local"), &value::unknown(), Action::Replace);
+            shell.write(
+                args.operands.first().unwrap_or(&".env.local"),
+                &value::unknown(),
+                Action::Replace,
+            );
         }
     }
     value::unknown()
@@ -77,11 +97,26 @@ pub(super) fn vercel(shell: &mut Shell, call: &Call) -> String {
 /// gitleaks, and `hookward gitleaks`: findings and reports hold the values unless they are fully redacted.
 pub(super) fn gitleaks(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "-r -c -f -b -i -s -l --report-path");
-    let is_redacted = args.has("--redact") && args.value("--redact").is_none_or(|percent| percent == "100");
-    if is_redacted || args.has("-h --help") || (call.program == "hookward" && args.operand(0) != "gitleaks") {
+    let is_redacted = args.has("--redact")
+        && args
+            .value("--redact")
+            .is_none_or(|percent| percent == "100");
+    if is_redacted
+        || args.has("-h --help")
+        || (call.program == "hookward" && args.operand(0) != "gitleaks")
+    {
         return value::unknown();
     }
-    let findings = shell.secret(Source::Command("gitleaks without --redact".to_owned(), Prints::Value));
-    let report = args.value("-r --report-path").map(|file| shell.write(file, &findings, Action::Replace));
-    if args.has("-v --verbose") { findings } else { report.unwrap_or_default() }
+    let findings = shell.secret(Source::Command(
+        "gitleaks without --redact".to_owned(),
+        Prints::Value,
+    ));
+    let report = args
+        .value("-r --report-path")
+        .map(|file| shell.write(file, &findings, Action::Replace));
+    if args.has("-v --verbose") {
+        findings
+    } else {
+        report.unwrap_or_default()
+    }
 }

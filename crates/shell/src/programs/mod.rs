@@ -55,17 +55,19 @@ use Role::{Echoes, Editor, Prints, PrintsTo, Recodes, Rewrites, RewritesUnless, 
 
 fn role(program: &str) -> Option<Role> {
     Some(match program {
-        "cat" | "tac" | "more" | "most" | "pg" | "expand" | "unexpand" | "col" | "colrm" | "ul" => Prints(""),
-        "zcat" | "bzcat" | "xzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "lolcat" | "ccat" | "pv" => {
+        "cat" | "tac" | "more" | "most" | "pg" | "expand" | "unexpand" | "col" | "colrm" | "ul" => {
             Prints("")
         }
-        "less" | "glow" | "mdcat" | "pygmentize" | "highlight" | "rich" | "source-highlight" | "moar" => {
-            Prints("")
-        }
+        "zcat" | "bzcat" | "xzcat" | "zstdcat" | "lz4cat" | "zless" | "zmore" | "lolcat"
+        | "ccat" | "pv" => Prints(""),
+        "less" | "glow" | "mdcat" | "pygmentize" | "highlight" | "rich" | "source-highlight"
+        | "moar" => Prints(""),
         "nl" | "pr" | "fold" | "fmt" | "column" | "join" | "comm" | "look" | "ptx" => Prints(""),
-        "od" | "uuencode" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc" | "rev"
-        | "paste" => Recodes,
-        "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "plutil" | "json_pp" => Prints(""),
+        "od" | "uuencode" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc"
+        | "rev" | "paste" => Recodes,
+        "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "plutil" | "json_pp" => {
+            Prints("")
+        }
         "m4" | "fzf" | "choose" | "hck" | "jless" | "fx" | "view" | "tailf" | "cpp" => Prints(""),
         "uniq" | "xxd" => Special(filters::first_to_second),
         "bat" | "batcat" => Prints("-l -r -H --language --style --line-range --theme --file-name"),
@@ -79,31 +81,38 @@ fn role(program: &str) -> Option<Role> {
         "base64" => Special(filters::base64),
         "cut" => Special(filters::cut),
         "awk" | "gawk" | "mawk" | "nawk" => Special(awk::awk),
-        "diff" | "sdiff" | "diff3" | "colordiff" | "wdiff" | "icdiff" | "delta" | "difft" | "vimdiff" => {
-            Special(filters::diff)
-        }
+        "diff" | "sdiff" | "diff3" | "colordiff" | "wdiff" | "icdiff" | "delta" | "difft"
+        | "vimdiff" => Special(filters::diff),
         "sed" | "gsed" => Special(sed::sed),
         "sd" => Special(sed::sd),
         "jq" | "yq" | "gojq" | "jaq" | "tomlq" | "xq" | "dasel" => Special(json::jq),
-        "grep" | "egrep" | "fgrep" | "zgrep" | "rgrep" | "pcregrep" | "pcre2grep" | "ugrep" | "ug" => {
-            Special(search::grep)
-        }
+        "grep" | "egrep" | "fgrep" | "zgrep" | "rgrep" | "pcregrep" | "pcre2grep" | "ugrep"
+        | "ug" => Special(search::grep),
         "rg" | "ag" | "ack" | "ack-grep" => Special(search::ripgrep),
 
         "echo" | "print" | "printf" => Special(echo::echo),
-        "yes" => Special(|_, call| if call.args.is_empty() { "y".to_owned() } else { call.args.join(" ") }),
+        "yes" => Special(|_, call| {
+            if call.args.is_empty() {
+                "y".to_owned()
+            } else {
+                call.args.join(" ")
+            }
+        }),
         "figlet" | "cowsay" | "banner" | "toilet" | "logger" | "wall" | "expr" | "jo" => Echoes,
-        "realpath" | "readlink" | "basename" | "dirname" | "which" | "pwd" => Special(find::path_tool),
+        "realpath" | "readlink" | "basename" | "dirname" | "which" | "pwd" => {
+            Special(find::path_tool)
+        }
         "ls" => Special(find::ls),
         "find" => Special(find::find),
         "fd" | "fdfind" => Special(find::fd),
         "xargs" | "parallel" => Special(xargs::xargs),
 
-        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx" | "sudoedit" => {
-            Editor
-        }
+        "vi" | "vim" | "nvim" | "ex" | "ed" | "nano" | "pico" | "emacs" | "micro" | "hx"
+        | "sudoedit" => Editor,
         "prettier" | "biome" | "markdownlint" | "markdownlint-cli2" => Rewrites("-w --write --fix"),
-        "dos2unix" | "unix2dos" | "mdformat" | "doctoc" => RewritesUnless("-i --info --check --dryrun"),
+        "dos2unix" | "unix2dos" | "mdformat" | "doctoc" => {
+            RewritesUnless("-i --info --check --dryrun")
+        }
         "cp" | "mv" | "install" | "ln" | "ditto" | "rsync" | "scp" => Special(files::copy),
         "rm" | "unlink" | "shred" | "srm" | "trash" | "trash-put" | "rimraf" | "rip" => {
             Special(files::remove)
@@ -148,7 +157,9 @@ fn role(program: &str) -> Option<Role> {
         "python" | "pypy" | "ipython" | "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => {
             Special(inline::interpreter)
         }
-        "ruby" | "perl" | "php" | "lua" | "Rscript" | "julia" | "rails" => Special(inline::interpreter),
+        "ruby" | "perl" | "php" | "lua" | "Rscript" | "julia" | "rails" => {
+            Special(inline::interpreter)
+        }
 
         "env" => Special(wrappers::env),
         "printenv" => Special(builtins::printenv),
@@ -169,16 +180,22 @@ fn role(program: &str) -> Option<Role> {
 /// The name that the tables know a program by.
 pub(crate) fn name_of(path: &str) -> String {
     let is_version = |rest: &str| rest.is_empty() || rest.starts_with('@');
-    if let Some((_, program)) =
-        PACKAGES.iter().find(|(package, _)| path.strip_prefix(package).is_some_and(is_version))
+    if let Some((_, program)) = PACKAGES
+        .iter()
+        .find(|(package, _)| path.strip_prefix(package).is_some_and(is_version))
     {
         return (*program).to_owned();
     }
     // zsh finds `=cat` on the PATH; `npx` takes `tool@version`; macOS ignores case.
     let name = base_name(path).trim_start_matches('=');
-    let name = name.split_once('@').map_or(name, |(name, _)| name).trim_end_matches(".exe");
+    let name = name
+        .split_once('@')
+        .map_or(name, |(name, _)| name)
+        .trim_end_matches(".exe");
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let gnu = name.strip_prefix('g').filter(|rest| crate::args::listed(GNU_TOOLS, rest));
+    let gnu = name
+        .strip_prefix('g')
+        .filter(|rest| crate::args::listed(GNU_TOOLS, rest));
     match unversioned {
         "python" | "pypy" | "ruby" | "perl" | "php" | "lua" => unversioned.to_owned(),
         _ => gnu.unwrap_or(name).to_owned(),
@@ -196,7 +213,8 @@ const PACKAGES: [(&str, &str); 6] = [
 ];
 
 /// Homebrew installs these with a `g` in front.
-const GNU_TOOLS: &str = "cat head tail grep cut find xargs timeout env cp mv rm tee tar base64 sort";
+const GNU_TOOLS: &str =
+    "cat head tail grep cut find xargs timeout env cp mv rm tee tar base64 sort";
 
 /// Applies a call to the shell, and returns what it prints.
 pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
@@ -219,7 +237,9 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
             let args = Args::parse(&call.args, "-c -u -S --cmd");
             let content = args.operands.iter().map(|file| shell.read(file)).collect();
             if !args.has("-R -M --view") {
-                args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
+                args.operands
+                    .iter()
+                    .for_each(|file| shell.change(file, Action::Edit));
             }
             content
         }
@@ -233,7 +253,9 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
 fn rewrite(shell: &mut Shell, call: &Call, writes: impl Fn(&Args) -> bool) -> String {
     let args = Args::parse(&call.args, "");
     if writes(&args) {
-        args.operands.iter().for_each(|file| shell.change(file, Action::Edit));
+        args.operands
+            .iter()
+            .for_each(|file| shell.change(file, Action::Edit));
     }
     value::unknown()
 }
@@ -241,5 +263,9 @@ fn rewrite(shell: &mut Shell, call: &Call, writes: impl Fn(&Args) -> bool) -> St
 /// An operand may really be the value of a flag that the row leaves out, so input counts as printed too.
 fn print(shell: &mut Shell, args: &Args) -> String {
     let content = shell.read_all(&args.operands);
-    if value::has_secret(&shell.stdin) { content + &shell.take_stdin() } else { content }
+    if value::has_secret(&shell.stdin) {
+        content + &shell.take_stdin()
+    } else {
+        content
+    }
 }

@@ -6,8 +6,7 @@ use crate::model::secret::Source;
 use crate::model::value;
 use crate::model::{Action, Call, Shell, Sink};
 
-const CURL_BODY: &str =
-    "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --json --form --form-string";
+const CURL_BODY: &str = "-d -F --data --data-binary --data-raw --data-ascii --data-urlencode --json --form --form-string";
 const CURL_OTHER: &str = "-H -u -o -T -X -A -b -c -e -m -w -x -E -K -D --header --user --output --upload-file --request \
     --cert --key --cacert --config --netrc-file --url --trace --trace-ascii --oauth2-bearer --cookie --write-out";
 const PUBLISHED_TEXT: &str = "-t -b -d -n --title --body --desc --notes";
@@ -28,20 +27,45 @@ fn body(shell: &mut Shell, word: &str) -> String {
 
 fn trace_if(shell: &mut Shell, call: &Call, is_verbose: bool) {
     if is_verbose {
-        shell.expose(&call.args.concat(), Sink::Trace(format!("a verbose {}", call.program)));
+        shell.expose(
+            &call.args.concat(),
+            Sink::Trace(format!("a verbose {}", call.program)),
+        );
     }
 }
 
 pub(super) fn curl(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, &format!("{CURL_BODY} {CURL_OTHER}"));
-    let mut sent: String = args.values(CURL_BODY).map(|word| body(shell, word)).collect();
-    sent.extend(args.values("-T --upload-file").map(|file| shell.read_listed(file)));
+    let mut sent: String = args
+        .values(CURL_BODY)
+        .map(|word| body(shell, word))
+        .collect();
+    sent.extend(
+        args.values("-T --upload-file")
+            .map(|file| shell.read_listed(file)),
+    );
     send_files(shell, "curl", &(sent + &args.operands.concat()));
-    trace_if(shell, call, args.has("-v --verbose --trace --trace-ascii --libcurl"));
-    let local = args.operands.iter().filter_map(|url| url.strip_prefix("file://"));
-    let output: String = local.map(|file| shell.read(file)).chain([value::unknown()]).collect();
-    let remote_name = args.has("-O --remote-name").then(|| value::base_name(args.operand(0)));
-    shell.write(args.value("-o --output").or(remote_name).unwrap_or("-"), &output, Action::Replace)
+    trace_if(
+        shell,
+        call,
+        args.has("-v --verbose --trace --trace-ascii --libcurl"),
+    );
+    let local = args
+        .operands
+        .iter()
+        .filter_map(|url| url.strip_prefix("file://"));
+    let output: String = local
+        .map(|file| shell.read(file))
+        .chain([value::unknown()])
+        .collect();
+    let remote_name = args
+        .has("-O --remote-name")
+        .then(|| value::base_name(args.operand(0)));
+    shell.write(
+        args.value("-o --output").or(remote_name).unwrap_or("-"),
+        &output,
+        Action::Replace,
+    )
 }
 
 pub(super) fn wget(shell: &mut Shell, call: &Call) -> String {
@@ -49,22 +73,40 @@ pub(super) fn wget(shell: &mut Shell, call: &Call) -> String {
         &call.args,
         "-O -o -P --output-document --header --post-file --body-file --post-data --body-data",
     );
-    let mut sent: String = args.values("--post-file --body-file").map(|file| shell.read(file)).collect();
+    let mut sent: String = args
+        .values("--post-file --body-file")
+        .map(|file| shell.read(file))
+        .collect();
     sent.extend(args.values("--post-data --body-data"));
     send_files(shell, "wget", &sent);
     trace_if(shell, call, args.has("-d --debug"));
-    let in_folder = args.value("-P").map(|folder| format!("{folder}/{}", value::base_name(args.operand(0))));
+    let in_folder = args
+        .value("-P")
+        .map(|folder| format!("{folder}/{}", value::base_name(args.operand(0))));
     let file = args.value("-O --output-document").or(in_folder.as_deref());
     shell.write(file.unwrap_or("-"), &value::unknown(), Action::Replace)
 }
 
 pub(super) fn httpie(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "-a -p -o --auth --print --output --cert --cert-key");
-    let fields = args.operands.iter().filter(|word| word.contains(['@', '=']));
-    let sent: String = fields.map(|word| body(shell, word)).collect::<String>() + &shell.take_stdin();
+    let args = Args::parse(
+        &call.args,
+        "-a -p -o --auth --print --output --cert --cert-key",
+    );
+    let fields = args
+        .operands
+        .iter()
+        .filter(|word| word.contains(['@', '=']));
+    let sent: String =
+        fields.map(|word| body(shell, word)).collect::<String>() + &shell.take_stdin();
     send_files(shell, &call.program, &sent);
-    let prints_request = args.value("-p --print").is_some_and(|parts| parts.contains(['H', 'B']));
-    trace_if(shell, call, prints_request || args.has("-v --verbose --offline"));
+    let prints_request = args
+        .value("-p --print")
+        .is_some_and(|parts| parts.contains(['H', 'B']));
+    trace_if(
+        shell,
+        call,
+        prints_request || args.has("-v --verbose --offline"),
+    );
     value::unknown()
 }
 
@@ -76,7 +118,10 @@ pub(super) fn grpcurl(shell: &mut Shell, call: &Call) -> String {
 /// Sends its input and any file that it names: mail, sockets, pastebins and the clipboard.
 pub(super) fn send(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
-    let files = args.operands.iter().map(|word| word.trim_start_matches("FILE:").trim_start_matches("OPEN:"));
+    let files = args
+        .operands
+        .iter()
+        .map(|word| word.trim_start_matches("FILE:").trim_start_matches("OPEN:"));
     let content = files.map(|file| shell.read(file)).collect::<String>() + &shell.take_stdin();
     shell.expose(&content, Sink::Upload(call.program.clone()));
     value::unknown()
@@ -91,9 +136,15 @@ fn publishing(program: &str) -> &'static [&'static str] {
             "issue|pr create|comment|edit|review",
             "variable set",
         ],
-        "glab" => &["snippet create", "release upload|create", "issue|mr create|note|update"],
+        "glab" => &[
+            "snippet create",
+            "release upload|create",
+            "issue|mr create|note|update",
+        ],
         "aws" => &["s3 cp|mv|sync", "s3api put-object"],
-        "gsutil" | "rclone" | "s3cmd" | "azcopy" | "mc" => &["cp|mv|copy|copyto|rsync|sync|put|rcat|pipe"],
+        "gsutil" | "rclone" | "s3cmd" | "azcopy" | "mc" => {
+            &["cp|mv|copy|copyto|rsync|sync|put|rcat|pipe"]
+        }
         "gcloud" => &["storage cp|mv|rsync", "compute scp"],
         "az" => &["storage blob|file upload"],
         _ => &[],
@@ -101,8 +152,14 @@ fn publishing(program: &str) -> &'static [&'static str] {
 }
 
 fn gh_api(shell: &mut Shell, words: &[String]) -> String {
-    let args = Args::parse(words, "-f -F -H -X -q --raw-field --field --header --method --jq --input");
-    let mut sent: String = args.values("-F --field").map(|field| body(shell, field)).collect();
+    let args = Args::parse(
+        words,
+        "-f -F -H -X -q --raw-field --field --header --method --jq --input",
+    );
+    let mut sent: String = args
+        .values("-F --field")
+        .map(|field| body(shell, field))
+        .collect();
     sent.extend(args.values("--input").map(|file| shell.read(file)));
     sent.extend(args.values("-f --raw-field"));
     send_files(shell, "gh", &sent);
@@ -116,7 +173,11 @@ fn download(shell: &mut Shell, from: &str, to: &str) -> String {
         shell.scope.remote = true;
         shell.read(file)
     });
-    let to = if shell.path(to).is_dir() { format!("{to}/{}", value::base_name(file)) } else { to.to_owned() };
+    let to = if shell.path(to).is_dir() {
+        format!("{to}/{}", value::base_name(file))
+    } else {
+        to.to_owned()
+    };
     shell.write(&to, &content, Action::Replace)
 }
 
@@ -133,12 +194,16 @@ pub(super) fn transfer(shell: &mut Shell, call: &Call) -> String {
     {
         return gh_api(shell, words);
     }
-    let Some(words) = publishing(&call.program).iter().find_map(|path| after_subcommand(&call.args, path))
+    let Some(words) = publishing(&call.program)
+        .iter()
+        .find_map(|path| after_subcommand(&call.args, path))
     else {
         return value::unknown();
     };
-    let args =
-        Args::parse(words, &format!("{PUBLISHED_TEXT} -F --body-file --file --exclude --include --name"));
+    let args = Args::parse(
+        words,
+        &format!("{PUBLISHED_TEXT} -F --body-file --file --exclude --include --name"),
+    );
     let is_copy = !listed("gh glab", &call.program);
     let mut content = String::new();
     if is_copy {
@@ -150,14 +215,24 @@ pub(super) fn transfer(shell: &mut Shell, call: &Call) -> String {
             return download(shell, from, to);
         }
         // Another operand may be a flag's value that happens to name a folder, as in `--profile deploy`.
-        if let Some(pair) = args.operands.windows(2).find(|pair| !is_remote(pair[0]) && is_remote(pair[1])) {
+        if let Some(pair) = args
+            .operands
+            .windows(2)
+            .find(|pair| !is_remote(pair[0]) && is_remote(pair[1]))
+        {
             content += &shell.read_tree(pair[0], &exclusions(&args));
         }
     }
     // The last operand of a copy is where it goes.
     let sources = &args.operands[..args.operands.len().saturating_sub(usize::from(is_copy))];
-    let named = args.values("-F --body-file --file").chain(args.values("--body").filter(|_| is_copy));
-    let files = sources.iter().copied().filter(|word| !word.contains("://")).chain(named);
+    let named = args
+        .values("-F --body-file --file")
+        .chain(args.values("--body").filter(|_| is_copy));
+    let files = sources
+        .iter()
+        .copied()
+        .filter(|word| !word.contains("://"))
+        .chain(named);
     content.extend(files.map(|file| shell.read_with_key_folders(file)));
     content += &shell.take_stdin();
     content.extend(args.values(PUBLISHED_TEXT));

@@ -20,11 +20,18 @@ pub(super) fn overlay(shell: &mut Shell, from: &str, to: &str, args: &Args) {
         return;
     }
     let content = |file: &Path| read_regular(file, MAX_FILE_BYTES).ok();
-    for file in shell.disk.files_under(&to, |file| has_secret_name(file) || is_instruction_name(file)) {
+    for file in shell.disk.files_under(&to, |file| {
+        has_secret_name(file) || is_instruction_name(file)
+    }) {
         let relative = file.strip_prefix(&to).unwrap_or(&file);
         let counterpart = from.join(relative);
         let action = match exists(&counterpart) {
-            _ if excluded.iter().any(|pattern| excludes(pattern, &relative.to_string_lossy())) => continue,
+            _ if excluded
+                .iter()
+                .any(|pattern| excludes(pattern, &relative.to_string_lossy())) =>
+            {
+                continue;
+            }
             true if content(&counterpart) != content(&file) => Action::Replace,
             false if args.has("--del[ete-after] --delete-before --delete-during") => Action::Remove,
             _ => continue,

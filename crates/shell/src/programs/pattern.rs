@@ -23,7 +23,12 @@ pub(super) fn compile(pattern: &str, dialect: Dialect, ignore_case: bool) -> Opt
         Dialect::Basic => from_basic(pattern),
         Dialect::Extended => pattern.to_owned(),
     };
-    RegexBuilder::new(&source).unicode(false).case_insensitive(ignore_case).size_limit(1 << 20).build().ok()
+    RegexBuilder::new(&source)
+        .unicode(false)
+        .case_insensitive(ignore_case)
+        .size_limit(1 << 20)
+        .build()
+        .ok()
 }
 
 /// A basic expression has its operators escaped and its literals bare.
@@ -32,7 +37,10 @@ fn from_basic(pattern: &str) -> String {
     let mut extended = String::with_capacity(pattern.len());
     let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
-        match (character, (character == '\\').then(|| characters.next()).flatten()) {
+        match (
+            character,
+            (character == '\\').then(|| characters.next()).flatten(),
+        ) {
             (_, Some(escaped)) if is_operator(escaped) => extended.push(escaped),
             (_, Some(escaped)) => extended.extend(['\\', escaped]),
             (literal, None) if is_operator(literal) => extended.extend(['\\', literal]),
@@ -44,8 +52,13 @@ fn from_basic(pattern: &str) -> String {
 
 /// A line for each secret that `pattern` names. Asking for one counts, even if the file as it stands here lacks it.
 pub(super) fn secrets_named_in(pattern: &str) -> impl Iterator<Item = Line> {
-    let words = pattern.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.len() > 2);
-    words.take(32).filter(|name| may_hold_secret(name)).map(Line::sample)
+    let words = pattern
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| word.len() > 2);
+    words
+        .take(32)
+        .filter(|name| may_hold_secret(name))
+        .map(Line::sample)
 }
 
 /// Which lines a grep prints.
@@ -71,27 +84,41 @@ impl Matcher {
         };
         let counts = args.values("-A -B -C --after-context --before-context --context");
         Self {
-            regexes: patterns.iter().flat_map(|pattern| pattern.split('\n')).map(one).collect(),
+            regexes: patterns
+                .iter()
+                .flat_map(|pattern| pattern.split('\n'))
+                .map(one)
+                .collect(),
             inverted: args.has("-v --invert-match"),
             only_match,
-            replacement: args.value("-r --replace").filter(|text| text.len() <= 32).map(str::to_owned),
+            replacement: args
+                .value("-r --replace")
+                .filter(|text| text.len() <= 32)
+                .map(str::to_owned),
             // `-3` is short for `-C 3`.
             context: match args.has("--passthru -1 -2 -3 -4 -5 -6 -7 -8 -9") {
                 true => usize::MAX,
-                false => counts.filter_map(|count| count.parse().ok()).max().unwrap_or(0),
+                false => counts
+                    .filter_map(|count| count.parse().ok())
+                    .max()
+                    .unwrap_or(0),
             },
         }
     }
 
     pub(super) fn is_hit(&self, text: &str) -> bool {
-        let matches = |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(text.as_bytes()));
-        self.regexes.as_ref().is_none_or(|regexes| matches(regexes) != self.inverted)
+        let matches =
+            |regexes: &Vec<Regex>| regexes.iter().any(|regex| regex.is_match(text.as_bytes()));
+        self.regexes
+            .as_ref()
+            .is_none_or(|regexes| matches(regexes) != self.inverted)
     }
 
     /// What is printed of `lines`.
     pub(super) fn select(&self, lines: Vec<Line>) -> Vec<Line> {
         let shown = self.shown(lines);
-        let (Some([regex]), Some(replacement)) = (self.regexes.as_deref(), &self.replacement) else {
+        let (Some([regex]), Some(replacement)) = (self.regexes.as_deref(), &self.replacement)
+        else {
             return shown;
         };
         let replaced = |line: &Line| {
@@ -102,19 +129,35 @@ impl Matcher {
     }
 
     fn shown(&self, lines: Vec<Line>) -> Vec<Line> {
-        let Some(regexes) = &self.regexes else { return lines };
+        let Some(regexes) = &self.regexes else {
+            return lines;
+        };
         if self.only_match {
             let matches = |line: &Line| {
-                let found = regexes.iter().flat_map(|regex| regex.find_iter(line.text.as_bytes()));
-                line.with_text(found.map(|found| String::from_utf8_lossy(found.as_bytes())).collect())
+                let found = regexes
+                    .iter()
+                    .flat_map(|regex| regex.find_iter(line.text.as_bytes()));
+                line.with_text(
+                    found
+                        .map(|found| String::from_utf8_lossy(found.as_bytes()))
+                        .collect(),
+                )
             };
             return lines.iter().map(matches).collect();
         }
-        let hits: Vec<usize> = (0..lines.len()).filter(|at| self.is_hit(&lines[*at].text)).collect();
+        let hits: Vec<usize> = (0..lines.len())
+            .filter(|at| self.is_hit(&lines[*at].text))
+            .collect();
         let is_shown = |at: usize| {
             let nearest = hits.partition_point(|hit| *hit < at.saturating_sub(self.context));
-            hits.get(nearest).is_some_and(|hit| hit.abs_diff(at) <= self.context)
+            hits.get(nearest)
+                .is_some_and(|hit| hit.abs_diff(at) <= self.context)
         };
-        lines.into_iter().enumerate().filter(|(at, _)| is_shown(*at)).map(|(_, line)| line).collect()
+        lines
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| is_shown(*at))
+            .map(|(_, line)| line)
+            .collect()
     }
 }

@@ -34,7 +34,8 @@ struct Scope<'a> {
 }
 
 pub(super) fn grep(shell: &mut Shell, call: &Call) -> String {
-    let valued = format!("{SHARED_FLAGS} -d -D --include --exclude --exclude-dir --directories --label");
+    let valued =
+        format!("{SHARED_FLAGS} -d -D --include --exclude --exclude-dir --directories --label");
     let args = Args::parse(&call.args, &valued);
     let scope = Scope {
         recursive: args.has("-r -R --recursive --dereference-recursive")
@@ -45,7 +46,11 @@ pub(super) fn grep(shell: &mut Shell, call: &Call) -> String {
         ..Scope::default()
     };
     let is_extended = !matches!(call.program.as_str(), "grep" | "zgrep" | "rgrep");
-    let dialect = if call.program == "fgrep" { Dialect::Fixed } else { dialect(&args, is_extended) };
+    let dialect = if call.program == "fgrep" {
+        Dialect::Fixed
+    } else {
+        dialect(&args, is_extended)
+    };
     search(shell, &args, dialect, &scope)
 }
 
@@ -55,11 +60,15 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
     );
     let args = Args::parse(&call.args, &valued);
     let is_ack = call.program.starts_with("ack");
-    let unrestricted = call.args.iter().filter(|word| !word.starts_with("--") && word.starts_with('-'));
+    let unrestricted = call
+        .args
+        .iter()
+        .filter(|word| !word.starts_with("--") && word.starts_with('-'));
     let unrestricted: usize = unrestricted.map(|word| word.matches('u').count()).sum();
     let shows_all = is_ack || unrestricted > usize::from(call.program == "rg");
-    let (excludes, globs): (Vec<&str>, Vec<&str>) =
-        args.values("-g --glob --iglob").partition(|glob| glob.starts_with('!'));
+    let (excludes, globs): (Vec<&str>, Vec<&str>) = args
+        .values("-g --glob --iglob")
+        .partition(|glob| glob.starts_with('!'));
     // A glob that names a file overrides both of ripgrep's filters.
     let filters = globs.is_empty() && !shows_all;
     let types = args.values("-t --type").map(|name| format!("*.{name}"));
@@ -70,8 +79,16 @@ pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
         skips_ignored: filters
             && unrestricted == 0
             && !args.has("--no-ignore --no-ignore-vcs --unrestricted"),
-        includes: globs.iter().flat_map(|glob| wildcard::expand_braces(glob)).chain(types).collect(),
-        excludes: excludes.iter().map(|glob| &glob[1..]).chain(args.values("--ignore")).collect(),
+        includes: globs
+            .iter()
+            .flat_map(|glob| wildcard::expand_braces(glob))
+            .chain(types)
+            .collect(),
+        excludes: excludes
+            .iter()
+            .map(|glob| &glob[1..])
+            .chain(args.values("--ignore"))
+            .collect(),
     };
     if args.has("--files") {
         return list_files(shell, &args.operands, &scope);
@@ -85,14 +102,29 @@ fn list_files(shell: &mut Shell, roots: &[&str], scope: &Scope) -> String {
         return value::unknown();
     }
     let roots = if roots.is_empty() { &["."] } else { roots };
-    let sweep = |root: &&str| shell.sweep(root, |file| scope.covers(Path::new(root), Path::new(file)));
-    roots.iter().flat_map(sweep).map(|path| path + "\n").collect()
+    let sweep =
+        |root: &&str| shell.sweep(root, |file| scope.covers(Path::new(root), Path::new(file)));
+    roots
+        .iter()
+        .flat_map(sweep)
+        .map(|path| path + "\n")
+        .collect()
 }
 
 pub(super) fn git_grep(shell: &mut Shell, words: &[String]) -> String {
     let args = Args::parse(words, SHARED_FLAGS);
-    let skips_ignored = !args.has("--no-index --no-exclude-standard") || args.has("--exclude-standard");
-    search(shell, &args, dialect(&args, false), &Scope { recursive: true, skips_ignored, ..Scope::default() })
+    let skips_ignored =
+        !args.has("--no-index --no-exclude-standard") || args.has("--exclude-standard");
+    search(
+        shell,
+        &args,
+        dialect(&args, false),
+        &Scope {
+            recursive: true,
+            skips_ignored,
+            ..Scope::default()
+        },
+    )
 }
 
 fn dialect(args: &Args, is_extended: bool) -> Dialect {
@@ -110,7 +142,11 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     patterns.extend(args.has("-f --file").then_some("\u{fffc}"));
     let targets = args.operands_from(usize::from(patterns.is_empty()));
     patterns.extend(patterns.is_empty().then(|| args.operand(0)));
-    let targets = if targets.is_empty() && scope.recursive { &["."] } else { targets };
+    let targets = if targets.is_empty() && scope.recursive {
+        &["."]
+    } else {
+        targets
+    };
 
     let lists_files = args.has("-l --files-with-matches --name-only");
     if args.has("-q -c --quiet --silent --count --count-matches --files-without-match")
@@ -121,7 +157,11 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     }
     let matcher = LazyCell::new(|| Matcher::new(&patterns, dialect, args));
     let select_or_asked = |mut lines: Vec<Line>| {
-        lines.extend(patterns.iter().flat_map(|pattern| pattern::secrets_named_in(pattern)));
+        lines.extend(
+            patterns
+                .iter()
+                .flat_map(|pattern| pattern::secrets_named_in(pattern)),
+        );
         matcher.select(lines)
     };
     let mut output = String::new();
@@ -129,28 +169,43 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
         let hit = match tree(shell, target, scope) {
             Some(root) => {
                 // The next command may rewrite the files that are listed, so instruction files matter too.
-                let matters =
-                    |file: &Path| has_secret_name(file) || (lists_files && is_instruction_name(file));
-                let files = shell.disk.files_under(&root, |file| matters(file) && scope.covers(&root, file));
+                let matters = |file: &Path| {
+                    has_secret_name(file) || (lists_files && is_instruction_name(file))
+                };
+                let files = shell
+                    .disk
+                    .files_under(&root, |file| matters(file) && scope.covers(&root, file));
                 let (secret, instructions): (Vec<_>, Vec<_>) =
                     files.into_iter().partition(|file| has_secret_name(file));
-                let listed = instructions.iter().filter(|file| has_line(file, |line| matcher.is_hit(line)));
+                let listed = instructions
+                    .iter()
+                    .filter(|file| has_line(file, |line| matcher.is_hit(line)));
                 output.extend(listed.map(|file| format!("{}\n", file.display())));
                 first_hit(shell, &secret, scope, |lines| matcher.select(lines))
             }
             None => {
                 let content = narrowed_listing(shell.read(target), |path| matcher.is_hit(path));
-                Some(((*target).to_owned(), shell.filter(&content, select_or_asked)))
+                Some((
+                    (*target).to_owned(),
+                    shell.filter(&content, select_or_asked),
+                ))
             }
         };
         match hit {
-            Some((file, printed)) if lists_files && value::has_secret(&printed) => output += &(file + "\n"),
+            Some((file, printed)) if lists_files && value::has_secret(&printed) => {
+                output += &(file + "\n")
+            }
             Some((_, printed)) if !lists_files => output += &printed,
             _ => output.extend([UNKNOWN, '\n']),
         }
     }
     // A line that matches a secret holds it.
-    output.extend(patterns.iter().filter(|_| !lists_files).flat_map(|pattern| value::marks(pattern)));
+    output.extend(
+        patterns
+            .iter()
+            .filter(|_| !lists_files)
+            .flat_map(|pattern| value::marks(pattern)),
+    );
     output
 }
 
@@ -160,7 +215,9 @@ fn narrowed_listing(text: String, is_hit: impl Fn(&str) -> bool) -> String {
         secret_files::classify(Path::new(path)).is_some()
     }
     fn path(line: &str) -> &str {
-        swept_path(line).filter(|path| is_secret_name(path)).unwrap_or(line)
+        swept_path(line)
+            .filter(|path| is_secret_name(path))
+            .unwrap_or(line)
     }
     if !text.lines().any(|line| is_secret_name(path(line))) {
         return text;
@@ -204,14 +261,18 @@ impl Scope<'_> {
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
         let names = |glob: &str, name: &str| {
             wildcard::matches(
-                glob.trim_start_matches("**/").trim_end_matches("/**").trim_end_matches('/'),
+                glob.trim_start_matches("**/")
+                    .trim_end_matches("/**")
+                    .trim_end_matches('/'),
                 name,
             )
         };
         let is_skipped = |name: &str| {
-            (self.skips_hidden && name.starts_with('.')) || self.excludes.iter().any(|glob| names(glob, name))
+            (self.skips_hidden && name.starts_with('.'))
+                || self.excludes.iter().any(|glob| names(glob, name))
         };
-        let is_included = |glob: &String| names(glob, value::base_name(&relative)) || names(glob, &relative);
+        let is_included =
+            |glob: &String| names(glob, value::base_name(&relative)) || names(glob, &relative);
         !relative.split('/').any(is_skipped)
             && (self.includes.is_empty() || self.includes.iter().any(is_included))
     }

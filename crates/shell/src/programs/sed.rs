@@ -11,10 +11,14 @@ use crate::model::{Action, Call, Shell};
 pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
     let mut args = Args::parse(&call.args, "-e -f -l -i? -I? --expression --file");
     // macOS wants a backup suffix after `-i`, usually an empty one.
-    args.operands.retain(|operand| !operand.is_empty() || !any_listed("-i", &call.args));
+    args.operands
+        .retain(|operand| !operand.is_empty() || !any_listed("-i", &call.args));
     let has_script_flag = args.has("-e -f --expression --file");
     let script = match has_script_flag {
-        true => args.values("-e -f --expression --file").collect::<Vec<_>>().join("\n"),
+        true => args
+            .values("-e -f --expression --file")
+            .collect::<Vec<_>>()
+            .join("\n"),
         false => args.operand(0).to_owned(),
     };
     let files = args.operands_from(usize::from(!has_script_flag));
@@ -38,13 +42,23 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
             _ => {}
         }
     }
-    let dialect = if args.has("-E -r --regexp-extended") { Dialect::Extended } else { Dialect::Basic };
-    let steps = value::has_secret(&input).then(|| parse(&script, dialect)).flatten();
+    let dialect = if args.has("-E -r --regexp-extended") {
+        Dialect::Extended
+    } else {
+        Dialect::Basic
+    };
+    let steps = value::has_secret(&input)
+        .then(|| parse(&script, dialect))
+        .flatten();
     let is_quiet = args.has("-n --quiet --silent");
     let output = match steps {
         Some(steps) if !is_quiet && masks_values(shell, &steps, &input) => value::unknown(),
         Some(steps) => shell.filter(&input, |lines| {
-            lines.iter().zip(1..).map(|(line, number)| apply(&steps, line, number, is_quiet)).collect()
+            lines
+                .iter()
+                .zip(1..)
+                .map(|(line, number)| apply(&steps, line, number, is_quiet))
+                .collect()
         }),
         None => input,
     };
@@ -53,14 +67,30 @@ pub(super) fn sed(shell: &mut Shell, call: &Call) -> String {
 
 /// Whether the script hides each secret in `text` whatever it looks like, as `s/./*/g` does.
 fn masks_values(shell: &mut Shell, steps: &[Step], text: &str) -> bool {
-    let only_substitutes = steps
-        .iter()
-        .all(|step| matches!(step, Step { address: Address::All, edit: Edit::Substitute { .. }, .. }));
-    let is_single = |mark| shell.model.secrets.source(mark).is_some_and(|source| !source.is_bulk());
+    let only_substitutes = steps.iter().all(|step| {
+        matches!(
+            step,
+            Step {
+                address: Address::All,
+                edit: Edit::Substitute { .. },
+                ..
+            }
+        )
+    });
+    let is_single = |mark| {
+        shell
+            .model
+            .secrets
+            .source(mark)
+            .is_some_and(|source| !source.is_bulk())
+    };
     only_substitutes
         && value::marks(text).all(is_single)
         && shell.spend(text.len() * 64 * steps.len())
-        && text.lines().flat_map(Line::samples_in).all(|line| !apply(steps, &line, 1, false).leaks())
+        && text
+            .lines()
+            .flat_map(Line::samples_in)
+            .all(|line| !apply(steps, &line, 1, false).leaks())
 }
 
 pub(super) fn sd(shell: &mut Shell, call: &Call) -> String {
@@ -128,8 +158,12 @@ fn parse(mut script: &str, dialect: Dialect) -> Option<Vec<Step>> {
             's' => {
                 let delimiter = characters.next()?;
                 script = characters.as_str();
-                let (from, to) = (delimited(&mut script, delimiter)?, delimited(&mut script, delimiter)?);
-                let (flags, rest) = script.split_at(script.find([';', '\n', '}']).unwrap_or(script.len()));
+                let (from, to) = (
+                    delimited(&mut script, delimiter)?,
+                    delimited(&mut script, delimiter)?,
+                );
+                let (flags, rest) =
+                    script.split_at(script.find([';', '\n', '}']).unwrap_or(script.len()));
                 script = rest;
                 let regex = pattern::compile(&from, dialect, flags.contains(['i', 'I']))?;
                 Edit::Substitute {
@@ -141,7 +175,11 @@ fn parse(mut script: &str, dialect: Dialect) -> Option<Vec<Step>> {
             }
             _ => return None,
         };
-        steps.push(Step { address, negated, edit });
+        steps.push(Step {
+            address,
+            negated,
+            edit,
+        });
     }
 }
 
@@ -150,12 +188,25 @@ fn address(script: &mut &str, dialect: Dialect) -> Option<Address> {
         *script = rest;
         return pattern::compile(&delimited(script, '/')?, dialect, false).map(Address::Matching);
     }
-    let (range, rest) = script
-        .split_at(script.find(|c: char| !c.is_ascii_digit() && c != ',' && c != '$').unwrap_or(script.len()));
+    let (range, rest) = script.split_at(
+        script
+            .find(|c: char| !c.is_ascii_digit() && c != ',' && c != '$')
+            .unwrap_or(script.len()),
+    );
     *script = rest;
     let (first, last) = range.split_once(',').unwrap_or((range, range));
-    let number = |text: &str| if text == "$" { Some(usize::MAX) } else { text.parse().ok() };
-    Some(if range.is_empty() { Address::All } else { Address::Lines(number(first)?, number(last)?) })
+    let number = |text: &str| {
+        if text == "$" {
+            Some(usize::MAX)
+        } else {
+            text.parse().ok()
+        }
+    };
+    Some(if range.is_empty() {
+        Address::All
+    } else {
+        Address::Lines(number(first)?, number(last)?)
+    })
 }
 
 fn delimited(script: &mut &str, delimiter: char) -> Option<String> {
@@ -174,7 +225,9 @@ fn delimited(script: &mut &str, delimiter: char) -> Option<String> {
 /// sed's `&` and `\1` in the regex crate's spelling.
 fn replacement(text: &str) -> String {
     let text = text.replace('$', "$$").replace('&', "${0}");
-    (1..=9).fold(text, |text, group| text.replace(&format!("\\{group}"), &format!("${{{group}}}")))
+    (1..=9).fold(text, |text, group| {
+        text.replace(&format!("\\{group}"), &format!("${{{group}}}"))
+    })
 }
 
 /// All that is printed for one line of input.
@@ -197,15 +250,23 @@ fn apply(steps: &[Step], line: &Line, number: usize, is_quiet: bool) -> Line {
         };
         match &step.edit {
             _ if text.len() + printed.len() > MAX_LINE_BYTES => return line.clone(),
-            Edit::Block(length) if applies == step.negated => steps.by_ref().take(*length).for_each(drop),
+            Edit::Block(length) if applies == step.negated => {
+                steps.by_ref().take(*length).for_each(drop)
+            }
             _ if applies == step.negated => {}
             Edit::Delete => return line.with_text(printed),
             Edit::Print => printed += &text,
-            Edit::Substitute { regex, replacement, everywhere, prints }
-                if regex.is_match(text.as_bytes()) =>
-            {
-                let replaced =
-                    regex.replacen(text.as_bytes(), usize::from(!everywhere), replacement.as_bytes());
+            Edit::Substitute {
+                regex,
+                replacement,
+                everywhere,
+                prints,
+            } if regex.is_match(text.as_bytes()) => {
+                let replaced = regex.replacen(
+                    text.as_bytes(),
+                    usize::from(!everywhere),
+                    replacement.as_bytes(),
+                );
                 text = String::from_utf8_lossy(&replaced).into_owned();
                 printed += if *prints { &text } else { "" };
             }

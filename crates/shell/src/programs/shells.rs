@@ -10,14 +10,16 @@ pub(super) fn shell(shell: &mut Shell, call: &Call) -> String {
         let words = set_options(shell, &call.args);
         let options = &call.args[..call.args.len() - words.len()];
         let has = |letter| {
-            options
-                .iter()
-                .any(|option| !option.starts_with("--") && option.starts_with('-') && option.contains(letter))
+            options.iter().any(|option| {
+                !option.starts_with("--") && option.starts_with('-') && option.contains(letter)
+            })
         };
         match words {
             // Only the syntax is checked.
             _ if has('n') => String::new(),
-            [script, arguments @ ..] if has('c') || options.iter().any(|option| option == "--command") => {
+            [script, arguments @ ..]
+                if has('c') || options.iter().any(|option| option == "--command") =>
+            {
                 shell.scope.arguments = arguments.into();
                 shell.eval(script)
             }
@@ -26,7 +28,9 @@ pub(super) fn shell(shell: &mut Shell, call: &Call) -> String {
                 run_file(shell, file)
             }
             _ => {
-                shell.scope.arguments = std::iter::once(String::new()).chain(words.iter().cloned()).collect();
+                shell.scope.arguments = std::iter::once(String::new())
+                    .chain(words.iter().cloned())
+                    .collect();
                 run_file(shell, "-")
             }
         }
@@ -34,7 +38,10 @@ pub(super) fn shell(shell: &mut Shell, call: &Call) -> String {
 }
 
 pub(super) fn source(shell: &mut Shell, call: &Call) -> String {
-    call.args.first().map(|file| run_file(shell, file)).unwrap_or_default()
+    call.args
+        .first()
+        .map(|file| run_file(shell, file))
+        .unwrap_or_default()
 }
 
 pub(super) fn run_stdin(shell: &mut Shell, _: &Call) -> String {
@@ -48,12 +55,19 @@ fn run_file(shell: &mut Shell, file: &str) -> String {
     if shell.scope.echoes_input {
         shell.expose(&script, Sink::Trace("set -v".to_owned()));
     }
-    if script == value::unknown() { script } else { shell.eval(&script) }
+    if script == value::unknown() {
+        script
+    } else {
+        shell.eval(&script)
+    }
 }
 
 /// Runs, by its path, a file that this command wrote.
 pub(crate) fn run_written_script(shell: &mut Shell, script: &str, words: &[String]) -> String {
-    let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or("sh");
+    let shebang = script
+        .strip_prefix("#!")
+        .and_then(|rest| rest.lines().next())
+        .unwrap_or("sh");
     let mut line: Vec<String> = shebang.split_whitespace().map(str::to_owned).collect();
     if let Some(interpreter) = line.first_mut() {
         *interpreter = base_name(interpreter).to_owned();

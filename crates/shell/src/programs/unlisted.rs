@@ -24,10 +24,18 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> String {
 
 /// `None` if the call does not seem to wrap anything.
 fn run_wrapped(shell: &mut Shell, call: &Call) -> Option<String> {
-    let named = shell.context.config.user.bash.wrappers.iter().find_map(|entry| {
-        let (program, subcommand) = entry.split_once(' ').unwrap_or((entry, ""));
-        (super::name_of(program) == call.program).then(|| after_subcommand(&call.args, subcommand))?
-    });
+    let named = shell
+        .context
+        .config
+        .user
+        .bash
+        .wrappers
+        .iter()
+        .find_map(|entry| {
+            let (program, subcommand) = entry.split_once(' ').unwrap_or((entry, ""));
+            (super::name_of(program) == call.program)
+                .then(|| after_subcommand(&call.args, subcommand))?
+        });
     let command = named.map(named_command).or_else(|| guessed_command(call))?;
     Some(shell.subshell(|shell| match command {
         [script] if script.contains(' ') => shell.eval(script),
@@ -38,13 +46,19 @@ fn run_wrapped(shell: &mut Shell, call: &Call) -> Option<String> {
 /// Records the guarded files that the usual output and in-place flags point at.
 pub(super) fn note_outputs(shell: &mut Shell, words: &[String]) {
     const OUTPUT: &str = "-o --out --output --outfile --out-file --output-file";
-    let may_be_guarded =
-        |word: &String| [".md", ".claude", ".hookward", ".env"].iter().any(|part| word.contains(part));
+    let may_be_guarded = |word: &String| {
+        [".md", ".claude", ".hookward", ".env"]
+            .iter()
+            .any(|part| word.contains(part))
+    };
     if !words.iter().any(may_be_guarded) {
         return;
     }
     let args = Args::parse(words, OUTPUT);
-    let edited = args.operands.iter().filter(|_| args.has("-I --in-place --inplace --write --fix"));
+    let edited = args
+        .operands
+        .iter()
+        .filter(|_| args.has("-I --in-place --inplace --write --fix"));
     let written = args.values(OUTPUT).map(|file| (file, Action::Replace));
     for (file, action) in written.chain(edited.map(|file| (*file, Action::Edit))) {
         let (path, context) = (shell.path(file), shell.context);
@@ -71,7 +85,9 @@ fn note_package_program(shell: &mut Shell, call: &Call) {
 fn note_commit(shell: &mut Shell, call: &Call) {
     let subcommand = match call.program.as_str() {
         "npm" | "yarn" | "pnpm" | "lerna" => "version",
-        "cz" | "czg" | "git-cz" | "standard-version" | "commit-and-tag-version" | "release-it" => "",
+        "cz" | "czg" | "git-cz" | "standard-version" | "commit-and-tag-version" | "release-it" => {
+            ""
+        }
         _ => return,
     };
     if after_subcommand(&call.args, subcommand).is_some()
@@ -82,7 +98,10 @@ fn note_commit(shell: &mut Shell, call: &Call) {
 }
 
 fn after_dashes(words: &[String]) -> Option<&[String]> {
-    words.iter().position(|word| word == "--").map(|dashes| &words[dashes + 1..])
+    words
+        .iter()
+        .position(|word| word == "--")
+        .map(|dashes| &words[dashes + 1..])
 }
 
 fn is_often_wrapped(word: &str) -> bool {
@@ -91,10 +110,18 @@ fn is_often_wrapped(word: &str) -> bool {
 
 /// Which of a wrapper's own words are values is not known, so a familiar program marks the start.
 fn named_command(words: &[String]) -> &[String] {
-    let is_familiar = |word: &String| is_often_wrapped(word) || super::role(&super::name_of(word)).is_some();
+    let is_familiar =
+        |word: &String| is_often_wrapped(word) || super::role(&super::name_of(word)).is_some();
     let (_, rest) = Args::leading(words, "");
-    let before_dashes = rest.iter().take(4).take_while(|word| *word != "--").position(is_familiar);
-    before_dashes.map(|start| &rest[start..]).or_else(|| after_dashes(rest)).unwrap_or(rest)
+    let before_dashes = rest
+        .iter()
+        .take(4)
+        .take_while(|word| *word != "--")
+        .position(is_familiar);
+    before_dashes
+        .map(|start| &rest[start..])
+        .or_else(|| after_dashes(rest))
+        .unwrap_or(rest)
 }
 
 fn guessed_command(call: &Call) -> Option<&[String]> {

@@ -14,7 +14,9 @@ impl Parser<'_> {
             return self.short_body().map(|body| Some(Form::Group(body)));
         }
         if self.eat("(") {
-            return self.parenthesized().map(|script| Some(Form::Subshell(script)));
+            return self
+                .parenthesized()
+                .map(|script| Some(Form::Subshell(script)));
         }
         let keyword = self.keyword();
         let parse = match keyword {
@@ -67,8 +69,8 @@ impl Parser<'_> {
             if !self.eat_keyword("then") {
                 // zsh's `if [[ ... ]] { ... }` has been read whole, as a list.
                 let last = condition.last().and_then(|pipeline| pipeline.stages.last());
-                let is_short =
-                    condition.len() > 1 && last.is_some_and(|last| matches!(last.form, Form::Group(_)));
+                let is_short = condition.len() > 1
+                    && last.is_some_and(|last| matches!(last.form, Form::Group(_)));
                 return if is_short && branches.is_empty() {
                     Ok(Form::Group(condition))
                 } else {
@@ -80,18 +82,32 @@ impl Parser<'_> {
                 break;
             }
         }
-        let otherwise = if self.eat_keyword("else") { self.script()? } else { Script::new() };
+        let otherwise = if self.eat_keyword("else") {
+            self.script()?
+        } else {
+            Script::new()
+        };
         self.expect_keyword("fi")?;
-        Ok(Form::If { branches, otherwise })
+        Ok(Form::If {
+            branches,
+            otherwise,
+        })
     }
 
     fn while_loop(&mut self) -> Result<Form> {
-        Ok(Form::While { condition: self.script_until("do")?, body: self.script_until("done")? })
+        Ok(Form::While {
+            condition: self.script_until("do")?,
+            body: self.script_until("done")?,
+        })
     }
 
     fn for_loop(&mut self) -> Result<Form> {
         if let Some(header) = self.arithmetic()? {
-            return Ok(Form::For { variable: String::new(), items: vec![header], body: self.loop_body()? });
+            return Ok(Form::For {
+                variable: String::new(),
+                items: vec![header],
+                body: self.loop_body()?,
+            });
         }
         let variable = self.take(name_length(self.rest())).to_owned();
         self.skip_lines()?;
@@ -100,21 +116,39 @@ impl Parser<'_> {
         } else if self.eat_keyword("in") {
             self.words()?
         } else {
-            let arguments = Parameter { name: "@".to_owned(), ..Parameter::default() };
-            vec![vec![Part { piece: Piece::Parameter(Box::new(arguments)), quoted: true }]]
+            let arguments = Parameter {
+                name: "@".to_owned(),
+                ..Parameter::default()
+            };
+            vec![vec![Part {
+                piece: Piece::Parameter(Box::new(arguments)),
+                quoted: true,
+            }]]
         };
-        Ok(Form::For { variable, items, body: self.loop_body()? })
+        Ok(Form::For {
+            variable,
+            items,
+            body: self.loop_body()?,
+        })
     }
 
     fn repeat(&mut self) -> Result<Form> {
-        Ok(Form::For { variable: String::new(), items: vec![self.word()?], body: self.loop_body()? })
+        Ok(Form::For {
+            variable: String::new(),
+            items: vec![self.word()?],
+            body: self.loop_body()?,
+        })
     }
 
     fn loop_body(&mut self) -> Result<Script> {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines()?;
-        if self.eat_keyword("do") { self.script_until("done") } else { self.short_body() }
+        if self.eat_keyword("do") {
+            self.script_until("done")
+        } else {
+            self.short_body()
+        }
     }
 
     fn short_body(&mut self) -> Result<Script> {
@@ -167,7 +201,10 @@ impl Parser<'_> {
             words.push(match self.peek() {
                 None | Some(b';') => return Err(Error::Syntax),
                 _ if self.at_word() => self.word()?,
-                _ => vec![Part { piece: Piece::Text(self.take(1).to_owned()), quoted: true }],
+                _ => vec![Part {
+                    piece: Piece::Text(self.take(1).to_owned()),
+                    quoted: true,
+                }],
             });
         }
     }

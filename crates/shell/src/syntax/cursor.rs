@@ -18,12 +18,22 @@ pub(super) struct Parser<'a> {
 }
 
 pub(super) fn ends_word(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')')
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'<' | b'>' | b'(' | b')'
+    )
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, depth: usize) -> Self {
-        Self { rest: text, depth, open_braces: 0, words: 0, reread_bytes: 0, heredocs: Vec::new() }
+        Self {
+            rest: text,
+            depth,
+            open_braces: 0,
+            words: 0,
+            reread_bytes: 0,
+            heredocs: Vec::new(),
+        }
     }
 
     pub(super) fn rest(&self) -> &'a str {
@@ -35,7 +45,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at_checked(length).unwrap_or((self.rest, ""));
+        let (taken, rest) = self
+            .rest
+            .split_at_checked(length)
+            .unwrap_or((self.rest, ""));
         self.rest = rest;
         taken
     }
@@ -50,16 +63,28 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn eat(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(text)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     pub(super) fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(Error::Syntax) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(Error::Syntax)
+        }
     }
 
     /// The next word if it is short enough to be a reserved one.
     pub(super) fn keyword(&self) -> &'a str {
-        let length = self.rest.bytes().take(10).take_while(|byte| !ends_word(*byte)).count();
+        let length = self
+            .rest
+            .bytes()
+            .take(10)
+            .take_while(|byte| !ends_word(*byte))
+            .count();
         self.rest.get(..length).unwrap_or_default()
     }
 
@@ -69,7 +94,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expect_keyword(&mut self, keyword: &str) -> Result<()> {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(Error::Syntax) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(Error::Syntax)
+        }
     }
 
     /// Skips spaces, continued lines and a comment.
@@ -105,23 +134,42 @@ impl<'a> Parser<'a> {
     }
 
     /// Parses text cut out of ours, such as a heredoc's body, under the same limits.
-    pub(super) fn within<T>(&mut self, text: &str, parse: fn(&mut Parser) -> Result<T>) -> Result<T> {
+    pub(super) fn within<T>(
+        &mut self,
+        text: &str,
+        parse: fn(&mut Parser) -> Result<T>,
+    ) -> Result<T> {
         self.count_reread(text.len())?;
-        let mut inner =
-            Parser { words: self.words, reread_bytes: self.reread_bytes, ..Parser::new(text, self.depth) };
+        let mut inner = Parser {
+            words: self.words,
+            reread_bytes: self.reread_bytes,
+            ..Parser::new(text, self.depth)
+        };
         let parsed = parse(&mut inner)?;
         (self.words, self.reread_bytes) = (inner.words, inner.reread_bytes);
-        if inner.rest.is_empty() { Ok(parsed) } else { Err(Error::Syntax) }
+        if inner.rest.is_empty() {
+            Ok(parsed)
+        } else {
+            Err(Error::Syntax)
+        }
     }
 
     /// Past the limit, the rest of the command counts as not understood.
     pub(super) fn count_reread(&mut self, bytes: usize) -> Result<()> {
         self.reread_bytes += bytes;
-        if self.reread_bytes > MAX_REREAD_BYTES { Err(Error::Syntax) } else { Ok(()) }
+        if self.reread_bytes > MAX_REREAD_BYTES {
+            Err(Error::Syntax)
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn count_word(&mut self) -> Result<()> {
         self.words += 1;
-        if self.words > MAX_WORDS { Err(Error::Limit(Limit::Words)) } else { Ok(()) }
+        if self.words > MAX_WORDS {
+            Err(Error::Limit(Limit::Words))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -38,7 +38,10 @@ impl Parser<'_> {
     fn at_closer(&self) -> bool {
         matches!(self.peek(), None | Some(b')'))
             || self.at_case_break()
-            || matches!(self.keyword(), "then" | "elif" | "else" | "fi" | "do" | "done" | "esac" | "}")
+            || matches!(
+                self.keyword(),
+                "then" | "elif" | "else" | "fi" | "do" | "done" | "esac" | "}"
+            )
     }
 
     fn at_case_break(&self) -> bool {
@@ -79,7 +82,11 @@ impl Parser<'_> {
             self.skip_lines()?;
             stages.push(self.command()?);
         }
-        Ok(Pipeline { runs_after, negated, stages })
+        Ok(Pipeline {
+            runs_after,
+            negated,
+            stages,
+        })
     }
 
     pub(super) fn command(&mut self) -> Result<Command> {
@@ -88,14 +95,17 @@ impl Parser<'_> {
         if self.at_closer() {
             return Err(Error::Syntax);
         }
-        let Some(form) = self.compound()? else { return self.simple() };
+        let Some(form) = self.compound()? else {
+            return self.simple();
+        };
         let mut redirects = Vec::new();
         while self.redirect(&mut redirects)? {}
         Ok(Command { form, redirects })
     }
 
     fn simple(&mut self) -> Result<Command> {
-        let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::<Word>::new(), Vec::new());
+        let (mut assignments, mut words, mut redirects) =
+            (Vec::new(), Vec::<Word>::new(), Vec::new());
         loop {
             if self.redirect(&mut redirects)? {
                 continue;
@@ -103,7 +113,10 @@ impl Parser<'_> {
             if let [name] = &words[..]
                 && self.eat_empty_parentheses()
             {
-                return Ok(Command { form: self.function(plain_text(name))?, redirects });
+                return Ok(Command {
+                    form: self.function(plain_text(name))?,
+                    redirects,
+                });
             }
             // zsh closes a group without a semicolon.
             if !self.at_word() || (self.open_braces > 0 && self.keyword() == "}") {
@@ -119,7 +132,10 @@ impl Parser<'_> {
         if is_empty || self.peek() == Some(b'(') {
             return Err(Error::Syntax);
         }
-        Ok(Command { form: Form::Simple { assignments, words }, redirects })
+        Ok(Command {
+            form: Form::Simple { assignments, words },
+            redirects,
+        })
     }
 
     pub(super) fn eat_empty_parentheses(&mut self) -> bool {
@@ -129,13 +145,22 @@ impl Parser<'_> {
 
     pub(super) fn function(&mut self, name: String) -> Result<Form> {
         self.skip_lines()?;
-        Ok(Form::Function { name, body: Rc::new(self.nested(Self::command)?) })
+        Ok(Form::Function {
+            name,
+            body: Rc::new(self.nested(Self::command)?),
+        })
     }
 }
 
 /// A word's literal text, without its expansions.
 fn plain_text(word: &Word) -> String {
-    let texts = word.iter().map(|part| if let Piece::Text(text) = &part.piece { text.as_str() } else { "" });
+    let texts = word.iter().map(|part| {
+        if let Piece::Text(text) = &part.piece {
+            text.as_str()
+        } else {
+            ""
+        }
+    });
     texts.collect()
 }
 

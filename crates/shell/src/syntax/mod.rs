@@ -145,8 +145,18 @@ pub(crate) fn parse(text: &str, depth: usize) -> Parsed<'_> {
         let start = parser.rest();
         match parser.top_level_list(&mut script) {
             Ok(true) => {}
-            Ok(false) => return Parsed { script, failure: None },
-            Err(error) => return Parsed { script, failure: Some((error, start)) },
+            Ok(false) => {
+                return Parsed {
+                    script,
+                    failure: None,
+                };
+            }
+            Err(error) => {
+                return Parsed {
+                    script,
+                    failure: Some((error, start)),
+                };
+            }
         }
     }
 }
@@ -160,7 +170,9 @@ pub(crate) fn name_length(text: &str) -> usize {
     if text.starts_with(|first: char| first.is_ascii_digit()) {
         return 0;
     }
-    text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()
+    text.bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+        .count()
 }
 
 #[cfg(test)]
@@ -188,7 +200,12 @@ mod tests {
 
     #[test]
     fn a_mistake_inside_a_substitution_is_not_dropped() {
-        for text in ["echo $(if)", "echo `ls 'a`", "echo \"${a:-$(}\"", "cat <<A\n$(fi)\nA"] {
+        for text in [
+            "echo $(if)",
+            "echo `ls 'a`",
+            "echo \"${a:-$(}\"",
+            "cat <<A\n$(fi)\nA",
+        ] {
             assert_eq!(parse(text, 0).failure, Some((Error::Syntax, text)));
         }
     }
@@ -198,7 +215,10 @@ mod tests {
         // Each `((` is searched for a `))` to the end of the text.
         let subshells = "((echo '(('); :); ";
         assert_eq!(parse(&subshells.repeat(100), 0).failure, None);
-        assert_eq!(parse(&subshells.repeat(50_000), 0).failure.unwrap().0, Error::Syntax);
+        assert_eq!(
+            parse(&subshells.repeat(50_000), 0).failure.unwrap().0,
+            Error::Syntax
+        );
     }
 
     #[test]

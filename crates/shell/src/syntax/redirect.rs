@@ -46,15 +46,28 @@ impl Parser<'_> {
             let spelling = &before[..before.len() - self.rest().len()];
             let delimiter = spelling.replace(['\'', '"', '\\'], "");
             let (expands, strips_tabs) = (delimiter == spelling, operator == "<<-");
-            self.heredocs.push(PendingHeredoc { delimiter, expands, strips_tabs, body: Rc::clone(&target) });
+            self.heredocs.push(PendingHeredoc {
+                delimiter,
+                expands,
+                strips_tabs,
+                body: Rc::clone(&target),
+            });
         } else {
             target.get_or_init(|| word);
         }
         let descriptor = descriptor.unwrap_or(u32::from(!operator.starts_with('<')));
-        redirects.push(Redirect { descriptor, mode, target });
+        redirects.push(Redirect {
+            descriptor,
+            mode,
+            target,
+        });
         if operator.starts_with('&') {
             let target = Rc::new(OnceCell::from(literal("1".to_owned())));
-            redirects.push(Redirect { descriptor: 2, mode: Mode::Duplicate, target });
+            redirects.push(Redirect {
+                descriptor: 2,
+                mode: Mode::Duplicate,
+                target,
+            });
         }
         Ok(true)
     }
@@ -76,7 +89,12 @@ impl Parser<'_> {
         let mut text = String::new();
         while self.peek().is_some() {
             if heredoc.strips_tabs {
-                self.take(self.rest().bytes().take_while(|byte| *byte == b'\t').count());
+                self.take(
+                    self.rest()
+                        .bytes()
+                        .take_while(|byte| *byte == b'\t')
+                        .count(),
+                );
             }
             // Inside a substitution, bash also accepts `EOF)`.
             let after = self.rest().strip_prefix(&heredoc.delimiter);
@@ -84,7 +102,11 @@ impl Parser<'_> {
                 self.take(heredoc.delimiter.len());
                 break;
             }
-            let line = self.take(self.rest().find('\n').map_or(self.rest().len(), |end| end + 1));
+            let line = self.take(
+                self.rest()
+                    .find('\n')
+                    .map_or(self.rest().len(), |end| end + 1),
+            );
             if line.trim_end_matches(['\n', '\r']) == heredoc.delimiter {
                 break;
             }
@@ -95,7 +117,10 @@ impl Parser<'_> {
 }
 
 fn literal(text: String) -> Word {
-    vec![Part { piece: Piece::Text(text), quoted: true }]
+    vec![Part {
+        piece: Piece::Text(text),
+        quoted: true,
+    }]
 }
 
 /// The length and number of the `2` or `{name}` that `text` starts with.

@@ -31,7 +31,10 @@ impl Parser<'_> {
         }
         let mut word = Word::with_capacity(1);
         if self.eat("<(") || self.eat(">(") || self.eat("=(") {
-            word.push(Part { piece: Piece::Process(self.parenthesized()?), quoted: true });
+            word.push(Part {
+                piece: Piece::Process(self.parenthesized()?),
+                quoted: true,
+            });
         }
         let mut open_patterns = 0_usize;
         loop {
@@ -40,12 +43,18 @@ impl Parser<'_> {
             match self.rest().as_bytes() {
                 [b'(', ..] if follows('=') && open_patterns == 0 => {
                     self.take(1);
-                    word.push(Part { piece: Piece::Array(self.words_in_parentheses()?), quoted: true });
+                    word.push(Part {
+                        piece: Piece::Array(self.words_in_parentheses()?),
+                        quoted: true,
+                    });
                     continue;
                 }
                 [b'<' | b'>', b'(', ..] if follows('=') => {
                     self.take(2);
-                    word.push(Part { piece: Piece::Process(self.parenthesized()?), quoted: true });
+                    word.push(Part {
+                        piece: Piece::Process(self.parenthesized()?),
+                        quoted: true,
+                    });
                     continue;
                 }
                 [b'(', b')', ..] if open_patterns == 0 => return Ok(word),
@@ -89,7 +98,10 @@ impl Parser<'_> {
             match self.take(1) {
                 "\\" => self.escape(word, context),
                 "$" => self.dollar(word, quoted)?,
-                "`" => word.push(Part { piece: self.backticks()?, quoted }),
+                "`" => word.push(Part {
+                    piece: self.backticks()?,
+                    quoted,
+                }),
                 "'" => {
                     push_text(word, self.take_until(|byte| byte == b'\''), true);
                     self.expect("'")?;
@@ -130,7 +142,10 @@ impl Parser<'_> {
         } else if let name = self.parameter_name(1).to_owned()
             && !name.is_empty()
         {
-            Piece::Parameter(Box::new(Parameter { name, ..Parameter::default() }))
+            Piece::Parameter(Box::new(Parameter {
+                name,
+                ..Parameter::default()
+            }))
         } else {
             if quoted || self.peek() != Some(b'"') {
                 push_text(word, "$", true);
@@ -143,7 +158,12 @@ impl Parser<'_> {
 
     fn parameter_name(&mut self, max_digits: usize) -> &str {
         self.take(match self.peek() {
-            Some(b'0'..=b'9') => self.rest().bytes().take(max_digits).take_while(u8::is_ascii_digit).count(),
+            Some(b'0'..=b'9') => self
+                .rest()
+                .bytes()
+                .take(max_digits)
+                .take_while(u8::is_ascii_digit)
+                .count(),
             Some(b'@' | b'*' | b'#' | b'?' | b'$' | b'!' | b'-') => 1,
             _ => name_length(self.rest()),
         })
@@ -169,7 +189,10 @@ impl Parser<'_> {
             self.parts(&mut parameter.subscript, Context::Braces(b']'))?;
             self.expect("]")?;
         }
-        parameter.operator = OPERATORS.split(' ').find(|operator| self.eat(operator)).unwrap_or_default();
+        parameter.operator = OPERATORS
+            .split(' ')
+            .find(|operator| self.eat(operator))
+            .unwrap_or_default();
         self.parts(&mut parameter.operand, Context::Braces(b'}'))?;
         self.expect("}")?;
         Ok(parameter)
@@ -177,28 +200,37 @@ impl Parser<'_> {
 
     /// Reads `((...))`, unless the brackets close apart and so are two subshells.
     pub(super) fn arithmetic(&mut self) -> Result<Option<Word>> {
-        let Some(inside) = self.rest().strip_prefix("((") else { return Ok(None) };
+        let Some(inside) = self.rest().strip_prefix("((") else {
+            return Ok(None);
+        };
         let mut open = 1_usize;
         let close = inside.bytes().position(|byte| {
             open = open + usize::from(byte == b'(') - usize::from(byte == b')');
             open == 0
         });
         self.count_reread(close.unwrap_or(inside.len()))?;
-        let Some(close) = close.filter(|close| inside[*close..].starts_with("))")) else { return Ok(None) };
+        let Some(close) = close.filter(|close| inside[*close..].starts_with("))")) else {
+            return Ok(None);
+        };
         self.take(close + 4);
         let expression =
             self.nested(|parser| parser.within(&inside[..close], |inner| inner.expanding_text()))?;
-        Ok(Some(vec![Part { piece: Piece::Arithmetic(expression), quoted: true }]))
+        Ok(Some(vec![Part {
+            piece: Piece::Arithmetic(expression),
+            quoted: true,
+        }]))
     }
 
     fn backticks(&mut self) -> Result<Piece> {
         let mut source = String::new();
         let mut characters = self.until_unescaped(b'`')?.chars().peekable();
         while let Some(character) = characters.next() {
-            let escaped = characters.next_if(|next| character == '\\' && matches!(next, '$' | '`' | '\\'));
+            let escaped =
+                characters.next_if(|next| character == '\\' && matches!(next, '$' | '`' | '\\'));
             source.push(escaped.unwrap_or(character));
         }
-        self.within(&source, |inner| inner.script()).map(Piece::Substitution)
+        self.within(&source, |inner| inner.script())
+            .map(Piece::Substitution)
     }
 
     fn until_unescaped(&mut self, closer: u8) -> Result<&str> {
@@ -216,8 +248,14 @@ impl Parser<'_> {
 
 fn push_text(word: &mut Word, text: &str, quoted: bool) {
     match word.last_mut() {
-        Some(Part { piece: Piece::Text(last), quoted: same }) if *same == quoted => last.push_str(text),
-        _ => word.push(Part { piece: Piece::Text(text.to_owned()), quoted }),
+        Some(Part {
+            piece: Piece::Text(last),
+            quoted: same,
+        }) if *same == quoted => last.push_str(text),
+        _ => word.push(Part {
+            piece: Piece::Text(text.to_owned()),
+            quoted,
+        }),
     }
 }
 
@@ -228,7 +266,11 @@ pub(crate) fn unescape(text: &str) -> String {
     while let Some((before, after)) = rest.split_once('\\') {
         decoded.push_str(before);
         let number = |skip: usize, most: usize, radix: u32| {
-            let digits = after[skip..].chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+            let digits = after[skip..]
+                .chars()
+                .take(most)
+                .take_while(|digit| digit.is_digit(radix))
+                .count();
             let code = u32::from_str_radix(&after[skip..skip + digits], radix).ok();
             (code.and_then(char::from_u32), skip + digits)
         };

@@ -25,11 +25,21 @@ fn the_user_chooses_what_a_push_gets() {
 
 #[test]
 fn a_project_cannot_loosen_anything() {
-    for setting in ["push = 'pass'", "disable = ['push']", "wrappers = ['git']", "default_production = false"]
-    {
+    for setting in [
+        "push = 'pass'",
+        "disable = ['push']",
+        "wrappers = ['git']",
+        "default_production = false",
+    ] {
         let fixture = configured(PROJECT, &format!("[bash]\n{setting}"));
         let judgement = judge("git push", Dialect::Posix, &fixture.project, &fixture.env);
-        assert_eq!((judgement.reasons[0].rule.as_str(), judgement.problems[0].line), ("push", Some(2)));
+        assert_eq!(
+            (
+                judgement.reasons[0].rule.as_str(),
+                judgement.problems[0].line
+            ),
+            ("push", Some(2))
+        );
     }
 }
 
@@ -38,14 +48,20 @@ fn a_guard_can_be_switched_off_and_a_misspelt_one_is_reported() {
     let fixture = configured(USER, "[bash]\ndisable = [\n'push',\n'psuh']");
     fixture.expect("git push", "pass");
     fixture.expect("cat .env", "deny");
-    assert_eq!(judge("ls", Dialect::Posix, &fixture.project, &fixture.env).problems[0].line, Some(4));
+    assert_eq!(
+        judge("ls", Dialect::Posix, &fixture.project, &fixture.env).problems[0].line,
+        Some(4)
+    );
 }
 
 #[test]
 fn production_globs_add_to_the_default_unless_the_user_drops_it() {
     let fixture = configured(PROJECT, "[bash]\nproduction = ['live', 'infra/prd-*']");
     for folder in ["a/live/eu", "infra/prd-eu/network", "prod"] {
-        fixture.expect(&format!("terraform -chdir={folder} apply"), "deny [production]");
+        fixture.expect(
+            &format!("terraform -chdir={folder} apply"),
+            "deny [production]",
+        );
     }
     fixture.expect("terraform -chdir=other/prd-eu apply", "pass");
     fixture.write(USER, "[bash]\ndefault_production = false");
@@ -55,8 +71,12 @@ fn production_globs_add_to_the_default_unless_the_user_drops_it() {
 #[test]
 fn a_named_wrapper_is_seen_through() {
     let fixture = configured(USER, "[bash]\nwrappers = ['with-env', 'box in']");
-    for command in ["with-env env", "with-env --stage dev tac .env", "box in -- env", "with-env 'env | sort'"]
-    {
+    for command in [
+        "with-env env",
+        "with-env --stage dev tac .env",
+        "box in -- env",
+        "with-env 'env | sort'",
+    ] {
         fixture.expect(command, "deny [secret-exposure]");
     }
     fixture.expect("box list env", "pass");
@@ -69,15 +89,29 @@ fn own_rules_match_what_runs() {
         "[[bash.rules]]\nid = 'no-reset'\nprogram = 'prisma'\nsubcommand = 'migrate reset'\nmessage = 'Add a migration.'\n\
          [[bash.rules]]\nprogram = 'git'\nsubcommand = 'clean'\nflags = ['-f']\nverdict = 'ask'\nmessage = \"Sure?\\u001b\"",
     );
-    fixture.expect("npx prisma --schema a migrate reset", "deny [no-reset] Add a migration.");
+    fixture.expect(
+        "npx prisma --schema a migrate reset",
+        "deny [no-reset] Add a migration.",
+    );
     fixture.expect("git -C src clean -df", "ask [own-rule] Sure?\\u{1b}");
-    fixture.expect("git clean -n; echo prisma migrate reset; prisma migrate dev", "pass");
+    fixture.expect(
+        "git clean -n; echo prisma migrate reset; prisma migrate dev",
+        "pass",
+    );
 }
 
 #[test]
 fn own_rules_see_flags_in_any_order_and_programs_of_packages() {
-    let fixture = configured(USER, "[[bash.rules]]\nprogram = 'wipe'\nflags = ['-rf']\nmessage = 'No.'");
-    for command in ["wipe -fr a", "wipe -r -f a", "yarn wipe -rf a", "pnpm --filter api wipe -rf a"] {
+    let fixture = configured(
+        USER,
+        "[[bash.rules]]\nprogram = 'wipe'\nflags = ['-rf']\nmessage = 'No.'",
+    );
+    for command in [
+        "wipe -fr a",
+        "wipe -r -f a",
+        "yarn wipe -rf a",
+        "pnpm --filter api wipe -rf a",
+    ] {
         fixture.expect(command, "deny [own-rule] No.");
     }
     fixture.expect("wipe -r a; yarn add wipe -rf", "pass");
@@ -99,9 +133,12 @@ fn a_rule_that_could_never_apply_is_reported() {
 #[test]
 fn git_aliases_are_looked_up() {
     let fixture = Fixture::new();
-    for (name, text) in
-        [("up", "push -u"), ("again", "up"), ("save", "!git add -A && git commit"), ("st", "status")]
-    {
+    for (name, text) in [
+        ("up", "push -u"),
+        ("again", "up"),
+        ("save", "!git add -A && git commit"),
+        ("st", "status"),
+    ] {
         fixture.git(&["config", &format!("alias.{name}"), text]);
     }
     fixture.expect("git again origin", "deny [push]");

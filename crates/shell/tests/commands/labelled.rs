@@ -16,17 +16,29 @@ pub(crate) struct Case {
 
 pub(crate) fn cases() -> Vec<Case> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/cases");
-    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
     let mut cases = Vec::<Case>::new();
     for file in files {
-        let text = fs::read_to_string(file).unwrap().replace("{{memory}}", MEMORY);
-        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let text = fs::read_to_string(file)
+            .unwrap()
+            .replace("{{memory}}", MEMORY);
+        for line in text
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        {
             if let Some(more) = line.strip_prefix("   |") {
-                cases.last_mut().unwrap().command += &format!("\n{}", more.strip_prefix(' ').unwrap_or(more));
+                cases.last_mut().unwrap().command +=
+                    &format!("\n{}", more.strip_prefix(' ').unwrap_or(more));
             } else {
                 let (verdict, command) = line.split_once(' ').unwrap();
-                cases.push(Case { verdict: verdict.to_owned(), command: command.to_owned() });
+                cases.push(Case {
+                    verdict: verdict.to_owned(),
+                    command: command.to_owned(),
+                });
             }
         }
     }
@@ -36,11 +48,18 @@ pub(crate) fn cases() -> Vec<Case> {
 #[test]
 fn every_labelled_command_gets_its_verdict() {
     let (fixture, cases) = (Fixture::new(), cases());
-    let answers = cases.iter().map(|case| (case, fixture.answer(&case.command)));
+    let answers = cases
+        .iter()
+        .map(|case| (case, fixture.answer(&case.command)));
     let wrong = answers.filter(|(case, answer)| !answer.starts_with(&case.verdict));
-    let report: Vec<_> =
-        wrong.map(|(case, answer)| format!("{} {}\n    got {answer}", case.verdict, case.command)).collect();
-    assert!(cases.len() > 1000 && report.is_empty(), "{}", report.join("\n"));
+    let report: Vec<_> = wrong
+        .map(|(case, answer)| format!("{} {}\n    got {answer}", case.verdict, case.command))
+        .collect();
+    assert!(
+        cases.len() > 1000 && report.is_empty(),
+        "{}",
+        report.join("\n")
+    );
 }
 
 #[test]
@@ -49,9 +68,14 @@ fn each_guard_treats_its_examples_as_documented() {
     for guard in &GUARDS {
         let (stopped, passing) = guard.examples;
         for command in stopped {
-            assert!(fixture.answer(command).contains(&format!("[{}]", guard.id)), "{command}");
+            assert!(
+                fixture.answer(command).contains(&format!("[{}]", guard.id)),
+                "{command}"
+            );
         }
-        passing.iter().for_each(|command| fixture.expect(command, "pass"));
+        passing
+            .iter()
+            .for_each(|command| fixture.expect(command, "pass"));
     }
 }
 
@@ -60,7 +84,10 @@ fn a_folder_copied_over_the_project_is_judged_by_what_it_replaces() {
     let fixture = Fixture::new();
     fixture.write("starter/.env", "PORT=1\n");
     fixture.expect("cp -r starter/. .", "ask [secret-loss]");
-    fixture.expect("cp -rn starter/. .; cp -r starter docs; rsync -a --exclude .env starter/ .", "pass");
+    fixture.expect(
+        "cp -rn starter/. .; cp -r starter docs; rsync -a --exclude .env starter/ .",
+        "pass",
+    );
     fixture.write("starter/CLAUDE.md", "# Other\n");
     fixture.expect("rsync -a starter/ backend", "deny [memory-write]");
 }
@@ -68,7 +95,10 @@ fn a_folder_copied_over_the_project_is_judged_by_what_it_replaces() {
 #[test]
 fn a_file_is_not_rewritten_with_the_marker_that_hid_its_secret() {
     let fixture = Fixture::new();
-    fixture.write("app.yml", &format!("token: {}\n", fixture.env.var("TOKEN").unwrap().display()));
+    fixture.write(
+        "app.yml",
+        &format!("token: {}\n", fixture.env.var("TOKEN").unwrap().display()),
+    );
     let seen = "token: [REDACTED:generic-api-key]";
     for command in [
         format!("cat > app.yml <<'END'\nport: 1\n{seen}\nEND"),
@@ -78,5 +108,8 @@ fn a_file_is_not_rewritten_with_the_marker_that_hid_its_secret() {
     ] {
         fixture.expect(&command, "deny [secret-loss]");
     }
-    fixture.expect(&format!("echo '{seen}' > notes.md; echo '# {seen}' >> app.yml"), "pass");
+    fixture.expect(
+        &format!("echo '{seen}' > notes.md; echo '# {seen}' >> app.yml"),
+        "pass",
+    );
 }

@@ -19,10 +19,17 @@ fn nesting_past_the_limit_is_refused_by_name() {
         ("sudo ", ""),
         ("eval ", ""),
     ] {
-        fixture.expect(&format!("{}ls{}", open.repeat(2_000), close.repeat(2_000)), "deny [limit]");
+        fixture.expect(
+            &format!("{}ls{}", open.repeat(2_000), close.repeat(2_000)),
+            "deny [limit]",
+        );
     }
     fixture.expect(
-        &format!("echo {}cat .env{}", "$(echo ".repeat(20) + "$(", ")".repeat(21)),
+        &format!(
+            "echo {}cat .env{}",
+            "$(echo ".repeat(20) + "$(",
+            ")".repeat(21)
+        ),
         "deny [secret-exposure]",
     );
 }
@@ -31,7 +38,10 @@ fn nesting_past_the_limit_is_refused_by_name() {
 fn a_command_after_a_huge_one_is_still_seen() {
     let fixture = Fixture::new();
     for filler in [
-        format!("cat > a.txt <<EOF\n{}EOF\n", "line of $text\n".repeat(50_000)),
+        format!(
+            "cat > a.txt <<EOF\n{}EOF\n",
+            "line of $text\n".repeat(50_000)
+        ),
         "a=1; ls | wc; ".repeat(10_000),
     ] {
         fixture.expect(&filler, "pass");
@@ -42,13 +52,21 @@ fn a_command_after_a_huge_one_is_still_seen() {
 #[test]
 fn a_command_that_multiplies_itself_ends_and_falls_back_on_the_text_check() {
     let fixture = Fixture::new();
-    let functions: String = (0..28).map(|n| format!("f{n}() {{ f{0}; f{0}; }}; ", n + 1)).collect();
+    let functions: String = (0..28)
+        .map(|n| format!("f{n}() {{ f{0}; f{0}; }}; ", n + 1))
+        .collect();
     let loops = "for a in 1 2 3 4 5 6 7 8; do ".repeat(20) + "ls" + &"; done".repeat(20);
-    for bomb in
-        [functions + "f0", loops, "a=x".to_owned() + &"; a=$a$a".repeat(60), "f() { f | f; }; f".to_owned()]
-    {
+    for bomb in [
+        functions + "f0",
+        loops,
+        "a=x".to_owned() + &"; a=$a$a".repeat(60),
+        "f() { f | f; }; f".to_owned(),
+    ] {
         fixture.expect(&bomb, "pass");
-        assert_ne!(fixture.answer(&format!("{bomb}; file=.env; cat $file")), "pass");
+        assert_ne!(
+            fixture.answer(&format!("{bomb}; file=.env; cat $file")),
+            "pass"
+        );
     }
 }
 
@@ -56,8 +74,10 @@ fn a_command_that_multiplies_itself_ends_and_falls_back_on_the_text_check() {
 fn thousands_of_exclusions_and_members_do_not_hide_a_secret_file() {
     let fixture = Fixture::new();
     let members = "src/a ".repeat(5000) + &"a/".repeat(20_000);
-    fixture
-        .expect(&format!("tar c {} {members} .env", "--exclude=abc ".repeat(5000)), "deny [secret-exposure]");
+    fixture.expect(
+        &format!("tar c {} {members} .env", "--exclude=abc ".repeat(5000)),
+        "deny [secret-exposure]",
+    );
 }
 
 #[test]
@@ -76,7 +96,10 @@ fn links_are_followed_and_loops_of_them_end() {
     fixture.expect("echo x > plain", "ask [secret-loss]");
     fixture.expect("echo x >> rules", "deny [memory-write]");
     fixture.expect("cd live && terraform apply", "deny [production]");
-    fixture.expect("rm plain rules; cat loop > loop; grep -r API_KEY src", "pass");
+    fixture.expect(
+        "rm plain rules; cat loop > loop; grep -r API_KEY src",
+        "pass",
+    );
 }
 
 #[test]
@@ -88,7 +111,10 @@ fn a_fifo_is_judged_by_its_name_and_never_opened() {
         .status();
     assert!(made.unwrap().success());
     fixture.expect("grep KEY src/.env", "deny [secret-exposure]");
-    fixture.expect("cat src/.npmrc; grep -r TODO src; source src/.env; echo $PORT", "pass");
+    fixture.expect(
+        "cat src/.npmrc; grep -r TODO src; source src/.env; echo $PORT",
+        "pass",
+    );
 }
 
 #[test]

@@ -79,7 +79,9 @@ fn fill(template: &str, command: &str, level: usize) -> String {
 fn wrap(command: &str, templates: &[&str]) -> String {
     (1..)
         .zip(templates)
-        .fold(command.to_owned(), |command, (level, template)| fill(template, &command, level))
+        .fold(command.to_owned(), |command, (level, template)| {
+            fill(template, &command, level)
+        })
 }
 
 fn stopped_commands() -> Vec<String> {
@@ -96,32 +98,48 @@ fn check<S: Strategy>(
     strategy: S,
     test: impl Fn(&Fixture, S::Value) -> Result<(), TestCaseError>,
 ) {
-    let config =
-        Config { cases, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let fixture = Fixture::new();
-    TestRunner::new(config).run(&strategy, |value| test(&fixture, value)).unwrap();
+    TestRunner::new(config)
+        .run(&strategy, |value| test(&fixture, value))
+        .unwrap();
 }
 
 #[test]
 fn wrapping_a_stopped_command_keeps_it_stopped() {
-    let here = (select(stopped_commands()), prop::collection::vec(select(RUNS_IT), 1..4));
+    let here = (
+        select(stopped_commands()),
+        prop::collection::vec(select(RUNS_IT), 1..4),
+    );
     let anywhere = prop::collection::vec(select([RUNS_IT, RUNS_IT_ELSEWHERE].concat()), 1..4);
     let by_name = (select(STOPPED_BY_NAME).prop_map(str::to_owned), anywhere);
-    check(4000, prop_oneof![here, by_name], |fixture, (command, templates)| {
-        let wrapped = wrap(&command, &templates);
-        let answer = fixture.answer(&wrapped);
-        // Falling back on the text check would hide a form that does not parse.
-        let is_understood = !answer.starts_with("ask [unreadable]")
-            || fixture.answer(&command).starts_with("ask [unreadable]");
-        prop_assert!(answer != "pass" && is_understood, "{answer}: {wrapped}");
-        Ok(())
-    });
+    check(
+        4000,
+        prop_oneof![here, by_name],
+        |fixture, (command, templates)| {
+            let wrapped = wrap(&command, &templates);
+            let answer = fixture.answer(&wrapped);
+            // Falling back on the text check would hide a form that does not parse.
+            let is_understood = !answer.starts_with("ask [unreadable]")
+                || fixture.answer(&command).starts_with("ask [unreadable]");
+            prop_assert!(answer != "pass" && is_understood, "{answer}: {wrapped}");
+            Ok(())
+        },
+    );
 }
 
 #[test]
 fn quoting_a_stopped_command_as_data_lets_it_pass() {
-    let strategy =
-        (select(stopped_commands()), select(QUOTES_IT), prop::collection::vec(select(RUNS_IT), 0..2));
+    let strategy = (
+        select(stopped_commands()),
+        select(QUOTES_IT),
+        prop::collection::vec(select(RUNS_IT), 0..2),
+    );
     check(3000, strategy, |fixture, (command, quoting, templates)| {
         let wrapped = wrap(&fill(quoting, &command, 0), &templates);
         prop_assert_eq!(fixture.answer(&wrapped), "pass", "{}", wrapped);
@@ -133,12 +151,26 @@ fn quoting_a_stopped_command_as_data_lets_it_pass() {
 fn spliced_and_damaged_commands_get_a_verdict() {
     let commands: Vec<String> = cases().into_iter().map(|case| case.command).collect();
     let noise = "[ \n'\"`$(){}\\[\\]<>|&;\\\\#=*%é\u{fffc}\u{f0000}\0-]{0,4}";
-    let strategy = (select(commands.clone()), select(commands), 0..80_usize, 0..80_usize, noise);
-    check(10_000, strategy, |fixture, (first, second, end, start, noise)| {
-        let (head, tail) =
-            (&first[..first.floor_char_boundary(end)], &second[second.floor_char_boundary(start)..]);
-        let answer = fixture.answer(&format!("{head}{noise}{tail}"));
-        prop_assert!(answer == "pass" || answer.starts_with("deny [") || answer.starts_with("ask ["));
-        Ok(())
-    });
+    let strategy = (
+        select(commands.clone()),
+        select(commands),
+        0..80_usize,
+        0..80_usize,
+        noise,
+    );
+    check(
+        10_000,
+        strategy,
+        |fixture, (first, second, end, start, noise)| {
+            let (head, tail) = (
+                &first[..first.floor_char_boundary(end)],
+                &second[second.floor_char_boundary(start)..],
+            );
+            let answer = fixture.answer(&format!("{head}{noise}{tail}"));
+            prop_assert!(
+                answer == "pass" || answer.starts_with("deny [") || answer.starts_with("ask [")
+            );
+            Ok(())
+        },
+    );
 }

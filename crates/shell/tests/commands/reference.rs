@@ -33,5 +33,8 @@ fn the_reference_page_is_current() {
     if Environment::current().var("UPDATE_DOCS").is_some() {
         fs::write(&page, reference_page()).unwrap();
     }
-    assert!(fs::read_to_string(page).unwrap() == reference_page(), "run this test with UPDATE_DOCS=1");
+    assert!(
+        fs::read_to_string(page).unwrap() == reference_page(),
+        "run this test with UPDATE_DOCS=1"
+    );
 }

@@ -13,7 +13,9 @@ fn certain_repairs_keep_every_other_byte_and_are_undone_by_restore() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("fix"));
     sandbox.write("src/loans.rs", "pub fn renew() {}\n");
     sandbox.commit_everything();
-    sandbox.git(&["mv", "src/loans.rs", "src/lending.rs"]).success();
+    sandbox
+        .git(&["mv", "src/loans.rs", "src/lending.rs"])
+        .success();
     sandbox.commit_everything();
     let code = |path: &str| {
         note(&format!(
@@ -28,7 +30,9 @@ fn certain_repairs_keep_every_other_byte_and_are_undone_by_restore() {
         ("reference_maps.md", "Maps: third floor.\n".to_owned()),
         ("unlisted.md", note(&format!("The kiosk uses {token}."))),
     ];
-    before.iter().for_each(|(name, text)| drop(sandbox.remember(name, text)));
+    before
+        .iter()
+        .for_each(|(name, text)| drop(sandbox.remember(name, text)));
     let read = |name: &str| fs::read_to_string(sandbox.memory(name)).unwrap();
 
     let report = sandbox.hookward(&FIX).exits(1).never_says(&token).json();
@@ -48,7 +52,8 @@ fn certain_repairs_keep_every_other_byte_and_are_undone_by_restore() {
         ["index-dangling MEMORY.md:3", "index-orphan unlisted.md:1"]
     );
     assert!(
-        report["fixed"]["backup"].is_string() && sandbox.hookward(&FIX).json()["fixed"]["backup"].is_null()
+        report["fixed"]["backup"].is_string()
+            && sandbox.hookward(&FIX).json()["fixed"]["backup"].is_null()
     );
 
     sandbox.hookward(&["memory", "restore"]).success();
@@ -59,7 +64,11 @@ fn certain_repairs_keep_every_other_byte_and_are_undone_by_restore() {
 fn an_index_is_started_but_never_overfilled() {
     let sandbox = Sandbox::with_repository();
     sandbox.remember("mia.md", note("Mia runs the front desk."));
-    sandbox.hookward(&FIX[..3]).success().says("listed it in MEMORY.md").says("memory restore");
+    sandbox
+        .hookward(&FIX[..3])
+        .success()
+        .says("listed it in MEMORY.md")
+        .says("memory restore");
 
     let full = sandbox.remember("MEMORY.md", "- Shelf\n".repeat(200));
     sandbox.hookward(&FIX[..3]).says("MEMORY.md is full");
@@ -71,7 +80,9 @@ fn a_repair_copies_neither_a_dead_path_nor_a_secret_in_a_file_name() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("name"));
     sandbox.write("src/loans.rs", "pub fn renew() {}\n");
     sandbox.commit_everything();
-    sandbox.git(&["mv", "src/loans.rs", "src/lending.rs"]).success();
+    sandbox
+        .git(&["mv", "src/loans.rs", "src/lending.rs"])
+        .success();
     sandbox.commit_everything();
     let code = sandbox.remember("project_code.md", "Renewals are in `src/loans.rs`.\n");
     let named = sandbox.remember(&format!("{token}.md"), "Mia runs the front desk.\n");
@@ -79,9 +90,20 @@ fn a_repair_copies_neither_a_dead_path_nor_a_secret_in_a_file_name() {
     sandbox.hookward(&FIX);
 
     assert_eq!(
-        fs::read_to_string(sandbox.memory("MEMORY.md")).unwrap().trim(),
+        fs::read_to_string(sandbox.memory("MEMORY.md"))
+            .unwrap()
+            .trim(),
         "- [project_code](project_code.md) — Renewals are in `src/lending.rs`."
     );
-    assert_eq!(fs::read_to_string(code).unwrap().matches("src/lending.rs").count(), 2);
-    assert_eq!(fs::read_to_string(named).unwrap(), "Mia runs the front desk.\n");
+    assert_eq!(
+        fs::read_to_string(code)
+            .unwrap()
+            .matches("src/lending.rs")
+            .count(),
+        2
+    );
+    assert_eq!(
+        fs::read_to_string(named).unwrap(),
+        "Mia runs the front desk.\n"
+    );
 }

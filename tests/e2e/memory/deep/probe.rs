@@ -58,15 +58,30 @@ fn ports_and_urls_are_probed_only_on_request() {
     sandbox.hookward(&["memory", "audit"]);
     assert!(requests.try_recv().is_err());
 
-    let report = sandbox.hookward(&PROBE).exits(1).says("/lost answers 404").json();
+    let report = sandbox
+        .hookward(&PROBE)
+        .exits(1)
+        .says("/lost answers 404")
+        .json();
 
     assert_eq!(
         summary(&report["findings"], "probe"),
-        ["probe-port net.md:15", "probe-port net.md:9", "probe-url net.md:13"]
+        [
+            "probe-port net.md:15",
+            "probe-port net.md:9",
+            "probe-url net.md:13"
+        ]
     );
-    assert_eq!(summary(&report["allowed"], "probe"), ["probe-url net.md:21"]);
+    assert_eq!(
+        summary(&report["allowed"], "probe"),
+        ["probe-url net.md:21"]
+    );
     assert_eq!(report["probes"]["confirmed"], 2);
-    assert!(requests.try_iter().all(|request| !request.contains("reset")));
+    assert!(
+        requests
+            .try_iter()
+            .all(|request| !request.contains("reset"))
+    );
 }
 
 #[test]
@@ -84,9 +99,21 @@ fn paths_and_listed_tools_are_checked_and_a_notes_text_is_never_run() {
         "The route /api/loans lists loans.",
     ];
     sandbox.remember("box.md", note(&lines.join("\n\n")));
-    let report = sandbox.with_stand_ins(&PROBE).exits(1).says("node is version 20.11.1").json();
-    assert_eq!(summary(&report["findings"], "probe"), ["probe-path box.md:9", "probe-version box.md:13"]);
-    assert!(sandbox.read("~/asked").lines().all(|arguments| arguments == "--version"));
+    let report = sandbox
+        .with_stand_ins(&PROBE)
+        .exits(1)
+        .says("node is version 20.11.1")
+        .json();
+    assert_eq!(
+        summary(&report["findings"], "probe"),
+        ["probe-path box.md:9", "probe-version box.md:13"]
+    );
+    assert!(
+        sandbox
+            .read("~/asked")
+            .lines()
+            .all(|arguments| arguments == "--version")
+    );
     assert!(!sandbox.path("~/ran").exists());
 }
 
@@ -94,38 +121,72 @@ fn paths_and_listed_tools_are_checked_and_a_notes_text_is_never_run() {
 fn own_probes_come_from_beside_the_users_config_alone() {
     let sandbox = Sandbox::with_repository();
     let probe = |fact, command| json!({"claim_type": "service", "claim_value": fact, "auto_probe": command});
-    for place in ["probes.json", ".config/hookward/probes.json", ".hookward/probes.json"] {
+    for place in [
+        "probes.json",
+        ".config/hookward/probes.json",
+        ".hookward/probes.json",
+    ] {
         sandbox.write(place, json!([probe("backup", "touch ~/ran")]).to_string());
     }
-    sandbox.remember("ops.md", note("The nightly backup is on, and so is the mirror."));
+    sandbox.remember(
+        "ops.md",
+        note("The nightly backup is on, and so is the mirror."),
+    );
     let own = "~/.config/hookward/probes.json";
-    let probes = [probe("nightly backup", "exit 3"), probe("mirror", "true"), probe("unsaid", "false")];
+    let probes = [
+        probe("nightly backup", "exit 3"),
+        probe("mirror", "true"),
+        probe("unsaid", "false"),
+    ];
     sandbox.write(own, json!({"version": 1, "probes": probes}).to_string());
     let report = sandbox.hookward(&PROBE).exits(1).json();
-    assert_eq!(summary(&report["findings"], "probe"), ["probe-own ops.md:7", "probe-own probes.json:1"]);
+    assert_eq!(
+        summary(&report["findings"], "probe"),
+        ["probe-own ops.md:7", "probe-own probes.json:1"]
+    );
     assert!(!sandbox.path("~/ran").exists());
 
     sandbox.user_config("[memory.probe]\ntimeout = 1\n");
     sandbox.write(own, json!([probe("mirror", "exec sleep 60")]).to_string());
     sandbox.hookward(&PROBE).exits(2);
     sandbox.write(own, "[{");
-    sandbox.hookward(&PROBE).exits(2).says("probes.json cannot be used");
+    sandbox
+        .hookward(&PROBE)
+        .exits(2)
+        .says("probes.json cannot be used");
 }
 
 #[test]
 fn a_port_is_recognised_without_the_word() {
-    let (sandbox, held) = (Sandbox::with_repository(), TcpStream::connect(("127.0.0.1", serve().0)).unwrap());
+    let (sandbox, held) = (
+        Sandbox::with_repository(),
+        TcpStream::connect(("127.0.0.1", serve().0)).unwrap(),
+    );
     let closed = held.local_addr().unwrap().port();
     sandbox.remember("colon.md", note(&format!("The kiosk runs on :{closed}.")));
     sandbox.remember("verb.md", note(&format!("Redis listens on {closed}.")));
-    sandbox.remember("list.md", note(&format!("The kiosk has ports {} and {closed}.", serve().0)));
-    sandbox.remember("setting.md", note(&format!("The catalogue has `PORT={closed}`.")));
-    sandbox.remember("count.md", note("The worker listens on 100 queues, and runs on 2048 shards."));
+    sandbox.remember(
+        "list.md",
+        note(&format!("The kiosk has ports {} and {closed}.", serve().0)),
+    );
+    sandbox.remember(
+        "setting.md",
+        note(&format!("The catalogue has `PORT={closed}`.")),
+    );
+    sandbox.remember(
+        "count.md",
+        note("The worker listens on 100 queues, and runs on 2048 shards."),
+    );
 
     let report = sandbox.hookward(&PROBE).json();
 
     assert_eq!(
         summary(&report["findings"], "probe"),
-        ["probe-port colon.md:7", "probe-port list.md:7", "probe-port setting.md:7", "probe-port verb.md:7"]
+        [
+            "probe-port colon.md:7",
+            "probe-port list.md:7",
+            "probe-port setting.md:7",
+            "probe-port verb.md:7"
+        ]
     );
 }

@@ -26,7 +26,11 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
-        let Self::Audit { migrate, leave_unsure, format } = self;
+        let Self::Audit {
+            migrate,
+            leave_unsure,
+            format,
+        } = self;
         if migrate {
             let migration = docs::migrate(env, leave_unsure)?;
             match format {
@@ -47,14 +51,21 @@ impl Command {
 fn print(report: &Report, env: &Environment, out: &mut Output) {
     let is_astray = |file: &&Placement| file.destination.is_some() || file.bucket.is_none();
     let astray: Vec<_> = report.files.iter().filter(is_astray).collect();
-    out.line(format_args!("docs/: {}, {} out of place.", count(report.files.len(), "file"), astray.len()));
+    out.line(format_args!(
+        "docs/: {}, {} out of place.",
+        count(report.files.len(), "file"),
+        astray.len()
+    ));
     findings::print(&report.findings, env, out);
     findings::print_advice(&report.advice, env, out);
     if !astray.is_empty() {
         out.line(format_args!("\n{}\n", out.paint(Style::Bold, "Moves")));
         astray.into_iter().for_each(|file| print_move(file, out));
     }
-    out.line(format_args!("\n{}.", findings::total(&report.findings, &report.notices, out)));
+    out.line(format_args!(
+        "\n{}.",
+        findings::total(&report.findings, &report.notices, out)
+    ));
 }
 
 fn print_move(file: &Placement, out: &mut Output) {
@@ -65,12 +76,20 @@ fn print_move(file: &Placement, out: &mut Output) {
         Confidence::Unknown => "unknown",
     };
     let destination = printable(file.destination.as_deref().unwrap_or("?"));
-    out.line(format_args!("  {confidence:8}{} -> {destination}", printable(&file.file)));
+    out.line(format_args!(
+        "  {confidence:8}{} -> {destination}",
+        printable(&file.file)
+    ));
 }
 
 fn print_migration(migration: &Migration, out: &mut Output) {
-    let Some(branch) = &migration.branch else { return out.line("Nothing to move.") };
-    migration.moved.iter().for_each(|file| print_move(file, out));
+    let Some(branch) = &migration.branch else {
+        return out.line("Nothing to move.");
+    };
+    migration
+        .moved
+        .iter()
+        .for_each(|file| print_move(file, out));
     out.line(format_args!(
         "\nMoved {} and wrote links in {}, on the new branch {branch}. Review it, then merge it.",
         count(migration.moved.len(), "file"),

@@ -83,7 +83,12 @@ pub(super) struct Stray {
 #[derive(Args)]
 pub(super) struct Log {
     /// Arguments for `git log`, in place of `--all`
-    #[arg(long, default_value = "", allow_hyphen_values = true, hide_default_value = true)]
+    #[arg(
+        long,
+        default_value = "",
+        allow_hyphen_values = true,
+        hide_default_value = true
+    )]
     pub(super) log_opts: String,
     /// The kind of host to make links for: github or gitlab
     #[arg(long)]
@@ -114,7 +119,12 @@ pub(super) struct Flags {
     #[arg(global = true, short = 'i', long, default_value = ".")]
     pub(super) gitleaks_ignore_path: OsString,
     /// The exit status when there are findings
-    #[arg(global = true, long, default_value_t = 1, allow_negative_numbers = true)]
+    #[arg(
+        global = true,
+        long,
+        default_value_t = 1,
+        allow_negative_numbers = true
+    )]
     pub(super) exit_code: i64,
     /// Run only these rules
     #[arg(global = true, long, value_name = "ID", value_delimiter = ',')]
@@ -196,11 +206,17 @@ impl Cli {
     pub(super) fn read(args: &[OsString]) -> Result<Self, clap::Error> {
         let command = Self::command();
         let is_switch = |flag: &str| {
-            let mut known =
-                command.get_subcommands().chain([&command]).flat_map(clap::Command::get_arguments);
+            let mut known = command
+                .get_subcommands()
+                .chain([&command])
+                .flat_map(clap::Command::get_arguments);
             known.any(|arg| {
-                let is_named = arg.get_long().is_some_and(|long| flag == format!("--{long}"))
-                    || arg.get_short().is_some_and(|short| flag == format!("-{short}"));
+                let is_named = arg
+                    .get_long()
+                    .is_some_and(|long| flag == format!("--{long}"))
+                    || arg
+                        .get_short()
+                        .is_some_and(|short| flag == format!("-{short}"));
                 is_named && !arg.get_action().takes_values()
             })
         };
@@ -209,7 +225,9 @@ impl Cli {
                 Some((flag, "true" | "True" | "TRUE" | "t" | "T" | "1")) if is_switch(flag) => {
                     Some(flag.into())
                 }
-                Some((flag, "false" | "False" | "FALSE" | "f" | "F" | "0")) if is_switch(flag) => None,
+                Some((flag, "false" | "False" | "FALSE" | "f" | "F" | "0")) if is_switch(flag) => {
+                    None
+                }
                 _ => Some(arg.clone()),
             }
         }))
@@ -223,7 +241,13 @@ impl Flags {
 
     /// The flags that were given and do nothing here.
     pub(super) fn without_effect(&self) -> impl Iterator<Item = &'static str> {
-        let flags = [("--max-archive-depth", self.max_archive_depth > 0), ("--timeout", self.timeout > 0)];
-        flags.into_iter().filter(|(_, is_given)| *is_given).map(|(name, _)| name)
+        let flags = [
+            ("--max-archive-depth", self.max_archive_depth > 0),
+            ("--timeout", self.timeout > 0),
+        ];
+        flags
+            .into_iter()
+            .filter(|(_, is_given)| *is_given)
+            .map(|(name, _)| name)
     }
 }

@@ -28,7 +28,13 @@ const UNKNOWN_FLAG: u8 = 126;
 /// The part of the process's arguments that is a gitleaks command line, if any is.
 pub(crate) fn command_line(args: &[OsString]) -> Option<&[OsString]> {
     match args {
-        [program, ..] if Path::new(program).file_name().is_some_and(|name| name == NAME) => Some(args),
+        [program, ..]
+            if Path::new(program)
+                .file_name()
+                .is_some_and(|name| name == NAME) =>
+        {
+            Some(args)
+        }
         [_, command, ..] if command == NAME => Some(&args[1..]),
         _ => None,
     }
@@ -52,19 +58,29 @@ pub(crate) fn main(args: &[OsString], env: &Environment, mut out: Output) -> Exi
         }
     };
     let result = run(cli, env, &mut out);
-    ExitCode::from(result.and_then(|code| Ok(out.finish().map(|()| code)?)).unwrap_or_else(|error| {
-        diagnostic(format_args!("FTL {}", redact(&error.to_string())));
-        FAILED
-    }))
+    ExitCode::from(
+        result
+            .and_then(|code| Ok(out.finish().map(|()| code)?))
+            .unwrap_or_else(|error| {
+                diagnostic(format_args!("FTL {}", redact(&error.to_string())));
+                FAILED
+            }),
+    )
 }
 
-fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Result<u8, Box<dyn Error>> {
+fn run(
+    Cli { command, flags }: Cli,
+    env: &Environment,
+    out: &mut Output,
+) -> Result<u8, Box<dyn Error>> {
     let Some(command) = command else {
         out.line(Cli::command().render_help().to_string().trim_end());
         return Ok(0);
     };
     if command.has_stray_words() && flags.log_level <= Level::Warn {
-        diagnostic("WRN extra arguments do not choose what is scanned; give `dir` one path, or use --source");
+        diagnostic(
+            "WRN extra arguments do not choose what is scanned; give `dir` one path, or use --source",
+        );
     }
     let Some(options) = flags.options(command) else {
         out.line(concat!("hookward ", env!("CARGO_PKG_VERSION")));
@@ -73,7 +89,10 @@ fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Resu
     let report = report_target(&flags)?;
     let findings = gitleaks::scan(env, options)?;
     if flags.verbose {
-        findings.records.iter().for_each(|record| reports::print(record, out));
+        findings
+            .records
+            .iter()
+            .for_each(|record| reports::print(record, out));
         out.flush();
     }
     log_summary(&flags, &findings);
@@ -87,18 +106,24 @@ fn run(Cli { command, flags }: Cli, env: &Environment, out: &mut Output) -> Resu
         }
         None => {}
     }
-    Ok(match (findings.errors.is_empty(), findings.records.is_empty()) {
-        (false, _) => FAILED,
-        (true, false) => flags.exit_code as u8,
-        (true, true) => 0,
-    })
+    Ok(
+        match (findings.errors.is_empty(), findings.records.is_empty()) {
+            (false, _) => FAILED,
+            (true, false) => flags.exit_code as u8,
+            (true, true) => 0,
+        },
+    )
 }
 
 fn report_target(flags: &Flags) -> Result<Option<(&str, Format)>, &'static str> {
     if flags.report_template.is_some() || flags.report_format() == Some(Format::Template) {
-        return Err("report templates are not supported; use --report-format json, csv, junit or sarif");
+        return Err(
+            "report templates are not supported; use --report-format json, csv, junit or sarif",
+        );
     }
-    let Some(path) = flags.report_path.as_deref().filter(|path| !path.is_empty()) else { return Ok(None) };
+    let Some(path) = flags.report_path.as_deref().filter(|path| !path.is_empty()) else {
+        return Ok(None);
+    };
     let by_extension = || {
         Format::from_str(path.rsplit_once('.')?.1, true)
             .ok()
@@ -107,7 +132,9 @@ fn report_target(flags: &Flags) -> Result<Option<(&str, Format)>, &'static str> 
     let format = flags.report_format().or_else(by_extension);
     Ok(Some((
         path,
-        format.ok_or("the report's format is unknown; give --report-format json, csv, junit or sarif")?,
+        format.ok_or(
+            "the report's format is unknown; give --report-format json, csv, junit or sarif",
+        )?,
     )))
 }
 
@@ -119,15 +146,28 @@ fn log_summary(flags: &Flags, findings: &Findings) {
         }
     };
     flags.without_effect().for_each(|flag| {
-        log(Level::Warn, "WRN", &format_args!("{flag} is not supported, and has no effect"))
+        log(
+            Level::Warn,
+            "WRN",
+            &format_args!("{flag} is not supported, and has no effect"),
+        )
     });
-    findings.warnings.iter().for_each(|warning| log(Level::Warn, "WRN", warning));
-    findings.errors.iter().for_each(|error| log(Level::Error, "ERR", &redact(&error.to_string())));
+    findings
+        .warnings
+        .iter()
+        .for_each(|warning| log(Level::Warn, "WRN", warning));
+    findings
+        .errors
+        .iter()
+        .for_each(|error| log(Level::Error, "ERR", &redact(&error.to_string())));
     if let Some(error) = &findings.unused_baseline {
         log(
             Level::Error,
             "ERR",
-            &format_args!("{}; every finding counts as new", redact(&error.to_string())),
+            &format_args!(
+                "{}; every finding counts as new",
+                redact(&error.to_string())
+            ),
         );
     }
     if findings.has_no_rules {
@@ -138,16 +178,27 @@ fn log_summary(flags: &Flags, findings: &Findings) {
         );
     }
     if let Some(commits) = findings.commits {
-        log(Level::Info, "INF", &format_args!("{commits} commits scanned."));
+        log(
+            Level::Info,
+            "INF",
+            &format_args!("{commits} commits scanned."),
+        );
     }
     if findings.files_skipped > 0 {
         log(
             Level::Info,
             "INF",
-            &format_args!("{} skipped", count(findings.files_skipped, "binary or large file")),
+            &format_args!(
+                "{} skipped",
+                count(findings.files_skipped, "binary or large file")
+            ),
         );
     }
-    log(Level::Info, "INF", &format_args!("scanned ~{} bytes", findings.bytes));
+    log(
+        Level::Info,
+        "INF",
+        &format_args!("scanned ~{} bytes", findings.bytes),
+    );
     match (findings.records.len(), findings.errors.is_empty()) {
         (0, true) => log(Level::Info, "INF", &"no leaks found"),
         (0, false) => log(Level::Warn, "WRN", &"the scan is incomplete"),

@@ -17,8 +17,16 @@ const CSV_HEADER: &str = "RuleID,Commit,File,SymlinkFile,Secret,Match,StartLine,
 
 /// What `--verbose` shows.
 pub(super) fn print(record: &Record, out: &mut Output) {
-    let tags = if record.tags.is_empty() { String::new() } else { format!("[{}]", record.tags.join(" ")) };
-    let line = if record.file.is_empty() { String::new() } else { record.start_line.to_string() };
+    let tags = if record.tags.is_empty() {
+        String::new()
+    } else {
+        format!("[{}]", record.tags.join(" "))
+    };
+    let line = if record.file.is_empty() {
+        String::new()
+    } else {
+        record.start_line.to_string()
+    };
     let fields = [
         ("Finding:", &record.matched),
         ("Secret:", &record.secret),
@@ -30,7 +38,14 @@ pub(super) fn print(record: &Record, out: &mut Output) {
         ("Commit:", &record.commit),
         ("Author:", &record.author),
         ("Email:", &record.email),
-        ("Date:", if record.commit.is_empty() { &record.commit } else { &record.date }),
+        (
+            "Date:",
+            if record.commit.is_empty() {
+                &record.commit
+            } else {
+                &record.date
+            },
+        ),
         ("Fingerprint:", &record.fingerprint),
         ("Link:", &record.link),
     ];
@@ -47,15 +62,30 @@ pub(super) fn render(format: Format, findings: &Findings) -> serde_json::Result<
         Format::Csv => Ok(to_csv(records)),
         Format::Junit => Ok(junit::document(
             NAME,
-            &records.iter().map(junit_case).collect::<Result<Vec<_>, _>>()?,
+            &records
+                .iter()
+                .map(junit_case)
+                .collect::<Result<Vec<_>, _>>()?,
             &errors,
         )),
         Format::Sarif => {
-            let own = findings.rules.iter().map(|rule| (rule.id(), rule.description()));
-            let rules =
-                own.chain(records.iter().map(|record| (&*record.rule_id, &*record.description))).collect();
-            let mut document =
-                sarif::document(NAME, &rules, records.iter().map(sarif_result).collect(), &errors);
+            let own = findings
+                .rules
+                .iter()
+                .map(|rule| (rule.id(), rule.description()));
+            let rules = own
+                .chain(
+                    records
+                        .iter()
+                        .map(|record| (&*record.rule_id, &*record.description)),
+                )
+                .collect();
+            let mut document = sarif::document(
+                NAME,
+                &rules,
+                records.iter().map(sarif_result).collect(),
+                &errors,
+            );
             document["runs"][0]["tool"]["driver"]["informationUri"] = GITLEAKS_PAGE.into();
             indented(&document)
         }
@@ -74,16 +104,35 @@ fn indented(value: &impl Serialize) -> serde_json::Result<String> {
 
 /// With no findings there is not even a header.
 fn to_csv(records: &[Record]) -> String {
-    let Some(first) = records.first() else { return String::new() };
+    let Some(first) = records.first() else {
+        return String::new();
+    };
     let has_links = !first.link.is_empty();
     let row = |record: &Record| {
         let Record {
-            rule_id, commit, file, symlink_file, secret, matched, author, message, date, email, ..
+            rule_id,
+            commit,
+            file,
+            symlink_file,
+            secret,
+            matched,
+            author,
+            message,
+            date,
+            email,
+            ..
         } = record;
-        let place = [record.start_line, record.end_line, record.start_column, record.end_column]
-            .map(|n| n.to_string());
+        let place = [
+            record.start_line,
+            record.end_line,
+            record.start_column,
+            record.end_column,
+        ]
+        .map(|n| n.to_string());
         let tags = record.tags.join(" ");
-        let cells = [rule_id, commit, file, symlink_file, secret, matched].into_iter().chain(&place);
+        let cells = [rule_id, commit, file, symlink_file, secret, matched]
+            .into_iter()
+            .chain(&place);
         csv::row(
             cells
                 .chain([author, message, date, email, &record.fingerprint, &tags])
@@ -95,7 +144,12 @@ fn to_csv(records: &[Record]) -> String {
 }
 
 fn junit_case(record: &Record) -> serde_json::Result<junit::Case> {
-    let Record { rule_id, file, start_line, .. } = record;
+    let Record {
+        rule_id,
+        file,
+        start_line,
+        ..
+    } = record;
     Ok(junit::Case {
         class: record.description.clone(),
         file: file.clone(),
@@ -116,7 +170,11 @@ fn sarif_result(record: &Record) -> Value {
         "endColumn": record.end_column.max(1),
         "snippet": {"text": record.secret},
     });
-    let file = if record.symlink_file.is_empty() { &record.file } else { &record.symlink_file };
+    let file = if record.symlink_file.is_empty() {
+        &record.file
+    } else {
+        &record.symlink_file
+    };
     let mut tags = record.tags.clone();
     tags.sort();
     tags.dedup();
@@ -136,5 +194,9 @@ fn sarif_result(record: &Record) -> Value {
 }
 
 fn at_commit(record: &Record, separator: &str) -> String {
-    if record.commit.is_empty() { String::new() } else { format!("{separator} at commit {}", record.commit) }
+    if record.commit.is_empty() {
+        String::new()
+    } else {
+        format!("{separator} at commit {}", record.commit)
+    }
 }

@@ -42,19 +42,32 @@ struct Tally<'a> {
 
 pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
     let mut log = log::read(env)?;
-    let since = env.now().duration_since(SystemTime::UNIX_EPOCH)?.saturating_sub(RECENT).as_secs();
-    log.records.retain(|record| args.lifetime || record.time >= since);
+    let since = env
+        .now()
+        .duration_since(SystemTime::UNIX_EPOCH)?
+        .saturating_sub(RECENT)
+        .as_secs();
+    log.records
+        .retain(|record| args.lifetime || record.time >= since);
     if log.damaged_lines > 0 {
         diagnostic(format_args!(
             "hookward: warning: {} of the log could not be read",
             count(log.damaged_lines, "line")
         ));
     }
-    let (latest, tallies) =
-        (&log.records[log.records.len().saturating_sub(args.limit)..], tally(&log.records));
+    let (latest, tallies) = (
+        &log.records[log.records.len().saturating_sub(args.limit)..],
+        tally(&log.records),
+    );
     if args.format == Format::Json {
         let decision = |record: &Record| {
-            let Record { project, hook, decision, rule, .. } = record;
+            let Record {
+                project,
+                hook,
+                decision,
+                rule,
+                ..
+            } = record;
             let time = time(record).to_string();
             json!({"time": time, "project": project, "hook": hook, "decision": decision, "rule": rule})
         };
@@ -66,26 +79,47 @@ pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
         }));
         return Ok(Outcome::Clean);
     }
-    let period = if args.lifetime { "in all" } else { "in the last 90 days" };
-    out.line(format_args!("{} {period}.", count(log.records.len(), "decision")));
+    let period = if args.lifetime {
+        "in all"
+    } else {
+        "in the last 90 days"
+    };
+    out.line(format_args!(
+        "{} {period}.",
+        count(log.records.len(), "decision")
+    ));
     if !log.records.is_empty() {
         print_latest(latest, out);
-        print_noisiest(&tallies, &printable_path(&env.config_dir()?.join(USER_FILE)), out);
+        print_noisiest(
+            &tallies,
+            &printable_path(&env.config_dir()?.join(USER_FILE)),
+            out,
+        );
     }
     Ok(Outcome::Clean)
 }
 
 fn print_latest(latest: &[Record], out: &mut Output) {
-    out.line(format_args!("\n{}", out.paint(Style::Bold, "Latest (times in UTC)")));
-    let width = latest.iter().map(|record| record.rule.len()).max().unwrap_or(0);
+    out.line(format_args!(
+        "\n{}",
+        out.paint(Style::Bold, "Latest (times in UTC)")
+    ));
+    let width = latest
+        .iter()
+        .map(|record| record.rule.len())
+        .max()
+        .unwrap_or(0);
     for record in latest {
         let decision = match record.decision {
             Decision::Deny => out.paint(Style::Red, "deny  "),
             Decision::Ask => out.paint(Style::Yellow, "ask   "),
             Decision::Redact => "redact".to_owned(),
         };
-        let (hook, rule, project) =
-            (printable(&record.hook), printable(&record.rule), printable(&record.project));
+        let (hook, rule, project) = (
+            printable(&record.hook),
+            printable(&record.rule),
+            printable(&record.project),
+        );
         out.line(format_args!(
             "  {}  {decision}  {hook:11}  {rule:width$}  {project}",
             time(record).strftime("%F %R")
@@ -112,7 +146,11 @@ fn print_noisiest(tallies: &[Tally], config_file: &str, out: &mut Output) {
     let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
     for (count, rule, line) in rows {
         let line = line.unwrap_or_else(|| "(an error, which no setting silences)".into());
-        out.line(format_args!("  {count:5}  {:width$}  {}", printable(rule), printable(&line)));
+        out.line(format_args!(
+            "  {count:5}  {:width$}  {}",
+            printable(rule),
+            printable(&line)
+        ));
     }
     out.line(ADVICE);
 }
@@ -120,13 +158,20 @@ fn print_noisiest(tallies: &[Tally], config_file: &str, out: &mut Output) {
 /// The most frequent first.
 fn tally(records: &[Record]) -> Vec<Tally<'_>> {
     let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
-    records.iter().for_each(|record| *counts.entry((&record.rule, &record.hook)).or_default() += 1);
-    let mut tallies: Vec<Tally> =
-        counts.into_iter().map(|((rule, hook), count)| Tally { hook, rule, count }).collect();
+    records
+        .iter()
+        .for_each(|record| *counts.entry((&record.rule, &record.hook)).or_default() += 1);
+    let mut tallies: Vec<Tally> = counts
+        .into_iter()
+        .map(|((rule, hook), count)| Tally { hook, rule, count })
+        .collect();
     tallies.sort_by_key(|tally| std::cmp::Reverse(tally.count));
     tallies
 }
 
 fn time(record: &Record) -> Timestamp {
-    i64::try_from(record.time).ok().and_then(|second| Timestamp::from_second(second).ok()).unwrap_or_default()
+    i64::try_from(record.time)
+        .ok()
+        .and_then(|second| Timestamp::from_second(second).ok())
+        .unwrap_or_default()
 }

@@ -14,7 +14,9 @@ pub(super) fn config_line(hook: &str, rule: &str) -> Option<String> {
         ("secret-scan", "self-protection") => "protect.settings = false".into(),
         (_, "push") => "bash.push = \"pass\"".into(),
         ("bash-guard", _) if GUARDS.iter().any(|guard| guard.id == rule) => listing("bash.disable"),
-        ("memory-gate", _) if hookward_memory::checks::find(rule).is_some() => listing("memory.disable"),
+        ("memory-gate", _) if hookward_memory::checks::find(rule).is_some() => {
+            listing("memory.disable")
+        }
         ("memory-gate", _) => "memory.mode = \"lint\"".into(),
         _ => listing("secrets.disable_rules"),
     })

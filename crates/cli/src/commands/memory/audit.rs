@@ -41,7 +41,14 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let Arguments { llm, probe, sample, missing, format, .. } = *arguments;
+    let Arguments {
+        llm,
+        probe,
+        sample,
+        missing,
+        format,
+        ..
+    } = *arguments;
     let selection = arguments.selection.chosen();
     if arguments.dry_run {
         let preview = llm::preview(env, &selection)?;
@@ -52,18 +59,38 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         return Ok(findings::conclude(&[], &preview.notices, out));
     }
     let fixed = arguments.fix.then(|| fix(env, &selection)).transpose()?;
-    let request = Request { selection, layers: Layers { llm, probe }, sample, missing };
-    let report = DeepReport { fixed, ..deep::audit(env, &request)? };
+    let request = Request {
+        selection,
+        layers: Layers { llm, probe },
+        sample,
+        missing,
+    };
+    let report = DeepReport {
+        fixed,
+        ..deep::audit(env, &request)?
+    };
     match format {
         Format::Json => print_json(&report, out),
         Format::Text => print(&report, env, out),
     }
-    Ok(findings::conclude(&report.audit.findings, &report.audit.notices, out))
+    Ok(findings::conclude(
+        &report.audit.findings,
+        &report.audit.notices,
+        out,
+    ))
 }
 
 fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
-    report.fixed.iter().for_each(|fixed| print_repairs(fixed, env, out));
-    let Cost { files, loaded_files, loaded_lines, loaded_tokens } = report.audit.cost;
+    report
+        .fixed
+        .iter()
+        .for_each(|fixed| print_repairs(fixed, env, out));
+    let Cost {
+        files,
+        loaded_files,
+        loaded_lines,
+        loaded_tokens,
+    } = report.audit.cost;
     out.line(format_args!(
         "Memory: {}. Loaded into every conversation: {}, {}, about {}.",
         count(files, "file"),
@@ -71,8 +98,17 @@ fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
         count(loaded_lines, "line"),
         count(loaded_tokens, "token"),
     ));
-    report.probes.iter().for_each(|tally| print_tally(tally, out));
-    if let Some(Usage { batches_sent, bytes_sent, batches_unchanged, dropped }) = report.llm {
+    report
+        .probes
+        .iter()
+        .for_each(|tally| print_tally(tally, out));
+    if let Some(Usage {
+        batches_sent,
+        bytes_sent,
+        batches_unchanged,
+        dropped,
+    }) = report.llm
+    {
         out.line(format_args!(
             "Model: {} answered ({}), {batches_unchanged} unchanged. {} dropped for a quote that is not there.",
             count(batches_sent, "prompt"),
@@ -82,8 +118,14 @@ fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
     }
     findings::print(&report.audit.findings, env, out);
     findings::print_advice(&report.advice, env, out);
-    report.sample.iter().for_each(|picks| print_sample(picks, env, out));
-    report.missing.iter().for_each(|commands| print_missing(commands, env, out));
+    report
+        .sample
+        .iter()
+        .for_each(|picks| print_sample(picks, env, out));
+    report
+        .missing
+        .iter()
+        .for_each(|commands| print_missing(commands, env, out));
     let allowed = match report.audit.allowed.len() {
         0 => String::new(),
         some => format!(", and {some} allowed by comments"),
@@ -96,9 +138,16 @@ fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
 
 fn print_repairs(fixed: &Fixed, env: &Environment, out: &mut Output) {
     for Repair { file, action, .. } in &fixed.repairs {
-        out.line(format_args!("Repaired {}: {}", short_path(file, env), printable(action)));
+        out.line(format_args!(
+            "Repaired {}: {}",
+            short_path(file, env),
+            printable(action)
+        ));
     }
-    fixed.skipped.iter().for_each(|cause| out.line(format_args!("Not repaired: {}", printable(cause))));
+    fixed
+        .skipped
+        .iter()
+        .for_each(|cause| out.line(format_args!("Not repaired: {}", printable(cause))));
     match &fixed.backup {
         Some(backup) => out.line(format_args!(
             "The backup is {}. To undo: hookward memory restore\n",
@@ -115,7 +164,12 @@ fn print_tally(tally: &Tally, out: &mut Output) {
         tally.refuted
     ));
     if !tally.unlisted_hosts.is_empty() {
-        let hosts = tally.unlisted_hosts.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let hosts = tally
+            .unlisted_hosts
+            .iter()
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join(", ");
         out.line(format_args!(
             "Not contacted, since `hosts` under [memory.probe] does not list them: {hosts}."
         ));
@@ -124,30 +178,66 @@ fn print_tally(tally: &Tally, out: &mut Output) {
 
 fn print_sample(picks: &[Pick], env: &Environment, out: &mut Output) {
     let title = out.paint(Style::Bold, format_args!("To cross-read ({})", picks.len()));
-    out.line(format_args!("\n{title}: is each still true, and does a spec say otherwise?"));
-    for Pick { kind, file, line, quote, read_with } in picks {
-        out.line(format_args!("\n  {}:{line} [{kind}]\n    {}", short_path(file, env), printable(quote)));
-        read_with.iter().for_each(|section| out.line(format_args!("    read with: {}", printable(section))));
+    out.line(format_args!(
+        "\n{title}: is each still true, and does a spec say otherwise?"
+    ));
+    for Pick {
+        kind,
+        file,
+        line,
+        quote,
+        read_with,
+    } in picks
+    {
+        out.line(format_args!(
+            "\n  {}:{line} [{kind}]\n    {}",
+            short_path(file, env),
+            printable(quote)
+        ));
+        read_with
+            .iter()
+            .for_each(|section| out.line(format_args!("    read with: {}", printable(section))));
     }
 }
 
 fn print_missing(commands: &[MissingCommand], env: &Environment, out: &mut Output) {
-    let title = format!("Commands that no instruction file mentions ({})", commands.len());
+    let title = format!(
+        "Commands that no instruction file mentions ({})",
+        commands.len()
+    );
     out.line(format_args!("\n{}", out.paint(Style::Bold, title)));
     for MissingCommand { command, manifest } in commands {
-        out.line(format_args!("  {:28} {}", printable(command), short_path(manifest, env)));
+        out.line(format_args!(
+            "  {:28} {}",
+            printable(command),
+            short_path(manifest, env)
+        ));
     }
 }
 
 /// Control characters are shown escaped; the JSON form has every byte.
 fn print_preview(preview: &Preview, out: &mut Output) {
-    let command = preview.command.iter().map(|word| shell_quote(word)).collect::<Vec<_>>().join(" ");
+    let command = preview
+        .command
+        .iter()
+        .map(|word| shell_quote(word))
+        .collect::<Vec<_>>()
+        .join(" ");
     out.line(format_args!("Command: {}", printable(&command)));
     for (prompt, number) in preview.prompts.iter().zip(1..) {
-        let title = format!("Prompt {number} of {}: {}", preview.prompts.len(), count(prompt.len(), "byte"));
+        let title = format!(
+            "Prompt {number} of {}: {}",
+            preview.prompts.len(),
+            count(prompt.len(), "byte")
+        );
         out.line(format_args!("\n{}\n", out.paint(Style::Bold, title)));
         for line in prompt.lines() {
-            out.line(line.split('\t').map(printable).collect::<Vec<_>>().join("\t"));
+            out.line(
+                line.split('\t')
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\t"),
+            );
         }
     }
     out.line(format_args!(

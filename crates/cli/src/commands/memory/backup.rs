@@ -38,7 +38,11 @@ pub(crate) struct RestoreArguments {
     format: Format,
 }
 
-pub(super) fn run_backup(arguments: &BackupArguments, env: &Environment, out: &mut Output) -> CommandResult {
+pub(super) fn run_backup(
+    arguments: &BackupArguments,
+    env: &Environment,
+    out: &mut Output,
+) -> CommandResult {
     let backup = back_up(env, &arguments.selection.locations(env)?)?;
     match arguments.format {
         Format::Json => print_json(&json!({"version": 1, "backup": describe(&backup)}), out),
@@ -64,10 +68,20 @@ pub(super) fn run_restore(
         Some(name) => restore(env, &locations, name, arguments.instructions)?,
         None => undo(env, &locations)?,
     };
-    let Restored { from, written, removed, skipped, backup } = &restored;
+    let Restored {
+        from,
+        written,
+        removed,
+        skipped,
+        backup,
+    } = &restored;
     if arguments.format == Format::Json {
-        let shown =
-            |paths: &[PathBuf]| paths.iter().map(|path| json!(path.to_string_lossy())).collect::<Value>();
+        let shown = |paths: &[PathBuf]| {
+            paths
+                .iter()
+                .map(|path| json!(path.to_string_lossy()))
+                .collect::<Value>()
+        };
         print_json(
             &json!({
                 "version": 1, "from": describe(from), "restored": shown(written), "removed": shown(removed),
@@ -77,14 +91,23 @@ pub(super) fn run_restore(
         );
     } else {
         for (verb, paths) in [("restored", written), ("removed ", removed)] {
-            paths.iter().for_each(|path| out.line(format_args!("{verb}  {}", short_path(path, env))));
+            paths
+                .iter()
+                .for_each(|path| out.line(format_args!("{verb}  {}", short_path(path, env))));
         }
         for path in skipped {
-            out.line(format_args!("skipped   {}: it has changed since", short_path(path, env)));
+            out.line(format_args!(
+                "skipped   {}: it has changed since",
+                short_path(path, env)
+            ));
         }
         let what = match arguments.backup {
             Some(_) => format!("Returned to {}", printable(from.id())),
-            None => format!("Undid `{}` of {}", printable(&from.command), printable(&from.created)),
+            None => format!(
+                "Undid `{}` of {}",
+                printable(&from.command),
+                printable(&from.created)
+            ),
         };
         out.line(format_args!(
             "{what}: {} restored, {} removed, {} skipped.",
@@ -92,14 +115,26 @@ pub(super) fn run_restore(
             removed.len(),
             skipped.len()
         ));
-        backup
-            .iter()
-            .for_each(|backup| out.line(format_args!("What this displaced is in backup {}.", backup.id())));
+        backup.iter().for_each(|backup| {
+            out.line(format_args!(
+                "What this displaced is in backup {}.",
+                backup.id()
+            ))
+        });
     }
-    Ok(if skipped.is_empty() { Outcome::Clean } else { Outcome::Findings })
+    Ok(if skipped.is_empty() {
+        Outcome::Clean
+    } else {
+        Outcome::Findings
+    })
 }
 
-fn list(locations: &Locations, format: Format, env: &Environment, out: &mut Output) -> CommandResult {
+fn list(
+    locations: &Locations,
+    format: Format,
+    env: &Environment,
+    out: &mut Output,
+) -> CommandResult {
     let (mut found, mut outcome) = (Vec::new(), Outcome::Clean);
     for backup in backups(env, locations)? {
         match backup {
@@ -111,13 +146,18 @@ fn list(locations: &Locations, format: Format, env: &Environment, out: &mut Outp
         }
     }
     match format {
-        Format::Json => {
-            print_json(&json!({"version": 1, "backups": found.iter().map(describe).collect::<Value>()}), out)
-        }
+        Format::Json => print_json(
+            &json!({"version": 1, "backups": found.iter().map(describe).collect::<Value>()}),
+            out,
+        ),
         Format::Text if found.is_empty() => out.line("No backups."),
         Format::Text => found.iter().for_each(|backup| {
             let files = count(backup.files, "file");
-            out.line(format_args!("{}  {files:>10}  {}", printable(backup.id()), printable(&backup.command)));
+            out.line(format_args!(
+                "{}  {files:>10}  {}",
+                printable(backup.id()),
+                printable(&backup.command)
+            ));
         }),
     }
     Ok(outcome)

@@ -35,23 +35,40 @@ pub(crate) struct BulkArguments {
 }
 
 fn days(text: &str) -> Result<u32, &'static str> {
-    let (number, unit) =
-        text.strip_suffix('w').map_or((text.strip_suffix('d').unwrap_or(text), 1), |weeks| (weeks, 7));
+    let (number, unit) = text
+        .strip_suffix('w')
+        .map_or((text.strip_suffix('d').unwrap_or(text), 1), |weeks| {
+            (weeks, 7)
+        });
     number
         .parse::<u32>()
         .map(|number| number.saturating_mul(unit))
         .map_err(|_| "give a number of days, such as 30")
 }
 
-pub(super) fn run_promote(arguments: &Options, env: &Environment, out: &mut Output) -> CommandResult {
+pub(super) fn run_promote(
+    arguments: &Options,
+    env: &Environment,
+    out: &mut Output,
+) -> CommandResult {
     run(arguments, env, out, |workspaces, _| promote(workspaces))
 }
 
-pub(super) fn run_bulk(arguments: &BulkArguments, env: &Environment, out: &mut Output) -> CommandResult {
-    run(&arguments.common, env, out, |workspaces, _| bulk_archive(workspaces, arguments.older_than))
+pub(super) fn run_bulk(
+    arguments: &BulkArguments,
+    env: &Environment,
+    out: &mut Output,
+) -> CommandResult {
+    run(&arguments.common, env, out, |workspaces, _| {
+        bulk_archive(workspaces, arguments.older_than)
+    })
 }
 
-pub(super) fn run_reprocess(arguments: &Options, env: &Environment, out: &mut Output) -> CommandResult {
+pub(super) fn run_reprocess(
+    arguments: &Options,
+    env: &Environment,
+    out: &mut Output,
+) -> CommandResult {
     run(arguments, env, out, reprocess_archive)
 }
 
@@ -64,7 +81,12 @@ fn run(
     let projects = arguments.selection.projects(env)?;
     let workspaces = projects.load()?;
     let locations = projects.locations(&workspaces)?;
-    let report = Report::of(plan(&workspaces, &locations)?, arguments.apply, env, &locations)?;
+    let report = Report::of(
+        plan(&workspaces, &locations)?,
+        arguments.apply,
+        env,
+        &locations,
+    )?;
     if arguments.format == Format::Json {
         print_json(&report, out);
     } else {
@@ -78,20 +100,40 @@ fn run(
                 Fate::Uncover => ("uncover", Style::Yellow),
             };
             let name = name_of(&action.file, &workspaces, env);
-            out.line(format_args!("{}  {name}: {}", out.paint(style, verb), printable(&action.reason)));
+            out.line(format_args!(
+                "{}  {name}: {}",
+                out.paint(style, verb),
+                printable(&action.reason)
+            ));
         }
         report.print_summary(out);
     }
     let is_clean = arguments.apply || report.plan.actions.is_empty();
-    Ok(with_notices(if is_clean { Outcome::Clean } else { Outcome::Findings }, &workspaces, out))
+    Ok(with_notices(
+        if is_clean {
+            Outcome::Clean
+        } else {
+            Outcome::Findings
+        },
+        &workspaces,
+        out,
+    ))
 }
 
 /// A note of the current project's auto memory goes by its own name.
-pub(super) fn name_of(file: &std::path::Path, workspaces: &[Workspace], env: &Environment) -> String {
+pub(super) fn name_of(
+    file: &std::path::Path,
+    workspaces: &[Workspace],
+    env: &Environment,
+) -> String {
     let own = workspaces
         .first()
         .and_then(|own| hookward_memory::model::locate::auto_memory_folder(env, own.root()).ok());
-    short_path(own.and_then(|folder| file.strip_prefix(folder).ok()).unwrap_or(file), env)
+    short_path(
+        own.and_then(|folder| file.strip_prefix(folder).ok())
+            .unwrap_or(file),
+        env,
+    )
 }
 
 /// A plan, and what became of it.
@@ -113,12 +155,29 @@ impl Report {
         env: &Environment,
         locations: &Locations,
     ) -> Result<Self, Error> {
-        let taken = if apply { plan.apply(env, locations)? } else { None };
-        Ok(Self { version: 1, applied: apply, backup: taken.as_ref().map(backup::describe), plan, taken })
+        let taken = if apply {
+            plan.apply(env, locations)?
+        } else {
+            None
+        };
+        Ok(Self {
+            version: 1,
+            applied: apply,
+            backup: taken.as_ref().map(backup::describe),
+            plan,
+            taken,
+        })
     }
 
     pub(super) fn print_summary(&self, out: &mut Output) {
-        let Plan { before, after, index_lines_removed, index_lines_added, tickets_opened, .. } = self.plan;
+        let Plan {
+            before,
+            after,
+            index_lines_removed,
+            index_lines_added,
+            tickets_opened,
+            ..
+        } = self.plan;
         if self.taken.is_none() && !self.plan.changes_anything() {
             return out.line("Nothing to change.");
         }
@@ -127,8 +186,16 @@ impl Report {
             ("Notes", before.notes, after.notes),
             ("  lines", before.note_lines, after.note_lines),
             ("  tokens", before.note_tokens, after.note_tokens),
-            ("Always loaded, lines", before.loaded_lines, after.loaded_lines),
-            ("Always loaded, tokens", before.loaded_tokens, after.loaded_tokens),
+            (
+                "Always loaded, lines",
+                before.loaded_lines,
+                after.loaded_lines,
+            ),
+            (
+                "Always loaded, tokens",
+                before.loaded_tokens,
+                after.loaded_tokens,
+            ),
         ] {
             out.line(format_args!("{label:<26}{before:>8}{after:>8}"));
         }
@@ -137,7 +204,10 @@ impl Report {
             count(index_lines_removed, "line")
         ));
         if tickets_opened > 0 {
-            out.line(format_args!("Parking lot: {}.", count(tickets_opened, "new ticket")));
+            out.line(format_args!(
+                "Parking lot: {}.",
+                count(tickets_opened, "new ticket")
+            ));
         }
         match &self.taken {
             Some(backup) => out.line(format_args!(

@@ -29,7 +29,9 @@ pub(crate) fn print_advice(advice: &[Finding], env: &Environment, out: &mut Outp
 /// "No findings" is said only of a complete run.
 pub(crate) fn total(findings: &[Finding], notices: &[Notice], out: &Output) -> String {
     match findings.len() {
-        0 if !notices.iter().any(|notice| notice.is_error) => out.paint(Style::Green, "No findings"),
+        0 if !notices.iter().any(|notice| notice.is_error) => {
+            out.paint(Style::Green, "No findings")
+        }
         some => count(some, "finding"),
     }
 }
@@ -39,9 +41,15 @@ pub(crate) fn conclude(findings: &[Finding], notices: &[Notice], out: &mut Outpu
     out.flush();
     for notice in notices {
         let kind = if notice.is_error { "error" } else { "note" };
-        diagnostic(format_args!("hookward: {kind}: {}", printable(&notice.message)));
+        diagnostic(format_args!(
+            "hookward: {kind}: {}",
+            printable(&notice.message)
+        ));
     }
-    match (notices.iter().any(|notice| notice.is_error), findings.is_empty()) {
+    match (
+        notices.iter().any(|notice| notice.is_error),
+        findings.is_empty(),
+    ) {
         (true, _) => Outcome::Failed,
         (false, true) => Outcome::Clean,
         (false, false) => Outcome::Findings,
@@ -49,18 +57,37 @@ pub(crate) fn conclude(findings: &[Finding], notices: &[Notice], out: &mut Outpu
 }
 
 fn print_group(title: &str, colour: Style, group: &[Finding], env: &Environment, out: &mut Output) {
-    out.line(format_args!("\n{}", out.paint(colour, format_args!("{title} ({})", group.len()))));
+    out.line(format_args!(
+        "\n{}",
+        out.paint(colour, format_args!("{title} ({})", group.len()))
+    ));
     for in_file in group.chunk_by(|a, b| a.file == b.file) {
-        out.line(format_args!("\n  {}", out.paint(Style::Bold, short_path(&in_file[0].file, env))));
-        in_file.iter().for_each(|finding| print_finding(finding, colour, out));
+        out.line(format_args!(
+            "\n  {}",
+            out.paint(Style::Bold, short_path(&in_file[0].file, env))
+        ));
+        in_file
+            .iter()
+            .for_each(|finding| print_finding(finding, colour, out));
     }
 }
 
 fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
     let check = out.paint(colour, format_args!("[{}]", finding.check));
-    out.line(format_args!("    line {}: {check} {}", finding.line, printable(&finding.message)));
-    let related = finding.evidence.related.as_ref().and_then(|related| related.quote.as_ref());
-    for (label, quote) in [("here: ", finding.evidence.quote.as_ref()), ("there:", related)] {
+    out.line(format_args!(
+        "    line {}: {check} {}",
+        finding.line,
+        printable(&finding.message)
+    ));
+    let related = finding
+        .evidence
+        .related
+        .as_ref()
+        .and_then(|related| related.quote.as_ref());
+    for (label, quote) in [
+        ("here: ", finding.evidence.quote.as_ref()),
+        ("there:", related),
+    ] {
         if let Some(quote) = quote.filter(|quote| !finding.message.contains(*quote)) {
             out.line(format_args!(
                 "      {}",

@@ -70,7 +70,10 @@ struct Selection {
 
 impl Selection {
     fn chosen(&self) -> lifecycle::Selection {
-        lifecycle::Selection { folders: self.memory_dir.clone(), all_projects: self.all_projects }
+        lifecycle::Selection {
+            folders: self.memory_dir.clone(),
+            all_projects: self.all_projects,
+        }
     }
 
     fn projects<'a>(&self, env: &'a Environment) -> Result<Projects<'a>, Error> {
@@ -87,11 +90,17 @@ impl Selection {
 fn with_notices(mut outcome: Outcome, workspaces: &[Workspace], out: &mut Output) -> Outcome {
     out.flush();
     for workspace in workspaces {
-        let broken =
-            workspace.config.problems.iter().map(|problem| (true, format!("config error in {problem}")));
-        for (is_error, message) in
-            broken.chain(workspace.notices().into_iter().map(|it| (it.is_error, it.message)))
-        {
+        let broken = workspace
+            .config
+            .problems
+            .iter()
+            .map(|problem| (true, format!("config error in {problem}")));
+        for (is_error, message) in broken.chain(
+            workspace
+                .notices()
+                .into_iter()
+                .map(|it| (it.is_error, it.message)),
+        ) {
             diagnostic(format_args!(
                 "hookward: {}: {}",
                 if is_error { "error" } else { "note" },
@@ -109,15 +118,23 @@ impl Command {
             Self::Memory(MemoryCommand::Audit(arguments)) => audit::run(&arguments, env, out),
             Self::Memory(MemoryCommand::Triage(arguments)) => triage::run(&arguments, env, out),
             Self::Memory(MemoryCommand::Parked(arguments)) => parked::run(&arguments, env, out),
-            Self::Memory(MemoryCommand::Promote(arguments)) => cleanup::run_promote(&arguments, env, out),
-            Self::Memory(MemoryCommand::BulkArchive(arguments)) => cleanup::run_bulk(&arguments, env, out),
+            Self::Memory(MemoryCommand::Promote(arguments)) => {
+                cleanup::run_promote(&arguments, env, out)
+            }
+            Self::Memory(MemoryCommand::BulkArchive(arguments)) => {
+                cleanup::run_bulk(&arguments, env, out)
+            }
             Self::Memory(MemoryCommand::ReprocessArchive(arguments)) => {
                 cleanup::run_reprocess(&arguments, env, out)
             }
             Self::Memory(MemoryCommand::Review(arguments)) => review::run(&arguments, env, out),
             Self::Memory(MemoryCommand::Recall(arguments)) => recall::run(&arguments, env, out),
-            Self::Memory(MemoryCommand::Backup(arguments)) => backup::run_backup(&arguments, env, out),
-            Self::Memory(MemoryCommand::Restore(arguments)) => backup::run_restore(&arguments, env, out),
+            Self::Memory(MemoryCommand::Backup(arguments)) => {
+                backup::run_backup(&arguments, env, out)
+            }
+            Self::Memory(MemoryCommand::Restore(arguments)) => {
+                backup::run_restore(&arguments, env, out)
+            }
             Self::Memory(MemoryCommand::Schedule(arguments)) => schedule::run(&arguments, env, out),
             Self::Memory(MemoryCommand::Trend(arguments)) => trend::run(&arguments, env, out),
         }

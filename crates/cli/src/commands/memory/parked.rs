@@ -40,24 +40,44 @@ struct Listed<'a> {
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
     let mut tickets = tickets(env, &arguments.selection.locations(env)?)?;
-    if let Some(id) = arguments.close.iter().find(|id| !tickets.iter().any(|ticket| ticket.id == **id)) {
+    if let Some(id) = arguments
+        .close
+        .iter()
+        .find(|id| !tickets.iter().any(|ticket| ticket.id == **id))
+    {
         return Err(format!("no open ticket has the id {}", printable(id)).into());
     }
     if !arguments.close.is_empty() {
-        for ticket in tickets.iter_mut().filter(|ticket| arguments.close.contains(&ticket.id)) {
+        for ticket in tickets
+            .iter_mut()
+            .filter(|ticket| arguments.close.contains(&ticket.id))
+        {
             ticket.close(env)?;
-            out.line(format_args!("Closed {}: {}", ticket.id, short_path(&ticket.file, env)));
+            out.line(format_args!(
+                "Closed {}: {}",
+                ticket.id,
+                short_path(&ticket.file, env)
+            ));
         }
         return Ok(Outcome::Clean);
     }
-    let listed: Vec<_> =
-        tickets.iter().map(|ticket| Listed { ticket, overdue: ticket.is_overdue(env) }).collect();
+    let listed: Vec<_> = tickets
+        .iter()
+        .map(|ticket| Listed {
+            ticket,
+            overdue: ticket.is_overdue(env),
+        })
+        .collect();
     match arguments.format {
         Format::Csv => out.bytes(&to_csv(&tickets)?),
         Format::Json => print_json(&json!({"version": 1, "tickets": listed}), out),
         Format::Text => {
             for Listed { ticket, overdue } in &listed {
-                let mark = if *overdue { out.paint(Style::Red, " (overdue)") } else { String::new() };
+                let mark = if *overdue {
+                    out.paint(Style::Red, " (overdue)")
+                } else {
+                    String::new()
+                };
                 out.line(format_args!(
                     "{}  due {}{mark}  {}",
                     ticket.id,
@@ -67,7 +87,10 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
                 out.line(format_args!("          {}", printable(&ticket.reason)));
             }
             let overdue = listed.iter().filter(|it| it.overdue).count();
-            out.line(format_args!("{}, {overdue} overdue.", count(listed.len(), "open ticket")));
+            out.line(format_args!(
+                "{}, {overdue} overdue.",
+                count(listed.len(), "open ticket")
+            ));
         }
     }
     Ok(Outcome::Clean)

@@ -37,7 +37,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         &arguments.query.join(" "),
         arguments.lifetime,
     )?;
-    let (shown, rest) = found.results.split_at(arguments.limit.min(found.results.len()));
+    let (shown, rest) = found
+        .results
+        .split_at(arguments.limit.min(found.results.len()));
     if arguments.format == Format::Json {
         let results = serde_json::to_value(shown)?;
         print_json(
@@ -47,15 +49,19 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         return Ok(with_notices(Outcome::Clean, &workspaces, out));
     }
     for hit in shown {
-        let (place, age) =
-            (out.paint(Style::Bold, short_path(&hit.file, env)), count(hit.age_days.max(0) as usize, "day"));
+        let (place, age) = (
+            out.paint(Style::Bold, short_path(&hit.file, env)),
+            count(hit.age_days.max(0) as usize, "day"),
+        );
         out.line(format_args!(
             "{place}:{} ({}, {age} old)\n  {}",
             hit.line,
             hit.source,
             printable(&hit.excerpt)
         ));
-        hit.see.iter().for_each(|section| out.line(format_args!("  See {}.", printable(section))));
+        hit.see
+            .iter()
+            .for_each(|section| out.line(format_args!("  See {}.", printable(section))));
     }
     out.flush();
     if found.results.is_empty() {
@@ -63,8 +69,14 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     }
     for (number, why) in [
         (rest.len(), "past --limit".to_owned()),
-        (found.older, format!("retired or older than {RECENT_DAYS} days; add --lifetime")),
-        (found.withheld, "not to be trusted; see `hookward memory audit`".to_owned()),
+        (
+            found.older,
+            format!("retired or older than {RECENT_DAYS} days; add --lifetime"),
+        ),
+        (
+            found.withheld,
+            "not to be trusted; see `hookward memory audit`".to_owned(),
+        ),
     ] {
         if number > 0 {
             diagnostic(format_args!("Left out {}: {why}.", count(number, "note")));

@@ -38,12 +38,21 @@ enum Decision {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let Arguments { accept, reject, selection, .. } = arguments;
+    let Arguments {
+        accept,
+        reject,
+        selection,
+        ..
+    } = arguments;
     if accept.is_empty() && reject.is_empty() {
         return go_through(arguments, env, out);
     }
-    accept.iter().try_for_each(|id| decide(id, Decision::Accept, selection, env, out))?;
-    reject.iter().try_for_each(|id| decide(id, Decision::Reject, selection, env, out))?;
+    accept
+        .iter()
+        .try_for_each(|id| decide(id, Decision::Accept, selection, env, out))?;
+    reject
+        .iter()
+        .try_for_each(|id| decide(id, Decision::Reject, selection, env, out))?;
     Ok(Outcome::Clean)
 }
 
@@ -60,7 +69,10 @@ fn go_through(arguments: &Arguments, env: &Environment, out: &mut Output) -> Com
     }
     let mut left = items.len();
     if arguments.format == Format::Json {
-        print_json(&json!({"version": 1, "items": serde_json::to_value(&items)?}), out);
+        print_json(
+            &json!({"version": 1, "items": serde_json::to_value(&items)?}),
+            out,
+        );
     } else {
         let asks = !arguments.list && io::stdin().is_terminal() && io::stdout().is_terminal();
         for item in &items {
@@ -95,16 +107,24 @@ fn print(item: &Item, env: &Environment, out: &mut Output) {
         ("proposal", true) => "proposed, but the file has changed since",
         _ => "written without passing the gate",
     };
-    out.line(format_args!("{}  {} ({what})", out.paint(Style::Bold, &item.id), short_path(&item.file, env)));
+    out.line(format_args!(
+        "{}  {} ({what})",
+        out.paint(Style::Bold, &item.id),
+        short_path(&item.file, env)
+    ));
     for line in item.diff.lines() {
-        out.line(
-            out.paint(
-                if line.starts_with('-') { Style::Red } else { Style::Green },
-                format_args!("  {line}"),
-            ),
-        );
+        out.line(out.paint(
+            if line.starts_with('-') {
+                Style::Red
+            } else {
+                Style::Green
+            },
+            format_args!("  {line}"),
+        ));
     }
-    item.index_line.iter().for_each(|line| out.line(format_args!("  MEMORY.md: {}", printable(line))));
+    item.index_line
+        .iter()
+        .for_each(|line| out.line(format_args!("  MEMORY.md: {}", printable(line))));
     out.line("");
 }
 
@@ -117,7 +137,8 @@ fn ask(out: &mut Output) -> io::Result<char> {
         if io::stdin().read_line(&mut answer)? == 0 {
             return Ok('q');
         }
-        if let Some(letter @ ('a' | 'r' | 's' | 'q')) = answer.trim().to_lowercase().chars().next() {
+        if let Some(letter @ ('a' | 'r' | 's' | 'q')) = answer.trim().to_lowercase().chars().next()
+        {
             return Ok(letter);
         }
     }
@@ -134,14 +155,24 @@ fn decide(
     let projects = selection.projects(env)?;
     let workspaces = projects.load()?;
     let locations = projects.locations(&workspaces)?;
-    let item = waiting(&workspaces, selection.all_projects).into_iter().flatten().find(|item| item.id == id);
+    let item = waiting(&workspaces, selection.all_projects)
+        .into_iter()
+        .flatten()
+        .find(|item| item.id == id);
     let item = item.ok_or_else(|| format!("nothing with the id {} is waiting", printable(id)))?;
     let (verb, backup) = match decision {
         Decision::Accept => ("Accepted", item.accept(&locations)?),
-        Decision::Reject if item.kind == "provenance" => ("Rejected and archived", item.reject(&locations)?),
+        Decision::Reject if item.kind == "provenance" => {
+            ("Rejected and archived", item.reject(&locations)?)
+        }
         Decision::Reject => ("Rejected", item.reject(&locations)?),
     };
-    let backup = backup.map(|backup| format!(", after backup {}", backup.id())).unwrap_or_default();
-    out.line(format_args!("{verb} {}{backup}.", short_path(&item.file, env)));
+    let backup = backup
+        .map(|backup| format!(", after backup {}", backup.id()))
+        .unwrap_or_default();
+    out.line(format_args!(
+        "{verb} {}{backup}.",
+        short_path(&item.file, env)
+    ));
     Ok(())
 }

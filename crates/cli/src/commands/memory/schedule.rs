@@ -36,7 +36,13 @@ enum SchedulerName {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let Arguments { remove, status, run, dry_run, scheduler } = *arguments;
+    let Arguments {
+        remove,
+        status,
+        run,
+        dry_run,
+        scheduler,
+    } = *arguments;
     if run {
         return run_due(env, out);
     } else if status {
@@ -53,8 +59,11 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         (false, true) => schedule::forget(env)?,
         (false, false) => schedule::enrol(env)?,
     }
-    let applied =
-        if remove { timer::remove(env, dry_run)? } else { timer::install(env, scheduler, dry_run)? };
+    let applied = if remove {
+        timer::remove(env, dry_run)?
+    } else {
+        timer::install(env, scheduler, dry_run)?
+    };
     let mut report = Report::new(env, out);
     report.applied(&applied);
     report.leftovers(&applied);
@@ -67,7 +76,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
 
 fn print_status(env: &Environment, out: &mut Output) -> CommandResult {
     if !timer::is_installed(env) {
-        out.line("No timer is installed. Run `hookward memory schedule` in each project to audit daily.");
+        out.line(
+            "No timer is installed. Run `hookward memory schedule` in each project to audit daily.",
+        );
         return Ok(Outcome::Clean);
     }
     let state = State::load(env)?;
@@ -78,7 +89,11 @@ fn print_status(env: &Environment, out: &mut Output) -> CommandResult {
         Some(days) => format!("last run {} ago", count(days, "day")),
     };
     for (project, runs) in &state.projects {
-        out.line(format_args!("Daily, with probes: {} ({})", printable_path(project), last(runs.daily)));
+        out.line(format_args!(
+            "Daily, with probes: {} ({})",
+            printable_path(project),
+            last(runs.daily)
+        ));
         if with_model {
             out.line(format_args!(
                 "Weekly, with the model: {} ({})",
@@ -87,9 +102,14 @@ fn print_status(env: &Environment, out: &mut Output) -> CommandResult {
             ));
         }
     }
-    out.line(format_args!("Monthly: all projects ({})", last(state.all_projects)));
+    out.line(format_args!(
+        "Monthly: all projects ({})",
+        last(state.all_projects)
+    ));
     if !with_model {
-        out.line("The model is not asked. To ask it weekly, set `weekly = true` under [memory.llm].");
+        out.line(
+            "The model is not asked. To ask it weekly, set `weekly = true` under [memory.llm].",
+        );
     }
     Ok(Outcome::Clean)
 }
@@ -101,11 +121,22 @@ fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
     }
     let (mut all, mut notices) = (Vec::new(), Vec::new());
     for done in runs {
-        let what = done.project.map_or_else(|| "All projects".to_owned(), |project| printable_path(&project));
+        let what = done.project.map_or_else(
+            || "All projects".to_owned(),
+            |project| printable_path(&project),
+        );
         let total = count(done.report.findings.len(), "finding");
-        out.line(format_args!("{what}: {total}, {} serious and new.", done.new));
+        out.line(format_args!(
+            "{what}: {total}, {} serious and new.",
+            done.new
+        ));
         all.extend(done.report.findings);
-        notices.extend(done.report.notices.into_iter().filter(|notice| notice.is_error));
+        notices.extend(
+            done.report
+                .notices
+                .into_iter()
+                .filter(|notice| notice.is_error),
+        );
     }
     Ok(findings::conclude(&all, &notices, out))
 }

@@ -11,14 +11,20 @@ use crate::output::Output;
 /// `path` as the person would type it.
 pub(super) fn short_path(path: &Path, env: &Environment) -> String {
     let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
-    let short = path.strip_prefix(env.cwd()).ok().map(Path::to_owned).or_else(in_home);
+    let short = path
+        .strip_prefix(env.cwd())
+        .ok()
+        .map(Path::to_owned)
+        .or_else(in_home);
     redact(&printable_path(short.as_deref().unwrap_or(path)))
 }
 
 /// Prints `report` with each string redacted by itself, so that what is printed stays JSON.
 pub(super) fn print_json(report: &impl serde::Serialize, out: &mut Output) {
     match serde_json::to_string_pretty(report) {
-        Ok(json) => json.lines().for_each(|line| out.line(redacted(line).as_deref().unwrap_or(line))),
+        Ok(json) => json
+            .lines()
+            .for_each(|line| out.line(redacted(line).as_deref().unwrap_or(line))),
         Err(_) => out.json(report),
     }
 }
@@ -26,10 +32,9 @@ pub(super) fn print_json(report: &impl serde::Serialize, out: &mut Output) {
 /// A line of pretty JSON, if it ends in a string that holds a secret.
 fn redacted(line: &str) -> Option<String> {
     let value = line.trim_start().trim_end_matches(',');
-    let (start, text) = value
-        .match_indices('"')
-        .take(3)
-        .find_map(|(start, _)| Some((start, serde_json::from_str::<String>(&value[start..]).ok()?)))?;
+    let (start, text) = value.match_indices('"').take(3).find_map(|(start, _)| {
+        Some((start, serde_json::from_str::<String>(&value[start..]).ok()?))
+    })?;
     let safe = Some(redact(&text)).filter(|safe| *safe != text)?;
     Some(line.replacen(&value[start..], &serde_json::to_string(&safe).ok()?, 1))
 }

@@ -38,15 +38,31 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             count(trend.unreadable_lines, "line")
         ));
     }
-    Ok(if trend.runs.last().is_some_and(|run| run.spike) { Outcome::Findings } else { Outcome::Clean })
+    Ok(if trend.runs.last().is_some_and(|run| run.spike) {
+        Outcome::Findings
+    } else {
+        Outcome::Clean
+    })
 }
 
 /// A row for the last run of each day, and for every spike.
 fn plot(points: &[Point], out: &mut Output) {
-    out.line(format_args!("Findings in the last {DAYS} days, from {}:\n", count(points.len(), "run")));
-    let most = points.iter().map(|point| point.findings).max().unwrap_or_default().max(1);
+    out.line(format_args!(
+        "Findings in the last {DAYS} days, from {}:\n",
+        count(points.len(), "run")
+    ));
+    let most = points
+        .iter()
+        .map(|point| point.findings)
+        .max()
+        .unwrap_or_default()
+        .max(1);
     for day in points.chunk_by(|a, b| a.date == b.date) {
-        for (_, point) in day.iter().enumerate().filter(|(at, point)| point.spike || at + 1 == day.len()) {
+        for (_, point) in day
+            .iter()
+            .enumerate()
+            .filter(|(at, point)| point.spike || at + 1 == day.len())
+        {
             let bar = "█".repeat((point.findings * BAR_WIDTH).div_ceil(most));
             let mut row = format!("{} {:4} {bar:BAR_WIDTH$}", point.date, point.findings);
             row.extend(point.run.layers.probe.then_some(" probes"));

@@ -37,15 +37,28 @@ struct Json<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let Arguments { common, save, from, llm } = arguments;
+    let Arguments {
+        common,
+        save,
+        from,
+        llm,
+    } = arguments;
     let projects = common.selection.projects(env)?;
     let workspaces = projects.load()?;
     let mut triage = Triage::of(&workspaces);
-    let raised = if *llm { hookward_memory::deep::llm::findings(&workspaces) } else { Some(Vec::new()) };
+    let raised = if *llm {
+        hookward_memory::deep::llm::findings(&workspaces)
+    } else {
+        Some(Vec::new())
+    };
     // Without the answer that was asked for, the verdicts are shown and not acted on.
     let apply = common.apply && raised.is_some();
     triage.raise(raised.unwrap_or_default());
-    let stale = from.as_ref().map(|path| triage.load(path)).transpose()?.unwrap_or_default();
+    let stale = from
+        .as_ref()
+        .map(|path| triage.load(path))
+        .transpose()?
+        .unwrap_or_default();
     for name in &stale {
         diagnostic(format_args!(
             "hookward: skipped {}: it has changed or gone since the table was saved",
@@ -59,17 +72,37 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             printable_path(path)
         ));
     }
-    let report = Report::of(triage.plan()?, apply, env, &projects.locations(&workspaces)?)?;
+    let report = Report::of(
+        triage.plan()?,
+        apply,
+        env,
+        &projects.locations(&workspaces)?,
+    )?;
     let rows = triage.rows();
     match common.format {
-        Format::Json => print_json(&Json { report: &report, files: &rows }, out),
+        Format::Json => print_json(
+            &Json {
+                report: &report,
+                files: &rows,
+            },
+            out,
+        ),
         Format::Text => {
             print_matrix(&rows, &workspaces, env, out);
             report.print_summary(out);
         }
     }
-    let is_clean = stale.is_empty() && (common.apply || rows.iter().all(|row| row.verdict == Verdict::Keep));
-    Ok(with_notices(if is_clean { Outcome::Clean } else { Outcome::Findings }, &workspaces, out))
+    let is_clean =
+        stale.is_empty() && (common.apply || rows.iter().all(|row| row.verdict == Verdict::Keep));
+    Ok(with_notices(
+        if is_clean {
+            Outcome::Clean
+        } else {
+            Outcome::Findings
+        },
+        &workspaces,
+        out,
+    ))
 }
 
 fn print_matrix(rows: &[&Row], workspaces: &[Workspace], env: &Environment, out: &mut Output) {
@@ -87,13 +120,20 @@ fn print_matrix(rows: &[&Row], workspaces: &[Workspace], env: &Environment, out:
             out.line(format_args!("{verdict}  {name}"));
             continue;
         }
-        out.line(format_args!("{verdict}  {name}: {}", printable(&row.reason)));
+        out.line(format_args!(
+            "{verdict}  {name}: {}",
+            printable(&row.reason)
+        ));
         if let Some(quote) = row.quote() {
             out.line(out.paint(Style::Dim, format_args!("        > {}", printable(quote))));
         }
     }
     let total = |verdict: Verdict| {
-        format!("{} {}", rows.iter().filter(|row| row.verdict == verdict).count(), verdict.name())
+        format!(
+            "{} {}",
+            rows.iter().filter(|row| row.verdict == verdict).count(),
+            verdict.name()
+        )
     };
     out.line(format_args!("\n{}.", Verdict::ALL.map(total).join(", ")));
 }

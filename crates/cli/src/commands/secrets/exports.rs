@@ -32,18 +32,37 @@ pub(super) fn to_sarif(report: &Report) -> Value {
             "properties": properties,
         })
     };
-    let rules = report.entries.iter().map(|entry| (entry.rule.id(), entry.rule.description())).collect();
-    sarif::document("hookward", &rules, report.entries.iter().map(result).collect(), &error_texts(report))
+    let rules = report
+        .entries
+        .iter()
+        .map(|entry| (entry.rule.id(), entry.rule.description()))
+        .collect();
+    sarif::document(
+        "hookward",
+        &rules,
+        report.entries.iter().map(result).collect(),
+        &error_texts(report),
+    )
 }
 
 pub(super) fn to_junit(report: &Report) -> String {
     let case = |entry: &Entry| junit::Case {
         class: entry.rule.id().to_owned(),
         file: file_name(entry),
-        name: format!("{} at {}:{}:{}", entry.rule.id(), file_name(entry), entry.line, entry.column),
+        name: format!(
+            "{} at {}:{}:{}",
+            entry.rule.id(),
+            file_name(entry),
+            entry.line,
+            entry.column
+        ),
         details: details(entry),
     };
-    junit::document("hookward", &report.entries.iter().map(case).collect::<Vec<_>>(), &error_texts(report))
+    junit::document(
+        "hookward",
+        &report.entries.iter().map(case).collect::<Vec<_>>(),
+        &error_texts(report),
+    )
 }
 
 pub(super) fn to_csv(report: &Report) -> String {
@@ -61,14 +80,20 @@ pub(super) fn to_csv(report: &Report) -> String {
             &redact(&commit.author),
             &redact(&commit.email),
             &commit.date,
-            &commit.is_in_head.map(|is_in_head| is_in_head.to_string()).unwrap_or_default(),
+            &commit
+                .is_in_head
+                .map(|is_in_head| is_in_head.to_string())
+                .unwrap_or_default(),
         ])
     };
     csv::row(CSV_HEADER.split(',')) + &report.entries.iter().map(row).collect::<String>()
 }
 
 fn details(entry: &Entry) -> String {
-    let commit = entry.commit.as_ref().map(|commit| format!(" Introduced in {}.", introduction(commit)));
+    let commit = entry
+        .commit
+        .as_ref()
+        .map(|commit| format!(" Introduced in {}.", introduction(commit)));
     format!(
         "{}.{} If it is no secret: hookward allow {}",
         entry.rule.description().trim_end_matches('.'),

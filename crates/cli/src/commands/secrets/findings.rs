@@ -16,11 +16,24 @@ const JSON_VERSION: u32 = 1;
 
 pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output) {
     for entry in &report.entries {
-        let place = format!("{}:{}:{}:", redact(&printable_path(&entry.file)), entry.line, entry.column);
-        let style = if entry.confidence == Confidence::Certain { Style::Red } else { Style::Yellow };
+        let place = format!(
+            "{}:{}:{}:",
+            redact(&printable_path(&entry.file)),
+            entry.line,
+            entry.column
+        );
+        let style = if entry.confidence == Confidence::Certain {
+            Style::Red
+        } else {
+            Style::Yellow
+        };
         let rule = out.paint(style, format!("[{}]", printable(entry.rule.id())));
         let value = entry.masked.as_ref().map(|masked| {
-            let checksum = if entry.checksum_holds { ", valid checksum" } else { "" };
+            let checksum = if entry.checksum_holds {
+                ", valid checksum"
+            } else {
+                ""
+            };
             format!(": {masked} ({}{checksum})", entry.confidence.name())
         });
         let description = printable(entry.rule.description());
@@ -38,8 +51,11 @@ pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output
 
 fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
     let quoted = |path| shell_quote(&redact(&printable_path(path))).into_owned();
-    let mut steps: Vec<_> =
-        entry.commit.iter().map(|commit| ("introduced in:", introduction(commit))).collect();
+    let mut steps: Vec<_> = entry
+        .commit
+        .iter()
+        .map(|commit| ("introduced in:", introduction(commit)))
+        .collect();
     steps.push(match entry.masked {
         _ if entry.commit.as_ref().is_some_and(|commit| commit.is_in_head == Some(false)) => {
             ("fix:", "replace it with a new one; every clone of this history still holds it".into())
@@ -58,7 +74,10 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
         ),
     });
     if !entry.rule.revoke().is_empty() {
-        steps.push(("if it was ever shared, revoke it at:", printable(entry.rule.revoke()).into_owned()));
+        steps.push((
+            "if it was ever shared, revoke it at:",
+            printable(entry.rule.revoke()).into_owned(),
+        ));
     }
     if entry.rule.is_known_secret() {
         steps.push((
@@ -71,18 +90,41 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
         (entry.root != project_root(env.cwd())).then(|| format!("cd {} && ", quoted(&entry.root)));
     steps.push((
         "if it is no secret:",
-        format!("{}hookward allow {}", elsewhere.unwrap_or_default(), entry.fingerprint),
+        format!(
+            "{}hookward allow {}",
+            elsewhere.unwrap_or_default(),
+            entry.fingerprint
+        ),
     ));
     steps
 }
 
 /// The commit, who made it and when, on one line.
 pub(super) fn introduction(commit: &Introduction) -> String {
-    let Introduction { id, author, email, date, is_in_head } = commit;
-    let by = if date.is_empty() { String::new() } else { format!(" by {author} <{email}> on {date}") };
-    let now =
-        is_in_head.map_or("", |is_in_head| if is_in_head { "; still in HEAD" } else { "; not in HEAD" });
-    printable(&redact(&format!("{}{by}{now}", &id[..id.len().min(SHORT_ID)]))).into_owned()
+    let Introduction {
+        id,
+        author,
+        email,
+        date,
+        is_in_head,
+    } = commit;
+    let by = if date.is_empty() {
+        String::new()
+    } else {
+        format!(" by {author} <{email}> on {date}")
+    };
+    let now = is_in_head.map_or("", |is_in_head| {
+        if is_in_head {
+            "; still in HEAD"
+        } else {
+            "; not in HEAD"
+        }
+    });
+    printable(&redact(&format!(
+        "{}{by}{now}",
+        &id[..id.len().min(SHORT_ID)]
+    )))
+    .into_owned()
 }
 
 /// A file's name can be a secret too.
@@ -91,7 +133,11 @@ pub(super) fn file_name(entry: &Entry) -> String {
 }
 
 pub(super) fn error_texts(report: &Report) -> Vec<String> {
-    report.errors.iter().map(|error| redact(&error.to_string())).collect()
+    report
+        .errors
+        .iter()
+        .map(|error| redact(&error.to_string()))
+        .collect()
 }
 
 /// Tells what went wrong along the way. Findings and errors together are an error: there may be more.
@@ -116,21 +162,45 @@ pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outc
 pub(super) fn summary(report: &Report) -> String {
     let scanned = match report.commits_scanned {
         Some(commits) => {
-            format!("{} with {}", count(commits, "commit"), count(report.files_scanned, "file version"))
+            format!(
+                "{} with {}",
+                count(commits, "commit"),
+                count(report.files_scanned, "file version")
+            )
         }
         None => count(report.files_scanned, "scanned file"),
     };
-    let mut parts = vec![format!("{} in {scanned}", count(report.entries.len(), "finding"))];
+    let mut parts = vec![format!(
+        "{} in {scanned}",
+        count(report.entries.len(), "finding")
+    )];
     let extras = [
         (report.allowed, format!("{} allowed", report.allowed)),
-        (report.in_baseline, format!("{} in the baseline", report.in_baseline)),
+        (
+            report.in_baseline,
+            format!("{} in the baseline", report.in_baseline),
+        ),
         (
             report.binary_files_skipped,
-            format!("{} skipped", count(report.binary_files_skipped, "binary file")),
+            format!(
+                "{} skipped",
+                count(report.binary_files_skipped, "binary file")
+            ),
         ),
-        (report.errors.len(), format!("{} could not be scanned", count(report.errors.len(), "path"))),
+        (
+            report.errors.len(),
+            format!(
+                "{} could not be scanned",
+                count(report.errors.len(), "path")
+            ),
+        ),
     ];
-    parts.extend(extras.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text));
+    parts.extend(
+        extras
+            .into_iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(_, text)| text),
+    );
     parts.join("; ")
 }
 
@@ -168,8 +238,22 @@ pub(super) fn to_json(report: &Report) -> Value {
 
 /// Adds to `object` what a history scan knows of the finding.
 pub(super) fn commit_to_json(entry: &Entry, object: &mut Value) {
-    let Some(Introduction { id, author, email, date, is_in_head }) = &entry.commit else { return };
-    for (key, text) in [("commit", id), ("author", author), ("email", email), ("date", date)] {
+    let Some(Introduction {
+        id,
+        author,
+        email,
+        date,
+        is_in_head,
+    }) = &entry.commit
+    else {
+        return;
+    };
+    for (key, text) in [
+        ("commit", id),
+        ("author", author),
+        ("email", email),
+        ("date", date),
+    ] {
         object[key] = redact(text).into();
     }
     object["in_head"] = (*is_in_head).into();

@@ -16,7 +16,11 @@ pub(super) struct Progress {
 
 impl Progress {
     pub(super) fn new(unit: &'static str) -> Self {
-        Self { unit, started: Instant::now(), bar: OnceLock::new() }
+        Self {
+            unit,
+            started: Instant::now(),
+            bar: OnceLock::new(),
+        }
     }
 
     pub(super) fn show(&self, done: usize, total: usize) {
@@ -24,7 +28,8 @@ impl Progress {
             return;
         }
         let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("scanning {pos}/{len} {msg} {wide_bar} {elapsed}");
+            let style =
+                ProgressStyle::with_template("scanning {pos}/{len} {msg} {wide_bar} {elapsed}");
             ProgressBar::no_length()
                 .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
                 .with_message(self.unit)

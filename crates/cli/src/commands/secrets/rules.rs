@@ -21,7 +21,9 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let config = Config::for_folder(env, env.cwd());
     let policy = Policy::new(&config);
     warn_of_config("hookward", policy.all_problems());
-    let by_name = file_name_rules().into_iter().filter(|rule| policy.scanner().is_enabled(rule));
+    let by_name = file_name_rules()
+        .into_iter()
+        .filter(|rule| policy.scanner().is_enabled(rule));
     let mut rules: Vec<Rule> = policy.scanner().rules().chain(by_name).collect();
     rules.sort_by(|left, right| left.id().cmp(right.id()));
     if let Some(id) = &args.id {
@@ -45,7 +47,11 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
         (Format::Text, _) => {
             let width = rules.iter().map(|rule| rule.id().len()).max().unwrap_or(0);
             rules.iter().for_each(|rule| {
-                out.line(format_args!("{:width$}  {}", printable(rule.id()), printable(rule.description())))
+                out.line(format_args!(
+                    "{:width$}  {}",
+                    printable(rule.id()),
+                    printable(rule.description())
+                ))
             });
         }
     }
@@ -53,23 +59,40 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
 }
 
 fn find(rules: &[Rule], id: &str) -> Result<Rule, String> {
-    rules.iter().find(|rule| rule.id() == id).cloned().ok_or_else(|| {
-        let vendor = id.split('-').next().unwrap_or(id).to_lowercase();
-        let similar: Vec<&str> =
-            rules.iter().map(Rule::id).filter(|known| known.contains(&vendor)).take(12).collect();
-        match similar.is_empty() {
-            true => format!("no rule is called `{}`; `hookward rules` lists them", printable(id)),
-            false => {
-                format!("no rule is called `{}`; similar: {}", printable(id), printable(&similar.join(", ")))
+    rules
+        .iter()
+        .find(|rule| rule.id() == id)
+        .cloned()
+        .ok_or_else(|| {
+            let vendor = id.split('-').next().unwrap_or(id).to_lowercase();
+            let similar: Vec<&str> = rules
+                .iter()
+                .map(Rule::id)
+                .filter(|known| known.contains(&vendor))
+                .take(12)
+                .collect();
+            match similar.is_empty() {
+                true => format!(
+                    "no rule is called `{}`; `hookward rules` lists them",
+                    printable(id)
+                ),
+                false => {
+                    format!(
+                        "no rule is called `{}`; similar: {}",
+                        printable(id),
+                        printable(&similar.join(", "))
+                    )
+                }
             }
-        }
-    })
+        })
 }
 
 /// Refusals and the log start with these ids too.
 fn guard_or_check(id: &str) -> Option<Rule> {
     let guard = hookward_shell::GUARDS.iter().find(|guard| guard.id == id);
-    let of_guard = guard.map(|guard| format!("A guard of bash-guard. {} {}", guard.stops, guard.instead));
-    let of_check = || hookward_memory::checks::find(id).map(|check| format!("A memory check. {}", check.fix));
+    let of_guard =
+        guard.map(|guard| format!("A guard of bash-guard. {} {}", guard.stops, guard.instead));
+    let of_check =
+        || hookward_memory::checks::find(id).map(|check| format!("A memory check. {}", check.fix));
     Some(Rule::custom(id, &of_guard.or_else(of_check)?, ""))
 }

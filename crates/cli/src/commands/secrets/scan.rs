@@ -42,14 +42,28 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, env: &Environment, out: &mut Output) -> CommandResult {
-    let baseline = args.baseline.map(|path| Baseline::read(env, &path)).transpose()?;
+    let baseline = args
+        .baseline
+        .map(|path| Baseline::read(env, &path))
+        .transpose()?;
     let mut report = {
-        let bar = Progress::new(if args.history.is_some() { "commits" } else { "files" });
+        let bar = Progress::new(if args.history.is_some() {
+            "commits"
+        } else {
+            "files"
+        });
         let progress = &|done, total| bar.show(done, total);
         match args.history {
             Some(range) => scan_history(env, range.as_deref(), progress)?,
             None if args.staged => scan_staged(env, Names::Ignore)?,
-            None => scan_paths(env, &args.paths, &TreeOptions { honour_ignore: !args.no_ignore, progress }),
+            None => scan_paths(
+                env,
+                &args.paths,
+                &TreeOptions {
+                    honour_ignore: !args.no_ignore,
+                    progress,
+                },
+            ),
         }
     };
     if let Some(baseline) = baseline {

@@ -95,14 +95,20 @@ impl Command {
             Self::Retrofit { folders, dry_run } => {
                 Report::new(env, out).installation(&setup::retrofit(env, &folders, dry_run)?)
             }
-            Self::Uninstall { dry_run } => Report::new(env, out).removal(&setup::uninstall(env, dry_run)?),
+            Self::Uninstall { dry_run } => {
+                Report::new(env, out).removal(&setup::uninstall(env, dry_run)?)
+            }
             Self::Doctor { repos, format } => {
                 let diagnosis = doctor::diagnose(env, &repos)?;
                 match format {
                     Format::Text => Report::new(env, out).diagnosis(&diagnosis),
                     Format::Json => out.json(&diagnosis),
                 }
-                if diagnosis.protected { Outcome::Clean } else { Outcome::Findings }
+                if diagnosis.protected {
+                    Outcome::Clean
+                } else {
+                    Outcome::Findings
+                }
             }
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -116,7 +122,14 @@ impl Command {
 
 impl Install {
     fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
-        let Self { dry_run, repos, skip, scope, strict_env, bin_dir } = self;
+        let Self {
+            dry_run,
+            repos,
+            skip,
+            scope,
+            strict_env,
+            bin_dir,
+        } = self;
         let scope = match scope {
             Scope::User => setup::Scope::User,
             Scope::Project => setup::Scope::Project,
@@ -126,7 +139,14 @@ impl Install {
             }
         };
         let skip = skip.into_iter().map(Layer::from).collect();
-        let options = Options { dry_run, skip, scope, strict_env, repos, bin_dir };
+        let options = Options {
+            dry_run,
+            skip,
+            scope,
+            strict_env,
+            repos,
+            bin_dir,
+        };
         Ok(Report::new(env, out).installation(&setup::install(env, &options)?))
     }
 }

@@ -34,8 +34,15 @@ impl<'a> Report<'a> {
             self.checks(&done.self_test);
         }
         self.leftovers(&done.applied);
-        let has_failed = done.self_test.iter().any(|check| check.status == Status::Problem);
-        if has_failed || !done.applied.manual.is_empty() { Outcome::Findings } else { Outcome::Clean }
+        let has_failed = done
+            .self_test
+            .iter()
+            .any(|check| check.status == Status::Problem);
+        if has_failed || !done.applied.manual.is_empty() {
+            Outcome::Findings
+        } else {
+            Outcome::Clean
+        }
     }
 
     pub(super) fn removal(&mut self, done: &Removal) -> Outcome {
@@ -47,7 +54,11 @@ impl<'a> Report<'a> {
             ));
         }
         self.leftovers(&done.applied);
-        if done.applied.manual.is_empty() { Outcome::Clean } else { Outcome::Failed }
+        if done.applied.manual.is_empty() {
+            Outcome::Clean
+        } else {
+            Outcome::Failed
+        }
     }
 
     pub(super) fn diagnosis(&mut self, diagnosis: &Diagnosis) {
@@ -55,7 +66,10 @@ impl<'a> Report<'a> {
         if !diagnosis.repositories.is_empty() {
             self.repositories(&diagnosis.repositories, false);
         }
-        let has_warnings = diagnosis.checks.iter().any(|check| check.status == Status::Warning);
+        let has_warnings = diagnosis
+            .checks
+            .iter()
+            .any(|check| check.status == Status::Warning);
         self.heading(match (diagnosis.protected, has_warnings) {
             (true, false) => "Protected.",
             (true, true) => "Protected, apart from the warnings above.",
@@ -72,7 +86,10 @@ impl<'a> Report<'a> {
         } else {
             self.summary(&applied.changes);
             if let Some(folder) = &applied.backups {
-                self.out.line(format!("Earlier versions of your files are in {}.", self.short(folder)));
+                self.out.line(format!(
+                    "Earlier versions of your files are in {}.",
+                    self.short(folder)
+                ));
             }
         }
     }
@@ -80,9 +97,11 @@ impl<'a> Report<'a> {
     /// The user's own files by name; ours, of which there can be thousands, by number.
     fn summary(&mut self, changes: &[Change]) {
         let data = self.env.data_dir().unwrap_or_default();
-        for (action, verb) in
-            [(Action::Create, "Created"), (Action::Update, "Updated"), (Action::Remove, "Removed")]
-        {
+        for (action, verb) in [
+            (Action::Create, "Created"),
+            (Action::Update, "Updated"),
+            (Action::Remove, "Removed"),
+        ] {
             let (mut internal, mut hooks) = (0, 0);
             for change in changes.iter().filter(|change| change.action() == action) {
                 if change.path.starts_with(&data) {
@@ -90,14 +109,20 @@ impl<'a> Report<'a> {
                 } else if change.is_git_hook() {
                     hooks += 1;
                 } else {
-                    self.out.line(format!("{verb} {}", self.short(&change.path)));
+                    self.out
+                        .line(format!("{verb} {}", self.short(&change.path)));
                 }
             }
             if internal > 0 {
-                self.out.line(format!("{verb} {} in {}", count(internal, "file"), self.short(&data)));
+                self.out.line(format!(
+                    "{verb} {} in {}",
+                    count(internal, "file"),
+                    self.short(&data)
+                ));
             }
             if hooks > 0 {
-                self.out.line(format!("{verb} {}", count(hooks, "git hook file")));
+                self.out
+                    .line(format!("{verb} {}", count(hooks, "git hook file")));
             }
         }
     }
@@ -110,7 +135,10 @@ impl<'a> Report<'a> {
                 Action::Update => "update",
                 Action::Remove => "remove",
             };
-            self.out.line(self.out.paint(Style::Bold, format!("Would {verb} {}", self.short(&change.path))));
+            self.out.line(self.out.paint(
+                Style::Bold,
+                format!("Would {verb} {}", self.short(&change.path)),
+            ));
             // Every repository gets the same hook file.
             let diff = change.diff();
             if shown.insert(diff.clone()) {
@@ -143,7 +171,11 @@ impl<'a> Report<'a> {
                 Status::Warning => (Style::Yellow, "warning"),
                 Status::Problem => (Style::Red, "PROBLEM"),
             };
-            self.out.line(format!("{} {}", self.out.paint(style, label), check.message));
+            self.out.line(format!(
+                "{} {}",
+                self.out.paint(style, label),
+                check.message
+            ));
             self.steps(&check.fix);
         }
     }
@@ -151,11 +183,18 @@ impl<'a> Report<'a> {
     /// The fixes, then the table. `lists_all` gives the protected repositories a row too.
     fn repositories(&mut self, repositories: &[RepositoryReport], lists_all: bool) {
         self.fixes(repositories);
-        let cell = |it: &Protection| format!("{} ({})", if it.protected { "yes" } else { "NO" }, it.by);
-        let mut rows: Vec<_> = repositories.iter().filter(|row| lists_all || !row.is_protected()).collect();
+        let cell =
+            |it: &Protection| format!("{} ({})", if it.protected { "yes" } else { "NO" }, it.by);
+        let mut rows: Vec<_> = repositories
+            .iter()
+            .filter(|row| lists_all || !row.is_protected())
+            .collect();
         rows.sort_by_key(|row| !row.is_protected());
         if !rows.is_empty() {
-            self.heading(&format!("{:24}{:24}Repository", "Commits scanned", "Pushes scanned"));
+            self.heading(&format!(
+                "{:24}{:24}Repository",
+                "Commits scanned", "Pushes scanned"
+            ));
         }
         for row in rows {
             self.out.line(format!(
@@ -165,8 +204,14 @@ impl<'a> Report<'a> {
                 self.short(&row.path)
             ));
         }
-        let protected = repositories.iter().filter(|repository| repository.is_protected()).count();
-        self.out.line(format!("\nRepositories protected: {protected} of {}", repositories.len()));
+        let protected = repositories
+            .iter()
+            .filter(|repository| repository.is_protected())
+            .count();
+        self.out.line(format!(
+            "\nRepositories protected: {protected} of {}",
+            repositories.len()
+        ));
         if protected < repositories.len() {
             self.out.line("The steps for the rest are above the table.");
         }
@@ -176,14 +221,22 @@ impl<'a> Report<'a> {
     fn fixes(&mut self, repositories: &[RepositoryReport]) {
         for (index, repository) in repositories.iter().enumerate() {
             let has_same_fix = |other: &&RepositoryReport| other.fix == repository.fix;
-            if repository.fix.is_empty() || repositories[..index].iter().any(|it| has_same_fix(&it)) {
+            if repository.fix.is_empty() || repositories[..index].iter().any(|it| has_same_fix(&it))
+            {
                 continue;
             }
-            let others = match repositories[index + 1..].iter().filter(has_same_fix).count() {
+            let others = match repositories[index + 1..]
+                .iter()
+                .filter(has_same_fix)
+                .count()
+            {
                 0 => String::new(),
                 number => format!(" and {}", count(number, "other")),
             };
-            self.heading(&format!("To protect {}{others}", self.short(&repository.path)));
+            self.heading(&format!(
+                "To protect {}{others}",
+                self.short(&repository.path)
+            ));
             self.steps(&repository.fix);
         }
     }
@@ -194,23 +247,36 @@ impl<'a> Report<'a> {
             self.out.line(format!("        {}", step.instruction));
             if let Some(snippet) = &step.snippet {
                 self.out.line("");
-                snippet.text.lines().for_each(|line| self.out.line(with_tabs(line)));
+                snippet
+                    .text
+                    .lines()
+                    .for_each(|line| self.out.line(with_tabs(line)));
                 self.out.line("");
             }
         }
     }
 
     fn heading(&mut self, text: &str) {
-        self.out.line(format!("\n{}", self.out.paint(Style::Bold, text)));
+        self.out
+            .line(format!("\n{}", self.out.paint(Style::Bold, text)));
     }
 
     fn short(&self, path: &Path) -> String {
-        let under_home = self.env.home().ok().and_then(|home| path.strip_prefix(home).ok());
-        printable_path(&under_home.map_or_else(|| path.to_owned(), |rest| Path::new("~").join(rest)))
+        let under_home = self
+            .env
+            .home()
+            .ok()
+            .and_then(|home| path.strip_prefix(home).ok());
+        printable_path(
+            &under_home.map_or_else(|| path.to_owned(), |rest| Path::new("~").join(rest)),
+        )
     }
 }
 
 /// A line of a file, made printable but for its tabs.
 fn with_tabs(line: &str) -> String {
-    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
+    line.split('\t')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\t")
 }

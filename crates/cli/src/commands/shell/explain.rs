@@ -11,7 +11,9 @@ use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, warn_of_config};
 
 #[derive(clap::Args)]
-#[command(after_help = "Exit status: 0 if the command passes, 1 if it is denied or asked about, 2 on error.")]
+#[command(
+    after_help = "Exit status: 0 if the command passes, 1 if it is denied or asked about, 2 on error."
+)]
 pub(crate) struct Args {
     /// The command line, in single quotes; `-` reads it from stdin
     command: String,
@@ -26,9 +28,15 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let mut command = args.command.clone().into_bytes();
     if args.command == "-" {
         command.clear();
-        io::stdin().read_to_end(&mut command).map_err(|error| format!("cannot read stdin: {error}"))?;
+        io::stdin()
+            .read_to_end(&mut command)
+            .map_err(|error| format!("cannot read stdin: {error}"))?;
     }
-    let dialect = if args.powershell { Dialect::PowerShell } else { Dialect::Posix };
+    let dialect = if args.powershell {
+        Dialect::PowerShell
+    } else {
+        Dialect::Posix
+    };
     let Explanation { steps, judgement } =
         explain(&String::from_utf8_lossy(&command), dialect, env.cwd(), env);
     warn_of_config("hookward", &judgement.problems);
@@ -38,15 +46,30 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
         _ => ("pass", Style::Green, Outcome::Clean),
     };
     if args.format == Format::Json {
-        let reasons =
-            judgement.reasons.iter().map(|reason| json!({"rule": reason.rule, "message": reason.message}));
-        out.json(&json!({"verdict": verdict, "reasons": reasons.collect::<Vec<_>>(), "steps": steps}));
+        let reasons = judgement
+            .reasons
+            .iter()
+            .map(|reason| json!({"rule": reason.rule, "message": reason.message}));
+        out.json(
+            &json!({"verdict": verdict, "reasons": reasons.collect::<Vec<_>>(), "steps": steps}),
+        );
         return Ok(outcome);
     }
     for step in &steps {
-        out.line(format_args!("{} {}", out.paint(Style::Dim, format_args!("{:<8}", step.kind)), step.text));
+        out.line(format_args!(
+            "{} {}",
+            out.paint(Style::Dim, format_args!("{:<8}", step.kind)),
+            step.text
+        ));
     }
-    out.line(format_args!("{} {}", out.paint(Style::Bold, "verdict "), out.paint(style, verdict)));
-    judgement.reasons.iter().for_each(|reason| out.line(&reason.message));
+    out.line(format_args!(
+        "{} {}",
+        out.paint(Style::Bold, "verdict "),
+        out.paint(style, verdict)
+    ));
+    judgement
+        .reasons
+        .iter()
+        .for_each(|reason| out.line(&reason.message));
     Ok(outcome)
 }

@@ -30,33 +30,62 @@ impl Table {
 
     /// Where `key` is in a config's JSON form. Of a repeated table, it is in the first.
     pub(super) fn pointer(&self, key: &Key) -> String {
-        let steps = self.path.iter().map(String::as_str).chain(self.is_repeated.then_some("0"));
-        steps.chain([key.name.as_str()]).map(|step| format!("/{step}")).collect()
+        let steps = self
+            .path
+            .iter()
+            .map(String::as_str)
+            .chain(self.is_repeated.then_some("0"));
+        steps
+            .chain([key.name.as_str()])
+            .map(|step| format!("/{step}"))
+            .collect()
     }
 }
 
 /// The tables of the file that the struct `root` stands for, each followed by those inside it.
 pub(super) fn tables(root: &str) -> Vec<Table> {
-    let top = Table { path: Vec::new(), is_repeated: false, meaning: String::new(), keys: Vec::new() };
+    let top = Table {
+        path: Vec::new(),
+        is_repeated: false,
+        meaning: String::new(),
+        keys: Vec::new(),
+    };
     filled(top, "mod", &members("mod", "struct", root).unwrap())
 }
 
 fn filled(mut table: Table, module: &str, fields: &[Member]) -> Vec<Table> {
     let mut inner_tables = Vec::new();
-    for Member { declaration, comment } in fields {
+    for Member {
+        declaration,
+        comment,
+    } in fields
+    {
         let (name, rust_type) = declaration.split_once(": ").unwrap();
-        let name = name.rsplit(' ').next().unwrap().trim_start_matches('_').to_owned();
+        let name = name
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .trim_start_matches('_')
+            .to_owned();
         let item = rust_type.trim_start_matches("Vec<").trim_end_matches('>');
         let (inner_module, item) = item.split_once("::").unwrap_or((module, item));
         let meaning = comment.clone();
         match members(inner_module, "struct", item) {
             Some(fields) => {
                 let path = table.path.iter().cloned().chain([name]).collect();
-                let inner =
-                    Table { path, is_repeated: rust_type.starts_with("Vec<"), meaning, keys: Vec::new() };
+                let inner = Table {
+                    path,
+                    is_repeated: rust_type.starts_with("Vec<"),
+                    meaning,
+                    keys: Vec::new(),
+                };
                 inner_tables.extend(filled(inner, inner_module, &fields));
             }
-            None => table.keys.push(Key { name, kind: kind(module, rust_type), meaning }),
+            None => table.keys.push(Key {
+                name,
+                kind: kind(module, rust_type),
+                meaning,
+            }),
         }
     }
     std::iter::once(table).chain(inner_tables).collect()
@@ -73,10 +102,15 @@ fn kind(module: &str, rust_type: &str) -> String {
             "Version" => "integer".to_owned(),
             "std::num::NonZeroU16" => "integer, 1 to 65535".to_owned(),
             other => {
-                let variants =
-                    members(module, "enum", other).unwrap_or_else(|| panic!("no words for {other}"));
-                let spelled = |variant: &Member| format!("`\"{}\"`", variant.declaration.to_lowercase());
-                variants.iter().map(spelled).collect::<Vec<_>>().join(" or ")
+                let variants = members(module, "enum", other)
+                    .unwrap_or_else(|| panic!("no words for {other}"));
+                let spelled =
+                    |variant: &Member| format!("`\"{}\"`", variant.declaration.to_lowercase());
+                variants
+                    .iter()
+                    .map(spelled)
+                    .collect::<Vec<_>>()
+                    .join(" or ")
             }
         },
     }
@@ -90,14 +124,21 @@ struct Member {
 
 /// `None` if the module declares no such struct or enum.
 fn members(module: &str, keyword: &str, name: &str) -> Option<Vec<Member>> {
-    let source = fs::read_to_string(format!("{}/src/config/{module}.rs", env!("CARGO_MANIFEST_DIR"))).ok()?;
+    let source = fs::read_to_string(format!(
+        "{}/src/config/{module}.rs",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .ok()?;
     let (_, body) = source.split_once(&format!("{keyword} {name} {{\n"))?;
     let (mut members, mut comment) = (Vec::new(), Vec::new());
     for line in body.lines().take_while(|line| *line != "}").map(str::trim) {
         if let Some(text) = line.strip_prefix("/// ") {
             comment.push(text);
         } else if let Some(declaration) = line.strip_suffix(',') {
-            members.push(Member { declaration: declaration.to_owned(), comment: comment.join(" ") });
+            members.push(Member {
+                declaration: declaration.to_owned(),
+                comment: comment.join(" "),
+            });
             comment.clear();
         }
     }

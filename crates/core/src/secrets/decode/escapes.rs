@@ -13,8 +13,9 @@ const HTML_QUOTE: &[u8] = b"&quot;";
 fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
     let coded = |skip: usize, digits: usize| {
         let hex = rest.get(skip..skip + digits)?;
-        let code =
-            hex.iter().try_fold(0, |code, digit| Some(code * 16 + char::from(*digit).to_digit(16)?))?;
+        let code = hex.iter().try_fold(0, |code, digit| {
+            Some(code * 16 + char::from(*digit).to_digit(16)?)
+        })?;
         let byte = u8::try_from(code)
             .ok()
             .filter(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t' | 0x1b))?;
@@ -41,13 +42,16 @@ fn escape(rest: &[u8]) -> Option<(usize, Option<u8>)> {
 /// A cheap test that every escape passes, and most of the `&` and `%` in source code do not.
 pub(crate) fn starts_at(text: &[u8], position: usize) -> bool {
     let next = text.at(position + 1);
-    (text[position] != b'&' || next == HTML_QUOTE[1]) && (text[position] != b'%' || next.is_ascii_digit())
+    (text[position] != b'&' || next == HTML_QUOTE[1])
+        && (text[position] != b'%' || next.is_ascii_digit())
 }
 
 /// Adds the surroundings of every escape that starts at one of `positions` to `decoded`.
 pub(crate) fn decode(text: &[u8], positions: &[usize], decoded: &mut Decoded) {
     decoded.anchors.reserve(2 * positions.len());
-    decoded.text.reserve(text.len().min(CONTEXT * positions.len()));
+    decoded
+        .text
+        .reserve(text.len().min(CONTEXT * positions.len()));
     // One kind at a time, so that a `%41` in a password is still itself between colour codes.
     for [first, second] in [[b'\\', b'%'], [0, 0x1b], [b'&'; 2]] {
         let is_of_kind = |position: &usize| text[*position] == first || text[*position] == second;
@@ -61,17 +65,25 @@ fn decode_at(text: &[u8], positions: impl Iterator<Item = usize>, decoded: &mut 
     // The end of the line that the last escape is on.
     let mut line_end = 0;
     for position in positions {
-        let Some((length, byte)) = escape(&text[position..]).filter(|_| position >= copied) else { continue };
+        let Some((length, byte)) = escape(&text[position..]).filter(|_| position >= copied) else {
+            continue;
+        };
         // Working out where a part ends is left until an escape is far enough away to need it.
         if part_end == 0 || position - copied > CONTEXT || position > line_end {
             if position >= line_end {
-                line_end =
-                    memchr::memchr(b'\n', &text[position..]).map_or(text.len(), |found| position + found);
+                line_end = memchr::memchr(b'\n', &text[position..])
+                    .map_or(text.len(), |found| position + found);
             }
-            part_end = if part_end == 0 { 0 } else { context_end(text, copied) };
+            part_end = if part_end == 0 {
+                0
+            } else {
+                context_end(text, copied)
+            };
             let start = context_start(text, position);
             if part_end == 0 || start > part_end {
-                decoded.text.extend_from_slice(&text[copied..part_end.max(copied)]);
+                decoded
+                    .text
+                    .extend_from_slice(&text[copied..part_end.max(copied)]);
                 decoded.start_part();
                 decoded.anchor(start, false);
                 copied = start;
@@ -87,7 +99,9 @@ fn decode_at(text: &[u8], positions: impl Iterator<Item = usize>, decoded: &mut 
         decoded.anchor(copied, false);
     }
     if part_end > 0 {
-        decoded.text.extend_from_slice(&text[copied..context_end(text, copied)]);
+        decoded
+            .text
+            .extend_from_slice(&text[copied..context_end(text, copied)]);
     }
 }
 

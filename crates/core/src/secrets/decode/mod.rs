@@ -26,23 +26,44 @@ impl Decoded {
     }
 
     fn anchor(&mut self, source: usize, is_base64: bool) {
-        self.anchors.push(Anchor { decoded: self.text.len(), source, is_base64 });
+        self.anchors.push(Anchor {
+            decoded: self.text.len(),
+            source,
+            is_base64,
+        });
     }
 
     /// The range of the original text that encodes `range`.
     pub(super) fn source_of(&self, range: &Range<usize>) -> Range<usize> {
         let anchor_of = |position: usize| {
-            let index = self.anchors.partition_point(|anchor| anchor.decoded <= position).saturating_sub(1);
+            let index = self
+                .anchors
+                .partition_point(|anchor| anchor.decoded <= position)
+                .saturating_sub(1);
             (&self.anchors[index], self.anchors.get(index + 1))
         };
         let ((first, _), (last, next)) = (anchor_of(range.start), anchor_of(range.end - 1));
-        let (skipped, taken) =
-            (range.start.saturating_sub(first.decoded), range.end.saturating_sub(last.decoded));
-        let start = first.source + if first.is_base64 { skipped * 4 / 3 } else { skipped };
+        let (skipped, taken) = (
+            range.start.saturating_sub(first.decoded),
+            range.end.saturating_sub(last.decoded),
+        );
+        let start = first.source
+            + if first.is_base64 {
+                skipped * 4 / 3
+            } else {
+                skipped
+            };
         let end = match next {
             // The last byte was an escape, which is longer than what it stands for.
             Some(next) if next.decoded == range.end && !last.is_base64 && taken == 1 => next.source,
-            _ => last.source + if last.is_base64 { (taken * 4).div_ceil(3) } else { taken },
+            _ => {
+                last.source
+                    + if last.is_base64 {
+                        (taken * 4).div_ceil(3)
+                    } else {
+                        taken
+                    }
+            }
         };
         start..end.max(start + 1)
     }

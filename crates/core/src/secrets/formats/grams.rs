@@ -13,5 +13,8 @@ pub(crate) const TOKEN_SYMBOLS: &[u8] = b"-./:@+|=~_";
 #[inline]
 pub(crate) fn filter_slot(gram: [u8; GRAM], bits_log2: u32) -> (usize, u64) {
     let hash = u64::from(u32::from_le_bytes(gram)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    ((hash >> (70 - bits_log2)) as usize, 1 << (hash >> 40 & 63) | 1 << (hash >> 46 & 63))
+    (
+        (hash >> (70 - bits_log2)) as usize,
+        1 << (hash >> 40 & 63) | 1 << (hash >> 46 & 63),
+    )
 }

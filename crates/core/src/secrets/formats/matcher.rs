@@ -18,13 +18,18 @@ pub(crate) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(text: &'a [u8]) -> Self {
-        Self { text, edges: Vec::new(), known_run: (0, 0..0) }
+        Self {
+            text,
+            edges: Vec::new(),
+            known_run: (0, 0..0),
+        }
     }
 
     /// The edges of the steps, if `shape` matches at `start` and no letter or digit follows it.
     pub(crate) fn at(&mut self, shape: &Shape, start: usize) -> Option<&[usize]> {
         self.edges.clear();
-        self.advance(&STEPS[shape.steps.range()], start).then_some(&self.edges)
+        self.advance(&STEPS[shape.steps.range()], start)
+            .then_some(&self.edges)
     }
 
     fn advance(&mut self, steps: &[Step], position: usize) -> bool {
@@ -34,7 +39,9 @@ impl<'a> Matcher<'a> {
             Some((step, rest)) => {
                 let (most, min) = (self.longest(step, position), usize::from(step.min));
                 let fewest = if step.gives_back { min } else { most.max(min) };
-                (fewest..=most).rev().any(|count| self.advance(rest, position + count))
+                (fewest..=most)
+                    .rev()
+                    .any(|count| self.advance(rest, position + count))
             }
         };
         if !matched {
@@ -49,8 +56,10 @@ impl<'a> Matcher<'a> {
             return self.text.skip(position, max, |byte| step.accepts(byte)) - position;
         }
         if self.known_run.0 != step.class || !self.known_run.1.contains(&position) {
-            self.known_run =
-                (step.class, position..self.text.skip(position, 2 * max, |byte| step.accepts(byte)));
+            self.known_run = (
+                step.class,
+                position..self.text.skip(position, 2 * max, |byte| step.accepts(byte)),
+            );
         }
         let run = &mut self.known_run.1;
         if run.end < position + max {

@@ -40,7 +40,12 @@ pub(super) fn candidates_in(
     for (offset, window) in text[run.clone()].array_windows::<GRAM>().enumerate() {
         let (word, bits) = filter_slot(*window, FILTER_BITS_LOG2);
         if GRAM_FILTER[word] & bits == bits {
-            add_anchored(text, run.start + offset, u32::from_le_bytes(*window), candidates);
+            add_anchored(
+                text,
+                run.start + offset,
+                u32::from_le_bytes(*window),
+                candidates,
+            );
         }
     }
 }
@@ -50,8 +55,15 @@ fn add_anchored(text: &[u8], anchor: usize, gram: u32, candidates: &mut Vec<Cand
     let first = GRAMS.partition_point(|known| *known < gram);
     for index in (first..GRAMS.len()).take_while(|index| GRAMS[*index] == gram) {
         let shape = GRAM_SHAPES[index];
-        let Shape { min_offset, max_offset, steps, .. } = SHAPES[usize::from(shape)];
-        let Some(latest) = anchor.checked_sub(min_offset.into()) else { continue };
+        let Shape {
+            min_offset,
+            max_offset,
+            steps,
+            ..
+        } = SHAPES[usize::from(shape)];
+        let Some(latest) = anchor.checked_sub(min_offset.into()) else {
+            continue;
+        };
         let first_step = &STEPS[steps.range().start];
         let starts = (anchor.saturating_sub(max_offset.into())..=latest).filter(|start| {
             starts_token(text, *start) && (first_step.min == 0 || first_step.accepts(text[*start]))
@@ -63,7 +75,9 @@ fn add_anchored(text: &[u8], anchor: usize, gram: u32, candidates: &mut Vec<Cand
 /// A token does not start in the middle of a word, but it may follow a terminal's colour code.
 pub(super) fn starts_token(text: &[u8], position: usize) -> bool {
     let follows_colour = || {
-        let parameters = text.skip_back(position - 1, 16, |byte| byte.is_ascii_digit() || byte == b';');
+        let parameters = text.skip_back(position - 1, 16, |byte| {
+            byte.is_ascii_digit() || byte == b';'
+        });
         text[..parameters].ends_with(b"\x1b[")
     };
     !text.before(position).is_ascii_alphanumeric()
@@ -75,7 +89,11 @@ pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, findings: &mu
     candidates.dedup();
     let mut matcher = Matcher::new(text);
     let mut matched_up_to: BTreeMap<u16, usize> = BTreeMap::new();
-    for Candidate { start, shape: index } in candidates {
+    for Candidate {
+        start,
+        shape: index,
+    } in candidates
+    {
         let shape = &SHAPES[usize::from(index)];
         if matched_up_to.get(&index).is_none_or(|end| *end <= start)
             && let Some(edges) = matcher.at(shape, start)
@@ -91,7 +109,11 @@ pub(super) fn is_shaped_like(rule: u16, value: &[u8]) -> bool {
     let mut matcher = Matcher::new(value);
     SHAPES[RULES[usize::from(rule)].shapes.range()]
         .iter()
-        .any(|shape| matcher.at(shape, 0).is_some_and(|edges| edges.last() == Some(&value.len())))
+        .any(|shape| {
+            matcher
+                .at(shape, 0)
+                .is_some_and(|edges| edges.last() == Some(&value.len()))
+        })
 }
 
 fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
@@ -106,18 +128,32 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
         .flat_map(|step| &text[edges[step]..edges[step + 1]])
         .copied()
         .collect();
-    let checksum_holds =
-        RULES[usize::from(shape.rule)].checksum.is_some_and(|kind| structure::holds(kind, value));
-    let is_elided =
-        text.tail(range.end).starts_with(b"...") && steps[secret.end - 1].max as usize > value.len();
-    let is_fake = || is_made_up(&varying) || reads_as_words(&varying) || (is_elided && varying.len() < 32);
+    let checksum_holds = RULES[usize::from(shape.rule)]
+        .checksum
+        .is_some_and(|kind| structure::holds(kind, value));
+    let is_elided = text.tail(range.end).starts_with(b"...")
+        && steps[secret.end - 1].max as usize > value.len();
+    let is_fake =
+        || is_made_up(&varying) || reads_as_words(&varying) || (is_elided && varying.len() < 32);
     if !checksum_holds && (is_fake() || structure::is_harmless_jwt(value)) {
         return None;
     }
-    let fixed_steps = steps[secret.clone()].iter().take_while(|step| step.is_literal()).count();
+    let fixed_steps = steps[secret.clone()]
+        .iter()
+        .take_while(|step| step.is_literal())
+        .count();
     // A prefix that many vendors share says no more than a name does.
-    if RULES[usize::from(shape.rule)].id.text().starts_with("generic-") {
-        return Some(Finding::builtin(shape.rule, Confidence::Likely, text, range));
+    if RULES[usize::from(shape.rule)]
+        .id
+        .text()
+        .starts_with("generic-")
+    {
+        return Some(Finding::builtin(
+            shape.rule,
+            Confidence::Likely,
+            text,
+            range,
+        ));
     }
     Some(Finding {
         checksum_holds,

@@ -14,7 +14,13 @@ pub(super) fn holds(checksum: Checksum, token: &[u8]) -> bool {
             let body = token.rsplit(|byte| *byte == b'_').next().unwrap_or(token);
             let (payload, digits) = body.split_at(body.len().saturating_sub(CHECK_DIGITS));
             let stated = digits.iter().try_fold(0u64, |number, digit| {
-                Some(number * 62 + BASE62.into_iter().flatten().position(|known| known == *digit)? as u64)
+                Some(
+                    number * 62
+                        + BASE62
+                            .into_iter()
+                            .flatten()
+                            .position(|known| known == *digit)? as u64,
+                )
             });
             stated == Some(crc32fast::hash(payload).into())
         }
@@ -24,7 +30,9 @@ pub(super) fn holds(checksum: Checksum, token: &[u8]) -> bool {
 /// A JSON Web Token that is meant to be published, or is a documentation sample, or is not signed.
 pub(crate) fn is_harmless_jwt(value: &[u8]) -> bool {
     let mut parts = value.split(|byte| *byte == b'.');
-    let (true, Some(header), Some(claims)) = (value.starts_with(b"eyJ"), parts.next(), parts.next()) else {
+    let (true, Some(header), Some(claims)) =
+        (value.starts_with(b"eyJ"), parts.next(), parts.next())
+    else {
         return false;
     };
     let mut json = [base64::decode(header), base64::decode(claims)].concat();

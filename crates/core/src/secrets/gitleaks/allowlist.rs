@@ -52,7 +52,11 @@ impl Allowlist {
     /// A list that is not understood allows nothing.
     fn read(mut table: Table) -> Option<Self> {
         table.text("description");
-        let needs_all = match table.text("condition").map(str::to_ascii_uppercase).as_deref() {
+        let needs_all = match table
+            .text("condition")
+            .map(str::to_ascii_uppercase)
+            .as_deref()
+        {
             None | Some("OR" | "||") => Ok(false),
             Some("AND" | "&&") => Ok(true),
             Some(_) => Err("`condition` must be OR or AND"),
@@ -63,15 +67,30 @@ impl Allowlist {
             Some("line") => Ok(Target::Line),
             Some(_) => Err("`regexTarget` must be secret, match or line"),
         };
-        let folded =
-            |texts: Vec<String>| texts.iter().map(|text| text.to_ascii_lowercase()).collect::<Vec<_>>();
-        let (commits, stopwords) = (folded(table.texts("commits")), folded(table.texts("stopwords")));
+        let folded = |texts: Vec<String>| {
+            texts
+                .iter()
+                .map(|text| text.to_ascii_lowercase())
+                .collect::<Vec<_>>()
+        };
+        let (commits, stopwords) = (
+            folded(table.texts("commits")),
+            folded(table.texts("stopwords")),
+        );
         let (paths, regexes) = (table.patterns("paths"), table.patterns("regexes"));
         let target_rules = table.texts("targetRules");
         let list = match commits.len() + stopwords.len() + paths.len() + regexes.len() {
             0 => Err("an allow list needs `commits`, `paths`, `regexes` or `stopwords`"),
             _ => needs_all.and_then(|needs_all| {
-                Ok(Self { needs_all, target: target?, commits, paths, regexes, stopwords, target_rules })
+                Ok(Self {
+                    needs_all,
+                    target: target?,
+                    commits,
+                    paths,
+                    regexes,
+                    stopwords,
+                    target_rules,
+                })
             }),
         };
         let list = list.inspect_err(|mistake| table.error(*mistake)).ok();
@@ -81,29 +100,47 @@ impl Allowlist {
 
     /// `texts` is `None` for a finding that is a file's name.
     pub(super) fn accepts(&self, source: &Source, texts: Option<&Texts>) -> bool {
-        let any_match =
-            |patterns: &[Pattern], text: &[u8]| patterns.iter().any(|pattern| pattern.is_match(text));
+        let any_match = |patterns: &[Pattern], text: &[u8]| {
+            patterns.iter().any(|pattern| pattern.is_match(text))
+        };
         let matches_target = |texts: &Texts| match self.target {
             Target::Secret => any_match(&self.regexes, texts.secret),
             Target::Match => any_match(&self.regexes, texts.matched),
             Target::Line => {
                 let mut answers = texts.answers.0.borrow_mut();
-                *answers.entry((self, texts.line)).or_insert_with(|| any_match(&self.regexes, texts.line))
+                *answers
+                    .entry((self, texts.line))
+                    .or_insert_with(|| any_match(&self.regexes, texts.line))
             }
         };
         // In order of cost.
         let criteria: [(usize, &dyn Fn() -> bool); 4] = [
-            (self.commits.len(), &|| source.commit.is_some_and(|commit| self.names_commit(commit))),
+            (self.commits.len(), &|| {
+                source
+                    .commit
+                    .is_some_and(|commit| self.names_commit(commit))
+            }),
             (self.stopwords.len(), &|| {
-                texts.is_some_and(|texts| holds_any(&texts.secret.to_ascii_lowercase(), &self.stopwords))
+                texts.is_some_and(|texts| {
+                    holds_any(&texts.secret.to_ascii_lowercase(), &self.stopwords)
+                })
             }),
             (self.paths.len(), &|| {
-                source.path.is_some_and(|path| any_match(&self.paths, path.as_os_str().as_bytes()))
+                source
+                    .path
+                    .is_some_and(|path| any_match(&self.paths, path.as_os_str().as_bytes()))
             }),
             (self.regexes.len(), &|| texts.is_some_and(matches_target)),
         ];
-        let mut given = criteria.iter().filter(|(entries, _)| *entries > 0).map(|(_, holds)| holds());
-        if self.needs_all { given.all(|holds| holds) } else { given.any(|holds| holds) }
+        let mut given = criteria
+            .iter()
+            .filter(|(entries, _)| *entries > 0)
+            .map(|(_, holds)| holds());
+        if self.needs_all {
+            given.all(|holds| holds)
+        } else {
+            given.any(|holds| holds)
+        }
     }
 
     pub(super) fn names_commit(&self, commit: &str) -> bool {

@@ -44,10 +44,19 @@ pub struct Detector {
 
 impl Detector {
     pub fn new(set: RuleSet, settings: Settings) -> Result<Self, UnknownRule> {
-        let is_builtin = |id: &str| set.uses_default && Rule::builtins().any(|rule| set.names(id, &rule));
-        match settings.only_rules.iter().find(|id| set.rule(id).is_none() && !is_builtin(id)) {
+        let is_builtin =
+            |id: &str| set.uses_default && Rule::builtins().any(|rule| set.names(id, &rule));
+        match settings
+            .only_rules
+            .iter()
+            .find(|id| set.rule(id).is_none() && !is_builtin(id))
+        {
             Some(id) => Err(UnknownRule(id.clone())),
-            None => Ok(Self { set, settings, builtin: Scanner::builtin() }),
+            None => Ok(Self {
+                set,
+                settings,
+                builtin: Scanner::builtin(),
+            }),
         }
     }
 
@@ -65,24 +74,33 @@ impl Detector {
         let leak = |rule: &UserRule| Leak {
             rule: described(rule),
             tags: rule.tags.clone(),
-            matched: format!("file detected: {}", source.path.unwrap_or("".as_ref()).display()),
+            matched: format!(
+                "file detected: {}",
+                source.path.unwrap_or("".as_ref()).display()
+            ),
             secret: String::new(),
             entropy: 0.0,
             start: (0, 0),
             end: (0, 0),
         };
         let leaks = self.set.path_hits(source).map(leak);
-        leaks.filter(|leak| self.is_enabled(&leak.rule) && self.own_rules_cover(source)).collect()
+        leaks
+            .filter(|leak| self.is_enabled(&leak.rule) && self.own_rules_cover(source))
+            .collect()
     }
 
     pub fn leaks(&self, text: &[u8], source: &Source) -> Vec<Leak> {
         let text = Text::new(text);
-        let mut found =
-            if self.own_rules_cover(source) { self.by_own_rules(&text, source, 0) } else { Vec::new() };
+        let mut found = if self.own_rules_cover(source) {
+            self.by_own_rules(&text, source, 0)
+        } else {
+            Vec::new()
+        };
         if self.set.uses_default {
             found.extend(self.by_builtin_rules(&text, source));
         }
-        let is_marked = |range: &Range<usize>| !self.settings.ignores_markers && is_marked(text.lines(range));
+        let is_marked =
+            |range: &Range<usize>| !self.settings.ignores_markers && is_marked(text.lines(range));
         found.retain(|(range, leak)| self.is_enabled(&leak.rule) && !is_marked(range));
         found.sort_by_key(|(range, _)| range.start);
         // gitleaks counts the line break before a line as its first column.
@@ -107,17 +125,33 @@ impl Detector {
         only.is_empty() || only.iter().any(|id| self.set.names(id, rule))
     }
 
-    fn by_own_rules(&self, text: &Text, source: &Source, depth: usize) -> Vec<(Range<usize>, Leak)> {
+    fn by_own_rules(
+        &self,
+        text: &Text,
+        source: &Source,
+        depth: usize,
+    ) -> Vec<(Range<usize>, Leak)> {
         let mut found = Vec::new();
         for rule in self.set.reporting() {
             for Hit { matched, secret } in self.set.hits(rule, text, source) {
-                let leak = Leak::new(described(rule), &text.bytes[matched.clone()], &text.bytes[secret]);
+                let leak = Leak::new(
+                    described(rule),
+                    &text.bytes[matched.clone()],
+                    &text.bytes[secret],
+                );
                 let depth = (depth > 0).then(|| format!("decode-depth:{depth}"));
-                found
-                    .push((matched, Leak { tags: rule.tags.iter().cloned().chain(depth).collect(), ..leak }));
+                found.push((
+                    matched,
+                    Leak {
+                        tags: rule.tags.iter().cloned().chain(depth).collect(),
+                        ..leak
+                    },
+                ));
             }
         }
-        let Some(decoded) = (depth < self.settings.decode_depth).then(|| decoded_layer(text.bytes)).flatten()
+        let Some(decoded) = (depth < self.settings.decode_depth)
+            .then(|| decoded_layer(text.bytes))
+            .flatten()
         else {
             return found;
         };
@@ -141,18 +175,33 @@ impl Detector {
         let mut found = Vec::new();
         for finding in self.builtin.scan(text.bytes, source.origin) {
             let amendment = self.set.rule(finding.rule.id());
-            let is_replaced = amendment.is_some_and(|rule| rule.regex.is_some() || !rule.covers(source));
-            let is_noise =
-                finding.confidence == Confidence::Likely && Encoding::of(text.bytes) == Encoding::Binary;
+            let is_replaced =
+                amendment.is_some_and(|rule| rule.regex.is_some() || !rule.covers(source));
+            let is_noise = finding.confidence == Confidence::Likely
+                && Encoding::of(text.bytes) == Encoding::Binary;
             if is_replaced || is_noise || self.set.allows(&finding, text, source) {
                 continue;
             }
             // An encoded secret could not be redacted in its surroundings.
             let is_plain = text.bytes[finding.range.clone()] == *finding.value();
-            let range = if is_plain { text.with_name(&finding) } else { finding.range.clone() };
-            let matched = if is_plain { &text.bytes[range.clone()] } else { finding.value() };
+            let range = if is_plain {
+                text.with_name(&finding)
+            } else {
+                finding.range.clone()
+            };
+            let matched = if is_plain {
+                &text.bytes[range.clone()]
+            } else {
+                finding.value()
+            };
             let tags = amendment.map(|rule| rule.tags.clone()).unwrap_or_default();
-            found.push((range, Leak { tags, ..Leak::new(finding.rule.clone(), matched, finding.value()) }));
+            found.push((
+                range,
+                Leak {
+                    tags,
+                    ..Leak::new(finding.rule.clone(), matched, finding.value())
+                },
+            ));
         }
         found
     }
@@ -174,7 +223,11 @@ impl Leak {
 
 /// Reports carry the description exactly as written, even when there is none.
 fn described(rule: &UserRule) -> Rule {
-    Rule::custom(&rule.id, rule.description.as_deref().unwrap_or_default(), "")
+    Rule::custom(
+        &rule.id,
+        rule.description.as_deref().unwrap_or_default(),
+        "",
+    )
 }
 
 /// gitleaks' name for the encoding of a text that was decoded.
@@ -197,11 +250,15 @@ fn without_generic_repeats(leaks: Vec<Leak>) -> Vec<Leak> {
         let is_ours = leak.rule.is_builtin() && super::ids::names("generic-api-key", &leak.rule);
         is_ours || leak.rule.id().as_bytes().holds_folded("generic")
     };
-    let kept = leaks.chunk_by(|left, right| left.start.0 == right.start.0).flat_map(|line| {
-        line.iter().filter(move |leak| {
-            !is_generic(leak)
-                || !line.iter().any(|other| !is_generic(other) && other.secret.contains(&leak.secret))
-        })
-    });
+    let kept = leaks
+        .chunk_by(|left, right| left.start.0 == right.start.0)
+        .flat_map(|line| {
+            line.iter().filter(move |leak| {
+                !is_generic(leak)
+                    || !line
+                        .iter()
+                        .any(|other| !is_generic(other) && other.secret.contains(&leak.secret))
+            })
+        });
     kept.cloned().collect()
 }

@@ -18,14 +18,18 @@ pub(super) fn names(id: &str, rule: &Rule) -> bool {
                 GENERIC => rule.id().as_bytes().is_one_of(BY_CONTEXT),
                 "curl-auth-header" => rule.id() == "authorization-header",
                 "curl-auth-user" => rule.id() == "command-line-password",
-                _ => vendor(id) == vendor(rule.id()) && !Rule::builtins().any(|ours| ours.id() == id),
+                _ => {
+                    vendor(id) == vendor(rule.id()) && !Rule::builtins().any(|ours| ours.id() == id)
+                }
             }
 }
 
 /// Whether gitleaks may have reported as `id` what we report under `rule`, in the same place.
 pub fn is_reported_as(id: &str, rule: &Rule) -> bool {
     names(id, rule)
-        || (id == GENERIC && rule.is_builtin() && !vendor(rule.id()).as_bytes().is_one_of(NEVER_GENERIC))
+        || (id == GENERIC
+            && rule.is_builtin()
+            && !vendor(rule.id()).as_bytes().is_one_of(NEVER_GENERIC))
 }
 
 fn vendor(id: &str) -> &str {

@@ -29,11 +29,20 @@ impl IgnoreFile {
     }
 
     fn add_file(&mut self, file: &ConfigFile) {
-        let lines = file.text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let lines = file
+            .text
+            .trim_start_matches('\u{feff}')
+            .lines()
+            .flat_map(|line| line.split('\r'));
         for (index, entry) in lines.map(str::trim).enumerate() {
             if !entry.is_empty() && !entry.starts_with('#') && self.add(entry).is_none() {
-                let message = "not a fingerprint; write FILE:RULE:LINE or COMMIT:FILE:RULE:LINE".to_owned();
-                self.problems.push(ConfigProblem { file: file.path.clone(), line: Some(index + 1), message });
+                let message =
+                    "not a fingerprint; write FILE:RULE:LINE or COMMIT:FILE:RULE:LINE".to_owned();
+                self.problems.push(ConfigProblem {
+                    file: file.path.clone(),
+                    line: Some(index + 1),
+                    message,
+                });
             }
         }
     }
@@ -41,16 +50,25 @@ impl IgnoreFile {
     fn add(&mut self, entry: &str) -> Option<()> {
         let mut parts = entry.rsplitn(3, ':');
         let (line, rule, place) = (parts.next()?.parse().ok()?, parts.next()?, parts.next()?);
-        self.commits.extend(place.split_once(':').map(|(commit, _)| commit.to_owned()));
-        self.rules_at.entry((place.replace('\\', "/"), line)).or_default().push(rule.to_owned());
+        self.commits
+            .extend(place.split_once(':').map(|(commit, _)| commit.to_owned()));
+        self.rules_at
+            .entry((place.replace('\\', "/"), line))
+            .or_default()
+            .push(rule.to_owned());
         Some(())
     }
 
     pub fn ignores(&self, source: &Source, rule: &Rule, line: usize) -> bool {
-        let Some(path) = source.path.filter(|_| !self.rules_at.is_empty()) else { return false };
+        let Some(path) = source.path.filter(|_| !self.rules_at.is_empty()) else {
+            return false;
+        };
         let path = path.to_string_lossy().replace('\\', "/");
         let in_commit = source.commit.map(|commit| format!("{commit}:{path}"));
-        let ids = in_commit.into_iter().chain([path]).filter_map(|place| self.rules_at.get(&(place, line)));
+        let ids = in_commit
+            .into_iter()
+            .chain([path])
+            .filter_map(|place| self.rules_at.get(&(place, line)));
         ids.flatten().any(|id| is_reported_as(id, rule))
     }
 
@@ -68,10 +86,16 @@ mod tests {
         for end in ["\n", "\r\n", "\r"] {
             let text = ["# Reviewed", "a.py:jwt:1", "b.py:jwt:2", "mistake", ""].join(end);
             let mut ignored = IgnoreFile::default();
-            ignored.add_file(&ConfigFile { path: PathBuf::new(), text });
+            ignored.add_file(&ConfigFile {
+                path: PathBuf::new(),
+                text,
+            });
             assert_eq!(ignored.rules_at[&("a.py".to_owned(), 1)], ["jwt"]);
             assert_eq!(ignored.rules_at[&("b.py".to_owned(), 2)], ["jwt"]);
-            assert_eq!(Vec::from_iter(ignored.problems.iter().map(|problem| problem.line)), [Some(4)]);
+            assert_eq!(
+                Vec::from_iter(ignored.problems.iter().map(|problem| problem.line)),
+                [Some(4)]
+            );
         }
     }
 }

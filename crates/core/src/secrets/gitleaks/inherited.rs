@@ -8,9 +8,15 @@ const EXTENSIONS: &str = "bin bmp doc docx eot exe gem gif gltf jpeg jpg otf pdb
 const GENERATED_FILES: &str = "Database.refactorlog MavenWrapperDownloader.java Pipfile.lock deno.lock go.mod \
     go.sum go.work go.work.sum gradle.lockfile gradlew gradlew.bat javascript.json mvnw mvnw.cmd \
     npm-shrinkwrap.json package-lock.json pnpm-lock.yaml poetry.lock verification-metadata.xml yarn.lock";
-const UNDER_VENDOR: &str =
-    "bundle github.com golang.org google.golang.org gopkg.in istio.io k8s.io modules.txt ruby sigs.k8s.io";
-const SCRIPT_LIBRARIES: [&str; 6] = ["angular", "bootstrap", "jquery", "plotly", "swagger-ui", "swaggerui"];
+const UNDER_VENDOR: &str = "bundle github.com golang.org google.golang.org gopkg.in istio.io k8s.io modules.txt ruby sigs.k8s.io";
+const SCRIPT_LIBRARIES: [&str; 6] = [
+    "angular",
+    "bootstrap",
+    "jquery",
+    "plotly",
+    "swagger-ui",
+    "swaggerui",
+];
 const SYSTEM_FOLDERS: &str = "Users bin etc home opt tmp usr var";
 
 /// Media, lock files and other people's code.
@@ -18,12 +24,19 @@ pub(super) fn skips_path(path: &Path) -> bool {
     let path = path.to_string_lossy();
     let parts: Vec<&str> = path.split('/').collect();
     let name = parts.last().copied().unwrap_or_default();
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+    let extension = name
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_ascii_lowercase());
     let is_script = name.ends_with(".js") || name.ends_with(".js.map");
     extension.is_some_and(|extension| is_listed(&extension, EXTENSIONS))
         || is_listed(name, GENERATED_FILES)
-        || (is_script && SCRIPT_LIBRARIES.iter().any(|library| name.starts_with(library)))
-        || parts.windows(2).any(|pair| holds_packages(pair[0], pair[1]))
+        || (is_script
+            && SCRIPT_LIBRARIES
+                .iter()
+                .any(|library| name.starts_with(library)))
+        || parts
+            .windows(2)
+            .any(|pair| holds_packages(pair[0], pair[1]))
 }
 
 fn holds_packages(folder: &str, child: &str) -> bool {
@@ -38,18 +51,25 @@ fn holds_packages(folder: &str, child: &str) -> bool {
 
 /// Literals, filler, paths, and the places where a value is put in later.
 pub(super) fn skips_value(value: &[u8]) -> bool {
-    let Ok(value) = str::from_utf8(value) else { return false };
+    let Ok(value) = str::from_utf8(value) else {
+        return false;
+    };
     let folded = value.to_ascii_lowercase();
     let is_filler = |first: char| {
-        (first.is_ascii_alphabetic() || "*.".contains(first)) && folded.chars().all(|other| other == first)
+        (first.is_ascii_alphabetic() || "*.".contains(first))
+            && folded.chars().all(|other| other == first)
     };
-    let is_system_path = |(folder, rest)| is_listed(folder, SYSTEM_FOLDERS) && is_words(rest, " ./-");
+    let is_system_path =
+        |(folder, rest)| is_listed(folder, SYSTEM_FOLDERS) && is_words(rest, " ./-");
     folded.starts_with("true")
         || folded.contains("false")
         || folded.ends_with("null")
         || folded.contains(&('a'..='z').collect::<String>())
         || folded.chars().next().is_some_and(is_filler)
-        || value.strip_prefix('/').and_then(|path| path.split_once('/')).is_some_and(is_system_path)
+        || value
+            .strip_prefix('/')
+            .and_then(|path| path.split_once('/'))
+            .is_some_and(is_system_path)
         || is_reference(value)
 }
 
@@ -61,7 +81,9 @@ fn is_reference(value: &str) -> bool {
         !text.is_empty() && (is_all(u8::is_ascii_uppercase) || is_all(u8::is_ascii_lowercase))
     };
     let is_workflow_value = |text: &str| {
-        text.trim().split_once('.').is_some_and(|(from, _)| is_listed(from, "env github secrets vars"))
+        text.trim()
+            .split_once('.')
+            .is_some_and(|(from, _)| is_listed(from, "env github secrets vars"))
     };
     let in_shell = between("${", "}").or(between("$", ""));
     in_shell.is_some_and(|name| is_name(name) || (!name.is_empty() && is_number(name)))
@@ -73,7 +95,8 @@ fn is_reference(value: &str) -> bool {
 }
 
 fn is_words(text: &str, punctuation: &str) -> bool {
-    let is_part = |part: char| part.is_ascii_alphanumeric() || part == '_' || punctuation.contains(part);
+    let is_part =
+        |part: char| part.is_ascii_alphanumeric() || part == '_' || punctuation.contains(part);
     !text.is_empty() && text.chars().all(is_part)
 }
 

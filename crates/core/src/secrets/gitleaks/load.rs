@@ -24,13 +24,25 @@ impl RuleSet {
 
     /// `name` stands for the file in messages.
     pub fn parse(name: &str, text: &str, base: &Path) -> Self {
-        Self::load(Ok(ConfigFile { path: name.into(), text: text.to_owned() }), base)
+        Self::load(
+            Ok(ConfigFile {
+                path: name.into(),
+                text: text.to_owned(),
+            }),
+            base,
+        )
     }
 
     fn load(file: Result<ConfigFile, ConfigProblem>, base: &Path) -> Self {
-        let loader = Loader { base, problems: RefCell::default() };
+        let loader = Loader {
+            base,
+            problems: RefCell::default(),
+        };
         let set = loader.file(file, 0);
-        Self { problems: loader.problems.into_inner(), ..set }
+        Self {
+            problems: loader.problems.into_inner(),
+            ..set
+        }
     }
 }
 
@@ -41,10 +53,11 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn file(&self, file: Result<ConfigFile, ConfigProblem>, depth: usize) -> RuleSet {
-        file.and_then(|file| self.parse(&Arc::new(file), depth)).unwrap_or_else(|problem| {
-            self.problems.borrow_mut().errors.push(problem);
-            RuleSet::default()
-        })
+        file.and_then(|file| self.parse(&Arc::new(file), depth))
+            .unwrap_or_else(|problem| {
+                self.problems.borrow_mut().errors.push(problem);
+                RuleSet::default()
+            })
     }
 
     fn parse(&self, file: &Arc<ConfigFile>, depth: usize) -> Result<RuleSet, ConfigProblem> {
@@ -52,14 +65,20 @@ impl Loader<'_> {
             return Ok(RuleSet::default());
         }
         let document = DeTable::parse(&file.text).map_err(|error| {
-            file.problem_at(error.span().map_or(0, |span| span.start), redact(error.message()))
+            file.problem_at(
+                error.span().map_or(0, |span| span.start),
+                redact(error.message()),
+            )
         })?;
         let mut top = Table::new(document.get_ref(), 0, file, &self.problems);
         for remark in ["title", "description", "minVersion"] {
             top.text(remark);
         }
-        let mut set =
-            top.tables("extend").pop().map(|extend| self.inherited(extend, depth)).unwrap_or_default();
+        let mut set = top
+            .tables("extend")
+            .pop()
+            .map(|extend| self.inherited(extend, depth))
+            .unwrap_or_default();
         let inherited = set.rules.len();
         for mut table in top.tables("rules") {
             if let Some(rule) = UserRule::read(&mut table) {
@@ -80,8 +99,15 @@ impl Loader<'_> {
         }
         set.allowlists.extend(Allowlist::read_all(&mut top));
         for rule in set.rules.iter().filter(|_| depth == 0) {
-            for missing in rule.required.iter().filter(|required| set.rule(&required.id).is_none()) {
-                top.error(format!("rule `{}` requires `{}`, which no file defines", rule.id, missing.id));
+            for missing in rule
+                .required
+                .iter()
+                .filter(|required| set.rule(&required.id).is_none())
+            {
+                top.error(format!(
+                    "rule `{}` requires `{}`, which no file defines",
+                    rule.id, missing.id
+                ));
             }
         }
         top.finish();
@@ -92,7 +118,9 @@ impl Loader<'_> {
         let uses_default = extend.flag("useDefault");
         let mut set = RuleSet::default();
         match extend.text("path").map(|path| self.base.join(path)) {
-            Some(_) if uses_default => extend.error("`[extend]` takes `path` or `useDefault`, not both"),
+            Some(_) if uses_default => {
+                extend.error("`[extend]` takes `path` or `useDefault`, not both")
+            }
             Some(_) if depth == MAX_EXTEND_DEPTH => {}
             Some(path) if !path.exists() => {
                 extend.error(format!("there is no file {} to extend", path.display()))

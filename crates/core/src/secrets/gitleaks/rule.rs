@@ -51,9 +51,17 @@ impl UserRule {
             path: table.pattern("path"),
             secret_group: table.number("secretGroup").filter(|group| *group > 0),
             entropy: table.number("entropy").filter(|entropy| *entropy != 0.0),
-            keywords: table.texts("keywords").iter().map(|keyword| keyword.to_ascii_lowercase()).collect(),
+            keywords: table
+                .texts("keywords")
+                .iter()
+                .map(|keyword| keyword.to_ascii_lowercase())
+                .collect(),
             allowlists: Allowlist::read_all(table),
-            required: table.tables("required").into_iter().map(Required::read).collect(),
+            required: table
+                .tables("required")
+                .into_iter()
+                .map(Required::read)
+                .collect(),
             skip_report: table.flag("skipReport"),
         };
         if rule.id.trim().is_empty() {
@@ -83,12 +91,21 @@ impl UserRule {
     }
 
     pub(super) fn as_rule(&self) -> Rule {
-        Rule::custom(&self.id, self.description.as_deref().unwrap_or("Secret matched by a custom rule"), "")
+        Rule::custom(
+            &self.id,
+            self.description
+                .as_deref()
+                .unwrap_or("Secret matched by a custom rule"),
+            "",
+        )
     }
 
     pub(super) fn covers(&self, source: &Source) -> bool {
-        let is_match =
-            |pattern: &Pattern| source.path.is_some_and(|path| pattern.is_match(path.as_os_str().as_bytes()));
+        let is_match = |pattern: &Pattern| {
+            source
+                .path
+                .is_some_and(|path| pattern.is_match(path.as_os_str().as_bytes()))
+        };
         self.path.as_ref().is_none_or(is_match)
     }
 
@@ -98,13 +115,16 @@ impl UserRule {
 
     /// Every match, before allow lists and required rules have their say.
     pub(super) fn hits(&self, text: &[u8], lower_case: &[u8], source: &Source) -> Vec<Hit> {
-        let Some(pattern) = &self.regex else { return Vec::new() };
+        let Some(pattern) = &self.regex else {
+            return Vec::new();
+        };
         // Only ASCII is folded in `lower_case`, so any other keyword may be there.
         let has_keyword = self.keywords.is_empty()
             || holds_any(lower_case, &self.keywords)
             || !self.keywords.iter().all(|keyword| keyword.is_ascii());
-        let Some(regex) =
-            (has_keyword && self.covers(source)).then(|| pattern.regex_for(lower_case)).flatten()
+        let Some(regex) = (has_keyword && self.covers(source))
+            .then(|| pattern.regex_for(lower_case))
+            .flatten()
         else {
             return Vec::new();
         };
@@ -124,26 +144,39 @@ impl UserRule {
             text[found.clone()].iter().rposition(is_content)?,
         );
         let matched = found.start + first..found.start + last + 1;
-        let groups = (regex.captures_len() > 1).then(|| regex.captures(&text[matched.clone()])).flatten();
+        let groups = (regex.captures_len() > 1)
+            .then(|| regex.captures(&text[matched.clone()]))
+            .flatten();
         let group = groups.and_then(|groups| match self.secret_group {
             Some(index) => Some(groups.get(index).map_or(0..0, |group| group.range())),
-            None => {
-                groups.iter().skip(1).flatten().map(|group| group.range()).find(|group| !group.is_empty())
-            }
+            None => groups
+                .iter()
+                .skip(1)
+                .flatten()
+                .map(|group| group.range())
+                .find(|group| !group.is_empty()),
         });
-        let secret =
-            group.map_or(matched.clone(), |group| matched.start + group.start..matched.start + group.end);
+        let secret = group.map_or(matched.clone(), |group| {
+            matched.start + group.start..matched.start + group.end
+        });
         Some(Hit { matched, secret })
     }
 
     pub(super) fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.regex.iter().chain(&self.path).chain(self.allowlists.iter().flat_map(Allowlist::patterns))
+        self.regex
+            .iter()
+            .chain(&self.path)
+            .chain(self.allowlists.iter().flat_map(Allowlist::patterns))
     }
 
     pub(super) fn missing_group(&self) -> Option<ConfigProblem> {
         let (pattern, group) = (self.regex.as_ref()?, self.secret_group?);
-        (group >= pattern.compiled()?.captures_len())
-            .then(|| pattern.problem_here(format!("the pattern of rule `{}` has no group {group}", self.id)))
+        (group >= pattern.compiled()?.captures_len()).then(|| {
+            pattern.problem_here(format!(
+                "the pattern of rule `{}` has no group {group}",
+                self.id
+            ))
+        })
     }
 }
 
@@ -165,7 +198,10 @@ pub fn entropy(secret: &[u8]) -> f64 {
     String::from_utf8_lossy(secret)
         .chars()
         .for_each(|character| *counts.entry(character).or_insert(0.0) += 1.0);
-    counts.values().map(|count| count / secret.len() as f64).fold(0.0, |sum, share| sum - share * log2(share))
+    counts
+        .values()
+        .map(|count| count / secret.len() as f64)
+        .fold(0.0, |sum, share| sum - share * log2(share))
 }
 
 /// `f64::log2` would have every hook load the system's maths library at start.

@@ -45,12 +45,21 @@ impl<'a> Text<'a> {
     pub(super) fn position(&self, offset: usize) -> (usize, usize) {
         let breaks = self.line_breaks();
         let line = breaks.partition_point(|at| *at < offset);
-        (line, offset - line.checked_sub(1).map_or(0, |previous| breaks[previous] + 1))
+        (
+            line,
+            offset
+                - line
+                    .checked_sub(1)
+                    .map_or(0, |previous| breaks[previous] + 1),
+        )
     }
 
     /// The whole lines that `range` touches.
     pub(super) fn lines(&self, range: &Range<usize>) -> &'a [u8] {
-        let end = self.line_breaks().get(self.position(range.end).0).map_or(self.bytes.len(), |at| *at);
+        let end = self
+            .line_breaks()
+            .get(self.position(range.end).0)
+            .map_or(self.bytes.len(), |at| *at);
         &self.bytes[range.start - self.position(range.start).1..end]
     }
 
@@ -61,12 +70,22 @@ impl<'a> Text<'a> {
         }
         let is_link = |byte: u8| is_quote(byte) || b" \t=:>,(".contains(&byte);
         let name_end = self.bytes.skip_back(finding.range.start, 24, is_link);
-        let start = self.bytes.skip_back(name_end, 64, |byte| is_word_byte(byte) || b".-".contains(&byte));
-        let start = if start < name_end { start } else { finding.range.start };
-        start..self.bytes.skip(finding.range.end, usize::from(start < name_end), is_quote)
+        let start = self.bytes.skip_back(name_end, 64, |byte| {
+            is_word_byte(byte) || b".-".contains(&byte)
+        });
+        let start = if start < name_end {
+            start
+        } else {
+            finding.range.start
+        };
+        start
+            ..self
+                .bytes
+                .skip(finding.range.end, usize::from(start < name_end), is_quote)
     }
 
     fn line_breaks(&self) -> &[usize] {
-        self.line_breaks.get_or_init(|| memchr::memchr_iter(b'\n', self.bytes).collect())
+        self.line_breaks
+            .get_or_init(|| memchr::memchr_iter(b'\n', self.bytes).collect())
     }
 }

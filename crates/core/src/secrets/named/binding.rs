@@ -28,10 +28,18 @@ impl Binding<'_> {
         }
         let by_vendor = || is_in_reach.then(|| self.by_vendor()).flatten();
         let by_call = || is_in_reach.then(|| self.by_setup_call()).flatten();
-        let (rule, range) =
-            self.by_pair().or_else(by_vendor).or_else(|| self.by_demand()).or_else(by_call)?;
+        let (rule, range) = self
+            .by_pair()
+            .or_else(by_vendor)
+            .or_else(|| self.by_demand())
+            .or_else(by_call)?;
         if self.is_authorization() {
-            return Some(Finding::builtin(AUTHORIZATION_HEADER, Confidence::Certain, self.text, range));
+            return Some(Finding::builtin(
+                AUTHORIZATION_HEADER,
+                Confidence::Certain,
+                self.text,
+                range,
+            ));
         }
         let finding = Finding::builtin(rule, Confidence::Likely, self.text, range);
         Some(Finding {
@@ -62,10 +70,13 @@ impl Binding<'_> {
     /// A list of them, by file or by type: `"src/auth/token": "9f86d0..."`, `"AWS::AppSync::ApiKey": "83c7..."`.
     fn is_checksum(&self) -> bool {
         let start = self.identifier.start;
-        let names_a_file = self.text.before(start) == b'/' && is_word_byte(self.text.before(start - 1));
+        let names_a_file =
+            self.text.before(start) == b'/' && is_word_byte(self.text.before(start - 1));
         let names_a_type = self.text[..start].ends_with(b"::")
             && is_quote(self.text.at(self.identifier.end))
-            && self.text[self.identifier.clone()].iter().all(u8::is_ascii_alphanumeric);
+            && self.text[self.identifier.clone()]
+                .iter()
+                .all(u8::is_ascii_alphanumeric);
         ((names_a_file || names_a_type) && self.value().iter().all(u8::is_ascii_hexdigit))
             || (self.origin.layout == Layout::Checksums && self.could_be_hash())
     }
@@ -76,18 +87,27 @@ impl Binding<'_> {
         if ![16, 40].contains(&value.len()) || !value.iter().all(u8::is_ascii_hexdigit) {
             return false;
         }
-        let is_about_pgp = |word: &[u8]| word.is_one_of("gpg pgp gnupg openpgp gpgkey keyserver recv");
+        let is_about_pgp =
+            |word: &[u8]| word.is_one_of("gpg pgp gnupg openpgp gpgkey keyserver recv");
         let name = &self.text[self.identifier.clone()];
-        let before = &self.text[self.identifier.start.saturating_sub(MAX_NAME)..self.identifier.end];
-        let in_this_command = before.rsplit(|byte| b"\n;&|,".contains(byte)).next().unwrap_or(before);
+        let before =
+            &self.text[self.identifier.start.saturating_sub(MAX_NAME)..self.identifier.end];
+        let in_this_command = before
+            .rsplit(|byte| b"\n;&|,".contains(byte))
+            .next()
+            .unwrap_or(before);
         let is_git_setting = name == b"signingkey" || name.ends_with_folded("user.signingkey");
-        let is_key = words(name).last().is_some_and(|word| word.is_one_of("key keys"))
-            && (name.starts_with(b"-") || !words(name).any(|word| word.is_one_of("api access secret")));
+        let is_key = words(name)
+            .last()
+            .is_some_and(|word| word.is_one_of("key keys"))
+            && (name.starts_with(b"-")
+                || !words(name).any(|word| word.is_one_of("api access secret")));
         is_git_setting || (is_key && words(in_this_command).any(is_about_pgp))
     }
 
     fn is_authorization(&self) -> bool {
-        let before = &self.text[self.identifier.start..self.literal.range.start.max(self.identifier.end)];
+        let before =
+            &self.text[self.identifier.start..self.literal.range.start.max(self.identifier.end)];
         // A column's heading can be far above its value.
         before[..before.len().min(2 * MAX_NAME)].holds_folded("authorization")
             || before.ends_with_folded("bearer ")
@@ -98,15 +118,22 @@ impl Binding<'_> {
         if !self.name.takes_pair() {
             return None;
         }
-        let (range, decoded) = (self.literal.range.clone(), value::decoded_text(self.value()));
+        let (range, decoded) = (
+            self.literal.range.clone(),
+            value::decoded_text(self.value()),
+        );
         let pair = decoded.as_deref().unwrap_or(self.value());
         let Some(colon) = pair.iter().position(|byte| b":/".contains(byte)) else {
             // Something, the user, must stand between the name and the separator.
-            let between = self.text.get(self.identifier.end..range.start).unwrap_or_default();
-            let separator =
-                between.skip_back(between.len(), 4, |byte| !b",/".contains(&byte)).saturating_sub(1);
-            let follows_user =
-                between.len() - separator <= 3 && between[..separator].iter().any(u8::is_ascii_alphanumeric);
+            let between = self
+                .text
+                .get(self.identifier.end..range.start)
+                .unwrap_or_default();
+            let separator = between
+                .skip_back(between.len(), 4, |byte| !b",/".contains(&byte))
+                .saturating_sub(1);
+            let follows_user = between.len() - separator <= 3
+                && between[..separator].iter().any(u8::is_ascii_alphanumeric);
             return (follows_user && is_password(self.value(), Tie::Loose, self.origin))
                 .then_some((GENERIC_PASSWORD, range));
         };
@@ -114,19 +141,34 @@ impl Binding<'_> {
         let is_user = user.iter().all(|byte| is_name_byte(*byte) || *byte == b'@')
             && !is_random(user)
             && !pair.holds("://");
-        let tie = if decoded.is_some() { Tie::Firm } else { Tie::Loose };
-        let start = if decoded.is_some() { range.start } else { range.start + colon + 1 };
-        (is_user && !user.is_empty() && !is_placeholder(pair) && is_password(password, tie, self.origin))
-            .then_some((GENERIC_PASSWORD, start..range.end))
+        let tie = if decoded.is_some() {
+            Tie::Firm
+        } else {
+            Tie::Loose
+        };
+        let start = if decoded.is_some() {
+            range.start
+        } else {
+            range.start + colon + 1
+        };
+        (is_user
+            && !user.is_empty()
+            && !is_placeholder(pair)
+            && is_password(password, tie, self.origin))
+        .then_some((GENERIC_PASSWORD, start..range.end))
     }
 
     fn by_vendor(&self) -> Option<(u16, Range<usize>)> {
         let value = self.value();
         let rules = self.name.vendor_rules();
-        let Some(rule) = rules.iter().copied().find(|rule| formats::is_shaped_like(*rule, value)) else {
+        let Some(rule) = rules
+            .iter()
+            .copied()
+            .find(|rule| formats::is_shaped_like(*rule, value))
+        else {
             // Vendors change their formats.
-            let is_key =
-                !rules.is_empty() && value::meets(Demand::NotHash, value, self.literal.tie, self.origin);
+            let is_key = !rules.is_empty()
+                && value::meets(Demand::NotHash, value, self.literal.tie, self.origin);
             return is_key.then(|| (GENERIC_API_KEY, self.literal.range.clone()));
         };
         // A vendor's name alone also stands before its commits and its object ids.
@@ -146,18 +188,32 @@ impl Binding<'_> {
         }
         if self.name.trails_off()
             && self.could_be_hash()
-            && self.text[self.identifier.clone()].iter().any(u8::is_ascii_lowercase)
+            && self.text[self.identifier.clone()]
+                .iter()
+                .any(u8::is_ascii_lowercase)
         {
             return None;
         }
         let is_encoded_pair = value::decoded_text(self.value()).is_some_and(|pair| {
             pair.iter()
                 .position(|byte| *byte == b':')
-                .is_some_and(|colon| !is_random(&pair[..colon]) && is_placeholder(&pair[colon + 1..]))
+                .is_some_and(|colon| {
+                    !is_random(&pair[..colon]) && is_placeholder(&pair[colon + 1..])
+                })
         });
-        let rule = if demand == Demand::Password { GENERIC_PASSWORD } else { GENERIC_API_KEY };
-        (!is_encoded_pair && value::meets(demand, &unescape_xml(self.value()), self.literal.tie, self.origin))
-            .then(|| (rule, self.literal.range.clone()))
+        let rule = if demand == Demand::Password {
+            GENERIC_PASSWORD
+        } else {
+            GENERIC_API_KEY
+        };
+        (!is_encoded_pair
+            && value::meets(
+                demand,
+                &unescape_xml(self.value()),
+                self.literal.tie,
+                self.origin,
+            ))
+        .then(|| (rule, self.literal.range.clone()))
     }
 
     /// Whether a bare "key" is a query parameter, or stands just after talk of an API or a vendor.
@@ -165,7 +221,10 @@ impl Binding<'_> {
         let start = self.identifier.start;
         let is_telling = |word: &[u8]| {
             word.is_one_of("api auth credentials secret secrets aes cipher encrypt hmac")
-                || (word.len() >= 5 && vendors::vendor_rules(&word.to_ascii_lowercase()).next().is_some())
+                || (word.len() >= 5
+                    && vendors::vendor_rules(&word.to_ascii_lowercase())
+                        .next()
+                        .is_some())
         };
         matches!(self.text.before(start), b'?' | b'&')
             || words(&self.text[start.saturating_sub(64)..start]).any(is_telling)
@@ -174,7 +233,10 @@ impl Binding<'_> {
 
 fn unescape_xml(value: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     match value.holds("&amp;") {
-        true => String::from_utf8_lossy(value).replace("&amp;", "&").into_bytes().into(),
+        true => String::from_utf8_lossy(value)
+            .replace("&amp;", "&")
+            .into_bytes()
+            .into(),
         false => value.into(),
     }
 }

@@ -35,7 +35,10 @@ pub(super) fn markdown(text: &[u8], name: usize, cell_end: usize) -> Vec<Literal
     if text.at(text.skip_blanks(line.start)) != b'|' {
         return Vec::new();
     }
-    cells(text, cell_end + 1..line.end, b'|').take(4).filter_map(|cell| sole_value(text, cell)).collect()
+    cells(text, cell_end + 1..line.end, b'|')
+        .take(4)
+        .filter_map(|cell| sole_value(text, cell))
+        .collect()
 }
 
 /// For a name in the first line of comma-, semicolon- or tab-separated data.
@@ -44,8 +47,11 @@ pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal
         return Vec::new();
     }
     let line = text.line_around(name);
-    let delimiter =
-        b",;\t".iter().copied().max_by_key(|delimiter| count(text, line.clone(), *delimiter)).unwrap_or(b',');
+    let delimiter = b",;\t"
+        .iter()
+        .copied()
+        .max_by_key(|delimiter| count(text, line.clone(), *delimiter))
+        .unwrap_or(b',');
     let columns = count(text, line.clone(), delimiter);
     let first_row = row_from(text, line.end + 1, delimiter);
     let is_list = text[text.trimmed(line.clone())].ends_with(&[delimiter]) && columns == 1;
@@ -57,7 +63,12 @@ pub(super) fn delimited(text: &[u8], origin: Origin, name: usize) -> Vec<Literal
     {
         return Vec::new();
     }
-    column_below(text, line.end, delimiter, count(text, line.start..name, delimiter))
+    column_below(
+        text,
+        line.end,
+        delimiter,
+        count(text, line.start..name, delimiter),
+    )
 }
 
 /// A generated id is none, though it may spell `Pw` or `key` by chance.
@@ -72,9 +83,11 @@ fn is_data_row(text: &[u8], line: Range<usize>, delimiter: u8) -> bool {
     let Some(above) = line.start.checked_sub(1).map(|end| text.line_around(end)) else {
         return false;
     };
-    let contents = |row: Range<usize>| cells(text, row, delimiter).map(|cell| text[cell].trim_ascii());
+    let contents =
+        |row: Range<usize>| cells(text, row, delimiter).map(|cell| text[cell].trim_ascii());
     contents(above).filter(|cell| !cell.is_empty()).count() == contents(line.clone()).count()
-        && contents(line).any(|cell| cell.at(0).is_ascii_digit() && !cell.at(1).is_ascii_alphabetic())
+        && contents(line)
+            .any(|cell| cell.at(0).is_ascii_digit() && !cell.at(1).is_ascii_alphabetic())
 }
 
 fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) -> Vec<Literal> {
@@ -87,8 +100,11 @@ fn column_below(text: &[u8], mut line_end: usize, delimiter: u8, column: usize) 
         if !(is_row || is_blank_row) || text.at(line_end) != b'\n' {
             break;
         }
-        values
-            .extend(cells(text, row.clone(), delimiter).nth(column).and_then(|cell| sole_value(text, cell)));
+        values.extend(
+            cells(text, row.clone(), delimiter)
+                .nth(column)
+                .and_then(|cell| sole_value(text, cell)),
+        );
         line_end = row.end;
     }
     values
@@ -118,7 +134,8 @@ fn cells(text: &[u8], row: Range<usize>, delimiter: u8) -> impl Iterator<Item = 
 /// In a sheet, a cell in quotes may hold delimiters and line breaks.
 fn cell_end(text: &[u8], rest: Range<usize>, delimiter: u8) -> usize {
     let position = quoted_cell_end(&text[..rest.end], rest.start, delimiter).unwrap_or(rest.start);
-    memchr::memchr2(delimiter, b'\n', &text[position..rest.end]).map_or(rest.end, |found| position + found)
+    memchr::memchr2(delimiter, b'\n', &text[position..rest.end])
+        .map_or(rest.end, |found| position + found)
 }
 
 /// `None` for a stray quote, a ditto mark, and quotes around a whole row.
@@ -131,20 +148,25 @@ fn quoted_cell_end(text: &[u8], start: usize, delimiter: u8) -> Option<usize> {
     while text.at(end) == b'"' {
         end += memchr::memchr(b'"', &text[end + 1..])? + 2;
     }
-    let is_last = matches!(text.at(end + usize::from(text.at(end) == delimiter)), b'\r' | b'\n');
+    let is_last = matches!(
+        text.at(end + usize::from(text.at(end) == delimiter)),
+        b'\r' | b'\n'
+    );
     (ends_cell(end) && !(is_last && text.before(start) == b'\n')).then_some(end)
 }
 
 /// For a name among the columns of `INSERT INTO users (name, password) VALUES ('ann', '...')`.
 pub(super) fn inserted(text: &[u8], name: usize) -> Option<Literal> {
-    let is_listed = |byte: u8| is_word_byte(byte) || byte.is_ascii_whitespace() || b",`\"".contains(&byte);
+    let is_listed =
+        |byte: u8| is_word_byte(byte) || byte.is_ascii_whitespace() || b",`\"".contains(&byte);
     let close = text.skip(name, MAX_COLUMN_LIST, is_listed);
     let keyword = text.skip(close + 1, 16, |byte| byte.is_ascii_whitespace());
     if text.at(close) != b')' || !text.tail(keyword).starts_with_folded("values") {
         return None;
     }
     let earlier = &text[text.skip_back(name, MAX_COLUMN_LIST, is_listed)..name];
-    let value_at = |after: usize| text.skip(after, 32, |byte| byte.is_ascii_whitespace() || byte == b'(');
+    let value_at =
+        |after: usize| text.skip(after, 32, |byte| byte.is_ascii_whitespace() || byte == b'(');
     let mut position = value_at(keyword + "values".len());
     for _ in earlier.iter().filter(|byte| **byte == b',') {
         let end = quoted(text, position).map_or(position, |value| end_of(&value));

@@ -22,21 +22,26 @@ impl Head {
     fn of_word(word: &[u8]) -> Option<Self> {
         let mut buffer = [0; 32];
         let lower = buffer.get_mut(..word.len())?;
-        lower.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter | 0x20);
+        lower
+            .iter_mut()
+            .zip(word)
+            .for_each(|(lower, letter)| *lower = letter | 0x20);
         let ends_in = |suffix: &str| lower.ends_with(suffix.as_bytes());
         Some(match &*lower {
-            b"pass" | b"pw" | b"passwort" | b"passe" | b"passcode" | b"passphrase" | b"passwords"
-            | b"requirepass" | b"storepass" | b"keypass" | b"sshpass" | b"dbpass" | b"userpass"
-            | b"adminpass" | b"bindpw" | b"rootpw" | b"masterauth" => Self::Password,
+            b"pass" | b"pw" | b"passwort" | b"passe" | b"passcode" | b"passphrase"
+            | b"passwords" | b"requirepass" | b"storepass" | b"keypass" | b"sshpass"
+            | b"dbpass" | b"userpass" | b"adminpass" | b"bindpw" | b"rootpw" | b"masterauth" => {
+                Self::Password
+            }
             b"key" | b"keys" => Self::Key,
             b"secrets" => Self::Secret,
             b"tokens" | b"apikeys" | b"skey" => Self::Token,
             b"auth" | b"authorization" | b"authentication" | b"cred" | b"creds" | b"credential"
             | b"credentials" => Self::Credentials,
             b"login" => Self::Login,
-            b"bearer" | b"basic" | b"pat" | b"jwt" | b"psk" | b"pepper" | b"cookie" | b"sessionid"
-            | b"jsessionid" | b"phpsessid" | b"sig" | b"sas" | b"appid" | b"hmac" | b"sk" | b"api"
-            | b"totp" => Self::Minor,
+            b"bearer" | b"basic" | b"pat" | b"jwt" | b"psk" | b"pepper" | b"cookie"
+            | b"sessionid" | b"jsessionid" | b"phpsessid" | b"sig" | b"sas" | b"appid"
+            | b"hmac" | b"sk" | b"api" | b"totp" => Self::Minor,
             _ if ends_in("password") || ends_in("passwd") || ends_in("pwd") => Self::Password,
             _ if ends_in("secret") => Self::Secret,
             _ if ends_in("token") => Self::Token,
@@ -53,7 +58,9 @@ impl Head {
 }
 
 pub(super) fn locate<'a>(words: impl Iterator<Item = &'a [u8]>) -> Option<(usize, Head)> {
-    let heads = words.enumerate().filter_map(|(index, word)| Some((index, Head::of_word(word)?)));
+    let heads = words
+        .enumerate()
+        .filter_map(|(index, word)| Some((index, Head::of_word(word)?)));
     heads.max_by_key(|(index, head)| (!matches!(head, Head::Minor | Head::Login), *index))
 }
 
@@ -72,18 +79,33 @@ impl Promise {
         let word = word_at(text, position + 1);
         let Some(head) = Head::of_word(&text[word.clone()]) else {
             let is_call = text.at(word.end) == b'(';
-            let has_detector =
-                text[word].is_one_of(if is_call { "connect connection" } else { "identified mnemonic" });
-            return if has_detector { Self::Anything } else { Self::Nothing };
+            let has_detector = text[word].is_one_of(if is_call {
+                "connect connection"
+            } else {
+                "identified mnemonic"
+            });
+            return if has_detector {
+                Self::Anything
+            } else {
+                Self::Nothing
+            };
         };
-        let next = text.skip(word.end, MAX_NAME, |byte| is_name_byte(byte) && !byte.is_ascii_alphabetic());
-        let trails_off = text.at(next).is_ascii_alphabetic() && !NEUTRAL.has(&text[word_at(text, next)]);
+        let next = text.skip(word.end, MAX_NAME, |byte| {
+            is_name_byte(byte) && !byte.is_ascii_alphabetic()
+        });
+        let trails_off =
+            text.at(next).is_ascii_alphabetic() && !NEUTRAL.has(&text[word_at(text, next)]);
         let is_qualified = || {
             let end = text.skip_back(word.start, MAX_NAME, |byte| {
                 (is_name_byte(byte) || byte == b' ') && !byte.is_ascii_alphabetic()
             });
-            text.before(end).is_ascii_alphabetic() && OPENING_QUALIFIERS.has(&text[word_at(text, end - 1)])
+            text.before(end).is_ascii_alphabetic()
+                && OPENING_QUALIFIERS.has(&text[word_at(text, end - 1)])
         };
-        if trails_off || (head == Head::Key && !is_qualified()) { Self::Generated } else { Self::Anything }
+        if trails_off || (head == Head::Key && !is_qualified()) {
+            Self::Generated
+        } else {
+            Self::Anything
+        }
     }
 }

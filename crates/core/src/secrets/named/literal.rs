@@ -27,7 +27,10 @@ pub(crate) struct Literal {
 
 impl Literal {
     pub(super) fn loose(self) -> Self {
-        Self { tie: Tie::Loose, ..self }
+        Self {
+            tie: Tie::Loose,
+            ..self
+        }
     }
 }
 
@@ -35,9 +38,15 @@ impl Literal {
 pub(crate) fn quoted(text: &[u8], start: usize) -> Option<Literal> {
     if text.tail(start).starts_with("\u{201c}".as_bytes()) {
         let end = text.skip(start + 3, MAX_VALUE, |byte| byte != 0xe2 && byte != b'\n');
-        return Some(Literal { range: start + 3..end, is_quoted: true, tie: Tie::Firm });
+        return Some(Literal {
+            range: start + 3..end,
+            is_quoted: true,
+            tie: Tie::Firm,
+        });
     }
-    let opening = text.skip(start, 3, |byte| is_word_byte(byte) || b"@$#~".contains(&byte));
+    let opening = text.skip(start, 3, |byte| {
+        is_word_byte(byte) || b"@$#~".contains(&byte)
+    });
     let quote = text.at(opening);
     if !is_quote(quote) || (opening > start && !text[start..opening].is_one_of(STRING_PREFIXES)) {
         return None;
@@ -66,7 +75,10 @@ pub(crate) fn quoted(text: &[u8], start: usize) -> Option<Literal> {
 
 /// Lua's `[[...]]`, if it holds one word.
 pub(super) fn long_bracket(text: &[u8], start: usize) -> Option<Literal> {
-    let end = text.tail(start).starts_with(b"[[").then(|| text.skip(start + 2, MAX_VALUE, is_token_byte))?;
+    let end = text
+        .tail(start)
+        .starts_with(b"[[")
+        .then(|| text.skip(start + 2, MAX_VALUE, is_token_byte))?;
     text.tail(end).starts_with(b"]]").then_some(Literal {
         range: start + 2..end,
         is_quoted: true,
@@ -105,15 +117,22 @@ pub(crate) fn bare(text: &[u8], start: usize) -> Option<Literal> {
             _ => break,
         }
     }
-    (!word.is_empty()).then(|| Literal { range: start..start + word.len(), is_quoted: false, tie: Tie::Firm })
+    (!word.is_empty()).then(|| Literal {
+        range: start..start + word.len(),
+        is_quoted: false,
+        tie: Tie::Firm,
+    })
 }
 
 /// `&page=`, `;Encrypt=`, `;User ID=`, `,ssl=` or `</`: the next field of a query, connection string or tag.
 fn starts_field(rest: &[u8]) -> bool {
     match rest[0] {
         b'&' | b';' | b',' => {
-            let name_end = rest.skip(1, 32, |byte| byte.is_ascii_alphabetic() || b"_-.;".contains(&byte));
-            name_end > 1 && (rest.at(name_end) == b'=' || (rest[0] == b';' && name_end == rest.len()))
+            let name_end = rest.skip(1, 32, |byte| {
+                byte.is_ascii_alphabetic() || b"_-.;".contains(&byte)
+            });
+            name_end > 1
+                && (rest.at(name_end) == b'=' || (rest[0] == b';' && name_end == rest.len()))
         }
         b'<' => rest.at(1) == b'/',
         _ => false,
@@ -165,8 +184,14 @@ mod tests {
 
     #[test]
     fn a_bare_value_stops_at_the_next_field() {
-        for text in ["a&1!&page=2", "a&1!;Encrypt=True", "a&1!;User ID=x", "a&1!</p>", "a&1!).", "a&1! next"]
-        {
+        for text in [
+            "a&1!&page=2",
+            "a&1!;Encrypt=True",
+            "a&1!;User ID=x",
+            "a&1!</p>",
+            "a&1!).",
+            "a&1! next",
+        ] {
             assert_eq!(read(text), "a&1!");
         }
     }

@@ -38,7 +38,10 @@ pub(super) fn identifier_at(text: &[u8], position: usize) -> Option<Range<usize>
 }
 
 /// The identifiers that end in `within`, which does not itself end inside one.
-pub(super) fn identifiers_in(text: &[u8], within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn identifiers_in(
+    text: &[u8],
+    within: Range<usize>,
+) -> impl Iterator<Item = Range<usize>> {
     let start = text.skip_back(within.start, MAX_NAME + 1, is_name_byte);
     stretches(text, start..within.end, is_name_byte).filter_map(|name| as_identifier(text, name))
 }
@@ -56,13 +59,20 @@ pub(super) fn is_password(value: &[u8], tie: Tie, origin: Origin) -> bool {
 /// Whether `value` is a secret when its place says that it is one, such as a Kubernetes Secret.
 pub(super) fn is_secret_value(value: &[u8], origin: Origin) -> bool {
     let decoded = value::decoded_text(value);
-    value::meets(Demand::Secret, decoded.as_deref().unwrap_or(value), Tie::Loose, origin)
+    value::meets(
+        Demand::Secret,
+        decoded.as_deref().unwrap_or(value),
+        Tie::Loose,
+        origin,
+    )
 }
 
 /// Whether the value that the user gave a variable called `name` should be kept secret. A password may be
 /// anything, but `STORAGE_KEY=app_settings` and `AUTH=ldap_provider` are settings.
 pub(super) fn is_kept_secret(name: &str, value: &[u8]) -> bool {
-    let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start.as_bytes()))
+    let is_path = ["/", "./", "../", "~/"]
+        .iter()
+        .any(|start| value.starts_with(start.as_bytes()))
         || value::has_file_suffix(value);
     let is_generated = || is_random(value) && !value::is_location(value);
     name::is_secret_name(name)
@@ -93,16 +103,21 @@ pub(super) fn inspect(
     let has_keyword = head.is_some_and(|head| head != Head::Minor);
     let is_telling = has_keyword
         || (near_run
-            && (head.is_some() || text.at(identifier.end) == b'(' || vendors::mentions_vendor(word)));
+            && (head.is_some()
+                || text.at(identifier.end) == b'('
+                || vendors::mentions_vendor(word)));
     let is_closing_tag = text[..identifier.start].ends_with(b"</");
-    let is_test_result =
-        word == b"PASS" && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';
+    let is_test_result = word == b"PASS"
+        && text.at(text.skip(identifier.end, 2, |byte| b" \"'".contains(&byte))) != b'=';
     if !is_telling || is_closing_tag || is_test_result {
         return;
     }
     for literal in syntax::values_of(text, origin, identifier.clone()) {
-        let literal =
-            without_scheme(text, literal, text[identifier.clone()].ends_with_folded("authorization"));
+        let literal = without_scheme(
+            text,
+            literal,
+            text[identifier.clone()].ends_with_folded("authorization"),
+        );
         let is_in_reach = || holds_jumbled_run(text, &literal.range, identifier.start);
         let written = &text[literal.range.clone()];
         // Keys and tokens are long, and `"key": "user:42"` is on every line of some logs.
@@ -120,8 +135,14 @@ pub(super) fn inspect(
                 &text[identifier.clone()],
             );
             findings.extend(
-                Binding { text, origin, identifier: &identifier, name, literal: &literal }
-                    .judge(is_in_reach()),
+                Binding {
+                    text,
+                    origin,
+                    identifier: &identifier,
+                    name,
+                    literal: &literal,
+                }
+                .judge(is_in_reach()),
             );
         }
     }
@@ -130,7 +151,11 @@ pub(super) fn inspect(
 /// The secrets in the columns of a sheet, however far below their headings.
 pub(super) fn in_sheet(text: &[u8], origin: Origin) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let preamble = text.skip(text.len().min(columns::MAX_PREAMBLE), MAX_NAME, is_name_byte);
+    let preamble = text.skip(
+        text.len().min(columns::MAX_PREAMBLE),
+        MAX_NAME,
+        is_name_byte,
+    );
     for heading in identifiers_in(text, 0..preamble) {
         inspect(text, origin, heading, false, &mut findings);
     }
@@ -142,8 +167,10 @@ pub(super) fn in_sheet(text: &[u8], origin: Origin) -> Vec<Finding> {
 pub(super) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
     let next = text.skip(identifier.end, 8, |byte| byte == b' ');
     let is_operator = b"=:(\"'`>|,]*{".contains(&text.at(next));
-    let is_spaced =
-        || text.tail(next).starts_with(b"is ") || text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN;
+    let is_spaced = || {
+        text.tail(next).starts_with(b"is ")
+            || text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN
+    };
     !text[identifier.start].is_ascii_digit()
         && (is_operator || (next > identifier.end && is_spaced()))
         && !name::ends_in_other_thing(&text[identifier.clone()])
@@ -169,12 +196,17 @@ fn lead_start(text: &[u8], identifier: usize) -> usize {
 
 /// `"Bearer TOKEN"` holds the token.
 fn without_scheme(text: &[u8], literal: Literal, is_any_scheme: bool) -> Literal {
-    let word_end = text.skip(literal.range.start, literal.range.len().min(20), |byte| byte != b' ');
+    let word_end = text.skip(literal.range.start, literal.range.len().min(20), |byte| {
+        byte != b' '
+    });
     if word_end < literal.range.end
         && text[word_end] == b' '
         && (is_any_scheme || prose::is_scheme(&text[literal.range.start..word_end]))
     {
-        return Literal { range: word_end + 1..literal.range.end, ..literal };
+        return Literal {
+            range: word_end + 1..literal.range.end,
+            ..literal
+        };
     }
     literal
 }
@@ -186,12 +218,18 @@ fn is_data(text: &[u8], origin: Origin, literal: &Literal) -> bool {
         return true;
     }
     if value.iter().any(|byte| b"()[]{}<>".contains(byte)) {
-        return !origin.is_code && next.is_ascii_whitespace() && value.len() >= MIN_RUN && is_jumbled(value);
+        return !origin.is_code
+            && next.is_ascii_whitespace()
+            && value.len() >= MIN_RUN
+            && is_jumbled(value);
     }
-    let is_identifier = value.iter().all(|byte| is_word_byte(*byte) || b".$?!&*:".contains(byte));
+    let is_identifier = value
+        .iter()
+        .all(|byte| is_word_byte(*byte) || b".$?!&*:".contains(byte));
     if !origin.is_code {
-        let is_operand =
-            literal.tie == Tie::Firm && b",;)".contains(&next) && text.before(literal.range.start) == b' ';
+        let is_operand = literal.tie == Tie::Firm
+            && b",;)".contains(&next)
+            && text.before(literal.range.start) == b' ';
         return !(is_operand && value.iter().all(|byte| is_word_byte(*byte)) && !is_random(value));
     }
     if value.len() >= 20
@@ -201,8 +239,11 @@ fn is_data(text: &[u8], origin: Origin, literal: &Literal) -> bool {
     {
         return true;
     }
-    let before = text[text.line_around(literal.range.start).start..literal.range.start].trim_ascii_start();
-    let is_comment = ["#", "//", "/*", "* ", "-- "].iter().any(|mark| before.starts_with(mark.as_bytes()));
+    let before =
+        text[text.line_around(literal.range.start).start..literal.range.start].trim_ascii_start();
+    let is_comment = ["#", "//", "/*", "* ", "-- "]
+        .iter()
+        .any(|mark| before.starts_with(mark.as_bytes()));
     (value.iter().any(u8::is_ascii_digit) || is_jumbled(value))
         && (is_comment || open_quote(text, literal.range.start).is_some())
 }

@@ -3,7 +3,8 @@
 use super::head::{Head, locate};
 use super::vendors::vendor_rules;
 use super::vocabulary::{
-    DERIVED, NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, OWNERS, ROUNDS,
+    DERIVED, NEUTRAL, NOT_SECRET, OPENING_QUALIFIERS, ORDINARY_QUALIFIERS, OTHER_THINGS, OWNERS,
+    ROUNDS,
 };
 use crate::secrets::bytes::{Bytes, numbered_words, word_at, words};
 use crate::secrets::word_list::WordList;
@@ -36,12 +37,17 @@ pub(super) struct Name<'a> {
 
 impl<'a> Name<'a> {
     pub(super) fn new(lead: &'a [u8], identifier: &'a [u8]) -> Self {
-        let owner = &identifier[..identifier.iter().rposition(|byte| *byte == b'.').unwrap_or(0)];
+        let owner = &identifier[..identifier
+            .iter()
+            .rposition(|byte| *byte == b'.')
+            .unwrap_or(0)];
         let lead_words = words(lead).count();
         let words_before_member = lead_words + words(owner).count();
         Self {
             words: words(lead).chain(words(identifier)).collect(),
-            numbered: numbered_words(lead).chain(numbered_words(identifier)).collect(),
+            numbered: numbered_words(lead)
+                .chain(numbered_words(identifier))
+                .collect(),
             lead: lead_words,
             member: words_before_member,
         }
@@ -62,13 +68,19 @@ impl<'a> Name<'a> {
             return None;
         }
         let is_for_pushing = follows("push")
-            && before.iter().any(|word| word.is_one_of("git docker registry repo image package"));
+            && before
+                .iter()
+                .any(|word| word.is_one_of("git docker registry repo image package"));
         match head {
             Head::Password | Head::Secret if has_owner => Some(Demand::NotHash),
             Head::Token if has_owner && !follows_any(&ORDINARY_QUALIFIERS) => Some(Demand::NotHash),
             _ if has_owner => None,
             Head::Token if is_for_pushing || follows("job node verification verify") => {
-                Some(if is_exact { Demand::Token } else { Demand::Generated })
+                Some(if is_exact {
+                    Demand::Token
+                } else {
+                    Demand::Generated
+                })
             }
             // An object's key, or an access key.
             Head::Key if index > 0 && self.numbered[index - 1].eq_ignore_ascii_case(b"s3") => {
@@ -96,21 +108,27 @@ impl<'a> Name<'a> {
     /// Whether this, when called, sets up access to a service: `AcmeClient`, `sdk.init`.
     pub(super) fn sets_up_access(&self) -> bool {
         let is_setup = |word: &&[u8]| {
-            word.is_one_of("client authenticator authenticate authorize sdk init initialize configure")
+            word.is_one_of(
+                "client authenticator authenticate authorize sdk init initialize configure",
+            )
         };
         self.words.last().is_some_and(is_setup) && !self.names_something_else(self.words.len())
     }
 
     /// Whether words follow the telling one that may well make it something else: `OnePasswordExtension`.
     pub(super) fn trails_off(&self) -> bool {
-        self.head().is_some_and(|(index, _)| !self.words[index + 1..].iter().all(|word| NEUTRAL.has(word)))
+        self.head()
+            .is_some_and(|(index, _)| !self.words[index + 1..].iter().all(|word| NEUTRAL.has(word)))
     }
 
     /// Whether a user and a password may follow the name.
     pub(super) fn takes_pair(&self) -> bool {
         self.head().is_some_and(|(index, head)| {
             index + 1 == self.words.len()
-                && matches!(head, Head::Credentials | Head::Login | Head::Minor | Head::Password)
+                && matches!(
+                    head,
+                    Head::Credentials | Head::Login | Head::Minor | Head::Password
+                )
         })
     }
 
@@ -132,9 +150,13 @@ impl<'a> Name<'a> {
             }
         }
         // `STRIPE_PUBLIC_KEY` stays public, although the vendor's secret keys look the same.
-        let is_public =
-            self.is_public() || self.words[self.lead..].iter().any(|word| word.is_one_of("pub site"));
-        if is_public || (self.head().is_some_and(|(_, head)| head == Head::Key) && self.demand().is_none()) {
+        let is_public = self.is_public()
+            || self.words[self.lead..]
+                .iter()
+                .any(|word| word.is_one_of("pub site"));
+        if is_public
+            || (self.head().is_some_and(|(_, head)| head == Head::Key) && self.demand().is_none())
+        {
             rules.clear();
         }
         rules
@@ -143,22 +165,30 @@ impl<'a> Name<'a> {
     /// "the public API key" is, and `public string ApiKey` is not.
     fn is_public(&self) -> bool {
         let is_phrase = self.words.len() == self.lead + 1
-            && !self.words.iter().any(|word| word.is_one_of("string static readonly const"));
-        self.words[if is_phrase { 0 } else { self.lead }..].iter().any(|word| word.is_one_of("public"))
+            && !self
+                .words
+                .iter()
+                .any(|word| word.is_one_of("string static readonly const"));
+        self.words[if is_phrase { 0 } else { self.lead }..]
+            .iter()
+            .any(|word| word.is_one_of("public"))
     }
 
     fn head(&self) -> Option<(usize, Head)> {
-        locate(self.words[self.lead..].iter().copied()).map(|(index, head)| (self.lead + index, head))
+        locate(self.words[self.lead..].iter().copied())
+            .map(|(index, head)| (self.lead + index, head))
     }
 
     fn names_something_else(&self, from: usize) -> bool {
         let own = &self.words[self.lead.saturating_sub(1)..];
         // Postgres: WITH ENCRYPTED PASSWORD 'plain text'.
-        let is_sql =
-            self.lead >= 2 && self.words[self.lead - 2].is_one_of("with") && own[0].is_one_of("encrypted");
+        let is_sql = self.lead >= 2
+            && self.words[self.lead - 2].is_one_of("with")
+            && own[0].is_one_of("encrypted");
         self.words[from..].iter().any(|word| is_other_thing(word))
             || (!is_sql && own.iter().any(|word| NOT_SECRET.has(word)))
-            || (own.iter().any(|word| DERIVED.has(word)) && !own.iter().any(|word| word.is_one_of("secret")))
+            || (own.iter().any(|word| DERIVED.has(word))
+                && !own.iter().any(|word| word.is_one_of("secret")))
     }
 }
 
@@ -184,7 +214,11 @@ pub fn is_secret_name(name: &str) -> bool {
     let is_minor = parsed.head().is_some_and(|(index, head)| {
         head == Head::Minor && !parsed.words[index].is_one_of("pat jwt psk pepper bearer")
     });
-    !is_shell_state && !is_minor && parsed.demand().is_some_and(|demand| demand != Demand::NotHash)
+    !is_shell_state
+        && !is_minor
+        && parsed
+            .demand()
+            .is_some_and(|demand| demand != Demand::NotHash)
 }
 
 #[cfg(test)]

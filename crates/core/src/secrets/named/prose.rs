@@ -31,7 +31,9 @@ pub(super) fn value_in_sentence(text: &[u8], mut position: usize) -> Vec<Literal
     let mut values = Vec::new();
     for count in 0..MAX_WORDS {
         let end = text.skip(position, 64, |byte| !byte.is_ascii_whitespace());
-        let Some(word) = text.get(position..end).filter(|word| !word.is_empty()) else { break };
+        let Some(word) = text.get(position..end).filter(|word| !word.is_empty()) else {
+            break;
+        };
         let unmarked = word.strip_suffix(b"**").unwrap_or(word);
         let label = unmarked.strip_suffix(b":");
         let core = label.unwrap_or(unmarked);
@@ -40,9 +42,9 @@ pub(super) fn value_in_sentence(text: &[u8], mut position: usize) -> Vec<Literal
         }
         position = text.skip_blanks(end);
         // "The token for commit X: ..." and "The key is in file: ..." give something else.
-        if label
-            .is_some_and(|label| !is_other_thing(label) || label.is_one_of("user account database site app"))
-            || LINKS.has(core)
+        if label.is_some_and(|label| {
+            !is_other_thing(label) || label.is_one_of("user account database site app")
+        }) || LINKS.has(core)
         {
             values.extend(emphasised(text, position));
         } else if core.ends_with(b".")
@@ -80,7 +82,10 @@ pub(super) fn value_before(text: &[u8], name: usize) -> Option<Literal> {
 /// The password in "admin / PASSWORD".
 pub(super) fn second_of_pair(text: &[u8], first: &Literal) -> Option<Literal> {
     let after = end_of(first);
-    text.tail(after).starts_with(b" / ").then(|| emphasised(text, after + 3)).flatten()
+    text.tail(after)
+        .starts_with(b" / ")
+        .then(|| emphasised(text, after + 3))
+        .flatten()
 }
 
 /// A word of a sentence or a table, which Markdown may have put in bold or in code marks.
@@ -92,6 +97,10 @@ pub(super) fn emphasised(text: &[u8], position: usize) -> Option<Literal> {
         return quoted(text, position + 2).map(Literal::loose);
     }
     let mut value = bare(text, position + 2)?;
-    value.range.end -= if text[value.range.clone()].ends_with(b"**") { 2 } else { 0 };
+    value.range.end -= if text[value.range.clone()].ends_with(b"**") {
+        2
+    } else {
+        0
+    };
     Some(value.loose())
 }

@@ -24,35 +24,53 @@ pub(super) fn is_plausible(value: &[u8]) -> bool {
     let is_unusual = |byte: &u8| byte.is_ascii_digit() || b"!@#$%^&*".contains(byte);
     value.len() >= MIN_LENGTH
         && (value.iter().any(is_unusual)
-            || (value.len() >= 12 && (!value.iter().any(|byte| b"._(".contains(byte)) || is_jumbled(value))))
+            || (value.len() >= 12
+                && (!value.iter().any(|byte| b"._(".contains(byte)) || is_jumbled(value))))
 }
 
 pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> bool {
-    let is_token = || value.iter().all(|byte| is_base64_byte(*byte) || b"=.:~|%".contains(byte));
+    let is_token = || {
+        value
+            .iter()
+            .all(|byte| is_base64_byte(*byte) || b"=.:~|%".contains(byte))
+    };
     let is_long_generated = || value.len() >= LONG && is_generated(value);
     let is_long = value.iter().filter(|byte| **byte != b'-').count()
         >= LONG + if value.contains(&b'-') { 4 } else { 0 };
     let is_enough = match demand {
-        _ if origin.tolerates_passwords && (!is_long || is_uuid(value) || !is_jumbled(value)) => false,
+        _ if origin.tolerates_passwords && (!is_long || is_uuid(value) || !is_jumbled(value)) => {
+            false
+        }
         Demand::Password | Demand::Secret if origin.tolerates_passwords => is_long_generated(),
         Demand::Password => is_password(value, tie) || is_long_generated(),
         Demand::Secret => is_password(value, Tie::Loose) || is_long_generated(),
         Demand::Token => {
             is_long_generated()
-                || (tie == Tie::Firm && value.len() >= 12 && is_jumbled(value) && is_generated(value))
+                || (tie == Tie::Firm
+                    && value.len() >= 12
+                    && is_jumbled(value)
+                    && is_generated(value))
                 || (tie == Tie::Firm
                     && !origin.tolerates_passwords
                     && value.contains(&b'!')
                     && is_password(value, Tie::Loose))
         }
-        Demand::Generated => is_long_generated() && is_token() && is_jumbled(value) && !is_uuid(value),
+        Demand::Generated => {
+            is_long_generated() && is_token() && is_jumbled(value) && !is_uuid(value)
+        }
         Demand::NotHash => {
             // A cache key has its capitals in the words before its hash.
-            let longest =
-                value.split(|byte| b"-_".contains(byte)).max_by_key(|piece| piece.len()).unwrap_or(value);
-            let has_both_cases =
-                longest.iter().any(u8::is_ascii_lowercase) && longest.iter().any(u8::is_ascii_uppercase);
-            value.len() >= 24 && has_both_cases && is_token() && is_jumbled(value) && is_generated(value)
+            let longest = value
+                .split(|byte| b"-_".contains(byte))
+                .max_by_key(|piece| piece.len())
+                .unwrap_or(value);
+            let has_both_cases = longest.iter().any(u8::is_ascii_lowercase)
+                && longest.iter().any(u8::is_ascii_uppercase);
+            value.len() >= 24
+                && has_both_cases
+                && is_token()
+                && is_jumbled(value)
+                && is_generated(value)
         }
     };
     is_enough
@@ -63,27 +81,42 @@ pub(super) fn meets(demand: Demand, value: &[u8], tie: Tie, origin: Origin) -> b
 
 /// A package's, such as `1:4.13+dfsg1-1` beside the package `passwd`.
 fn is_version(value: &[u8]) -> bool {
-    let is_number = |piece: &[u8]| (1..=4).contains(&piece.len()) && piece.iter().all(u8::is_ascii_digit);
+    let is_number =
+        |piece: &[u8]| (1..=4).contains(&piece.len()) && piece.iter().all(u8::is_ascii_digit);
     let is_short_tag = |piece: &[u8]| {
-        piece.len() <= 10 && piece.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        piece.len() <= 10
+            && piece
+                .iter()
+                .all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
     };
     let mut pieces = value.split(|byte| b".:+~-".contains(byte));
-    value.contains(&b'.') && (0..2).all(|_| pieces.next().is_some_and(is_number)) && pieces.all(is_short_tag)
+    value.contains(&b'.')
+        && (0..2).all(|_| pieces.next().is_some_and(is_number))
+        && pieces.all(is_short_tag)
 }
 
 /// The text that `value` encodes, if it is base64.
 pub(super) fn decoded_text(value: &[u8]) -> Option<Vec<u8>> {
-    let is_encoded =
-        value.len().is_multiple_of(4) && value.iter().all(|byte| is_base64_byte(*byte) || *byte == b'=');
+    let is_encoded = value.len().is_multiple_of(4)
+        && value
+            .iter()
+            .all(|byte| is_base64_byte(*byte) || *byte == b'=');
     let decoded = is_encoded.then(|| base64::decode(value))?;
     let text = decoded.trim_ascii_end();
-    (!text.is_empty() && text.iter().all(|byte| (b' '..=b'~').contains(byte))).then(|| text.to_vec())
+    (!text.is_empty() && text.iter().all(|byte| (b' '..=b'~').contains(byte)))
+        .then(|| text.to_vec())
 }
 
 fn is_generated(value: &[u8]) -> bool {
-    let alphanumerics = value.iter().filter(|byte| byte.is_ascii_alphanumeric()).count();
-    let is_pattern =
-        || ["A-Z", "a-z", "0-9]", "\\d", "\\w", "\\x", "\\u", "\\n"].iter().any(|mark| value.holds(mark));
+    let alphanumerics = value
+        .iter()
+        .filter(|byte| byte.is_ascii_alphanumeric())
+        .count();
+    let is_pattern = || {
+        ["A-Z", "a-z", "0-9]", "\\d", "\\w", "\\x", "\\u", "\\n"]
+            .iter()
+            .any(|mark| value.holds(mark))
+    };
     let has_punctuation = value.iter().any(|byte| b"[]{}\\".contains(byte));
     alphanumerics * 10 >= value.len() * 6
         && is_random(value)
@@ -92,7 +125,10 @@ fn is_generated(value: &[u8]) -> bool {
 }
 
 pub(super) fn has_file_suffix(value: &[u8]) -> bool {
-    let last_piece = value.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+    let last_piece = value
+        .rsplit(|byte| *byte == b'.')
+        .next()
+        .unwrap_or_default();
     last_piece.len() < value.len()
         && last_piece.is_one_of(
             "com net org io dev internal local pem key crt json txt yml yaml toml env md html js ts py sh php png jpg \
@@ -103,13 +139,22 @@ pub(super) fn has_file_suffix(value: &[u8]) -> bool {
 /// A path, a file or an address, which may well have a generated part.
 pub(super) fn is_location(value: &[u8]) -> bool {
     let is_folder = |piece: &&[u8]| {
-        piece.len() >= 3 && piece.iter().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(byte))
+        piece.len() >= 3
+            && piece
+                .iter()
+                .all(|byte| byte.is_ascii_lowercase() || b"-_".contains(byte))
     };
-    let mut pieces = value.split(|byte| *byte == b'/').filter(|piece| !piece.is_empty());
+    let mut pieces = value
+        .split(|byte| *byte == b'/')
+        .filter(|piece| !piece.is_empty());
     has_file_suffix(value)
-        || ["./", "../", "~/"].iter().any(|start| value.starts_with_folded(start))
+        || ["./", "../", "~/"]
+            .iter()
+            .any(|start| value.starts_with_folded(start))
         || (value.contains(&b'/')
-            && pieces.next().is_some_and(|first| is_folder(&first) && !value.contains(&b'+')))
+            && pieces
+                .next()
+                .is_some_and(|first| is_folder(&first) && !value.contains(&b'+')))
 }
 
 /// A password that a person chose. In a loose place it must be one that nothing else looks like.
@@ -118,11 +163,20 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
         return false;
     }
     let has = |test: fn(&u8) -> bool| value.iter().any(test);
-    let (has_digit, has_symbol) = (has(u8::is_ascii_digit), has(|byte| PASSWORD_SYMBOLS.contains(byte)));
+    let (has_digit, has_symbol) = (
+        has(u8::is_ascii_digit),
+        has(|byte| PASSWORD_SYMBOLS.contains(byte)),
+    );
     let has_both_cases = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
-    let letters = value.iter().filter(|byte| byte.is_ascii_alphabetic()).count();
+    let letters = value
+        .iter()
+        .filter(|byte| byte.is_ascii_alphabetic())
+        .count();
     let is_plain = |byte: &u8| {
-        is_word_byte(*byte) || b".-".contains(byte) || PASSWORD_SYMBOLS.contains(byte) || !byte.is_ascii()
+        is_word_byte(*byte)
+            || b".-".contains(byte)
+            || PASSWORD_SYMBOLS.contains(byte)
+            || !byte.is_ascii()
     };
     let is_strong = has_digit && has_symbol && has_both_cases;
     if letters < 3 || (words(value).any(|word| word.is_one_of(TALK)) && !is_strong) {
@@ -142,7 +196,9 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
     match tie {
         _ if is_member_path || is_constant || is_setting || is_sigil => false,
         Tie::Firm if has_digit => value.len() > MIN_LENGTH || has_symbol || has_both_cases,
-        Tie::Firm => is_passphrase(value) || (has_both_cases && value.len() >= 10 && has_inner_symbol(value)),
+        Tie::Firm => {
+            is_passphrase(value) || (has_both_cases && value.len() >= 10 && has_inner_symbol(value))
+        }
         Tie::Loose => {
             let is_one_word = value.iter().all(u8::is_ascii_alphanumeric);
             let is_hash = value.iter().all(u8::is_ascii_hexdigit);
@@ -163,7 +219,9 @@ fn is_password(value: &[u8], tie: Tie) -> bool {
 }
 
 fn has_inner_symbol(value: &[u8]) -> bool {
-    value[1..value.len() - 1].iter().any(|byte| b"!@#$%^&*".contains(byte))
+    value[1..value.len() - 1]
+        .iter()
+        .any(|byte| b"!@#$%^&*".contains(byte))
         || (value.ends_with(b"!") && words(value).count() > 1)
 }
 
@@ -172,9 +230,15 @@ fn is_passphrase(value: &[u8]) -> bool {
     let is_sentence = value.contains(&b' ')
         && value.iter().any(u8::is_ascii_uppercase)
         && !value.iter().any(u8::is_ascii_digit);
-    let fewest = if value.iter().any(u8::is_ascii_digit) { 3 } else { 4 };
+    let fewest = if value.iter().any(u8::is_ascii_digit) {
+        3
+    } else {
+        4
+    };
     !is_sentence
-        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -!#".contains(byte))
+        && value
+            .iter()
+            .all(|byte| byte.is_ascii_alphanumeric() || b" -!#".contains(byte))
         && words(value).count() >= fewest
         && words(value).all(|word| word.len() >= 3 && !word.is_one_of(FILLER))
 }

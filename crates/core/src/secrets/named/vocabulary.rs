@@ -16,12 +16,14 @@ pub(super) static OTHER_THINGS: WordList = WordList::new(
     tenant zone workspace database page space site team client merchant cert certificate",
 );
 /// Anywhere in the name, these mean that the value is published or is not the secret itself.
-pub(super) static NOT_SECRET: WordList =
-    WordList::new("publishable hashed encrypted sealed masked redacted example sample placeholder anon");
+pub(super) static NOT_SECRET: WordList = WordList::new(
+    "publishable hashed encrypted sealed masked redacted example sample placeholder anon",
+);
 /// These name a value that is sent around, and also the secret that it is made with: `CSRF_SECRET`.
 pub(super) static DERIVED: WordList = WordList::new("hash csrf xsrf antiforgery idempotency");
 /// After the telling word, these name a thing or say whose secret it is: `DB_PASSWORD_APP`.
-pub(super) static OWNERS: WordList = WordList::new("user app database backend account client team site");
+pub(super) static OWNERS: WordList =
+    WordList::new("user app database backend account client team site");
 /// Just before "key" or "token", these name the many keys and tokens that open nothing.
 pub(super) static ORDINARY_QUALIFIERS: WordList = WordList::new(
     "public pub site cache sort partition foreign row range object idempotence dedup \

@@ -20,12 +20,19 @@ pub(super) fn assignments(text: &str) -> impl Iterator<Item = Assignment<'_>> {
             let start = rest.trim_start();
             let line = start.lines().next().unwrap_or_default();
             rest = &start[line.len()..];
-            let Some((name, after_operator)) = split_name(line) else { continue };
+            let Some((name, after_operator)) = split_name(line) else {
+                continue;
+            };
             let written = &start[line.len() - after_operator.trim_start().len()..];
             let Some((value, after)) = quoted(written) else {
-                return Some(Assignment { name, value: without_comment(after_operator) });
+                return Some(Assignment {
+                    name,
+                    value: without_comment(after_operator),
+                });
             };
-            rest = after.split_once('\n').map_or("", |(_, next_line)| next_line);
+            rest = after
+                .split_once('\n')
+                .map_or("", |(_, next_line)| next_line);
             return Some(Assignment { name, value });
         }
         None
@@ -33,51 +40,77 @@ pub(super) fn assignments(text: &str) -> impl Iterator<Item = Assignment<'_>> {
 }
 
 /// As [`assignments`], and also those that are commented out and the passwords in files that name none.
-pub(super) fn credentials<'a>(text: &'a str, file: &Path) -> impl Iterator<Item = Assignment<'a>> + use<'a> {
-    let (words, lines) = (|| text.split_ascii_whitespace(), text.lines().map(str::trim));
+pub(super) fn credentials<'a>(
+    text: &'a str,
+    file: &Path,
+) -> impl Iterator<Item = Assignment<'a>> + use<'a> {
+    let (words, lines) = (
+        || text.split_ascii_whitespace(),
+        text.lines().map(str::trim),
+    );
     let unnamed: Vec<&str> = match file.file_name().and_then(|name| name.to_str()) {
         Some(".netrc") => words()
             .zip(words().skip(1))
             .filter(|(word, _)| *word == UNNAMED)
             .map(|(_, value)| value)
             .collect(),
-        Some(".pgpass") => lines.filter_map(|line| line.splitn(5, ':').nth(4)).collect(),
+        Some(".pgpass") => lines
+            .filter_map(|line| line.splitn(5, ':').nth(4))
+            .collect(),
         Some(".vault-token" | ".git-credentials") => lines.collect(),
         _ => Vec::new(),
     };
     assignments(text)
         .chain(commented_out(text))
-        .chain(unnamed.into_iter().map(|value| Assignment { name: UNNAMED, value }))
+        .chain(unnamed.into_iter().map(|value| Assignment {
+            name: UNNAMED,
+            value,
+        }))
 }
 
 /// An old password behind a `#` may still open something.
 pub(super) fn commented_out(text: &str) -> impl Iterator<Item = Assignment<'_>> {
-    let comments = text.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
-    comments.filter(|comment| comment.contains('=')).filter_map(|comment| assignments(comment).next())
+    let comments = text
+        .lines()
+        .filter_map(|line| line.trim_start().strip_prefix('#'));
+    comments
+        .filter(|comment| comment.contains('='))
+        .filter_map(|comment| assignments(comment).next())
 }
 
 fn split_name(line: &str) -> Option<(&str, &str)> {
     let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
     // `.npmrc` puts the registry first: //host/:_authToken=...
-    let line =
-        line.strip_prefix("//").and_then(|rest| rest.rsplit_once(":_")).map_or(line, |(_, setting)| setting);
+    let line = line
+        .strip_prefix("//")
+        .and_then(|rest| rest.rsplit_once(":_"))
+        .map_or(line, |(_, setting)| setting);
     let line = line.strip_prefix('"').unwrap_or(line);
     let (name, rest) = line.split_at(
-        line.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte)).count(),
+        line.bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+            .count(),
     );
     let rest = rest.strip_prefix('"').unwrap_or(rest).trim_start();
-    let value = rest
-        .strip_prefix('=')
-        .or_else(|| rest.strip_prefix(':').filter(|value| value.starts_with([' ', '"'])))?;
+    let value = rest.strip_prefix('=').or_else(|| {
+        rest.strip_prefix(':')
+            .filter(|value| value.starts_with([' ', '"']))
+    })?;
     (!name.is_empty()).then_some((name, value))
 }
 
 /// The content of the string that `text` starts with, which may span lines, and what follows it.
 fn quoted(text: &str) -> Option<(&str, &str)> {
-    let quote = *text.as_bytes().first().filter(|first| b"\"'`".contains(first))?;
-    let is_end =
-        |index: &usize| quote != b'"' || !text[..*index].ends_with('\\') || text[..*index].ends_with("\\\\");
-    let end = memchr::memchr_iter(quote, text.as_bytes()).skip(1).find(is_end)?;
+    let quote = *text
+        .as_bytes()
+        .first()
+        .filter(|first| b"\"'`".contains(first))?;
+    let is_end = |index: &usize| {
+        quote != b'"' || !text[..*index].ends_with('\\') || text[..*index].ends_with("\\\\")
+    };
+    let end = memchr::memchr_iter(quote, text.as_bytes())
+        .skip(1)
+        .find(is_end)?;
     // A quote that was never closed must not swallow the lines up to the next one.
     let is_closed = !text[..end].contains('\n')
         || text[end + 1..].starts_with(['\r', '\n', ' ', ','])
@@ -86,7 +119,9 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
 }
 
 fn without_comment(value: &str) -> &str {
-    let comment = value.match_indices('#').find(|(index, _)| value[..*index].ends_with([' ', '\t']));
+    let comment = value
+        .match_indices('#')
+        .find(|(index, _)| value[..*index].ends_with([' ', '\t']));
     comment.map_or(value, |(index, _)| &value[..index]).trim()
 }
 
@@ -95,15 +130,22 @@ mod tests {
     use super::*;
 
     fn pairs<'a>(found: impl Iterator<Item = Assignment<'a>>) -> Vec<(&'a str, &'a str)> {
-        found.map(|Assignment { name, value }| (name, value)).collect()
+        found
+            .map(|Assignment { name, value }| (name, value))
+            .collect()
     }
 
     #[test]
     fn dotenv_is_read_as_people_write_it() {
-        let text =
-            "\u{feff}A=1\r\n# B=2\n export C = a#b # why\nD=\nE='x y' # why\nF=\"one\nG=\\\"two\"\nH: 3";
-        let expected =
-            [("A", "1"), ("C", "a#b"), ("D", ""), ("E", "x y"), ("F", "one\nG=\\\"two"), ("H", "3")];
+        let text = "\u{feff}A=1\r\n# B=2\n export C = a#b # why\nD=\nE='x y' # why\nF=\"one\nG=\\\"two\"\nH: 3";
+        let expected = [
+            ("A", "1"),
+            ("C", "a#b"),
+            ("D", ""),
+            ("E", "x y"),
+            ("F", "one\nG=\\\"two"),
+            ("H", "3"),
+        ];
         assert_eq!(pairs(assignments(text)), expected);
     }
 
@@ -118,8 +160,17 @@ mod tests {
             (".env", "# OLD=v", "OLD"),
             (".env", "A=\"unclosed\nB=v\nC=\"x\"", "B"),
         ] {
-            assert!(pairs(credentials(text, Path::new(file))).contains(&(name, "v")), "{text}");
+            assert!(
+                pairs(credentials(text, Path::new(file))).contains(&(name, "v")),
+                "{text}"
+            );
         }
-        assert_eq!(pairs(credentials("[client]\nno-auto-rehash\n", Path::new(".my.cnf"))), []);
+        assert_eq!(
+            pairs(credentials(
+                "[client]\nno-auto-rehash\n",
+                Path::new(".my.cnf")
+            )),
+            []
+        );
     }
 }

@@ -11,16 +11,23 @@ pub fn variable_names(content: Vec<u8>) -> Vec<String> {
     // The last line of a key's base64 ends in "=", like a name with no value. So may a bare token.
     let (mut names, mut seen) = (Vec::new(), std::collections::HashSet::new());
     let is_one_line = text.trim().lines().nth(1).is_none();
-    let outside_keys = text.split("-----BEGIN").enumerate().filter_map(|(index, part)| match index {
-        0 => Some(part),
-        _ => Some(part.split_once("-----END")?.1),
-    });
+    let outside_keys =
+        text.split("-----BEGIN")
+            .enumerate()
+            .filter_map(|(index, part)| match index {
+                0 => Some(part),
+                _ => Some(part.split_once("-----END")?.1),
+            });
     for Assignment { name, value } in outside_keys.flat_map(assignments) {
         let is_data = name.len() > 64 || value.starts_with('=') || is_token_like(name.as_bytes());
         // A file of one line may be a password that happens to hold an "=".
         let is_doubtful = is_one_line && name.bytes().any(|byte| byte.is_ascii_lowercase());
         if !is_data && !is_doubtful && seen.insert(name) {
-            names.push(if value.is_empty() { format!("{name} (empty)") } else { name.to_owned() });
+            names.push(if value.is_empty() {
+                format!("{name} (empty)")
+            } else {
+                name.to_owned()
+            });
         }
     }
     names
@@ -32,9 +39,16 @@ pub fn holds_values(text: &str) -> bool {
     let is_value = |value: &str| {
         !is_stand_in(value.as_bytes()) || value.starts_with(|first: char| first.is_ascii_digit())
     };
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    lines.any(|line| assignments(line).next().is_none_or(|assignment| is_value(assignment.value)))
-        || commented_out(text).any(|Assignment { name, value }| is_secret_name(name) && is_value(value))
+    let mut lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.any(|line| {
+        assignments(line)
+            .next()
+            .is_none_or(|assignment| is_value(assignment.value))
+    }) || commented_out(text)
+        .any(|Assignment { name, value }| is_secret_name(name) && is_value(value))
 }
 
 #[cfg(test)]
@@ -48,7 +62,10 @@ mod tests {
             "A=1\nKEY=-----BEGIN X-----\nabc=\n-----END X-----\nB=\n{alnum:43}=\nA=2\nC=\"x\nD=y\"\n",
             1,
         );
-        assert_eq!(variable_names(text.into_bytes()), ["A", "KEY (empty)", "B (empty)", "C"]);
+        assert_eq!(
+            variable_names(text.into_bytes()),
+            ["A", "KEY (empty)", "B (empty)", "C"]
+        );
         assert_eq!(variable_names(b"Granite=Otter\n".to_vec()), [""; 0]);
     }
 

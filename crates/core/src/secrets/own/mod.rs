@@ -81,11 +81,18 @@ impl OwnValues {
             return own;
         }
         let read = |file: &PathBuf| {
-            read_regular(file, MAX_FILE_BYTES).ok().filter(|_| !reach.except.contains(file)).map(decode_text)
+            read_regular(file, MAX_FILE_BYTES)
+                .ok()
+                .filter(|_| !reach.except.contains(file))
+                .map(decode_text)
         };
         for file in sources::files(&config.root, reach.folders, env.home().ok()) {
             if let Some(text) = read(&file) {
-                let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
+                let text = if text.contains('\n') {
+                    text
+                } else {
+                    text.replace('\r', "\n")
+                };
                 credentials(&text, &file).for_each(|assignment| own.add(&assignment, Some(&file)));
             }
         }
@@ -98,7 +105,10 @@ impl OwnValues {
     }
 
     fn add(&mut self, assignment: &Assignment, file: Option<&Path>) {
-        let Assignment { name, value: assigned } = *assignment;
+        let Assignment {
+            name,
+            value: assigned,
+        } = *assignment;
         if assigned.len() < MIN_LENGTH || self.ignored_names.iter().any(|ignored| ignored == name) {
             return;
         }
@@ -106,14 +116,30 @@ impl OwnValues {
         if name.ends_with("auth")
             && let Some(password) = decoded_password(assigned)
         {
-            self.add(&Assignment { name: "password", value: &password }, file);
+            self.add(
+                &Assignment {
+                    name: "password",
+                    value: &password,
+                },
+                file,
+            );
         }
-        let wholes = if mentions_secret(name) { readings(assigned) } else { Vec::new() };
-        let parts = inner_values(assigned).into_iter().map(|value| (value, true));
+        let wholes = if mentions_secret(name) {
+            readings(assigned)
+        } else {
+            Vec::new()
+        };
+        let parts = inner_values(assigned)
+            .into_iter()
+            .map(|value| (value, true));
         for (value, is_part) in wholes.into_iter().map(|value| (value, false)).chain(parts) {
             if value.chars().count() >= MIN_LENGTH {
                 self.plain.add(value.as_bytes(), self.candidates.len());
-                let (name, assigned, file) = (name.to_owned(), assigned.to_owned(), file.map(Path::to_owned));
+                let (name, assigned, file) = (
+                    name.to_owned(),
+                    assigned.to_owned(),
+                    file.map(Path::to_owned),
+                );
                 self.candidates.push(Candidate {
                     name,
                     assigned,
@@ -128,10 +154,13 @@ impl OwnValues {
 
     /// Most commands hold nothing that could be base64, and then need none of these.
     fn encoded(&self, text: &[u8]) -> Option<&Needles> {
-        let could_be_base64 =
-            |run: Range<usize>| run.len() >= MIN_LENGTH && text[run].iter().any(u8::is_ascii_uppercase);
-        let is_wanted =
-            || text.len() > LONG_TEXT || stretches(text, 0..text.len(), is_base64_byte).any(could_be_base64);
+        let could_be_base64 = |run: Range<usize>| {
+            run.len() >= MIN_LENGTH && text[run].iter().any(u8::is_ascii_uppercase)
+        };
+        let is_wanted = || {
+            text.len() > LONG_TEXT
+                || stretches(text, 0..text.len(), is_base64_byte).any(could_be_base64)
+        };
         (!self.candidates.is_empty() && is_wanted()).then(|| {
             self.base64.get_or_init(|| {
                 let mut needles = Needles::default();
@@ -144,34 +173,52 @@ impl OwnValues {
     }
 
     pub(super) fn find<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Finding> + 'a {
-        let encoded = self.encoded(text).into_iter().flat_map(|needles| needles.find(text));
-        self.plain.find(text).chain(encoded).filter_map(|(start, needle)| {
-            let candidate = &self.candidates[needle.owner];
-            let rule = candidate
-                .rule
-                .get_or_init(|| self.is_secret(candidate).then(|| self.rule_for(candidate)))
-                .clone()?;
-            // Of two sources for one value, the first is named.
-            let found = Finding::new(
-                rule,
-                Confidence::Certain,
-                start..start + needle.bytes.len(),
-                candidate.value.as_bytes(),
-            );
-            Some(Finding { specificity: usize::MAX - needle.owner, ..found })
-        })
+        let encoded = self
+            .encoded(text)
+            .into_iter()
+            .flat_map(|needles| needles.find(text));
+        self.plain
+            .find(text)
+            .chain(encoded)
+            .filter_map(|(start, needle)| {
+                let candidate = &self.candidates[needle.owner];
+                let rule = candidate
+                    .rule
+                    .get_or_init(|| self.is_secret(candidate).then(|| self.rule_for(candidate)))
+                    .clone()?;
+                // Of two sources for one value, the first is named.
+                let found = Finding::new(
+                    rule,
+                    Confidence::Certain,
+                    start..start + needle.bytes.len(),
+                    candidate.value.as_bytes(),
+                );
+                Some(Finding {
+                    specificity: usize::MAX - needle.owner,
+                    ..found
+                })
+            })
     }
 
     fn is_secret(&self, candidate: &Candidate) -> bool {
-        let Candidate { name, assigned, value, .. } = candidate;
+        let Candidate {
+            name,
+            assigned,
+            value,
+            ..
+        } = candidate;
         let by_name = !candidate.is_part && is_kept_secret(name, value.as_bytes());
         let by_engine = || {
-            let findings = Scanner::builtin().scan(format!("{name}=\"{assigned}\"").as_bytes(), Origin::TEXT);
+            let findings =
+                Scanner::builtin().scan(format!("{name}=\"{assigned}\"").as_bytes(), Origin::TEXT);
             findings.iter().any(|found| {
-                [found.value(), percent_decoded(found.value()).as_bytes()].contains(&value.as_bytes())
+                [found.value(), percent_decoded(found.value()).as_bytes()]
+                    .contains(&value.as_bytes())
             })
         };
-        !is_stand_in(value.as_bytes()) && (by_name || by_engine()) && !self.is_for_development(candidate)
+        !is_stand_in(value.as_bytes())
+            && (by_name || by_engine())
+            && !self.is_for_development(candidate)
     }
 
     /// A value that a committed template or compose file also holds is everybody's.
@@ -181,22 +228,37 @@ impl OwnValues {
             .as_deref()
             .and_then(Path::parent)
             .filter(|folder| *folder != self.root && folder.starts_with(&self.root));
-        beside.into_iter().chain([self.root.as_path()]).flat_map(sources::shared_files).any(|shared| {
-            let holds_value = |content: Vec<u8>| content.holds(&candidate.value);
-            read_regular(&shared, MAX_FILE_BYTES).is_ok_and(holds_value)
-                && (self.committed)(&self.env, &shared).is_some_and(holds_value)
-        })
+        beside
+            .into_iter()
+            .chain([self.root.as_path()])
+            .flat_map(sources::shared_files)
+            .any(|shared| {
+                let holds_value = |content: Vec<u8>| content.holds(&candidate.value);
+                read_regular(&shared, MAX_FILE_BYTES).is_ok_and(holds_value)
+                    && (self.committed)(&self.env, &shared).is_some_and(holds_value)
+            })
     }
 
     fn rule_for(&self, candidate: &Candidate) -> Rule {
         let place = match (&candidate.file, self.env.home()) {
             (None, _) => "the environment".to_owned(),
-            (Some(file), Ok(home)) if self.root == home || !file.starts_with(&self.root) => file
-                .strip_prefix(home)
-                .map_or_else(|_| printable_path(file), |rest| format!("~/{}", printable_path(rest))),
+            (Some(file), Ok(home)) if self.root == home || !file.starts_with(&self.root) => {
+                file.strip_prefix(home).map_or_else(
+                    |_| printable_path(file),
+                    |rest| format!("~/{}", printable_path(rest)),
+                )
+            }
             (Some(file), _) => printable_path(file.strip_prefix(&self.root).unwrap_or(file)),
         };
-        let part = if candidate.is_part { "secret in" } else { "value of" };
-        Rule::custom(KNOWN_SECRET, &format!("the {part} {} from {place}", printable(&candidate.name)), "")
+        let part = if candidate.is_part {
+            "secret in"
+        } else {
+            "value of"
+        };
+        Rule::custom(
+            KNOWN_SECRET,
+            &format!("the {part} {} from {place}", printable(&candidate.name)),
+            "",
+        )
     }
 }

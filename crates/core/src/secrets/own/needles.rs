@@ -51,16 +51,23 @@ impl Needles {
             for space in ["+", "%20"] {
                 let escape = |byte: &u8| match byte {
                     b' ' => space.to_owned(),
-                    _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(byte) => char::from(*byte).into(),
+                    _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(byte) => {
+                        char::from(*byte).into()
+                    }
                     _ => format!("%{byte:02X}"),
                 };
-                self.add_exact(value.iter().map(escape).collect::<String>().into_bytes(), owner);
+                self.add_exact(
+                    value.iter().map(escape).collect::<String>().into_bytes(),
+                    owner,
+                );
             }
         }
     }
 
     fn add_exact(&mut self, bytes: Vec<u8>, owner: usize) {
-        let Some(head) = bytes.get(..MIN_NEEDLE) else { return };
+        let Some(head) = bytes.get(..MIN_NEEDLE) else {
+            return;
+        };
         self.filter.resize((1 << FILTER_BITS_LOG2) / 64, 0);
         for (word, bits) in head.array_windows().map(slot) {
             self.filter[word] |= bits;
@@ -72,7 +79,10 @@ impl Needles {
     pub(super) fn find<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = (usize, &'a Needle)> {
         let searched = if self.needles.is_empty() { &[] } else { text };
         let (strides, rest) = searched.as_chunks::<STRIDE>();
-        let grams = strides.iter().filter_map(|stride| stride.first_chunk()).chain(rest.first_chunk());
+        let grams = strides
+            .iter()
+            .filter_map(|stride| stride.first_chunk())
+            .chain(rest.first_chunk());
         let mut samples = Vec::new();
         grams.enumerate().for_each(|(index, gram)| {
             let (word, bits) = slot(gram);
@@ -81,10 +91,13 @@ impl Needles {
             }
         });
         samples.into_iter().flat_map(move |(position, gram)| {
-            self.places_of(u32::from_le_bytes(*gram)).filter_map(move |(_, needle, offset)| {
-                let (start, needle) = (position.checked_sub(*offset)?, &self.needles[*needle]);
-                text[start..].starts_with(&needle.bytes).then_some((start, needle))
-            })
+            self.places_of(u32::from_le_bytes(*gram))
+                .filter_map(move |(_, needle, offset)| {
+                    let (start, needle) = (position.checked_sub(*offset)?, &self.needles[*needle]);
+                    text[start..]
+                        .starts_with(&needle.bytes)
+                        .then_some((start, needle))
+                })
         })
     }
 
@@ -93,7 +106,8 @@ impl Needles {
             let mut places = Vec::new();
             for (index, needle) in self.needles.iter().enumerate() {
                 let grams = needle.bytes[..MIN_NEEDLE].array_windows().enumerate();
-                places.extend(grams.map(|(offset, gram)| (u32::from_le_bytes(*gram), index, offset)));
+                places
+                    .extend(grams.map(|(offset, gram)| (u32::from_le_bytes(*gram), index, offset)));
             }
             places.sort_unstable();
             places

@@ -36,7 +36,9 @@ pub(super) fn files(root: &Path, folders: &[&Path], home: Option<&Path>) -> Vec<
     let workspaces: Vec<PathBuf> = subfolders
         .iter()
         .filter(|folder| {
-            folder.file_name().is_some_and(|name| WORKSPACE_FOLDERS.iter().any(|known| name == *known))
+            folder
+                .file_name()
+                .is_some_and(|name| WORKSPACE_FOLDERS.iter().any(|known| name == *known))
         })
         .cloned()
         .collect();
@@ -46,10 +48,17 @@ pub(super) fn files(root: &Path, folders: &[&Path], home: Option<&Path>) -> Vec<
     for folder in subfolders.iter().take(MAX_SUBFOLDERS) {
         found.try_names(folder, &[".env", ".env.local", ".env.production"]);
     }
-    for folder in folders.iter().filter(|folder| folder.as_os_str() != root.as_os_str()) {
+    for folder in folders
+        .iter()
+        .filter(|folder| folder.as_os_str() != root.as_os_str())
+    {
         let below_root = folder.ancestors().take_while(|above| *above != root);
         below_root
-            .take(if folder.starts_with(root) { usize::MAX } else { 1 })
+            .take(if folder.starts_with(root) {
+                usize::MAX
+            } else {
+                1
+            })
             .for_each(|folder| drop(found.list(folder)));
     }
     home.inspect(|home| found.try_names(home, &CREDENTIAL_FILES));
@@ -66,7 +75,11 @@ struct Found {
 
 impl Found {
     fn add(&mut self, file: PathBuf) {
-        if !self.files.iter().any(|known| known.as_os_str() == file.as_os_str()) {
+        if !self
+            .files
+            .iter()
+            .any(|known| known.as_os_str() == file.as_os_str())
+        {
             self.files.push(file);
         }
     }
@@ -84,7 +97,11 @@ impl Found {
     /// Adds the environment files in `folder`, and returns its visible subfolders.
     fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
         let mut subfolders = Vec::new();
-        if self.listed.iter().any(|listed| listed == folder.as_os_str()) {
+        if self
+            .listed
+            .iter()
+            .any(|listed| listed == folder.as_os_str())
+        {
             return subfolders;
         }
         self.listed.push(folder.into());
@@ -94,8 +111,9 @@ impl Found {
         let _ = folder::list(folder, |name, kind| {
             let bytes = name.as_encoded_bytes();
             if kind == Kind::Folder {
-                subfolders
-                    .extend((!bytes.starts_with(b".") && name != "node_modules").then(|| folder.join(name)));
+                subfolders.extend(
+                    (!bytes.starts_with(b".") && name != "node_modules").then(|| folder.join(name)),
+                );
             } else if (bytes.starts_with(b".") || bytes.ends_with(b".env"))
                 && name != ".env"
                 && holds_variables(Path::new(name))
@@ -120,12 +138,23 @@ fn holds_variables(name: &Path) -> bool {
 /// The files in `folder` whose values are meant to be shared once committed: templates and compose files.
 pub(super) fn shared_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let is_shared = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_ascii_lowercase();
         let is_about_env = name.split(['.', '-', '_']).any(|word| word == "env");
-        let is_for_development =
-            [".development", ".dev", ".test", ".ci"].iter().any(|stage| name.ends_with(stage));
+        let is_for_development = [".development", ".dev", ".test", ".ci"]
+            .iter()
+            .any(|stage| name.ends_with(stage));
         (name.contains("compose") && (name.ends_with(".yml") || name.ends_with(".yaml")))
-            || (is_about_env && (is_for_development || crate::paths::secret_files::is_template(&name)))
+            || (is_about_env
+                && (is_for_development || crate::paths::secret_files::is_template(&name)))
     };
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_shared)
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(is_shared)
 }

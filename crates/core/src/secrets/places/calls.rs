@@ -21,16 +21,25 @@ const KEYED: [(&str, usize); 7] = [
 ];
 
 /// `callee` is followed by a bracket. A key is looked for only `near_run`, as the prefilter sees no other.
-pub(crate) fn inspect(text: &[u8], origin: Origin, callee: Range<usize>, near_run: bool) -> Option<Finding> {
+pub(crate) fn inspect(
+    text: &[u8],
+    origin: Origin,
+    callee: Range<usize>,
+    near_run: bool,
+) -> Option<Finding> {
     let argument = |place: usize| {
         let start = (0..place).try_fold(callee.end + 1, |start, _| next_argument(text, start))?;
         Some(text.skip(start, MAX_ARGUMENT, |byte| byte.is_ascii_whitespace()))
     };
     let name = &text[callee.clone()];
-    if let Some((_, place)) = KEYED.iter().find(|(ending, _)| near_run && name.ends_with_folded(ending)) {
+    if let Some((_, place)) = KEYED
+        .iter()
+        .find(|(ending, _)| near_run && name.ends_with_folded(ending))
+    {
         let key = whole_string(text, argument(*place)?)?.range;
-        return (holds_jumbled_run(text, &key, callee.start) && is_secret_value(&text[key.clone()], origin))
-            .then(|| Finding::builtin(GENERIC_API_KEY, Confidence::Likely, text, key));
+        return (holds_jumbled_run(text, &key, callee.start)
+            && is_secret_value(&text[key.clone()], origin))
+        .then(|| Finding::builtin(GENERIC_API_KEY, Confidence::Likely, text, key));
     }
     let place = match last_word(name) {
         _ if !text[callee.end - 1].is_ascii_alphabetic() => return None,
@@ -67,6 +76,8 @@ fn whole_string(text: &[u8], start: usize) -> Option<Literal> {
     let bracket = text.skip(start, 8, |byte| is_word_byte(byte) || b"[]".contains(&byte));
     let is_converted = text.at(bracket) == b'(' && text[start..bracket].is_one_of("[]byte bytes");
     let string = quoted(text, if is_converted { bracket + 1 } else { start })?;
-    let next = text.skip(end_of(&string), MAX_ARGUMENT, |byte| byte.is_ascii_whitespace());
+    let next = text.skip(end_of(&string), MAX_ARGUMENT, |byte| {
+        byte.is_ascii_whitespace()
+    });
     b",)".contains(&text.at(next)).then_some(string)
 }

@@ -16,9 +16,15 @@ const PASSWORD_FLAGS: [(&str, &str); 8] = [
         "mysql mysqldump mysqladmin mysqlimport mariadb mongo mongosh mongodump mongorestore sshpass login \
             cqlsh cypher-shell rabbitmqadmin twine 7z",
     ),
-    ("-P", "sqlcmd bcp isql mosquitto_pub mosquitto_sub ipmitool zip unzip"),
+    (
+        "-P",
+        "sqlcmd bcp isql mosquitto_pub mosquitto_sub ipmitool zip unzip",
+    ),
     ("-a", "redis-cli valkey-cli redis-benchmark"),
-    ("-w", "ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password"),
+    (
+        "-w",
+        "ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password",
+    ),
     ("-N", "ssh-keygen"),
     ("-k", "nuget enc"),
     ("-A", "snmpwalk snmpget snmpset snmpbulkwalk"),
@@ -35,7 +41,8 @@ const LOGIN_FLAGS: [(&str, &str); 5] = [
 
 /// Whether the dash at `dash` is no minus, arrow or bullet.
 pub(crate) fn could_be_flag(text: &[u8], dash: usize) -> bool {
-    text.at(dash + 1).is_ascii_alphabetic() || matches!(text.tail(dash + 1), [b'-', b'u' | b'p', ..])
+    text.at(dash + 1).is_ascii_alphabetic()
+        || matches!(text.tail(dash + 1), [b'-', b'u' | b'p', ..])
 }
 
 /// `flag` is the position of a dash that follows a space.
@@ -47,19 +54,28 @@ pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<F
             && (spelling.len() == 2 || text.at(end) == b' ');
         let argument = is_spelled.then(|| quoted_or_bare(text, text.skip_blanks(end)))??;
         // `mysql -p orders` prompts for the password, and names a database.
-        let prompts =
-            text.at(end) == b' ' && *spelling == "-p" && follows(text, flag, "mysql mysqldump mariadb");
-        (argument.range.len() > 6 && !prompts && follows(text, flag, programs)).then_some(argument.range)
+        let prompts = text.at(end) == b' '
+            && *spelling == "-p"
+            && follows(text, flag, "mysql mysqldump mariadb");
+        (argument.range.len() > 6 && !prompts && follows(text, flag, programs))
+            .then_some(argument.range)
     };
     let from_login = || {
         let login = LOGIN_FLAGS.iter().find_map(argument_of)?;
         let separator = if text[flag + 1] == b'U' { b'%' } else { b':' };
         let colon = text.skip(login.start, login.len(), |byte| byte != separator);
         // Some APIs take their key as the user, with no password.
-        Some(if colon + 2 >= login.end { login.start..colon } else { colon + 1..login.end })
-            .filter(|range| range.start > login.start || range.len() >= 20)
+        Some(if colon + 2 >= login.end {
+            login.start..colon
+        } else {
+            colon + 1..login.end
+        })
+        .filter(|range| range.start > login.start || range.len() >= 20)
     };
-    let range = PASSWORD_FLAGS.iter().find_map(argument_of).or_else(from_login)?;
+    let range = PASSWORD_FLAGS
+        .iter()
+        .find_map(argument_of)
+        .or_else(from_login)?;
     is_password(&text[range.clone()], Tie::Firm, origin)
         .then(|| Finding::builtin(COMMAND_LINE_PASSWORD, Confidence::Likely, text, range))
 }
@@ -84,10 +100,12 @@ pub(crate) fn inspect_sql(text: &[u8], origin: Origin, after_identified: usize) 
     if text.tail(position).starts_with_folded("with ") {
         position = text.skip_blanks(text.skip(position + 5, 40, |byte| byte != b' '));
     }
-    let password =
-        text.tail(position).starts_with_folded("by ").then(|| quoted_or_bare(text, position + 3))??;
-    let is_sql =
-        text[..after_identified].ends_with(b"IED") || text[text.line_around(position)].holds_folded("user ");
+    let password = text
+        .tail(position)
+        .starts_with_folded("by ")
+        .then(|| quoted_or_bare(text, position + 3))??;
+    let is_sql = text[..after_identified].ends_with(b"IED")
+        || text[text.line_around(position)].holds_folded("user ");
     (is_sql && is_password(&text[password.range.clone()], Tie::Firm, origin))
         .then(|| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, password.range))
 }

@@ -32,18 +32,28 @@ pub(crate) fn inspect_header(text: &[u8], word: Range<usize>) -> Option<Finding>
     }
     let begin = word.start - before.len() + memchr::memmem::rfind(before, b"BEGIN ")?;
     let label = &text[begin..word.start];
-    label.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b' ').then_some(())?;
-    with_body(text, text.skip_back(begin, 6, |byte| byte == b'-'), word.end, "-END ")
+    label
+        .iter()
+        .all(|byte| byte.is_ascii_alphanumeric() || *byte == b' ')
+        .then_some(())?;
+    with_body(
+        text,
+        text.skip_back(begin, 6, |byte| byte == b'-'),
+        word.end,
+        "-END ",
+    )
 }
 
 fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> Option<Finding> {
     let is_encoded = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
     let (mut body, mut end, mut gap) = (Vec::new(), after_header, FIRST_GAP);
     let limit = text.len().min(after_header + MAX_BLOCK);
-    while let Some(mut piece) = stretches(text, end..limit.min(end + gap), is_encoded).find_map(|piece| {
-        let whole = piece.start..text.skip(piece.start, limit - piece.start, is_encoded);
-        (whole.len() >= MIN_LINE).then_some(whole)
-    }) {
+    while let Some(mut piece) =
+        stretches(text, end..limit.min(end + gap), is_encoded).find_map(|piece| {
+            let whole = piece.start..text.skip(piece.start, limit - piece.start, is_encoded);
+            (whole.len() >= MIN_LINE).then_some(whole)
+        })
+    {
         if text[end..piece.start].holds(end_mark) || text[end..piece.start].holds("BEGIN ") {
             break;
         }
@@ -54,13 +64,16 @@ fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> 
     }
     let rest = &text[end..limit.min(end + 2 * LATER_GAP)];
     let closing = memchr::memmem::find(rest, end_mark.as_bytes());
-    let is_elided =
-        ["...", "\u{2026}"].iter().any(|gap| rest[..closing.unwrap_or(rest.len().min(8))].holds(gap));
+    let is_elided = ["...", "\u{2026}"]
+        .iter()
+        .any(|gap| rest[..closing.unwrap_or(rest.len().min(8))].holds(gap));
     // The first characters are structure, the same in every key of a kind.
     let is_key = body.len() >= if is_elided { MIN_ELIDED_BODY } else { MIN_BODY }
         && is_random(&body[body.len().saturating_sub(256).max(20)..]);
     if let Some(closing) = closing {
-        end = text.skip(end + closing, 96, |byte| byte.is_ascii_alphanumeric() || b"-: ".contains(&byte));
+        end = text.skip(end + closing, 96, |byte| {
+            byte.is_ascii_alphanumeric() || b"-: ".contains(&byte)
+        });
     }
     is_key.then(|| finding(start..end, &body))
 }
@@ -69,21 +82,27 @@ fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> 
 pub(crate) fn inspect_field(text: &[u8], name: usize) -> Option<Finding> {
     let (sibling, value) = match (text.before(name), text[name], text.at(name + 1)) {
         (b'<', b'D', b'>') => ("<Modulus>", name + 2),
-        (_, b'd' | b'k', b'"' | b'\'' | b':') => ("kty", text.skip(name + 1, 4, |byte| byte != b':') + 1),
+        (_, b'd' | b'k', b'"' | b'\'' | b':') => {
+            ("kty", text.skip(name + 1, 4, |byte| byte != b':') + 1)
+        }
         _ => return None,
     };
     let range = quoted_or_bare(text, text.skip(value, 2, |byte| byte == b' '))?.range;
     let nearby = &text[name.saturating_sub(2048)..text.len().min(range.end + 4096)];
     let is_key = range.len() >= 22 && is_random(&text[range.clone()]) && nearby.holds(sibling);
     let is_whole = !text.tail(range.end).starts_with(b"...") && !text[range.clone()].holds("...");
-    (is_key && is_whole && crate::secrets::randomness::is_jumbled(&text[range.start..range.start + 22]))
-        .then(|| finding(range.clone(), &text[range]))
+    (is_key
+        && is_whole
+        && crate::secrets::randomness::is_jumbled(&text[range.start..range.start + 22]))
+    .then(|| finding(range.clone(), &text[range]))
 }
 
 /// Whether `bytes` start like a whole private key in DER, or in OpenSSH's binary form.
 pub(crate) fn is_binary_key(bytes: &[u8]) -> bool {
     let (length, content) = match bytes {
-        [0x30, 0x82, high, low, content @ ..] => (usize::from(u16::from_be_bytes([*high, *low])), content),
+        [0x30, 0x82, high, low, content @ ..] => {
+            (usize::from(u16::from_be_bytes([*high, *low])), content)
+        }
         [0x30, 0x81, length, content @ ..] | [0x30, length @ 0x20..=0x7f, content @ ..] => {
             (usize::from(*length), content)
         }

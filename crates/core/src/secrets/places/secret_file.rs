@@ -24,7 +24,10 @@ pub(crate) fn inspect(text: &[u8], origin: Origin) -> Vec<Finding> {
         // host:port:database:user:password
         Layout::Pgpass => stretches(text, 0..text.len(), |byte| !b"\r\n".contains(&byte))
             .filter_map(|line| {
-                Some(line.start + memchr::memchr_iter(b':', &text[line.clone()]).nth(3)? + 1..line.end)
+                Some(
+                    line.start + memchr::memchr_iter(b':', &text[line.clone()]).nth(3)? + 1
+                        ..line.end,
+                )
             })
             .filter(|password| is_password(&text[password.clone()], Tie::Firm, origin))
             .map(|password| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, password))

@@ -12,15 +12,17 @@ const WITH_LOOKAHEAD: usize = BLOCK + KEYWORD - 1;
 /// The rarest few letters of: key, token, secret and credential, pass, pw, auth, login, identified, then
 /// mnemonic and connect. Only each letter's low four bits are compared, so case does not count and "cret"
 /// stands for "cred" too. Keywords eight places apart share a bit, and so any mix of their letters matches.
-const KEYWORDS: [&[u8]; 10] =
-    [b"pass", b"ogin", b"key", b"toke", b"cret", b"pw", b"auth", b"ntif", b"mnem", b"nect"];
+const KEYWORDS: [&[u8]; 10] = [
+    b"pass", b"ogin", b"key", b"toke", b"cret", b"pw", b"auth", b"ntif", b"mnem", b"nect",
+];
 
 /// For each position in a keyword and each value of four bits, the keywords that allow it.
 const KEYWORD_TABLES: [[u8; 16]; KEYWORD] = {
     let (mut tables, mut cell) = ([[0; 16]; KEYWORD], 0);
     while cell < KEYWORD * 16 * KEYWORDS.len() {
         let (position, bits, keyword) = (cell % KEYWORD, cell / KEYWORD % 16, cell / KEYWORD / 16);
-        if position >= KEYWORDS[keyword].len() || KEYWORDS[keyword][position] as usize % 16 == bits {
+        if position >= KEYWORDS[keyword].len() || KEYWORDS[keyword][position] as usize % 16 == bits
+        {
             tables[position][bits] |= 1 << (keyword % 8);
         }
         cell += 1;
@@ -55,7 +57,13 @@ pub(super) struct Masks {
 impl Default for Masks {
     fn default() -> Self {
         let none = [0; BATCH + 1];
-        Self { lower: none, upper: none, digit: none, token: none, spots: none }
+        Self {
+            lower: none,
+            upper: none,
+            digit: none,
+            token: none,
+            spots: none,
+        }
     }
 }
 
@@ -64,7 +72,12 @@ impl Masks {
     /// Takes the next batch from the start of `text`, which line breaks follow, and says how many blocks it has.
     #[inline(always)]
     pub(super) fn classify<S: Simd>(&mut self, simd: S, text: &[u8]) -> usize {
-        for masks in [&mut self.lower, &mut self.upper, &mut self.digit, &mut self.token] {
+        for masks in [
+            &mut self.lower,
+            &mut self.upper,
+            &mut self.digit,
+            &mut self.token,
+        ] {
             masks[0] = masks[BATCH];
         }
         let blocks = (text.len() / BLOCK + 1).min(BATCH);
@@ -89,7 +102,8 @@ impl Masks {
         let (bytes, next) = (load(simd, block, 0), load(simd, block, 1));
         let (lower, upper) = (within(bytes, b'a', b'z'), within(bytes, b'A', b'Z'));
         let letter = lower | upper;
-        let token = letter | within(bytes, b'-', b':') | look_up(SCATTERED_SYMBOLS, bytes).simd_eq(bytes);
+        let token =
+            letter | within(bytes, b'-', b':') | look_up(SCATTERED_SYMBOLS, bytes).simd_eq(bytes);
         let keywords = look_up(KEYWORD_TABLES[0], bytes)
             & look_up(KEYWORD_TABLES[1], next)
             & look_up(KEYWORD_TABLES[2], load(simd, block, 2))

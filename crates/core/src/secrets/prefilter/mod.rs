@@ -32,7 +32,10 @@ fn find_at(level: Level, text: &[u8]) -> Leads {
 // The passes are apart so that each stays in registers, and the second is vectorised too.
 #[inline(always)]
 fn find_with<S: Simd>(simd: S, text: &[u8]) -> Leads {
-    let mut leads = Leads { runs: Vec::new(), spots: Vec::with_capacity(text.len() / BLOCK) };
+    let mut leads = Leads {
+        runs: Vec::new(),
+        spots: Vec::with_capacity(text.len() / BLOCK),
+    };
     let (mut masks, mut is_irregular) = (Masks::default(), false);
     let (mut irregular, mut after_long_run) = ([0; BATCH], [0; BATCH]);
     // One block past the end, so that the last run is closed by padding.
@@ -43,8 +46,11 @@ fn find_with<S: Simd>(simd: S, text: &[u8]) -> Leads {
             after_long_run[block] = after_streak(pair(&masks.token, block), MIN_RUN as u32);
         }
         for block in 0..blocks {
-            let (base, token, spots) =
-                (first + block * BLOCK, masks.token[block + 1], masks.spots[block + 1]);
+            let (base, token, spots) = (
+                first + block * BLOCK,
+                masks.token[block + 1],
+                masks.spots[block + 1],
+            );
             // Adding any of a run's own bits to it carries a one to the place after it.
             let sum;
             (sum, is_irregular) = token.carrying_add(irregular[block], is_irregular);
@@ -54,9 +60,9 @@ fn find_with<S: Simd>(simd: S, text: &[u8]) -> Leads {
                     leads.spots.push(base + bit);
                 }
                 for bit in set_bits(ends) {
-                    leads
-                        .runs
-                        .push(text.skip_back(base + bit - MIN_RUN, usize::MAX, is_token_byte)..base + bit);
+                    leads.runs.push(
+                        text.skip_back(base + bit - MIN_RUN, usize::MAX, is_token_byte)..base + bit,
+                    );
                 }
             }
         }
@@ -67,16 +73,21 @@ fn find_with<S: Simd>(simd: S, text: &[u8]) -> Leads {
 /// The bytes at which [`is_irregular`](super::randomness::is_irregular) would stop.
 #[inline(always)]
 fn irregular_bytes(masks: &Masks, block: usize) -> u64 {
-    let (lower, upper, digit) =
-        (pair(&masks.lower, block), pair(&masks.upper, block), pair(&masks.digit, block));
-    let (after_lower, after_upper, after_digit) = (shifted(lower, 1), shifted(upper, 1), shifted(digit, 1));
+    let (lower, upper, digit) = (
+        pair(&masks.lower, block),
+        pair(&masks.upper, block),
+        pair(&masks.digit, block),
+    );
+    let (after_lower, after_upper, after_digit) =
+        (shifted(lower, 1), shifted(upper, 1), shifted(digit, 1));
     let is_odd = (after_digit & (lower.1 | upper.1))
         | (digit.1 & (after_lower | after_upper))
         | (upper.1 & after_upper & shifted(lower, 2))
         | (upper.1 & after_lower & shifted(upper, 2));
     let is_alike = (lower.1 & after_lower) | (upper.1 & after_upper) | (digit.1 & after_digit);
     let was_alike = (lower.0 & lower.0 << 1) | (upper.0 & upper.0 << 1) | (digit.0 & digit.0 << 1);
-    let is_long_number = (1..LONG_NUMBER as u32).fold(digit.1, |digits, by| digits & shifted(digit, by));
+    let is_long_number =
+        (1..LONG_NUMBER as u32).fold(digit.1, |digits, by| digits & shifted(digit, by));
     is_odd | is_long_number | (is_alike & after_streak((was_alike, is_alike), LONG_WORD as u32 - 2))
 }
 

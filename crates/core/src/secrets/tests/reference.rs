@@ -18,12 +18,20 @@ use crate::secrets::tables::{RULES, SHAPES};
 use crate::secrets::{Origin, Scanner};
 
 /// For each rule, whether it is known by shape alone.
-static SHAPE_RULES: LazyLock<Vec<bool>> =
-    LazyLock::new(|| entries().iter().map(|entry| entry.names.is_empty()).collect());
+static SHAPE_RULES: LazyLock<Vec<bool>> = LazyLock::new(|| {
+    entries()
+        .iter()
+        .map(|entry| entry.names.is_empty())
+        .collect()
+});
 static TEMPLATES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let of_rules = entries().into_iter().flat_map(|entry| [entry.examples, entry.counter_examples].concat());
+    let of_rules = entries()
+        .into_iter()
+        .flat_map(|entry| [entry.examples, entry.counter_examples].concat());
     // Repeated, so that they are drawn about as often as the rules' many examples.
-    let of_contexts = (0..8).flat_map(|_| contexts::cases()).map(|case| case.template);
+    let of_contexts = (0..8)
+        .flat_map(|_| contexts::cases())
+        .map(|case| case.template);
     of_rules.chain(of_contexts).collect()
 });
 
@@ -31,7 +39,8 @@ static TEMPLATES: LazyLock<Vec<String>> = LazyLock::new(|| {
 fn exhaustive(text: &[u8]) -> Plan {
     let all = || 0..text.len();
     let shapes = || {
-        (0..SHAPES.len() as u16).filter(|shape| SHAPE_RULES[usize::from(SHAPES[usize::from(*shape)].rule)])
+        (0..SHAPES.len() as u16)
+            .filter(|shape| SHAPE_RULES[usize::from(SHAPES[usize::from(*shape)].rule)])
     };
     Plan {
         candidates: all()
@@ -88,20 +97,35 @@ proptest! {
 fn compiled_shapes_accept_what_their_regex_accepts() {
     let mut random = fastrand::Rng::with_seed(1);
     for (entry, row) in entries().iter().zip(&RULES) {
-        let Some(pattern) = &entry.pattern else { continue };
+        let Some(pattern) = &entry.pattern else {
+            continue;
+        };
         let anchored = format!("^(?:{pattern})(?:[^A-Za-z0-9]|$)");
-        let regex = RegexBuilder::new(&anchored).unicode(false).size_limit(1 << 28).build().unwrap();
+        let regex = RegexBuilder::new(&anchored)
+            .unicode(false)
+            .size_limit(1 << 28)
+            .build()
+            .unwrap();
         for template in entry.examples.iter().chain(&entry.counter_examples) {
             for seed in 0..3 {
                 let mut text = render(template, seed).into_bytes();
                 if seed > 0 {
-                    text.insert(random.usize(..=text.len()), *random.choice(b"aZ0-_. ").unwrap());
+                    text.insert(
+                        random.usize(..=text.len()),
+                        *random.choice(b"aZ0-_. ").unwrap(),
+                    );
                 }
                 for start in (0..text.len()).filter(|start| starts_token(&text, *start)) {
                     let mut matcher = Matcher::new(&text);
-                    let by_table =
-                        SHAPES[row.shapes.range()].iter().any(|shape| matcher.at(shape, start).is_some());
-                    assert_eq!(by_table, regex.is_match(&text[start..]), "{} on {template}", entry.id);
+                    let by_table = SHAPES[row.shapes.range()]
+                        .iter()
+                        .any(|shape| matcher.at(shape, start).is_some());
+                    assert_eq!(
+                        by_table,
+                        regex.is_match(&text[start..]),
+                        "{} on {template}",
+                        entry.id
+                    );
                 }
             }
         }

@@ -19,11 +19,19 @@ fn alphabet(name: &str) -> Option<Vec<char>> {
         "url" => "09AZaz--__",
         _ => return None,
     };
-    Some(ranges.as_bytes().chunks(2).flat_map(|range| (range[0]..=range[1]).map(char::from)).collect())
+    Some(
+        ranges
+            .as_bytes()
+            .chunks(2)
+            .flat_map(|range| (range[0]..=range[1]).map(char::from))
+            .collect(),
+    )
 }
 
 pub(crate) fn render(template: &str, seed: u64) -> String {
-    let template = template.replace("{uuid}", "{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}").replace("{}", "");
+    let template = template
+        .replace("{uuid}", "{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}")
+        .replace("{}", "");
     let mut random = fastrand::Rng::with_seed(seed);
     let mut pieces = template.split('{');
     let mut text = pieces.next().unwrap().to_owned();

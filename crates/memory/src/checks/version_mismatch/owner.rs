@@ -17,8 +17,12 @@ const VERBS: &str = "is are runs run uses use needs need has have ships ship bui
 pub(super) fn is_anothers(sentence: &Sentence, named: usize, workspace: &Workspace) -> bool {
     let tokens = sentence.tokens();
     let start = tokens.clause_at(named).start;
-    let Some(verb) = (start + 1..named).find(|at| tokens[*at].is_among(VERBS)) else { return false };
-    let start = (start..verb).rfind(|at| tokens.pauses_at(*at)).unwrap_or(start);
+    let Some(verb) = (start + 1..named).find(|at| tokens[*at].is_among(VERBS)) else {
+        return false;
+    };
+    let start = (start..verb)
+        .rfind(|at| tokens.pauses_at(*at))
+        .unwrap_or(start);
     let subject = &tokens[start..verb];
     if subject.iter().any(|it| it.is_among("we we're i you")) {
         return false;
@@ -43,17 +47,26 @@ pub(super) fn is_anothers(sentence: &Sentence, named: usize, workspace: &Workspa
             && (is_name || token.is_among(OUTSIDERS))
             && !is_ours(&token.word, workspace)
     };
-    !subject.iter().any(|it| it.is_among(OUR_PARTS) || it.word == "our") && (start..verb).any(is_stranger)
+    !subject
+        .iter()
+        .any(|it| it.is_among(OUR_PARTS) || it.word == "our")
+        && (start..verb).any(is_stranger)
 }
 
 /// Whether the project has a part, a folder or a dependency of this name.
 fn is_ours(name: &str, workspace: &Workspace) -> bool {
-    let has_name =
-        |text: &str| text.split(|c: char| !c.is_alphanumeric()).any(|word| word.eq_ignore_ascii_case(name));
+    let has_name = |text: &str| {
+        text.split(|c: char| !c.is_alphanumeric())
+            .any(|word| word.eq_ignore_ascii_case(name))
+    };
     is_among(name, OUR_PARTS)
         || workspace.project.has(name)
         || has_name(&workspace.root().to_string_lossy())
-        || workspace.project.manifests().iter().any(|manifest| has_name(&manifest.text))
+        || workspace
+            .project
+            .manifests()
+            .iter()
+            .any(|manifest| has_name(&manifest.text))
 }
 
 /// A word that is written in lower case elsewhere is no name.
@@ -61,5 +74,10 @@ fn is_common_noun(word: &str, workspace: &Workspace) -> bool {
     let has_word = |it: &Sentence| it.text.split([' ', '.', ',']).any(|other| other == word);
     word.ends_with("ing")
         || workspace.notes.iter().flat_map(Note::prose).any(has_word)
-        || workspace.canon().files.iter().flat_map(|file| &file.document.sentences).any(has_word)
+        || workspace
+            .canon()
+            .files
+            .iter()
+            .flat_map(|file| &file.document.sentences)
+            .any(has_word)
 }

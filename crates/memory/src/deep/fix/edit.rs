@@ -7,8 +7,11 @@ pub(super) fn lines(text: &str, edit: impl Fn(usize, &str) -> String) -> String 
     if body.replace("\r\n", "").contains('\r') {
         return text.to_owned();
     }
-    let edited: String =
-        body.split_inclusive('\n').zip(1..).map(|(line, number)| edit(number, line)).collect();
+    let edited: String = body
+        .split_inclusive('\n')
+        .zip(1..)
+        .map(|(line, number)| edit(number, line))
+        .collect();
     format!("{}{edited}", &text[..text.len() - body.len()])
 }
 
@@ -18,9 +21,15 @@ pub(super) fn replace_path(line: &str, old: &str, new: &str, root: &str) -> Stri
     let (mut result, mut copied) = (String::new(), 0);
     for (start, _) in line.match_indices(old) {
         let (before, after) = (&line[..start], &line[start + old.len()..]);
-        let before = before.strip_suffix("./").or(before.strip_suffix(root)).unwrap_or(before);
+        let before = before
+            .strip_suffix("./")
+            .or(before.strip_suffix(root))
+            .unwrap_or(before);
         let is_whole = !before.ends_with(|c| is_in_name(c) || "./".contains(c))
-            && !after.strip_prefix(['.', '/']).unwrap_or(after).starts_with(is_in_name);
+            && !after
+                .strip_prefix(['.', '/'])
+                .unwrap_or(after)
+                .starts_with(is_in_name);
         if is_whole {
             result.extend([&line[copied..start], new]);
             copied = start + old.len();
@@ -32,34 +41,55 @@ pub(super) fn replace_path(line: &str, old: &str, new: &str, root: &str) -> Stri
 /// Whether `line` is a list entry that opens with its link, and `next` does not continue it.
 pub(super) fn is_lone_entry(line: &str, next: Option<&str>) -> bool {
     let indent = |text: &str| text.len() - text.trim_start().len();
-    let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit() || "-*+. ".contains(c));
-    rest.starts_with('[') && next.is_none_or(|next| next.trim().is_empty() || indent(next) <= indent(line))
+    let rest = line
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit() || "-*+. ".contains(c));
+    rest.starts_with('[')
+        && next.is_none_or(|next| next.trim().is_empty() || indent(next) <= indent(line))
 }
 
 /// An index entry up to the end of its link, and the words after it.
 pub(super) fn split_after_link(entry: &str) -> (&str, &str) {
-    let end = entry.find("](").and_then(|at| Some(at + entry[at..].find(')')? + 1));
+    let end = entry
+        .find("](")
+        .and_then(|at| Some(at + entry[at..].find(')')? + 1));
     entry.split_at(end.unwrap_or(entry.len()))
 }
 
 pub(super) fn with_fields(text: &str, fields: &[(&str, String)], has_block: bool) -> String {
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let added: String = fields.iter().map(|(key, value)| format!("{key}: {}{end}", scalar(value))).collect();
+    let added: String = fields
+        .iter()
+        .map(|(key, value)| format!("{key}: {}{end}", scalar(value)))
+        .collect();
     let body = text.trim_start_matches('\u{feff}');
     if has_block {
-        let opening = text.find("---").and_then(|at| Some(at + text[at..].find('\n')? + 1));
-        return opening
-            .map_or_else(|| text.to_owned(), |at| format!("{}{added}{}", &text[..at], &text[at..]));
+        let opening = text
+            .find("---")
+            .and_then(|at| Some(at + text[at..].find('\n')? + 1));
+        return opening.map_or_else(
+            || text.to_owned(),
+            |at| format!("{}{added}{}", &text[..at], &text[at..]),
+        );
     }
-    format!("{}---{end}{added}---{end}{end}{body}", &text[..text.len() - body.len()])
+    format!(
+        "{}---{end}{added}---{end}{end}{body}",
+        &text[..text.len() - body.len()]
+    )
 }
 
 /// A YAML value. A JSON string is one, for text that could be read as anything else.
 fn scalar(value: &str) -> String {
     let is_plain = value.starts_with(char::is_alphabetic)
-        && value.chars().all(|c| c.is_alphanumeric() || " _-.,/".contains(c))
+        && value
+            .chars()
+            .all(|c| c.is_alphanumeric() || " _-.,/".contains(c))
         && !crate::text::is_among(value, "true false null yes no on off");
-    if is_plain { value.to_owned() } else { serde_json::Value::from(value).to_string() }
+    if is_plain {
+        value.to_owned()
+    } else {
+        serde_json::Value::from(value).to_string()
+    }
 }
 
 #[cfg(test)]
@@ -68,7 +98,8 @@ mod tests {
 
     #[test]
     fn only_whole_paths_are_replaced() {
-        let line = "src/a.rs, ./src/a.rs:4, /p/src/a.rs. Not web/src/a.rs, src/a.rs.bak or ../src/a.rs";
+        let line =
+            "src/a.rs, ./src/a.rs:4, /p/src/a.rs. Not web/src/a.rs, src/a.rs.bak or ../src/a.rs";
         assert_eq!(
             replace_path(line, "src/a.rs", "b.rs", "/p/"),
             "b.rs, ./b.rs:4, /p/b.rs. Not web/src/a.rs, src/a.rs.bak or ../src/a.rs"

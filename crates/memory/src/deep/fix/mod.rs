@@ -43,17 +43,33 @@ struct Planner {
 pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
     let projects = Projects::select(env, selection)?;
     let workspaces = projects.load()?;
-    let mut planner =
-        Planner { change: Change::new("audit --fix"), fixed: Fixed::default(), renamed: HashMap::default() };
+    let mut planner = Planner {
+        change: Change::new("audit --fix"),
+        fixed: Fixed::default(),
+        renamed: HashMap::default(),
+    };
     let mut seen = HashSet::default();
     for workspace in &workspaces {
         let report = Report::of(workspace);
         if let Some(problem) = workspace.config.problems.first() {
-            return Err(Error::Refused(format!("nothing was repaired: config error in {problem}")));
+            return Err(Error::Refused(format!(
+                "nothing was repaired: config error in {problem}"
+            )));
         }
-        let notes = workspace.notes.iter().filter(|note| seen.insert(note.path.clone()));
-        let with_findings =
-            |note| (note, report.findings.iter().filter(|it| is_in(it, note)).collect::<Vec<_>>());
+        let notes = workspace
+            .notes
+            .iter()
+            .filter(|note| seen.insert(note.path.clone()));
+        let with_findings = |note| {
+            (
+                note,
+                report
+                    .findings
+                    .iter()
+                    .filter(|it| is_in(it, note))
+                    .collect::<Vec<_>>(),
+            )
+        };
         let notes: Vec<_> = notes.map(with_findings).collect();
         // Edits by line number come before those that add or remove lines.
         for (note, findings) in &notes {
@@ -65,18 +81,27 @@ pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
         }
         // The words of an unsafe note must not be lifted to where they are always loaded.
         let having = |check: &'static str| {
-            let safe = notes.iter().filter(|(note, all)| is_safe(note, all, workspace));
-            safe.filter(move |(_, all)| all.iter().any(|it| it.check == check)).map(|(note, _)| *note)
+            let safe = notes
+                .iter()
+                .filter(|(note, all)| is_safe(note, all, workspace));
+            safe.filter(move |(_, all)| all.iter().any(|it| it.check == check))
+                .map(|(note, _)| *note)
         };
         having("frontmatter").for_each(|note| planner.frontmatter(note, workspace));
-        let orphans: Vec<_> =
-            having("index-orphan").filter(|note| moved_from(note, workspace).is_none()).collect();
+        let orphans: Vec<_> = having("index-orphan")
+            .filter(|note| moved_from(note, workspace).is_none())
+            .collect();
         orphans
             .chunk_by(|a, b| a.folder == b.folder)
             .for_each(|in_folder| planner.list(in_folder, workspace));
     }
-    let backup = planner.change.commit(env, &projects.locations(&workspaces)?)?;
-    Ok(Fixed { backup: backup.map(|backup| backup.folder), ..planner.fixed })
+    let backup = planner
+        .change
+        .commit(env, &projects.locations(&workspaces)?)?;
+    Ok(Fixed {
+        backup: backup.map(|backup| backup.folder),
+        ..planner.fixed
+    })
 }
 
 fn is_in(finding: &Finding, note: &Note) -> bool {
@@ -85,7 +110,8 @@ fn is_in(finding: &Finding, note: &Note) -> bool {
 
 fn is_safe(note: &Note, findings: &[&Finding], workspace: &Workspace) -> bool {
     let name = inside_folder(note).unwrap_or_default();
-    findings.iter().all(|it| it.severity != Severity::Critical) && workspace.reader.redact(name) == name
+    findings.iter().all(|it| it.severity != Severity::Critical)
+        && workspace.reader.redact(name) == name
 }
 
 impl Planner {
@@ -93,7 +119,9 @@ impl Planner {
     fn updated(&self, words: &str, note: &Note, workspace: &Workspace) -> String {
         let root = format!("{}/", workspace.root().display());
         let renamed = self.renamed.get(&note.path).into_iter().flatten();
-        renamed.fold(words.to_owned(), |words, (old, new)| edit::replace_path(&words, old, new, &root))
+        renamed.fold(words.to_owned(), |words, (old, new)| {
+            edit::replace_path(&words, old, new, &root)
+        })
     }
 
     fn rewrite(
@@ -121,20 +149,36 @@ impl Planner {
     }
 
     fn rename(&mut self, finding: &Finding, note: &Note, workspace: &Workspace) {
-        let (old, Some(new)) = (&finding.subject, &finding.evidence.replacement) else { return };
+        let (old, Some(new)) = (&finding.subject, &finding.evidence.replacement) else {
+            return;
+        };
         // A path that leaves out its leading folders could mean another file of that name.
-        if !workspace.project.removed_path(old).is_some_and(|it| Path::new(&it.path).starts_with(old)) {
+        if !workspace
+            .project
+            .removed_path(old)
+            .is_some_and(|it| Path::new(&it.path).starts_with(old))
+        {
             return;
         }
         let all: Vec<_> = note.text.lines().collect();
-        let line_of = |sentence: &Sentence| (sentence.line..=all.len()).find(|at| all[at - 1].contains(old));
-        let naming = note.visible().filter(|sentence| sentence.text.contains(old));
-        let (today, past): (Vec<_>, Vec<_>) = naming.partition(|it| is_about_today(&note.document, it, old));
+        let line_of =
+            |sentence: &Sentence| (sentence.line..=all.len()).find(|at| all[at - 1].contains(old));
+        let naming = note
+            .visible()
+            .filter(|sentence| sentence.text.contains(old));
+        let (today, past): (Vec<_>, Vec<_>) =
+            naming.partition(|it| is_about_today(&note.document, it, old));
         let past: Vec<_> = past.into_iter().filter_map(line_of).collect();
-        let lines: Vec<_> =
-            today.into_iter().filter_map(line_of).filter(|line| !past.contains(line)).collect();
+        let lines: Vec<_> = today
+            .into_iter()
+            .filter_map(line_of)
+            .filter(|line| !past.contains(line))
+            .collect();
         if past.is_empty() {
-            self.renamed.entry(note.path.clone()).or_default().push((old.clone(), new.clone()));
+            self.renamed
+                .entry(note.path.clone())
+                .or_default()
+                .push((old.clone(), new.clone()));
         }
         let root = format!("{}/", workspace.root().display());
         let repair = repair("dead-path", note, format!("{old} is now {new}"));
@@ -150,23 +194,39 @@ impl Planner {
     fn dangling(&mut self, findings: &[&Finding], note: &Note, workspace: &Workspace) {
         let Some(index) = note.index() else { return };
         let (mut edits, mut repairs) = (Vec::new(), Vec::new());
-        for Finding { line, subject, .. } in findings.iter().filter(|it| it.check == "index-dangling") {
+        for Finding { line, subject, .. } in
+            findings.iter().filter(|it| it.check == "index-dangling")
+        {
             let text = note.text.lines().nth(line - 1).unwrap_or_default();
-            let others = index.entries.iter().any(|entry| entry.line == *line && entry.target != *subject);
+            let others = index
+                .entries
+                .iter()
+                .any(|entry| entry.line == *line && entry.target != *subject);
             let moved = workspace
                 .notes
                 .iter()
                 .find(|it| it.folder == note.folder && moved_from(it, workspace) == Some(subject));
             match moved.and_then(inside_folder) {
                 Some(new) if text.contains(&format!("({subject}")) => {
-                    repairs.push(repair("index-dangling", note, format!("{subject} is now {new}")));
+                    repairs.push(repair(
+                        "index-dangling",
+                        note,
+                        format!("{subject} is now {new}"),
+                    ));
                     edits.push((
                         *line,
-                        Some((format!("({subject}"), format!("({}", crate::docs::encoded(new)))),
+                        Some((
+                            format!("({subject}"),
+                            format!("({}", crate::docs::encoded(new)),
+                        )),
                     ));
                 }
                 None if !others && edit::is_lone_entry(text, note.text.lines().nth(*line)) => {
-                    repairs.push(repair("index-dangling", note, format!("removed the line for {subject}")));
+                    repairs.push(repair(
+                        "index-dangling",
+                        note,
+                        format!("removed the line for {subject}"),
+                    ));
                     edits.push((*line, None));
                 }
                 _ => {}
@@ -174,9 +234,13 @@ impl Planner {
         }
         if !edits.is_empty() {
             let apply = |number, line: &str| {
-                edits.iter().filter(|(at, _)| *at == number).fold(line.to_owned(), |line, (_, swap)| {
-                    swap.as_ref().map_or_else(String::new, |(old, new)| line.replace(old, new))
-                })
+                edits.iter().filter(|(at, _)| *at == number).fold(
+                    line.to_owned(),
+                    |line, (_, swap)| {
+                        swap.as_ref()
+                            .map_or_else(String::new, |(old, new)| line.replace(old, new))
+                    },
+                )
             };
             self.rewrite(workspace, note, repairs, |text| edit::lines(text, apply));
         }
@@ -190,18 +254,31 @@ impl Planner {
             return;
         }
         let stem = file_stem(&note.path);
-        let kind = stem.split(['_', '-']).next().filter(|it| is_among(it, "user feedback project reference"));
+        let kind = stem
+            .split(['_', '-'])
+            .next()
+            .filter(|it| is_among(it, "user feedback project reference"));
         let values = [
             ("name", Some(stem.to_owned())),
-            ("description", description(note).map(|it| self.updated(&it, note, workspace))),
+            (
+                "description",
+                description(note).map(|it| self.updated(&it, note, workspace)),
+            ),
             ("type", kind.map(str::to_lowercase)),
         ];
         let block = &note.text[..note.text.len() - note.body().len()];
-        let is_absent = |key: &str| note.document.field(key).is_none() && !block.contains(&format!("{key}:"));
-        let fields: Vec<_> =
-            values.into_iter().filter_map(|(key, it)| Some((key, it.filter(|_| is_absent(key))?))).collect();
+        let is_absent =
+            |key: &str| note.document.field(key).is_none() && !block.contains(&format!("{key}:"));
+        let fields: Vec<_> = values
+            .into_iter()
+            .filter_map(|(key, it)| Some((key, it.filter(|_| is_absent(key))?)))
+            .collect();
         if !fields.is_empty() {
-            let keys = fields.iter().map(|(key, _)| *key).collect::<Vec<_>>().join(", ");
+            let keys = fields
+                .iter()
+                .map(|(key, _)| *key)
+                .collect::<Vec<_>>()
+                .join(", ");
             let repair = repair("frontmatter", note, format!("added {keys}"));
             self.rewrite(workspace, note, vec![repair], |text| {
                 edit::with_fields(text, &fields, !block.is_empty())
@@ -211,29 +288,45 @@ impl Planner {
 
     /// `notes` are in one folder. No line is added past the point where the client cuts the index off.
     fn list(&mut self, notes: &[&Note], workspace: &Workspace) {
-        let (Some(folder), index) = (&notes[0].folder, workspace.index_of(notes[0])) else { return };
-        let (mut count, mut size) =
-            index.and_then(Note::index).map_or((0, 0), |it| (it.lines, it.characters));
+        let (Some(folder), index) = (&notes[0].folder, workspace.index_of(notes[0])) else {
+            return;
+        };
+        let (mut count, mut size) = index
+            .and_then(Note::index)
+            .map_or((0, 0), |it| (it.lines, it.characters));
         let (mut lines, mut repairs) = (Vec::new(), Vec::new());
         for note in notes {
-            let Some(target) = inside_folder(note) else { continue };
+            let Some(target) = inside_folder(note) else {
+                continue;
+            };
             let line = line_for(note);
             let (link, hook) = edit::split_after_link(&line);
             let line = format!("{link}{}", self.updated(hook, note, workspace));
             (count, size) = (count + 1, size + line.encode_utf16().count() + 1);
             if count > Index::MAX_LINES || size > Index::MAX_CHARACTERS {
-                self.fixed.skipped.push(format!("{target} was not listed, since MEMORY.md is full"));
+                self.fixed
+                    .skipped
+                    .push(format!("{target} was not listed, since MEMORY.md is full"));
             } else {
                 lines.push(line);
-                repairs.push(repair("index-orphan", note, "listed it in MEMORY.md".to_owned()));
+                repairs.push(repair(
+                    "index-orphan",
+                    note,
+                    "listed it in MEMORY.md".to_owned(),
+                ));
             }
         }
-        let edit = IndexEdit { appended: lines, ..IndexEdit::default() };
+        let edit = IndexEdit {
+            appended: lines,
+            ..IndexEdit::default()
+        };
         match index {
             _ if repairs.is_empty() => {}
             Some(index) => self.rewrite(workspace, index, repairs, |text| edit.apply(text)),
             None => {
-                let planned = self.change.create(&folder.join("MEMORY.md"), edit.apply(""));
+                let planned = self
+                    .change
+                    .create(&folder.join("MEMORY.md"), edit.apply(""));
                 self.note(planned, repairs);
             }
         }
@@ -241,7 +334,11 @@ impl Planner {
 }
 
 fn repair(check: &'static str, note: &Note, action: String) -> Repair {
-    Repair { check, file: note.path.clone(), action }
+    Repair {
+        check,
+        file: note.path.clone(),
+        action,
+    }
 }
 
 fn inside_folder(note: &Note) -> Option<&str> {
@@ -252,14 +349,21 @@ fn inside_folder(note: &Note) -> Option<&str> {
 fn moved_from<'a>(note: &Note, workspace: &'a Workspace) -> Option<&'a String> {
     let entries = &workspace.index_of(note)?.index()?.entries;
     let is_lost = |path: &PathBuf| file_name(path) == note.file_name() && !path.exists();
-    let entry = entries.iter().find(|entry| entry.path.as_ref().is_some_and(is_lost))?;
-    let namesakes =
-        workspace.notes.iter().filter(|it| it.folder == note.folder && it.file_name() == note.file_name());
+    let entry = entries
+        .iter()
+        .find(|entry| entry.path.as_ref().is_some_and(is_lost))?;
+    let namesakes = workspace
+        .notes
+        .iter()
+        .filter(|it| it.folder == note.folder && it.file_name() == note.file_name());
     (namesakes.count() == 1).then_some(&entry.target)
 }
 
 /// Its own description, or else its title or first sentence.
 fn description(note: &Note) -> Option<String> {
-    let text = note.document.field("description").or_else(|| Some(&note.prose().next()?.text))?;
+    let text = note
+        .document
+        .field("description")
+        .or_else(|| Some(&note.prose().next()?.text))?;
     Some(shorten(text, 100)).filter(|text| !text.is_empty() && !text.contains("[REDACTED"))
 }

@@ -41,7 +41,8 @@ pub(super) enum BadAnswer {
 
 pub(super) fn schema() -> String {
     let text = json!({"type": "string"});
-    let kind = json!({"type": "string", "enum": ["contradiction", "stale", "plan-as-fact", "paraphrase"]});
+    let kind =
+        json!({"type": "string", "enum": ["contradiction", "stale", "plan-as-fact", "paraphrase"]});
     let claim = json!({
         "type": "object",
         "properties": {
@@ -50,17 +51,25 @@ pub(super) fn schema() -> String {
         "required": ["kind", "file", "quote", "reason"],
     });
     let findings = json!({"type": "array", "items": claim});
-    json!({"type": "object", "properties": {"findings": findings}, "required": ["findings"]}).to_string()
+    json!({"type": "object", "properties": {"findings": findings}, "required": ["findings"]})
+        .to_string()
 }
 
 /// `output` is Claude Code's result, or the answer itself with any chatter around it.
 pub(super) fn parse(output: &str) -> Result<Vec<Claim>, BadAnswer> {
     let object_at = |(start, _): (usize, &str)| {
-        let value = serde_json::Deserializer::from_str(&output[start..]).into_iter::<Value>().next()?.ok()?;
+        let value = serde_json::Deserializer::from_str(&output[start..])
+            .into_iter::<Value>()
+            .next()?
+            .ok()?;
         (value["type"] == "result" || value.get("findings").is_some()).then_some(value)
     };
     // The last, since a model that thinks aloud may repeat the example first.
-    let objects: Vec<_> = output.match_indices('{').take(10_000).filter_map(object_at).collect();
+    let objects: Vec<_> = output
+        .match_indices('{')
+        .take(10_000)
+        .filter_map(object_at)
+        .collect();
     let answer = match objects.iter().find(|object| object["type"] == "result") {
         // The client exits with 0 and "success" even if the model never complied.
         Some(result) => result.get("structured_output").ok_or(BadAnswer::Missing)?,
@@ -73,22 +82,41 @@ pub(super) fn parse(output: &str) -> Result<Vec<Claim>, BadAnswer> {
 impl Claim {
     /// The model's words are outside text like any other.
     pub(super) fn redact(&mut self, redact: impl Fn(&str) -> String) {
-        let optional = [&mut self.other_file, &mut self.other_quote].into_iter().flatten();
-        for text in [&mut self.file, &mut self.quote, &mut self.reason].into_iter().chain(optional) {
+        let optional = [&mut self.other_file, &mut self.other_quote]
+            .into_iter()
+            .flatten();
+        for text in [&mut self.file, &mut self.quote, &mut self.reason]
+            .into_iter()
+            .chain(optional)
+        {
             *text = redact(text);
         }
     }
 
     /// `None` if a quote is not in the file that it is ascribed to.
     pub(super) fn verified(&self, batch: &Batch) -> Option<Finding> {
-        let (excerpt, line) = locate(batch, &self.file, &self.quote).filter(|(it, _)| it.note.is_some())?;
+        let (excerpt, line) =
+            locate(batch, &self.file, &self.quote).filter(|(it, _)| it.note.is_some())?;
         let message = format!("the model says: {}", shorten(self.reason.trim(), 300));
-        let mut finding = self.kind.rule().at(excerpt.path, line, &plain(&self.quote), message);
+        let mut finding = self
+            .kind
+            .rule()
+            .at(excerpt.path, line, &plain(&self.quote), message);
         finding.evidence.quote = Some(shorten(self.quote.trim(), 160));
-        if let Some(quote) = self.other_quote.as_ref().filter(|quote| !quote.trim().is_empty()) {
-            let (other, line) = locate(batch, self.other_file.as_ref().unwrap_or(&self.file), quote)?;
+        if let Some(quote) = self
+            .other_quote
+            .as_ref()
+            .filter(|quote| !quote.trim().is_empty())
+        {
+            let (other, line) =
+                locate(batch, self.other_file.as_ref().unwrap_or(&self.file), quote)?;
             let quote = Some(shorten(quote.trim(), 160));
-            finding.evidence.related = Some(Related { file: other.path.into(), line, section: None, quote });
+            finding.evidence.related = Some(Related {
+                file: other.path.into(),
+                line,
+                section: None,
+                quote,
+            });
         }
         Some(finding)
     }
@@ -101,10 +129,14 @@ impl Kind {
                 Rule::warning("llm-contradiction", "Read both, and correct the wrong one.")
             }
             Self::Stale => Rule::warning("llm-stale", "Check it, then update or remove it."),
-            Self::PlanAsFact => {
-                Rule::warning("llm-plan-as-fact", "Check that it was done, or call it a plan.")
-            }
-            Self::Paraphrase => Rule::minor("llm-paraphrase", "If the spec says it all, point to the spec."),
+            Self::PlanAsFact => Rule::warning(
+                "llm-plan-as-fact",
+                "Check that it was done, or call it a plan.",
+            ),
+            Self::Paraphrase => Rule::minor(
+                "llm-paraphrase",
+                "If the spec says it all, point to the spec.",
+            ),
         }
     }
 }
@@ -112,7 +144,10 @@ impl Kind {
 /// The excerpt of `file` that holds `quote`, and the line on which the quote starts.
 fn locate<'a>(batch: &'a Batch, file: &str, quote: &str) -> Option<(&'a Excerpt<'a>, usize)> {
     let quote = Some(plain(quote)).filter(|quote| quote.len() >= MIN_QUOTE)?;
-    let mut named = batch.excerpts.iter().filter(|excerpt| excerpt.name == file.trim());
+    let mut named = batch
+        .excerpts
+        .iter()
+        .filter(|excerpt| excerpt.name == file.trim());
     named.find_map(|excerpt| Some((excerpt, line_of(&quote, &excerpt.lines)?)))
 }
 
@@ -123,16 +158,25 @@ fn line_of(quote: &str, lines: &[(usize, String)]) -> Option<usize> {
         text.extend([&spaced(line), " "]);
     }
     let offset = text.find(quote)?;
-    starts.iter().rfind(|(start, _)| *start <= offset).map(|(_, number)| *number)
+    starts
+        .iter()
+        .rfind(|(start, _)| *start <= offset)
+        .map(|(_, number)| *number)
 }
 
 /// Without the emphasis marks and the spacing that a faithful quote may still differ in.
 fn spaced(text: &str) -> String {
-    text.replace(['*', '`'], "").split_whitespace().collect::<Vec<_>>().join(" ")
+    text.replace(['*', '`'], "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn plain(quote: &str) -> String {
-    spaced(quote).trim_start_matches("- ").trim_end_matches(['.', '。']).to_owned()
+    spaced(quote)
+        .trim_start_matches("- ")
+        .trim_end_matches(['.', '。'])
+        .to_owned()
 }
 
 #[cfg(test)]
@@ -142,19 +186,37 @@ mod tests {
     #[test]
     fn only_a_whole_answer_counts() {
         assert_eq!(parse("Sure:\n```json\n{\"findings\": []}\n```"), Ok(vec![]));
-        assert_eq!(parse(r#"{"type":"result","structured_output":{"findings":[]}}"#), Ok(vec![]));
-        for missing in [" \n", r#"{"type":"result","subtype":"success","result":"All is well."}"#] {
+        assert_eq!(
+            parse(r#"{"type":"result","structured_output":{"findings":[]}}"#),
+            Ok(vec![])
+        );
+        for missing in [
+            " \n",
+            r#"{"type":"result","subtype":"success","result":"All is well."}"#,
+        ] {
             assert_eq!(parse(missing), Err(BadAnswer::Missing));
         }
-        for malformed in ["Fine.", "{}", r#"{"findings": 3}"#, r#"{"findings": [{}]}"#, r#"{"findings": ["#] {
+        for malformed in [
+            "Fine.",
+            "{}",
+            r#"{"findings": 3}"#,
+            r#"{"findings": [{}]}"#,
+            r#"{"findings": ["#,
+        ] {
             assert_eq!(parse(malformed), Err(BadAnswer::Malformed), "{malformed}");
         }
     }
 
     #[test]
     fn a_quote_may_run_over_lines_but_not_change_a_word() {
-        let lines = [(4, "Intro. The **queue** runs".to_owned()), (5, "  on `Redis` now.".to_owned())];
-        assert_eq!(line_of(&plain("The queue runs on Redis now."), &lines), Some(4));
+        let lines = [
+            (4, "Intro. The **queue** runs".to_owned()),
+            (5, "  on `Redis` now.".to_owned()),
+        ];
+        assert_eq!(
+            line_of(&plain("The queue runs on Redis now."), &lines),
+            Some(4)
+        );
         assert_eq!(line_of(&plain("on Redis now"), &lines), Some(5));
         assert_eq!(line_of(&plain("The queue runs on Kafka"), &lines), None);
     }

@@ -35,7 +35,11 @@ pub(super) struct Batch<'a> {
 pub(super) fn all<'a>(workspace: &'a Workspace) -> Vec<Batch<'a>> {
     let mut names = HashSet::default();
     let mut parts = Vec::new();
-    for note in workspace.notes.iter().filter(|it| it.kind != Kind::Journal && !it.text.trim().is_empty()) {
+    for note in workspace
+        .notes
+        .iter()
+        .filter(|it| it.kind != Kind::Journal && !it.text.trim().is_empty())
+    {
         // Two folders of notes can each have a `MEMORY.md`.
         let mut name = name_of(&note.path, workspace);
         while !names.insert(name.clone()) {
@@ -43,23 +47,39 @@ pub(super) fn all<'a>(workspace: &'a Workspace) -> Vec<Batch<'a>> {
         }
         parts.extend(parts_of(note, &name));
     }
-    let weights: Vec<_> = parts.iter().map(|part| (digest(&[&part.name]), part.size())).collect();
+    let weights: Vec<_> = parts
+        .iter()
+        .map(|part| (digest(&[&part.name]), part.size()))
+        .collect();
     let batch = |range: Range<usize>| {
         let own = &parts[range];
-        Batch::of([own.to_vec(), neighbours(own, &parts, workspace), canon(own, workspace)].concat())
+        Batch::of(
+            [
+                own.to_vec(),
+                neighbours(own, &parts, workspace),
+                canon(own, workspace),
+            ]
+            .concat(),
+        )
     };
-    split(&weights, 0..parts.len()).into_iter().map(batch).collect()
+    split(&weights, 0..parts.len())
+        .into_iter()
+        .map(batch)
+        .collect()
 }
 
 /// Cuts before the part with the highest digest, so where the cuts fall depends on names and not on sizes.
 fn split(parts: &[(String, usize)], range: Range<usize>) -> Vec<Range<usize>> {
     let size: usize = parts[range.clone()].iter().map(|(_, size)| size).sum();
     let margin = (range.len() / 4).max(1);
-    let middle =
-        (range.start + margin..(range.end + 1).saturating_sub(margin)).max_by_key(|at| &parts[*at].0);
+    let middle = (range.start + margin..(range.end + 1).saturating_sub(margin))
+        .max_by_key(|at| &parts[*at].0);
     match middle.filter(|_| size > NOTES_BUDGET) {
         Some(at) => [split(parts, range.start..at), split(parts, at..range.end)].concat(),
-        None => Some(range).filter(|range| !range.is_empty()).into_iter().collect(),
+        None => Some(range)
+            .filter(|range| !range.is_empty())
+            .into_iter()
+            .collect(),
     }
 }
 
@@ -69,7 +89,12 @@ fn parts_of<'a>(note: &'a Note, name: &str) -> Vec<Excerpt<'a>> {
         loop {
             let (piece, after) = rest.split_at(rest.floor_char_boundary(NOTES_BUDGET - 1));
             if piece.len() >= room {
-                parts.push(Excerpt { path: &note.path, name: name.into(), note: Some(note), lines: vec![] });
+                parts.push(Excerpt {
+                    path: &note.path,
+                    name: name.into(),
+                    note: Some(note),
+                    lines: vec![],
+                });
                 room = NOTES_BUDGET;
             }
             room -= piece.len() + 1;
@@ -88,9 +113,14 @@ fn parts_of<'a>(note: &'a Note, name: &str) -> Vec<Excerpt<'a>> {
 /// The notes in other batches that are most like these, since a contradiction needs both sides.
 fn neighbours<'a>(own: &[Excerpt], all: &[Excerpt<'a>], workspace: &Workspace) -> Vec<Excerpt<'a>> {
     let mut seen: HashSet<_> = own.iter().map(|part| part.path).collect();
-    let closest = own.iter().filter_map(|part| workspace.similar_notes(part.note?).into_iter().next());
+    let closest = own
+        .iter()
+        .filter_map(|part| workspace.similar_notes(part.note?).into_iter().next());
     let outside = closest.filter(|note| seen.insert(&note.path));
-    within(NEIGHBOURS_BUDGET, outside.filter_map(|note| all.iter().find(|it| it.path == note.path).cloned()))
+    within(
+        NEIGHBOURS_BUDGET,
+        outside.filter_map(|note| all.iter().find(|it| it.path == note.path).cloned()),
+    )
 }
 
 /// All of a small canon, since a paraphrase shares few words with its source; else the closest sections.
@@ -99,7 +129,12 @@ fn canon<'a>(own: &[Excerpt<'a>], workspace: &'a Workspace) -> Vec<Excerpt<'a>> 
     let excerpt = |path: &'a Path, sentences: Vec<&Sentence>| {
         let shown = sentences.into_iter().filter(|it| it.role != Role::Comment);
         let lines = shown.map(|it| (it.line, cut_addresses(&it.text))).collect();
-        Excerpt { path, name: name_of(path, workspace), note: None, lines }
+        Excerpt {
+            path,
+            name: name_of(path, workspace),
+            note: None,
+            lines,
+        }
     };
     let sentences = canon.files.iter().flat_map(|file| &file.document.sentences);
     if sentences.map(|it| it.text.len() + 1).sum::<usize>() <= CANON_BUDGET {
@@ -110,17 +145,33 @@ fn canon<'a>(own: &[Excerpt<'a>], workspace: &'a Workspace) -> Vec<Excerpt<'a>> 
             .collect();
     }
     let mut seen = HashSet::default();
-    let closest = own.iter().filter_map(|part| canon.closest(&part.note?.claims().collect::<Vec<_>>(), 0.0));
-    let sections = closest.map(|found| found.section).filter(|it| seen.insert((&it.file.path, it.line())));
-    within(CANON_BUDGET, sections.map(|section| excerpt(&section.file.path, section.text())))
+    let closest = own
+        .iter()
+        .filter_map(|part| canon.closest(&part.note?.claims().collect::<Vec<_>>(), 0.0));
+    let sections = closest
+        .map(|found| found.section)
+        .filter(|it| seen.insert((&it.file.path, it.line())));
+    within(
+        CANON_BUDGET,
+        sections.map(|section| excerpt(&section.file.path, section.text())),
+    )
 }
 
 fn within<'a>(mut room: usize, excerpts: impl Iterator<Item = Excerpt<'a>>) -> Vec<Excerpt<'a>> {
-    excerpts.filter(|it| room.checked_sub(it.size()).inspect(|left| room = *left).is_some()).collect()
+    excerpts
+        .filter(|it| {
+            room.checked_sub(it.size())
+                .inspect(|left| room = *left)
+                .is_some()
+        })
+        .collect()
 }
 
 fn name_of(path: &Path, workspace: &Workspace) -> String {
-    hookward_core::text::printable(&cut_addresses(&workspace.reader.redact(&workspace.show(path)))).into()
+    hookward_core::text::printable(&cut_addresses(
+        &workspace.reader.redact(&workspace.show(path)),
+    ))
+    .into()
 }
 
 impl Excerpt<'_> {
@@ -133,7 +184,11 @@ impl<'a> Batch<'a> {
     fn of(excerpts: Vec<Excerpt<'a>>) -> Self {
         let mut prompt = INSTRUCTIONS.to_owned();
         for excerpt in &excerpts {
-            let role = if excerpt.note.is_some() { "NOTE" } else { "CANON" };
+            let role = if excerpt.note.is_some() {
+                "NOTE"
+            } else {
+                "CANON"
+            };
             prompt += &format!("\n===== {role} {} =====\n", excerpt.name);
             prompt.extend(excerpt.lines.iter().flat_map(|(_, line)| [line, "\n"]));
         }
@@ -147,14 +202,23 @@ mod tests {
 
     #[test]
     fn every_part_is_in_one_batch_and_a_longer_note_moves_few_cuts() {
-        let mut parts: Vec<_> = (0..300).map(|number| (digest(&[&number.to_string()]), 1500)).collect();
+        let mut parts: Vec<_> = (0..300)
+            .map(|number| (digest(&[&number.to_string()]), 1500))
+            .collect();
         let before = split(&parts, 0..300);
         assert!(before.iter().cloned().flatten().eq(0..300));
-        assert!(before.iter().all(|range| range.len() * 1500 <= NOTES_BUDGET));
+        assert!(
+            before
+                .iter()
+                .all(|range| range.len() * 1500 <= NOTES_BUDGET)
+        );
 
         parts[7].1 = 30_000;
         let after = split(&parts, 0..300);
-        assert_eq!(before.iter().filter(|range| !after.contains(range)).count(), 1);
+        assert_eq!(
+            before.iter().filter(|range| !after.contains(range)).count(),
+            1
+        );
         assert!(split(&[], 0..0).is_empty());
     }
 }

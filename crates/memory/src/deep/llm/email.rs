@@ -17,13 +17,20 @@ pub(super) fn cut_addresses(text: &str) -> String {
 }
 
 fn is_in_local_part(character: char) -> bool {
-    (character.is_alphanumeric() && !crate::text::words::is_wide(character)) || "._%+-'\\".contains(character)
+    (character.is_alphanumeric() && !crate::text::words::is_wide(character))
+        || "._%+-'\\".contains(character)
 }
 
 /// `react@18.2.0` has none.
 fn starts_with_domain(text: &str) -> bool {
-    let name = text.split(|c: char| !c.is_alphanumeric() && !".-".contains(c)).next().unwrap_or_default();
-    let top = name.trim_end_matches('.').rsplit_once('.').map_or("", |(_, top)| top);
+    let name = text
+        .split(|c: char| !c.is_alphanumeric() && !".-".contains(c))
+        .next()
+        .unwrap_or_default();
+    let top = name
+        .trim_end_matches('.')
+        .rsplit_once('.')
+        .map_or("", |(_, top)| top);
     top.len() >= 2 && top.starts_with(char::is_alphabetic)
 }
 
@@ -35,9 +42,15 @@ mod tests {
     fn only_the_domain_of_an_address_is_left() {
         for (text, expected) in [
             ("Ask mia.o'neil+x@example.com.", "Ask ***@example.com."),
-            ("<a@example.org>,'josé@mail.example.net'", "<***@example.org>,'***@mail.example.net'"),
+            (
+                "<a@example.org>,'josé@mail.example.net'",
+                "<***@example.org>,'***@mail.example.net'",
+            ),
             ("联系li@example.cn即可", "联系***@example.cn即可"),
-            ("react@18.2.0, @docs/a.md, @types/node", "react@18.2.0, @docs/a.md, @types/node"),
+            (
+                "react@18.2.0, @docs/a.md, @types/node",
+                "react@18.2.0, @docs/a.md, @types/node",
+            ),
         ] {
             assert_eq!(cut_addresses(text), expected);
         }

@@ -47,7 +47,9 @@ impl Reviewer {
             };
             for claim in claims {
                 match claim.verified(&batch) {
-                    Some(finding) if seen.insert((finding.file.clone(), finding.subject.clone())) => {
+                    Some(finding)
+                        if seen.insert((finding.file.clone(), finding.subject.clone())) =>
+                    {
                         findings.push(finding);
                     }
                     Some(_) => {}
@@ -67,8 +69,13 @@ impl Reviewer {
             }
             Err(error) => {
                 self.has_failed = true;
-                let message = workspace.reader.redact(&format!("the model's cross-check failed: {error}"));
-                workspace.reader.notices.add(Notice { message, is_error: true });
+                let message = workspace
+                    .reader
+                    .redact(&format!("the model's cross-check failed: {error}"));
+                workspace.reader.notices.add(Notice {
+                    message,
+                    is_error: true,
+                });
                 Vec::new()
             }
         }
@@ -79,8 +86,12 @@ impl Reviewer {
 pub fn findings(workspaces: &[Workspace]) -> Option<Vec<Finding>> {
     let (mut reviewer, mut findings) = (Reviewer::default(), Vec::new());
     for workspace in workspaces {
-        findings
-            .extend(reviewer.review(workspace).into_iter().filter(|it| !super::is_excused(it, workspace)));
+        findings.extend(
+            reviewer
+                .review(workspace)
+                .into_iter()
+                .filter(|it| !super::is_excused(it, workspace)),
+        );
     }
     (!reviewer.has_failed).then_some(findings)
 }
@@ -110,10 +121,17 @@ pub fn preview(env: &Environment, selection: &Selection) -> Result<Preview, life
                 preview.prompts.push(batch.prompt);
             }
         }
-        preview.command = model.command.iter().map(|word| workspace.reader.redact(word)).collect();
-        preview.notices.extend(
-            model.check_config().err().map(|error| Notice { message: error.to_string(), is_error: true }),
-        );
+        preview.command = model
+            .command
+            .iter()
+            .map(|word| workspace.reader.redact(word))
+            .collect();
+        preview
+            .notices
+            .extend(model.check_config().err().map(|error| Notice {
+                message: error.to_string(),
+                is_error: true,
+            }));
         preview.notices.extend(workspace.notices());
     }
     Ok(preview)

@@ -54,8 +54,11 @@ pub(super) struct Prober {
 impl Prober {
     pub(super) fn check(&mut self, workspace: &Workspace) -> Vec<Finding> {
         let stated = stated(workspace);
-        let new: HashSet<_> =
-            stated.iter().map(|it| &it.0).filter(|it| !self.outcomes.contains_key(it)).collect();
+        let new: HashSet<_> = stated
+            .iter()
+            .map(|it| &it.0)
+            .filter(|it| !self.outcomes.contains_key(it))
+            .collect();
         for (claim, outcome) in probe_all(new.into_iter().cloned().collect(), workspace) {
             match &outcome {
                 Outcome::Holds => self.tally.confirmed += 1,
@@ -66,11 +69,19 @@ impl Prober {
             self.outcomes.insert(claim, outcome);
         }
         let mut seen = HashSet::default();
-        let refuted = stated.into_iter().filter_map(|(claim, finding)| match self.outcomes.get(&claim)? {
-            Outcome::Refuted(message) => Some(Finding { message: message.clone(), ..finding }),
-            _ => None,
-        });
-        refuted.filter(|finding| seen.insert((finding.file.clone(), finding.subject.clone()))).collect()
+        let refuted =
+            stated
+                .into_iter()
+                .filter_map(|(claim, finding)| match self.outcomes.get(&claim)? {
+                    Outcome::Refuted(message) => Some(Finding {
+                        message: message.clone(),
+                        ..finding
+                    }),
+                    _ => None,
+                });
+        refuted
+            .filter(|finding| seen.insert((finding.file.clone(), finding.subject.clone())))
+            .collect()
     }
 }
 
@@ -79,40 +90,67 @@ fn stated(workspace: &Workspace) -> Vec<(Claim, Finding)> {
     let mut stated = Vec::new();
     for note in &workspace.notes {
         for (claim, sentence, words) in claim::all_in(note, workspace) {
-            let finding = claim.rule().at(&note.path, sentence.line, &words, "").quoting(sentence);
+            let finding = claim
+                .rule()
+                .at(&note.path, sentence.line, &words, "")
+                .quoting(sentence);
             stated.push((claim, finding));
         }
     }
-    let Some(file) = own::file(workspace.env) else { return stated };
+    let Some(file) = own::file(workspace.env) else {
+        return stated;
+    };
     let probes = own::read(&file).unwrap_or_else(|error| {
-        fail(&format!("{} cannot be used: {error}", file.display()), workspace);
+        fail(
+            &format!("{} cannot be used: {error}", file.display()),
+            workspace,
+        );
         Vec::new()
     });
     for probe in probes {
-        let (fact, claim) = (workspace.reader.redact(&probe.claim_value), Claim::Own(probe));
-        let notes = workspace.notes.iter().filter(|note| note.kind != Kind::Journal);
+        let (fact, claim) = (
+            workspace.reader.redact(&probe.claim_value),
+            Claim::Own(probe),
+        );
+        let notes = workspace
+            .notes
+            .iter()
+            .filter(|note| note.kind != Kind::Journal);
         let mut places: Vec<(&Path, usize)> = notes
             .filter_map(|it| {
-                Some((it.path.as_path(), it.text.lines().position(|line| line.contains(&fact))? + 1))
+                Some((
+                    it.path.as_path(),
+                    it.text.lines().position(|line| line.contains(&fact))? + 1,
+                ))
             })
             .collect();
         if places.is_empty() {
             places.push((&file, 1));
         }
         stated.extend(
-            places.iter().map(|(path, line)| (claim.clone(), claim.rule().at(path, *line, &fact, ""))),
+            places
+                .iter()
+                .map(|(path, line)| (claim.clone(), claim.rule().at(path, *line, &fact, ""))),
         );
     }
     stated
 }
 
 fn fail(cause: &str, workspace: &Workspace) {
-    workspace.reader.notices.add(Notice { message: workspace.reader.redact(cause), is_error: true });
+    workspace.reader.notices.add(Notice {
+        message: workspace.reader.redact(cause),
+        is_error: true,
+    });
 }
 
 fn probe_all(claims: Vec<Claim>, workspace: &Workspace) -> Vec<(Claim, Outcome)> {
     let settings = &workspace.config.user.memory.probe;
-    let limit = Duration::from_secs(settings.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, Into::into).into());
+    let limit = Duration::from_secs(
+        settings
+            .timeout
+            .map_or(DEFAULT_TIMEOUT_SECONDS, Into::into)
+            .into(),
+    );
     let shared = Arc::new((workspace.env.clone(), settings.hosts.clone()));
     let (workers, pending) = (claims.len().min(AT_ONCE), Mutex::new(claims));
     let next = || pending.lock().ok()?.pop();
@@ -136,7 +174,11 @@ fn within_limit(claim: Claim, shared: Arc<(Environment, Vec<String>)>, limit: Du
     let (sender, receiver) = mpsc::channel();
     let late = Outcome::Failed(format!("a {} check did not end in time", claim.rule().id));
     thread::spawn(move || {
-        let network = Network { env: &shared.0, listed: &shared.1, limit };
+        let network = Network {
+            env: &shared.0,
+            listed: &shared.1,
+            limit,
+        };
         sender.send(claim.test(&network).err().unwrap_or(Outcome::Holds))
     });
     receiver.recv_timeout(limit * 2).unwrap_or(late)
@@ -145,15 +187,23 @@ fn within_limit(claim: Claim, shared: Arc<(Environment, Vec<String>)>, limit: Du
 impl Claim {
     fn rule(&self) -> Rule {
         match self {
-            Self::Listens(..) => Rule::warning("probe-port", "Start the service, or correct the note."),
-            Self::Answers { .. } => Rule::warning("probe-url", "Correct the address, or remove it."),
-            Self::Resolves(_) => Rule::warning("probe-host", "Correct the name, or say that it is planned."),
-            Self::Exists(_) => {
-                Rule::warning("probe-path", "Correct the path, or say which machine it is on.")
+            Self::Listens(..) => {
+                Rule::warning("probe-port", "Start the service, or correct the note.")
             }
-            Self::Installed(..) => {
-                Rule::warning("probe-version", "Install that version, or correct the note.")
+            Self::Answers { .. } => {
+                Rule::warning("probe-url", "Correct the address, or remove it.")
             }
+            Self::Resolves(_) => {
+                Rule::warning("probe-host", "Correct the name, or say that it is planned.")
+            }
+            Self::Exists(_) => Rule::warning(
+                "probe-path",
+                "Correct the path, or say which machine it is on.",
+            ),
+            Self::Installed(..) => Rule::warning(
+                "probe-version",
+                "Install that version, or correct the note.",
+            ),
             Self::Own(_) => Rule::warning("probe-own", "Make it true again, or correct the note."),
         }
     }
@@ -166,9 +216,9 @@ impl Claim {
             Self::Installed(tool, version) => tool.has(version, network.env, network.limit),
             Self::Own(probe) => probe.holds(network.env, network.limit),
             // A folder that we may not enter refutes nothing.
-            Self::Exists(path) if path.metadata().is_err_and(|error| is_absent(&error)) => {
-                Err(Outcome::Refuted(format!("{} does not exist on this machine", path.display())))
-            }
+            Self::Exists(path) if path.metadata().is_err_and(|error| is_absent(&error)) => Err(
+                Outcome::Refuted(format!("{} does not exist on this machine", path.display())),
+            ),
             Self::Exists(_) => Ok(()),
         }
     }

@@ -25,7 +25,10 @@ pub(super) struct OwnProbe {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
-#[serde(untagged, expecting = "`auto_probe` must be a command line or a list of words")]
+#[serde(
+    untagged,
+    expecting = "`auto_probe` must be a command line or a list of words"
+)]
 enum Invocation {
     Line(String),
     Words(Vec<String>),
@@ -46,8 +49,13 @@ pub(super) fn read(path: &Path) -> std::io::Result<Vec<OwnProbe>> {
 fn parse(text: &str) -> serde_json::Result<Vec<OwnProbe>> {
     use serde::de::Error;
     let file: Value = serde_json::from_str(text)?;
-    if file.get("version").is_some_and(|version| *version != VERSION) {
-        return Err(Error::custom(format!("this hookward reads version {VERSION}")));
+    if file
+        .get("version")
+        .is_some_and(|version| *version != VERSION)
+    {
+        return Err(Error::custom(format!(
+            "this hookward reads version {VERSION}"
+        )));
     }
     let probes = Vec::<OwnProbe>::deserialize(file.get("probes").unwrap_or(&file))?;
     let is_blank = |text: &str| text.trim().is_empty();
@@ -55,9 +63,10 @@ fn parse(text: &str) -> serde_json::Result<Vec<OwnProbe>> {
         .iter()
         .position(|it| is_blank(&it.claim_value) || it.words().last().is_none_or(|it| is_blank(it)))
     {
-        Some(at) => {
-            Err(Error::custom(format!("probe {} has an empty `claim_value` or `auto_probe`", at + 1)))
-        }
+        Some(at) => Err(Error::custom(format!(
+            "probe {} has an empty `claim_value` or `auto_probe`",
+            at + 1
+        ))),
         None => Ok(probes),
     }
 }
@@ -72,16 +81,33 @@ impl OwnProbe {
 
     /// The command is the user's, word for word: nothing from a note is put into it.
     pub(super) fn holds(&self, env: &Environment, limit: Duration) -> Result<(), Outcome> {
-        let (words, fact) = (self.words(), format!("{} \"{}\"", self.claim_type, self.claim_value));
+        let (words, fact) = (
+            self.words(),
+            format!("{} \"{}\"", self.claim_type, self.claim_value),
+        );
         let finished = process::command(env, words[0], env.home().unwrap_or(Path::new("/")))
             .and_then(|mut command| process::run(command.args(&words[1..]), "", limit))
             .map_err(|error| Outcome::Failed(format!("your probe of {fact} {error}")))?;
         // Its output is never shown: it may be anything, a secret included.
         match finished.status.code() {
-            Some(126 | 127) => Err(Outcome::Failed(format!("your probe of {fact} could not be run"))),
-            Some(0) if self.expect.as_ref().is_none_or(|text| finished.stdout.contains(text)) => Ok(()),
-            Some(0) => Err(Outcome::Refuted(format!("your probe of {fact} did not print what you expect"))),
-            _ => Err(Outcome::Refuted(format!("your probe of {fact} failed ({})", finished.status))),
+            Some(126 | 127) => Err(Outcome::Failed(format!(
+                "your probe of {fact} could not be run"
+            ))),
+            Some(0)
+                if self
+                    .expect
+                    .as_ref()
+                    .is_none_or(|text| finished.stdout.contains(text)) =>
+            {
+                Ok(())
+            }
+            Some(0) => Err(Outcome::Refuted(format!(
+                "your probe of {fact} did not print what you expect"
+            ))),
+            _ => Err(Outcome::Refuted(format!(
+                "your probe of {fact} failed ({})",
+                finished.status
+            ))),
         }
     }
 }
@@ -92,9 +118,19 @@ mod tests {
 
     #[test]
     fn version_1_is_read_and_mistakes_are_refused() {
-        assert_eq!(parse(include_str!("../../../fixtures/probes-v1.json")).unwrap().len(), 2);
+        assert_eq!(
+            parse(include_str!("../../../fixtures/probes-v1.json"))
+                .unwrap()
+                .len(),
+            2
+        );
         let empty = r#"[{"claim_type": "a", "claim_value": "b", "auto_probe": []}]"#;
-        for text in [r#"{"version": 2, "probes": []}"#, r#"[{"claim_type": "a"}]"#, empty, "{"] {
+        for text in [
+            r#"{"version": 2, "probes": []}"#,
+            r#"[{"claim_type": "a"}]"#,
+            empty,
+            "{",
+        ] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

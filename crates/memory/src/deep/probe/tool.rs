@@ -66,25 +66,40 @@ impl Tool {
         })
     }
 
-    pub(super) fn has(self, claimed: &Version, env: &Environment, limit: Duration) -> Result<(), Outcome> {
+    pub(super) fn has(
+        self,
+        claimed: &Version,
+        env: &Environment,
+        limit: Duration,
+    ) -> Result<(), Outcome> {
         let folder = env.home().unwrap_or(Path::new("/"));
         let start = |name| Some((name, process::command(env, name, folder).ok()?));
         let Some((name, mut command)) = self.programs.split(' ').find_map(start) else {
-            return Err(Outcome::Refuted(format!("{} is not on PATH", self.programs.replace(' ', " or "))));
+            return Err(Outcome::Refuted(format!(
+                "{} is not on PATH",
+                self.programs.replace(' ', " or ")
+            )));
         };
-        let failed = |error: RunError| Outcome::Failed(format!("`{name} {}` {error}", self.argument));
-        let said = process::run(command.arg(self.argument).envs(OFFLINE), "", limit).map_err(failed)?;
+        let failed =
+            |error: RunError| Outcome::Failed(format!("`{name} {}` {error}", self.argument));
+        let said =
+            process::run(command.arg(self.argument).envs(OFFLINE), "", limit).map_err(failed)?;
         let actual = version_in(&said.stdout).or_else(|| version_in(&said.stderr));
         match actual.filter(|_| said.status.success()) {
             Some(actual) if claimed.admits(&actual) => Ok(()),
             // Java 8 calls itself 1.8.
-            Some(actual) if name == "java" && actual[0] == 1 && claimed.admits(&actual[1..]) => Ok(()),
+            Some(actual) if name == "java" && actual[0] == 1 && claimed.admits(&actual[1..]) => {
+                Ok(())
+            }
             Some(actual) => Err(Outcome::Refuted(format!(
                 "{name} is version {} on this machine, not {}",
                 dotted(&actual),
                 dotted(&claimed.numbers)
             ))),
-            None => Err(Outcome::Refuted(format!("`{name} {}` gives no version", self.argument))),
+            None => Err(Outcome::Refuted(format!(
+                "`{name} {}` gives no version",
+                self.argument
+            ))),
         }
     }
 }
@@ -92,8 +107,14 @@ impl Tool {
 impl Version {
     /// Reads `20`, `v3.11.2`, `18.x`, `>=1.2` and `3.9+`.
     pub(super) fn parse(word: &str, or_later: bool) -> Option<Self> {
-        let bare = word.trim_start_matches(['>', '=', '≥', 'v']).trim_end_matches('+').trim_end_matches(".x");
-        let numbers = bare.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>()?;
+        let bare = word
+            .trim_start_matches(['>', '=', '≥', 'v'])
+            .trim_end_matches('+')
+            .trim_end_matches(".x");
+        let numbers = bare
+            .split('.')
+            .map(|part| part.parse().ok())
+            .collect::<Option<Vec<u32>>>()?;
         let or_later = or_later || word.contains(['>', '≥', '+']);
         (numbers[0] < 100).then_some(Self { numbers, or_later })
     }
@@ -109,13 +130,21 @@ impl Version {
 
 /// The first number with a dot in it; failing that, one in quotes, as Java prints it.
 fn version_in(output: &str) -> Option<Vec<u32>> {
-    let mut runs = output.split(|c: char| !c.is_ascii_digit() && c != '.').map(|run| run.trim_matches('.'));
-    let version = runs.find(|run| run.contains('.')).or_else(|| output.split('"').nth(1))?;
+    let mut runs = output
+        .split(|c: char| !c.is_ascii_digit() && c != '.')
+        .map(|run| run.trim_matches('.'));
+    let version = runs
+        .find(|run| run.contains('.'))
+        .or_else(|| output.split('"').nth(1))?;
     version.split('.').map(|part| part.parse().ok()).collect()
 }
 
 fn dotted(numbers: &[u32]) -> String {
-    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(".")
+    numbers
+        .iter()
+        .map(u32::to_string)
+        .collect::<Vec<_>>()
+        .join(".")
 }
 
 #[cfg(test)]
@@ -124,8 +153,11 @@ mod tests {
 
     #[test]
     fn a_claim_is_as_exact_as_it_is_written() {
-        let holds =
-            |claim, output| Version::parse(claim, false).unwrap().admits(&version_in(output).unwrap());
+        let holds = |claim, output| {
+            Version::parse(claim, false)
+                .unwrap()
+                .admits(&version_in(output).unwrap())
+        };
         assert!(holds("20", "v20.11.1") && holds("1.22.x", "go version go1.22.3 linux/amd64"));
         assert!(holds("3.9+", "Python 3.12.1") && holds("21", "openjdk version \"21\" 2023-09-19"));
         assert!(!holds("3.1", "Python 3.12.1") && !holds(">=22", "v20.11.1"));

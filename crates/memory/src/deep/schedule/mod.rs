@@ -63,11 +63,22 @@ impl State {
         let path = state_file(env)?;
         let cause = match load::<Self>(&path) {
             Ok(state) if state.version == VERSION => return Ok(state),
-            Err(error) if is_absent(&error) => return Ok(Self { version: VERSION, ..Self::default() }),
-            Ok(state) => format!("it has version {}, and this hookward reads {VERSION}", state.version),
+            Err(error) if is_absent(&error) => {
+                return Ok(Self {
+                    version: VERSION,
+                    ..Self::default()
+                });
+            }
+            Ok(state) => format!(
+                "it has version {}, and this hookward reads {VERSION}",
+                state.version
+            ),
             Err(error) => error.to_string(),
         };
-        Err(ScheduleError::State(path, io::Error::other(format!("{cause}; delete it and schedule again"))))
+        Err(ScheduleError::State(
+            path,
+            io::Error::other(format!("{cause}; delete it and schedule again")),
+        ))
     }
 
     fn save(&self, env: &Environment) -> Result<(), ScheduleError> {
@@ -82,19 +93,53 @@ impl State {
         project: Option<&Path>,
         layers: Layers,
     ) -> Result<Done, ScheduleError> {
-        let selection = Selection { all_projects: project.is_none(), ..Selection::default() };
-        let there = env.clone().with_cwd(project.map_or_else(|| env.home(), Ok)?);
-        let report = super::audit(&there, &Request { selection, layers, ..Request::default() })?.audit;
-        let serious = report.findings.iter().filter(|it| it.severity != Severity::Minor).map(identity);
-        let errors = report.notices.iter().filter(|it| it.is_error).map(|it| digest(&[&it.message]));
+        let selection = Selection {
+            all_projects: project.is_none(),
+            ..Selection::default()
+        };
+        let there = env
+            .clone()
+            .with_cwd(project.map_or_else(|| env.home(), Ok)?);
+        let report = super::audit(
+            &there,
+            &Request {
+                selection,
+                layers,
+                ..Request::default()
+            },
+        )?
+        .audit;
+        let serious = report
+            .findings
+            .iter()
+            .filter(|it| it.severity != Severity::Minor)
+            .map(identity);
+        let errors = report
+            .notices
+            .iter()
+            .filter(|it| it.is_error)
+            .map(|it| digest(&[&it.message]));
         let mut is_new = |id: &String| self.known.insert(id.clone(), seconds(env)).is_none();
-        let (new, has_failed) = (serious.filter(&mut is_new).count(), errors.filter(&mut is_new).count() > 0);
+        let (new, has_failed) = (
+            serious.filter(&mut is_new).count(),
+            errors.filter(&mut is_new).count() > 0,
+        );
         if new > 0 || has_failed {
             let path = notice::file(env)?;
-            let news = notice::News { project: project.map(Path::to_owned), layers, new, has_failed };
+            let news = notice::News {
+                project: project.map(Path::to_owned),
+                layers,
+                new,
+                has_failed,
+            };
             notice::leave(&path, news).map_err(|error| ScheduleError::State(path, error))?;
         }
-        Ok(Done { project: project.map(Path::to_owned), layers, report, new })
+        Ok(Done {
+            project: project.map(Path::to_owned),
+            layers,
+            report,
+            new,
+        })
     }
 }
 
@@ -113,7 +158,11 @@ pub fn days_since(last: Option<i64>, env: &Environment) -> Option<usize> {
 
 /// Forgets the projects, the runs and any notice that is waiting.
 pub fn forget(env: &Environment) -> Result<(), ScheduleError> {
-    for path in [state_file(env)?, notice::file(env)?, env.state_dir()?.join("schedule.lock")] {
+    for path in [
+        state_file(env)?,
+        notice::file(env)?,
+        env.state_dir()?.join("schedule.lock"),
+    ] {
         match std::fs::remove_file(&path) {
             Err(error) if !is_absent(&error) => return Err(ScheduleError::State(path, error)),
             _ => {}
@@ -124,19 +173,31 @@ pub fn forget(env: &Environment) -> Result<(), ScheduleError> {
 
 /// Runs whatever is due, which is nothing if another process is at it.
 pub fn run_due(env: &Environment) -> Result<Vec<Done>, ScheduleError> {
-    let Some(_lock) = lock(env, false)? else { return Ok(Vec::new()) };
+    let Some(_lock) = lock(env, false)? else {
+        return Ok(Vec::new());
+    };
     let (mut state, now, mut done) = (State::load(env)?, seconds(env), Vec::new());
-    state.known.retain(|_, met| now.saturating_sub(*met) < NEWS_AGAIN_AFTER);
+    state
+        .known
+        .retain(|_, met| now.saturating_sub(*met) < NEWS_AGAIN_AFTER);
     // A project that is missing today may be on a disk that is mounted tomorrow.
-    for (project, mut last) in state.projects.clone().into_iter().filter(|(project, _)| project.is_dir()) {
+    for (project, mut last) in state
+        .projects
+        .clone()
+        .into_iter()
+        .filter(|(project, _)| project.is_dir())
+    {
         if !is_due(last.daily, 1, now) {
             continue;
         }
-        let llm = Config::for_root(env, &project).user.memory.llm.weekly && is_due(last.model, 7, now);
+        let llm =
+            Config::for_root(env, &project).user.memory.llm.weekly && is_due(last.model, 7, now);
         let run = state.audit(env, Some(&project), Layers { llm, probe: true })?;
         last.daily = Some(now);
         // A model that failed is asked again tomorrow.
-        last.model = (llm && !run.report.is_incomplete()).then_some(now).or(last.model);
+        last.model = (llm && !run.report.is_incomplete())
+            .then_some(now)
+            .or(last.model);
         state.projects.insert(project, last);
         state.save(env)?;
         done.push(run);
@@ -156,7 +217,11 @@ fn is_due(last: Option<i64>, days: i64, now: i64) -> bool {
 
 /// A model may give one quote another kind and other words in each run.
 fn identity(finding: &Finding) -> String {
-    let check = if finding.check.starts_with("llm-") { "llm" } else { finding.check };
+    let check = if finding.check.starts_with("llm-") {
+        "llm"
+    } else {
+        finding.check
+    };
     digest(&[check, &finding.file.to_string_lossy(), &finding.subject])
 }
 
@@ -189,30 +254,56 @@ mod tests {
     #[test]
     fn a_missed_run_is_caught_up_once_and_a_recent_one_is_not_repeated() {
         let home = tempfile::tempdir().unwrap();
-        let (project, config) = (home.path().join("project"), home.path().join(".config/hookward"));
-        [&project, &config].iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
+        let (project, config) = (
+            home.path().join("project"),
+            home.path().join(".config/hookward"),
+        );
+        [&project, &config]
+            .iter()
+            .for_each(|folder| fs::create_dir_all(folder).unwrap());
         let env = Environment::empty(&project).with_var("HOME", home.path());
         enrol(&env).unwrap();
         let at_hour = |hour: u64| {
-            let env = env.clone().with_now(SystemTime::UNIX_EPOCH + Duration::from_hours(500_000 + hour));
+            let env = env
+                .clone()
+                .with_now(SystemTime::UNIX_EPOCH + Duration::from_hours(500_000 + hour));
             let name = |done: Done| match (done.project, done.layers.llm) {
                 (None, _) => "all",
                 (_, true) => "model",
                 (_, false) => "daily",
             };
-            run_due(&env).unwrap().into_iter().map(name).collect::<Vec<_>>().join(" ")
+            run_due(&env)
+                .unwrap()
+                .into_iter()
+                .map(name)
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         assert_eq!([0, 2, 23].map(at_hour), ["daily all", "", "daily"]);
 
-        fs::write(config.join("config.toml"), "[memory.llm]\nweekly = true\ncommand = ['/nowhere']").unwrap();
-        assert_eq!([48, 72, 48 + 7 * 24].map(at_hour), ["model", "daily", "model"]);
+        fs::write(
+            config.join("config.toml"),
+            "[memory.llm]\nweekly = true\ncommand = ['/nowhere']",
+        )
+        .unwrap();
+        assert_eq!(
+            [48, 72, 48 + 7 * 24].map(at_hour),
+            ["model", "daily", "model"]
+        );
         // The machine was off for two months, and then its clock was set back.
-        assert_eq!([1700, 1701, 900].map(at_hour), ["model all", "", "model all"]);
+        assert_eq!(
+            [1700, 1701, 900].map(at_hour),
+            ["model all", "", "model all"]
+        );
     }
 
     #[test]
     fn a_version_1_state_is_read() {
-        let state: State = serde_json::from_str(include_str!("../../../fixtures/schedule-v1.json")).unwrap();
-        assert_eq!(state.projects[Path::new("/home/u/shop")].daily, Some(1_798_000_000));
+        let state: State =
+            serde_json::from_str(include_str!("../../../fixtures/schedule-v1.json")).unwrap();
+        assert_eq!(
+            state.projects[Path::new("/home/u/shop")].daily,
+            Some(1_798_000_000)
+        );
     }
 }

@@ -33,27 +33,43 @@ pub(super) fn file(env: &Environment) -> Result<PathBuf, NoHome> {
 }
 
 fn waiting(path: &Path) -> Vec<News> {
-    load::<Waiting>(path).ok().filter(|it| it.version == VERSION).map(|it| it.news).unwrap_or_default()
+    load::<Waiting>(path)
+        .ok()
+        .filter(|it| it.version == VERSION)
+        .map(|it| it.news)
+        .unwrap_or_default()
 }
 
 pub(super) fn leave(path: &Path, latest: News) -> io::Result<()> {
     let mut news = waiting(path);
     news.push(latest);
-    store(path, &Waiting { version: VERSION, news })
+    store(
+        path,
+        &Waiting {
+            version: VERSION,
+            news,
+        },
+    )
 }
 
 /// With no news, this costs one failed `stat`.
 pub(crate) fn at_session_start(env: &Environment) -> Response {
-    let Ok(path) = file(env) else { return Response::pass() };
+    let Ok(path) = file(env) else {
+        return Response::pass();
+    };
     let line = line(&waiting(&path));
     // Nobody reads a headless session, so the line is kept for the next one with a person at it.
-    let is_headless =
-        env.var("CLAUDE_CODE_ENTRYPOINT").is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"));
+    let is_headless = env
+        .var("CLAUDE_CODE_ENTRYPOINT")
+        .is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"));
     if line.is_some() && !is_headless {
         // At worst the line is shown again.
         let _ = std::fs::remove_file(&path);
     }
-    Response { for_person: line.into_iter().collect(), ..Response::pass() }
+    Response {
+        for_person: line.into_iter().collect(),
+        ..Response::pass()
+    }
 }
 
 /// It holds counts and a folder, and never a note's words.
@@ -66,14 +82,22 @@ fn line(news: &[News]) -> Option<String> {
         (new, true) => problems(new) + ", and could not finish",
         (new, false) => problems(new),
     };
-    let mut command =
-        match first.project.as_ref().filter(|_| news.iter().all(|it| it.project == first.project)) {
-            Some(project) => format!("cd {} && hookward memory audit", shell_quote(&printable_path(project))),
-            None => "hookward memory audit --all-projects".to_owned(),
-        };
+    let mut command = match first
+        .project
+        .as_ref()
+        .filter(|_| news.iter().all(|it| it.project == first.project))
+    {
+        Some(project) => format!(
+            "cd {} && hookward memory audit",
+            shell_quote(&printable_path(project))
+        ),
+        None => "hookward memory audit --all-projects".to_owned(),
+    };
     command.extend(any(|it| it.layers.probe).then_some(" --probe"));
     command.extend(any(|it| it.layers.llm).then_some(" --llm"));
-    Some(format!("hookward: the scheduled audit {result}. See: {command}"))
+    Some(format!(
+        "hookward: the scheduled audit {result}. See: {command}"
+    ))
 }
 
 #[cfg(test)]
@@ -82,7 +106,8 @@ mod tests {
 
     #[test]
     fn version_1_news_of_several_runs_makes_one_line() {
-        let news = waiting(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-notice-v1.json"));
+        let news =
+            waiting(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-notice-v1.json"));
         assert_eq!(
             line(&news).unwrap(),
             "hookward: the scheduled audit found 3 new serious problems in memory. \

@@ -15,32 +15,65 @@ pub(super) struct Item<'a> {
 pub(super) fn items(note: &Note) -> Vec<Item<'_>> {
     let numbered = note.document.headings().filter(|it| {
         it.role != Role::Heading(1)
-            && it.tokens().iter().take(2).any(|token| token.word.parse::<u16>().is_ok())
+            && it
+                .tokens()
+                .iter()
+                .take(2)
+                .any(|token| token.word.parse::<u16>().is_ok())
     });
     let mut starts: Vec<_> = numbered.map(|heading| heading.line).collect();
     if starts.is_empty() {
         let is_entry = |line: &str| {
-            let rest = line.trim_start_matches("**").trim_start_matches(|c: char| c.is_ascii_digit());
-            ["- ", "* ", "+ ", ". ", ") "].iter().any(|mark| rest.starts_with(mark))
+            let rest = line
+                .trim_start_matches("**")
+                .trim_start_matches(|c: char| c.is_ascii_digit());
+            ["- ", "* ", "+ ", ". ", ") "]
+                .iter()
+                .any(|mark| rest.starts_with(mark))
         };
-        starts = note.text.lines().zip(1..).filter(|(line, _)| is_entry(line)).map(|(_, at)| at).collect();
+        starts = note
+            .text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| is_entry(line))
+            .map(|(_, at)| at)
+            .collect();
     }
     if starts.is_empty() {
-        let lowest =
-            (2..=6).rev().map(Role::Heading).find(|role| note.document.headings().any(|it| it.role == *role));
-        starts = note.document.headings().filter(|it| Some(it.role) == lowest).map(|it| it.line).collect();
+        let lowest = (2..=6)
+            .rev()
+            .map(Role::Heading)
+            .find(|role| note.document.headings().any(|it| it.role == *role));
+        starts = note
+            .document
+            .headings()
+            .filter(|it| Some(it.role) == lowest)
+            .map(|it| it.line)
+            .collect();
     }
     let opens = |it: &Sentence| {
         starts.binary_search(&it.line).is_ok() && !matches!(it.role, Role::Code | Role::Metadata)
     };
-    let runs = note.document.sentences.chunk_by(|last, next| last.line == next.line || !opens(next));
-    runs.filter(|run| opens(&run[0])).map(|run| Item { title: &run[0], sentences: run }).collect()
+    let runs = note
+        .document
+        .sentences
+        .chunk_by(|last, next| last.line == next.line || !opens(next));
+    runs.filter(|run| opens(&run[0]))
+        .map(|run| Item {
+            title: &run[0],
+            sentences: run,
+        })
+        .collect()
 }
 
 impl Item<'_> {
     /// What it is about: the terms of its opening, since the rest is the story behind it.
     pub(super) fn gist(&self) -> Vec<Term> {
-        terms_of(self.sentences.iter().take(if self.title.terms().len() < 4 { 2 } else { 1 }))
+        terms_of(
+            self.sentences
+                .iter()
+                .take(if self.title.terms().len() < 4 { 2 } else { 1 }),
+        )
     }
 
     pub(super) fn terms(&self) -> Vec<Term> {

@@ -27,7 +27,11 @@ struct Tiers<'a> {
 }
 
 pub(super) fn advise(workspace: &Workspace) -> Vec<Finding> {
-    let global = workspace.env.claude_dir().into_iter().flat_map(|it| [it.join(AXIOMS), it.join(LESSONS)]);
+    let global = workspace
+        .env
+        .claude_dir()
+        .into_iter()
+        .flat_map(|it| [it.join(AXIOMS), it.join(LESSONS)]);
     let unloaded = global.filter(|path| !workspace.notes.iter().any(|note| note.path == *path));
     let global: Vec<_> = unloaded.filter_map(|path| read(&path, workspace)).collect();
     let named = |name: &str| -> Vec<&Note> {
@@ -35,40 +39,72 @@ pub(super) fn advise(workspace: &Workspace) -> Vec<Finding> {
             note.file_name().eq_ignore_ascii_case(name)
                 && (note.folder.is_some() || is_global(note, workspace))
         };
-        workspace.notes.iter().chain(&global).filter(is_tier).collect()
+        workspace
+            .notes
+            .iter()
+            .chain(&global)
+            .filter(is_tier)
+            .collect()
     };
-    let tiers = Tiers { workspace, axioms: named(AXIOMS), lessons: named(LESSONS) };
+    let tiers = Tiers {
+        workspace,
+        axioms: named(AXIOMS),
+        lessons: named(LESSONS),
+    };
     if tiers.axioms.is_empty() && tiers.lessons.is_empty() {
         return Vec::new();
     }
-    [budgets::advise, phase_rules::advise, upkeep::advise, movement::advise]
-        .into_iter()
-        .flat_map(|advise| advise(&tiers))
-        .collect()
+    [
+        budgets::advise,
+        phase_rules::advise,
+        upkeep::advise,
+        movement::advise,
+    ]
+    .into_iter()
+    .flat_map(|advise| advise(&tiers))
+    .collect()
 }
 
 /// A file that the workspace does not load, with its secrets masked.
 fn read(path: &Path, workspace: &Workspace) -> Option<Note> {
-    let mut note = workspace.draft(path, &Place::Added, &crate::model::Reader::try_read(path).ok()?);
-    note.modified = path.metadata().and_then(|it| it.modified()).ok().and_then(|it| it.try_into().ok());
+    let mut note = workspace.draft(
+        path,
+        &Place::Added,
+        &crate::model::Reader::try_read(path).ok()?,
+    );
+    note.modified = path
+        .metadata()
+        .and_then(|it| it.modified())
+        .ok()
+        .and_then(|it| it.try_into().ok());
     Some(note)
 }
 
 fn is_global(note: &Note, workspace: &Workspace) -> bool {
-    workspace.env.claude_dir().is_ok_and(|folder| note.path.parent() == Some(&folder))
+    workspace
+        .env
+        .claude_dir()
+        .is_ok_and(|folder| note.path.parent() == Some(&folder))
 }
 
 impl Tiers<'_> {
     fn holds(&self, note: &Note) -> bool {
-        self.axioms.iter().chain(&self.lessons).any(|tier| tier.path == note.path)
+        self.axioms
+            .iter()
+            .chain(&self.lessons)
+            .any(|tier| tier.path == note.path)
     }
 
     /// In days: by a date in its name or frontmatter, and failing that by the file's time.
     fn age(&self, note: &Note) -> i64 {
-        let stated = ["updated", "date", "created"].into_iter().filter_map(|key| note.document.field(key));
+        let stated = ["updated", "date", "created"]
+            .into_iter()
+            .filter_map(|key| note.document.field(key));
         match stated.chain([note.file_name()]).find_map(find_date) {
             Some(date) => self.days_since(date),
-            None => note.modified.map_or(0, |time| (seconds(self.workspace.env) - time.as_second()) / DAY),
+            None => note.modified.map_or(0, |time| {
+                (seconds(self.workspace.env) - time.as_second()) / DAY
+            }),
         }
     }
 

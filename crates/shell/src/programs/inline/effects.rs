@@ -20,7 +20,8 @@ const RUNS: &str = "check_output getoutput getstatusoutput popen exec execSync e
 const READS: &str = "read read_text read_bytes readFile readFileSync readTextFile readTextFileSync readlines \
     readLines foreach file file_get_contents createReadStream parse_ini_file load_file binread slurp";
 const SENDS: &str = "post put patch request Request urlopen fetch";
-const FETCHES_SECRET: &str = "get_password get_secret_value access_secret_version get_frozen_credentials";
+const FETCHES_SECRET: &str =
+    "get_password get_secret_value access_secret_version get_frozen_credentials";
 
 pub(super) fn prints(function: &str) -> bool {
     listed(PRINTS, function)
@@ -30,7 +31,10 @@ pub(super) fn prints(function: &str) -> bool {
 pub(super) fn is_bare_call(function: &str, rest: &[Token]) -> bool {
     let takes_arguments = matches!(
         rest,
-        [Token::Name(_) | Token::Text(_) | Token::Operator("%" | "<") | Token::Group('"', _), ..]
+        [
+            Token::Name(_) | Token::Text(_) | Token::Operator("%" | "<") | Token::Group('"', _),
+            ..
+        ]
     );
     takes_arguments && (prints(function) || listed("system exec open unlink rename", function))
 }
@@ -49,17 +53,30 @@ impl Reader<'_, '_> {
 
     /// Whether the call sends text to the output or to an open file.
     fn print_or_write(&mut self, call: &Invocation) -> bool {
-        let Invocation { receiver, arguments, .. } = *call;
+        let Invocation {
+            receiver,
+            arguments,
+            ..
+        } = *call;
         let first = arguments.at(0);
-        let mut given = arguments.positional.iter().map(String::as_str).chain(arguments.named("file"));
-        match (call.function(), given.find(|argument| argument.starts_with(HANDLE))) {
+        let mut given = arguments
+            .positional
+            .iter()
+            .map(String::as_str)
+            .chain(arguments.named("file"));
+        match (
+            call.function(),
+            given.find(|argument| argument.starts_with(HANDLE)),
+        ) {
             ("write" | "writelines" | "puts", _) if receiver.starts_with(HANDLE) => {
                 self.write(receiver, first, Action::Append)
             }
             (function, Some(handle)) if prints(function) || listed("dump fwrite", function) => {
                 self.write(handle, &arguments.all(), Action::Append)
             }
-            ("write", _) if call.is_of("stdout stderr STDOUT STDERR io buffer") => self.output += first,
+            ("write", _) if call.is_of("stdout stderr STDOUT STDERR io buffer") => {
+                self.output += first
+            }
             ("dump", _) if arguments.positional.len() > 1 => self.output += first,
             ("copyfileobj", _) => self.output += first,
             ("pipe", _) => self.output += receiver,
@@ -79,14 +96,12 @@ impl Reader<'_, '_> {
             "write" if !call.is_of("File IO Bun") => {}
             "remove" if !call.is_of("os") => {}
             "delete" if !call.is_of("File") => {}
-            "write" | "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "writeTextFile"
-            | "writeTextFileSync" | "file_put_contents" | "createWriteStream" | "truncateSync" => {
-                self.write(file, second, Action::Replace)
-            }
+            "write" | "write_text" | "write_bytes" | "writeFile" | "writeFileSync"
+            | "writeTextFile" | "writeTextFileSync" | "file_put_contents" | "createWriteStream"
+            | "truncateSync" => self.write(file, second, Action::Replace),
             "appendFile" | "appendFileSync" => self.write(file, second, Action::Append),
-            "remove" | "delete" | "unlink" | "unlinkSync" | "rm" | "rm_f" | "rm_rf" | "rmSync" | "rmtree" => {
-                self.shell.change(file, Action::RemoveTree)
-            }
+            "remove" | "delete" | "unlink" | "unlinkSync" | "rm" | "rm_f" | "rm_rf" | "rmSync"
+            | "rmtree" => self.shell.change(file, Action::RemoveTree),
             "chmod" | "chmodSync" => self.shell.change(file, Action::Edit),
             "copy" | "copy2" | "copyfile" | "copyFile" | "copyFileSync" | "cp" | "cpSync"
                 if !second.is_empty() =>
@@ -114,17 +129,27 @@ impl Reader<'_, '_> {
                 self.open(name, &spec[..spec.len() - name.len()])
             }
             ("open" | "fopen" | "openSync", _) => {
-                let mode = call.arguments.named("mode").or(rest.first().map(String::as_str));
+                let mode = call
+                    .arguments
+                    .named("mode")
+                    .or(rest.first().map(String::as_str));
                 self.open(file, mode.unwrap_or_default())
             }
             (function @ ("glob" | "iglob" | "globSync" | "rglob"), _)
                 if value::is_known(first) && (function != "rglob" || call.is_method()) =>
             {
                 // `Path(folder).glob(pattern)`.
-                let folder = if call.is_method() { format!("{}/", call.receiver) } else { String::new() };
+                let folder = if call.is_method() {
+                    format!("{}/", call.receiver)
+                } else {
+                    String::new()
+                };
                 let depth = if function == "rglob" { "**/" } else { "" };
                 let files = self.shell.glob(&format!("{folder}{depth}{first}"));
-                files.iter().map(|file| format!("{ITEM_GAP}{file}")).collect()
+                files
+                    .iter()
+                    .map(|file| format!("{ITEM_GAP}{file}"))
+                    .collect()
             }
             ("require", _) if first.ends_with(".json") => self.shell.read(first),
             // `parser.read(path)` fills the parser.
@@ -133,15 +158,23 @@ impl Reader<'_, '_> {
                 self.variables.insert((*parser).to_owned(), content);
                 value::unknown()
             }
-            ("dotenv_values", _) => {
-                self.shell.read(if first.is_empty() { ".env" } else { first }).trim_end().to_owned()
+            ("dotenv_values", _) => self
+                .shell
+                .read(if first.is_empty() { ".env" } else { first })
+                .trim_end()
+                .to_owned(),
+            ("config", _) if first.is_empty() && call.is_of("dotenv require") => {
+                self.shell.read(".env")
             }
-            ("config", _) if first.is_empty() && call.is_of("dotenv require") => self.shell.read(".env"),
             (function, _) if listed(FETCHES_SECRET, function) => {
-                self.shell.secret(Source::Command(function.to_owned(), Prints::Value)) + "\n"
+                self.shell
+                    .secret(Source::Command(function.to_owned(), Prints::Value))
+                    + "\n"
             }
             (function, _)
-                if listed(READS, function) && !value::has_secret(call.receiver) && !file.is_empty() =>
+                if listed(READS, function)
+                    && !value::has_secret(call.receiver)
+                    && !file.is_empty() =>
             {
                 self.shell.read(file)
             }
@@ -155,7 +188,13 @@ impl Reader<'_, '_> {
             return None;
         }
         let printed = self.run_command(call.arguments);
-        if !may_print || call.arguments.named("capture_output").or(call.arguments.named("stdout")).is_some() {
+        if !may_print
+            || call
+                .arguments
+                .named("capture_output")
+                .or(call.arguments.named("stdout"))
+                .is_some()
+        {
             return Some(printed);
         }
         self.output += &printed;
@@ -186,7 +225,11 @@ impl Reader<'_, '_> {
     }
 
     fn transfer(&mut self, program: &str, from: &str, to: &str) {
-        files::transfer(self.shell, program, &Args::parse(&[from.to_owned(), to.to_owned()], ""));
+        files::transfer(
+            self.shell,
+            program,
+            &Args::parse(&[from.to_owned(), to.to_owned()], ""),
+        );
     }
 
     /// A command given as one string, as a list, or as a program and a list.
@@ -198,10 +241,19 @@ impl Reader<'_, '_> {
             _ => first.to_owned(),
         };
         self.shell.subshell(|shell| {
-            arguments.named("cwd").into_iter().for_each(|folder| shell.change_folder(folder));
-            arguments.exports.iter().for_each(|assignment| shell.assign(assignment, true));
-            let list: Vec<String> =
-                words.split(ITEM_GAP).filter(|word| !word.is_empty()).map(str::to_owned).collect();
+            arguments
+                .named("cwd")
+                .into_iter()
+                .for_each(|folder| shell.change_folder(folder));
+            arguments
+                .exports
+                .iter()
+                .for_each(|assignment| shell.assign(assignment, true));
+            let list: Vec<String> = words
+                .split(ITEM_GAP)
+                .filter(|word| !word.is_empty())
+                .map(str::to_owned)
+                .collect();
             match &list[..] {
                 [line] => shell.eval(line),
                 // A list that starts with an unknown program is rarely a command at all.

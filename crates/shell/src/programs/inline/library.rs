@@ -32,11 +32,18 @@ impl Arguments {
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&str> {
-        self.named.iter().find(|(found, _)| found == name).map(|(_, value)| value.as_str())
+        self.named
+            .iter()
+            .find(|(found, _)| found == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub(super) fn all(&self) -> String {
-        self.positional.iter().chain(self.named.iter().map(|(_, value)| value)).map(String::as_str).collect()
+        self.positional
+            .iter()
+            .chain(self.named.iter().map(|(_, value)| value))
+            .map(String::as_str)
+            .collect()
     }
 }
 
@@ -55,7 +62,11 @@ impl Invocation<'_> {
     }
 
     pub(super) fn is_of(&self, modules: &str) -> bool {
-        self.path.iter().rev().nth(1).is_some_and(|module| listed(modules, module))
+        self.path
+            .iter()
+            .rev()
+            .nth(1)
+            .is_some_and(|module| listed(modules, module))
     }
 
     pub(super) fn is_method(&self) -> bool {
@@ -85,7 +96,10 @@ impl Reader<'_, '_> {
 
     /// Whether going through `value` gives names, and not values.
     pub(super) fn is_mapping(&self, value: &str) -> bool {
-        matches!(self.parsed_source(value), Some(Source::Environment | Source::File(_)))
+        matches!(
+            self.parsed_source(value),
+            Some(Source::Environment | Source::File(_))
+        )
     }
 
     /// The value of the last name in `path`, a member of `receiver` unless it stands alone.
@@ -115,7 +129,8 @@ impl Reader<'_, '_> {
     pub(super) fn member(&mut self, of: &str, key: &str) -> String {
         if self.is_environment(of) && value::is_known(key) {
             self.shell.variable(key)
-        } else if value::has_secret(of) && !json::selects_no_secret(key) && !is_plain_variable(key) {
+        } else if value::has_secret(of) && !json::selects_no_secret(key) && !is_plain_variable(key)
+        {
             value::marks(of).chain(['\n']).collect()
         } else {
             value::unknown()
@@ -128,7 +143,11 @@ impl Reader<'_, '_> {
 
     /// The result of a function that touches nothing outside the program.
     fn computed(&mut self, call: &Invocation) -> String {
-        let Invocation { receiver, arguments, .. } = *call;
+        let Invocation {
+            receiver,
+            arguments,
+            ..
+        } = *call;
         let first = arguments.at(0);
         match call.function() {
             "getenv" if first.is_empty() => self.shell.environment(),
@@ -157,7 +176,9 @@ impl Reader<'_, '_> {
 
 /// The first items of a list. Any other value is a list of one.
 pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
-    list.split(ITEM_GAP).filter(|item| !item.is_empty()).take(32)
+    list.split(ITEM_GAP)
+        .filter(|item| !item.is_empty())
+        .take(32)
 }
 
 /// `PORT`, picked from a parsed `.env`.

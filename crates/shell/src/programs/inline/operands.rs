@@ -15,8 +15,11 @@ const OPENS: &str = "open read_text read_bytes readFileSync createReadStream";
 impl Reader<'_, '_> {
     /// Operands joined by operators: strings add up, and a comparison gives nothing away.
     pub(super) fn operation(&mut self, mut tokens: &[Token]) -> String {
-        let is_test = position(tokens, "== != === !== ! not in is =~ defined exists keys typeof")
-            .is_some_and(|at| at == 0 || tokens[at - 1] != Operator("."));
+        let is_test = position(
+            tokens,
+            "== != === !== ! not in is =~ defined exists keys typeof",
+        )
+        .is_some_and(|at| at == 0 || tokens[at - 1] != Operator("."));
         let mut value = String::new();
         while let Some(first) = tokens.first() {
             match first {
@@ -42,9 +45,12 @@ impl Reader<'_, '_> {
                 self.name(&path, "")
             }
             Some(Text(text)) => text.clone(),
-            Some(Group('[', items)) => {
-                self.arguments(items).positional.iter().map(|item| format!("{ITEM_GAP}{item}")).collect()
-            }
+            Some(Group('[', items)) => self
+                .arguments(items)
+                .positional
+                .iter()
+                .map(|item| format!("{ITEM_GAP}{item}"))
+                .collect(),
             Some(Group('{', inner)) if is_object(inner) => self.arguments(inner).all(),
             Some(Group('{', inner)) => self.block(inner),
             Some(Group(_, inner)) => self.expression(inner),
@@ -70,7 +76,11 @@ impl Reader<'_, '_> {
                 [Group('[', key), ..] => value = self.subscript(&value, key),
                 [Group('{', _) | Name("do"), ..] => {
                     self.subject.clone_from(&value);
-                    return if matches!(path.last(), Some(&"each" | &"map")) { String::new() } else { value };
+                    return if matches!(path.last(), Some(&"each" | &"map")) {
+                        String::new()
+                    } else {
+                        value
+                    };
                 }
                 _ => return value,
             }
@@ -90,8 +100,13 @@ impl Reader<'_, '_> {
             _ => {}
         }
         let arguments = self.arguments(tokens);
-        let value = self.library_call(&Invocation { path, receiver: &receiver, arguments: &arguments });
-        if let (Language::Perl, ["open"], [handle, ..]) = (self.language, path, &names(tokens)[..]) {
+        let value = self.library_call(&Invocation {
+            path,
+            receiver: &receiver,
+            arguments: &arguments,
+        });
+        if let (Language::Perl, ["open"], [handle, ..]) = (self.language, path, &names(tokens)[..])
+        {
             self.variables.insert((*handle).to_owned(), value.clone());
         }
         value
@@ -100,15 +115,20 @@ impl Reader<'_, '_> {
     fn arguments(&mut self, tokens: &[Token]) -> Arguments {
         let mut arguments = Arguments::default();
         for argument in tokens.split(|token| *token == Operator(",")) {
-            let start = argument.iter().take_while(|token| **token == Operator("\n")).count();
+            let start = argument
+                .iter()
+                .take_while(|token| **token == Operator("\n"))
+                .count();
             match &argument[start..] {
                 [] => {}
                 [Name(name), Operator("=" | ":"), rest @ ..] if position(rest, "for").is_none() => {
                     let value = self.expression(rest);
                     if *name == "env" {
-                        arguments
-                            .exports
-                            .extend(settings(rest).iter().map(|(name, text)| format!("{name}={text}")));
+                        arguments.exports.extend(
+                            settings(rest)
+                                .iter()
+                                .map(|(name, text)| format!("{name}={text}")),
+                        );
                     } else if *name == "files"
                         || (listed("data content body", name) && position(rest, OPENS).is_some())
                     {
@@ -120,7 +140,10 @@ impl Reader<'_, '_> {
                 [Group('{', options)] if !arguments.positional.is_empty() && is_object(options) => {
                     let options = self.arguments(options);
                     arguments.positional.push(options.all());
-                    arguments = Arguments { positional: arguments.positional, ..options };
+                    arguments = Arguments {
+                        positional: arguments.positional,
+                        ..options
+                    };
                 }
                 // The first name of `for k, v in ...` is cut off by its comma.
                 _ if position(argument, "for").is_some() && position(argument, "in").is_none() => {
@@ -144,7 +167,9 @@ impl Reader<'_, '_> {
             [Name("0")] if value.starts_with(value::UNKNOWN) => value::unknown(),
             [Name(digits)] if digits.parse::<usize>().is_ok() => value.to_owned(),
             [Name(word)]
-                if self.language == Language::Perl && *word != "_" && !self.variables.contains_key(*word) =>
+                if self.language == Language::Perl
+                    && *word != "_"
+                    && !self.variables.contains_key(*word) =>
             {
                 self.member(value, word)
             }

@@ -26,14 +26,19 @@ pub(super) enum Token<'a> {
 }
 
 pub(super) fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
-    Lexer { rest: code, language, tokens_left: MAX_TOKENS }.group(0)
+    Lexer {
+        rest: code,
+        language,
+        tokens_left: MAX_TOKENS,
+    }
+    .group(0)
 }
 
 /// Where the first of `words` is.
 pub(super) fn position(tokens: &[Token], words: &str) -> Option<usize> {
-    tokens
-        .iter()
-        .position(|token| matches!(token, Token::Name(word) | Token::Operator(word) if listed(words, word)))
+    tokens.iter().position(
+        |token| matches!(token, Token::Name(word) | Token::Operator(word) if listed(words, word)),
+    )
 }
 
 /// The tokens before and after the first of `words`.
@@ -57,10 +62,20 @@ pub(super) fn names<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 /// Each `NAME: "text"` and `NAME="text"`, at any depth.
 pub(super) fn settings<'t>(tokens: &'t [Token]) -> Vec<(&'t str, &'t str)> {
     let starting_at = |at: usize| match &tokens[at..] {
-        [Token::Name(name), Token::Operator(":" | "="), Token::Text(text), ..] => {
+        [
+            Token::Name(name),
+            Token::Operator(":" | "="),
+            Token::Text(text),
+            ..,
+        ] => {
             vec![(*name, text.as_str())]
         }
-        [Token::Text(name), Token::Operator(":"), Token::Text(text), ..] => {
+        [
+            Token::Text(name),
+            Token::Operator(":"),
+            Token::Text(text),
+            ..,
+        ] => {
             vec![(name.as_str(), text.as_str())]
         }
         [Token::Group(_, inner), ..] => settings(inner),
@@ -83,13 +98,21 @@ impl<'a> Lexer<'a> {
     }
 
     fn take_name(&mut self) -> &'a str {
-        self.take(self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len()))
+        self.take(
+            self.rest
+                .find(|c: char| !c.is_alphanumeric() && c != '_')
+                .unwrap_or(self.rest.len()),
+        )
     }
 
     /// Reads up to and including a closing bracket.
     fn group(&mut self, depth: usize) -> Vec<Token<'a>> {
         let mut tokens = Vec::new();
-        let comment = if matches!(self.language, Language::JavaScript | Language::Php) { "//" } else { "#" };
+        let comment = if matches!(self.language, Language::JavaScript | Language::Php) {
+            "//"
+        } else {
+            "#"
+        };
         while let Some(next) = self.rest.chars().next().filter(|_| self.tokens_left > 0) {
             self.tokens_left -= 1;
             match next {
@@ -106,9 +129,11 @@ impl<'a> Lexer<'a> {
                     break;
                 }
                 '"' | '\'' | '`' => {
-                    let prefix = tokens
-                        .pop_if(|last| matches!(last, Token::Name("f" | "r" | "b" | "rf" | "fr" | "rb")));
-                    let is_format = matches!(prefix, Some(Token::Name(letters)) if letters.contains('f'));
+                    let prefix = tokens.pop_if(|last| {
+                        matches!(last, Token::Name("f" | "r" | "b" | "rf" | "fr" | "rb"))
+                    });
+                    let is_format =
+                        matches!(prefix, Some(Token::Name(letters)) if letters.contains('f'));
                     let text = self.string(next, is_format, depth);
                     if next == '`' && self.language != Language::JavaScript {
                         tokens.extend([Token::Name("shell_exec"), Token::Group('(', vec![text])]);
@@ -116,11 +141,13 @@ impl<'a> Lexer<'a> {
                         tokens.push(text);
                     }
                 }
-                _ if next.is_alphanumeric() || next == '_' => tokens.push(Token::Name(self.take_name())),
+                _ if next.is_alphanumeric() || next == '_' => {
+                    tokens.push(Token::Name(self.take_name()))
+                }
                 _ => {
                     let operators = [
-                        "===", "!==", "==", "!=", "=>", "->", "::", "?.", "&&", "||", "??", "+=", "=~", "<=",
-                        ">=",
+                        "===", "!==", "==", "!=", "=>", "->", "::", "?.", "&&", "||", "??", "+=",
+                        "=~", "<=", ">=",
                     ];
                     let length = operators
                         .iter()
@@ -135,10 +162,12 @@ impl<'a> Lexer<'a> {
 
     /// A string, or a group of the pieces that it is put together from.
     fn string(&mut self, quote: char, is_format: bool, depth: usize) -> Token<'a> {
-        let is_triple = self.language == Language::Python && self.rest.chars().take(3).eq([quote; 3]);
+        let is_triple =
+            self.language == Language::Python && self.rest.chars().take(3).eq([quote; 3]);
         let closer = self.take(if is_triple { 3 } else { 1 });
-        let is_one_line =
-            !is_triple && quote != '`' && matches!(self.language, Language::Python | Language::JavaScript);
+        let is_one_line = !is_triple
+            && quote != '`'
+            && matches!(self.language, Language::Python | Language::JavaScript);
         let opener = match (self.language, quote) {
             (Language::Python, _) if is_format => Some("{"),
             (Language::JavaScript, '`') => Some("${"),
@@ -151,15 +180,24 @@ impl<'a> Lexer<'a> {
             rest.is_empty() || rest.starts_with(closer) || (is_one_line && rest.starts_with('\n'))
         };
         while !is_end(self.rest) {
-            let Some(opener) = opener.filter(|opener| depth < MAX_DEPTH && self.rest.starts_with(opener))
+            let Some(opener) =
+                opener.filter(|opener| depth < MAX_DEPTH && self.rest.starts_with(opener))
             else {
                 text += self.take(if self.rest.starts_with('\\') { 2 } else { 1 });
                 continue;
             };
             self.take(opener.len());
             pieces.push(Token::Text(unescape(&std::mem::take(&mut text))));
-            let inner = if opener == "$" { self.sigil_variable(depth) } else { self.group(depth + 1) };
-            pieces.extend([Token::Operator("+"), Token::Group('(', inner), Token::Operator("+")]);
+            let inner = if opener == "$" {
+                self.sigil_variable(depth)
+            } else {
+                self.group(depth + 1)
+            };
+            pieces.extend([
+                Token::Operator("+"),
+                Token::Group('(', inner),
+                Token::Operator("+"),
+            ]);
         }
         self.rest = self.rest.strip_prefix(closer).unwrap_or(self.rest);
         let last = Token::Text(unescape(&text));

@@ -26,7 +26,9 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         }
         "keepassxc-cli" => "show +-s|--show-protected|-a|--attributes; export",
         "dcli" | "keeper" | "ksm" => "password|read|note|get; secret get",
-        "security" => "find-generic-password|find-internet-password +-w|-g; dump-keychain +-d; export !-o",
+        "security" => {
+            "find-generic-password|find-internet-password +-w|-g; dump-keychain +-d; export !-o"
+        }
         "secret-tool" => "lookup|search",
         "keyring" => "get",
         "kwallet-query" => "+-r|--read-password",
@@ -35,8 +37,12 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         "nmcli" => "+-s|--show-secrets|show-password",
         "wg" => "showconf; show +private-key|dump|preshared-keys",
 
-        "gh" => "auth token; auth status +-t|--show-token; auth git-credential get; config get +oauth_token",
-        "glab" => "auth token; auth status +-t|--show-token; config get +token; variable get|export",
+        "gh" => {
+            "auth token; auth status +-t|--show-token; auth git-credential get; config get +oauth_token"
+        }
+        "glab" => {
+            "auth token; auth status +-t|--show-token; config get +token; variable get|export"
+        }
         "git" => "credential fill; credential-* get; secret cat; crypt export-key +-",
         "npm" | "pnpm" => "token create; config get ?secret; get ?secret; run env $ =variables",
         "yarn" => "config get ?secret; run env $ =variables; env $ =variables",
@@ -83,7 +89,9 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         "netlify" | "ntl" => "env:get ?secret; env:list +--plain|--json =variables",
         "vercel" => "env pull +/dev/stdout|-",
         "railway" => "variables|vars !--set|set|delete =variables",
-        "firebase" => "functions:secrets:access|functions:config:get|login:ci|apphosting:secrets:access",
+        "firebase" => {
+            "functions:secrets:access|functions:config:get|login:ci|apphosting:secrets:access"
+        }
         "supabase" => "projects api-keys",
         "wrangler" => "auth token",
         "stripe" => "config +--list; listen +--print-secret",
@@ -112,7 +120,9 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         }
         "infisical" => "secrets $ =variables; secrets get; export =variables; user get token",
         "chamber" => "read; export|env =variables",
-        "berglas" | "credstash" | "conjur" | "akeyless" => "access|get|getall|get-secret-value; variable get",
+        "berglas" | "credstash" | "conjur" | "akeyless" => {
+            "access|get|getall|get-secret-value; variable get"
+        }
         "teller" => "env|sh|export =variables",
         "sops" => "+-d|--decrypt|decrypt !-i|--in-place|--output",
         "ansible-vault" => "view; decrypt +--output=-|-",
@@ -151,7 +161,11 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         }
         "launchctl" => "getenv ?secret; export =variables",
         "systemctl" | "tmux" => "show-environment|showenv =variables",
-        _ if program.starts_with("docker-credential-") || program.starts_with("git-credential-") => "get",
+        _ if program.starts_with("docker-credential-")
+            || program.starts_with("git-credential-") =>
+        {
+            "get"
+        }
         _ => return None,
     })
 }

@@ -12,22 +12,32 @@ use crate::syntax::is_name;
 /// `None` if the call wraps nothing.
 pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
     let wrapper = wrapper(&call.program)?;
-    let words = own_quirks(&call.program, after_subcommand(&call.args, wrapper.subcommand)?)?;
+    let words = own_quirks(
+        &call.program,
+        after_subcommand(&call.args, wrapper.subcommand)?,
+    )?;
     let (flags, command) = wrapper.split(&words);
     let value = |list| flags.iter().find_map(|flags| flags.value(list));
     if matches!(call.program.as_str(), "builtin" | "command") {
         // These two stay in the same shell; with `-v` they only look a name up.
         let looks_up = flags.iter().any(|flags| flags.has("-v -V"));
-        return Some(if looks_up { format!("/bin/{}", command.concat()) } else { shell.run(command) });
+        return Some(if looks_up {
+            format!("/bin/{}", command.concat())
+        } else {
+            shell.run(command)
+        });
     }
     if wrapper.remote && wrapper.joins && value(wrapper.script).is_none() {
         super::network::send_files(shell, &call.program, &shell.stdin.clone());
     }
     Some(shell.subshell(|shell| {
         shell.scope.remote |= wrapper.remote;
-        value(wrapper.folder).into_iter().for_each(|folder| shell.change_folder(folder));
+        value(wrapper.folder)
+            .into_iter()
+            .for_each(|folder| shell.change_folder(folder));
         if wrapper.valued == containers::FLAGS
-            && let Some(entrypoint) = containers::enter(shell, &flags, &words[..words.len() - command.len()])
+            && let Some(entrypoint) =
+                containers::enter(shell, &flags, &words[..words.len() - command.len()])
             && command.first() != Some(&entrypoint)
         {
             return shell.run(&[&[entrypoint], command].concat());
@@ -36,7 +46,10 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
             Some(script) => shell.eval(script),
             // With no command, `ssh host` and `sudo -i` run what is on their input.
             None if command.is_empty() => super::shells::run_stdin(shell, call),
-            None if wrapper.runs_each => command.iter().map(|script| shell.eval_apart(script)).collect(),
+            None if wrapper.runs_each => command
+                .iter()
+                .map(|script| shell.eval_apart(script))
+                .collect(),
             None if wrapper.joins => shell.eval(&command.join(" ")),
             None => run_with_assignments(shell, command),
         }
@@ -46,8 +59,15 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
 impl Wrapper {
     /// Its own flags, which may stand on both sides of its operands, and the command.
     fn split<'a>(&self, words: &'a [String]) -> (Vec<Args<'a>>, &'a [String]) {
-        if let Some(dashes) = words.iter().position(|word| word == "--").filter(|_| self.after_dashes) {
-            return (vec![Args::parse(&words[..dashes], self.valued)], &words[dashes + 1..]);
+        if let Some(dashes) = words
+            .iter()
+            .position(|word| word == "--")
+            .filter(|_| self.after_dashes)
+        {
+            return (
+                vec![Args::parse(&words[..dashes], self.valued)],
+                &words[dashes + 1..],
+            );
         }
         let (mut flags, mut rest) = (Vec::new(), words);
         loop {
@@ -74,7 +94,11 @@ fn own_quirks(program: &str, words: &[String]) -> Option<Vec<String>> {
             _ => words.to_vec(),
         },
         "su" => words.iter().filter(|word| *word != "-").cloned().collect(),
-        "tmux" => words.iter().filter(|word| !listed("Enter C-m", word)).cloned().collect(),
+        "tmux" => words
+            .iter()
+            .filter(|word| !listed("Enter C-m", word))
+            .cloned()
+            .collect(),
         "dotenv" if any_listed("list get -p", words) && !any_listed("--", words) => {
             return None;
         }
@@ -86,8 +110,12 @@ fn own_quirks(program: &str, words: &[String]) -> Option<Vec<String>> {
 pub(super) fn env(shell: &mut Shell, call: &Call) -> String {
     let (flags, words) = Args::leading(&call.args, "-u -C -S -P --unset --chdir --split-string");
     shell.subshell(|shell| {
-        flags.values("-u --unset").for_each(|name| shell.unset(name));
-        flags.values("-C --chdir").for_each(|folder| shell.change_folder(folder));
+        flags
+            .values("-u --unset")
+            .for_each(|name| shell.unset(name));
+        flags
+            .values("-C --chdir")
+            .for_each(|folder| shell.change_folder(folder));
         shell.scope.environment_cleared |=
             flags.has("-i --ignore-environment") && !words.iter().any(|word| has_secret(word));
         let command = take_assignments(shell, words);
@@ -110,7 +138,8 @@ fn take_assignments<'a>(shell: &mut Shell, mut words: &'a [String]) -> &'a [Stri
     while let [word, rest @ ..] = words {
         if word.split_once('=').is_some_and(|(name, _)| is_name(name)) {
             shell.assign(word, true);
-        } else if has_secret(word) || word == "-" || (*word == value::unknown() && !rest.is_empty()) {
+        } else if has_secret(word) || word == "-" || (*word == value::unknown() && !rest.is_empty())
+        {
             shell.source_secrets(word);
         } else {
             break;

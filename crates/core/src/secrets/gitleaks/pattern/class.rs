@@ -31,7 +31,10 @@ impl Member {
             b's' => "\t\n\x0c\r  ",
             _ => "09AZaz__",
         };
-        Self::Ascii { bounds, is_negated: letter.is_ascii_uppercase() }
+        Self::Ascii {
+            bounds,
+            is_negated: letter.is_ascii_uppercase(),
+        }
     }
 
     pub(super) fn posix(name: &str) -> Option<Self> {
@@ -52,7 +55,10 @@ impl Member {
             "xdigit" => "09AFaf",
             _ => return None,
         };
-        Some(Self::Ascii { bounds, is_negated: name.starts_with('^') })
+        Some(Self::Ascii {
+            bounds,
+            is_negated: name.starts_with('^'),
+        })
     }
 
     /// The classes that the standard library knows.
@@ -66,7 +72,10 @@ impl Member {
             "Cc" => char::is_control,
             _ => return None,
         };
-        Some(Self::Unicode { holds, is_negated: is_negated != name.starts_with('^') })
+        Some(Self::Unicode {
+            holds,
+            is_negated: is_negated != name.starts_with('^'),
+        })
     }
 
     fn write(&self, folds_case: bool, out: &mut String) {
@@ -74,14 +83,20 @@ impl Member {
             Self::Range(first, last) => (vec![(first, last)], false),
             Self::Ascii { bounds, is_negated } => {
                 let pairs = bounds.as_bytes().chunks_exact(2);
-                (pairs.map(|pair| (pair[0].into(), pair[1].into())).collect(), is_negated)
+                (
+                    pairs.map(|pair| (pair[0].into(), pair[1].into())).collect(),
+                    is_negated,
+                )
             }
-            Self::Unicode { holds, is_negated } => {
-                (ranges_of(('\0'..=LAST_NAMED).filter(|c| holds(*c))), is_negated)
-            }
+            Self::Unicode { holds, is_negated } => (
+                ranges_of(('\0'..=LAST_NAMED).filter(|c| holds(*c))),
+                is_negated,
+            ),
         };
         if folds_case {
-            let characters = ranges.iter().flat_map(|(first, last)| *first..=LAST_CASED.min(*last));
+            let characters = ranges
+                .iter()
+                .flat_map(|(first, last)| *first..=LAST_CASED.min(*last));
             ranges.extend(ranges_of(characters.filter_map(other_case)));
         }
         out.push_str(if is_negated { "[^" } else { "[" });
@@ -97,7 +112,9 @@ impl Member {
 impl Class {
     pub(super) fn write(&self, folds_case: bool, out: &mut String) {
         out.push_str(if self.is_negated { "[^" } else { "[" });
-        self.members.iter().for_each(|member| member.write(folds_case, out));
+        self.members
+            .iter()
+            .for_each(|member| member.write(folds_case, out));
         out.push(']');
     }
 }
@@ -118,9 +135,9 @@ fn write_character(character: char, out: &mut String) {
 
 fn other_case(letter: char) -> Option<char> {
     let only = |cased: &mut dyn ExactSizeIterator<Item = char>| {
-        cased
-            .next()
-            .filter(|other| cased.len() == 0 && *other != letter && other.is_ascii() == letter.is_ascii())
+        cased.next().filter(|other| {
+            cased.len() == 0 && *other != letter && other.is_ascii() == letter.is_ascii()
+        })
     };
     only(&mut letter.to_lowercase()).or_else(|| only(&mut letter.to_uppercase()))
 }

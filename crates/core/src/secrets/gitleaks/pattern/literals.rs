@@ -20,7 +20,11 @@ fn alternatives(tokens: &mut Tokens, depth: usize) -> Vec<String> {
     while let Some(Token::Or) = tokens.next() {
         branches.push(sequence(tokens, depth));
     }
-    if branches.iter().any(Vec::is_empty) { Vec::new() } else { branches.concat() }
+    if branches.iter().any(Vec::is_empty) {
+        Vec::new()
+    } else {
+        branches.concat()
+    }
 }
 
 fn sequence(tokens: &mut Tokens, depth: usize) -> Vec<String> {
@@ -33,8 +37,18 @@ fn sequence(tokens: &mut Tokens, depth: usize) -> Vec<String> {
     };
     while let Some(token) = tokens.next_if(|token| !matches!(token, Token::Or | Token::Close)) {
         let is_group = matches!(token, Token::Open { .. }) && depth < MAX_DEPTH;
-        let inner = if is_group { alternatives(tokens, depth + 1) } else { Vec::new() };
-        let is_optional = matches!(tokens.peek(), Some(Token::Repeat { is_optional: true, .. }));
+        let inner = if is_group {
+            alternatives(tokens, depth + 1)
+        } else {
+            Vec::new()
+        };
+        let is_optional = matches!(
+            tokens.peek(),
+            Some(Token::Repeat {
+                is_optional: true,
+                ..
+            })
+        );
         match token {
             Token::Literal(literal) if literal.is_ascii() && !is_optional => {
                 run.push(literal.to_ascii_lowercase())

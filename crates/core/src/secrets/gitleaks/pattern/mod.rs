@@ -27,23 +27,34 @@ pub(super) struct Pattern {
 impl Pattern {
     pub(super) fn new(source: &str, file: &Arc<ConfigFile>, offset: usize) -> Self {
         let place = (Arc::clone(file), offset);
-        Self { source: source.to_owned(), place, literals: OnceLock::new(), compiled: OnceLock::new() }
+        Self {
+            source: source.to_owned(),
+            place,
+            literals: OnceLock::new(),
+            compiled: OnceLock::new(),
+        }
     }
 
     /// The regex, unless the text whose lower case is given lacks something that every match has.
     pub(super) fn regex_for(&self, lower_case: &[u8]) -> Option<&Regex> {
         let literals = self.literals.get_or_init(|| {
-            syntax::tokens(&self.source).map(|tokens| literals::required(&tokens)).unwrap_or_default()
+            syntax::tokens(&self.source)
+                .map(|tokens| literals::required(&tokens))
+                .unwrap_or_default()
         });
         (literals.is_empty() || holds_any(lower_case, literals)).then(|| self.regex())?
     }
 
     pub(super) fn is_match(&self, text: &[u8]) -> bool {
-        self.regex_for(&text.to_ascii_lowercase()).is_some_and(|regex| regex.is_match(&as_characters(text)))
+        self.regex_for(&text.to_ascii_lowercase())
+            .is_some_and(|regex| regex.is_match(&as_characters(text)))
     }
 
     pub(super) fn regex(&self) -> Option<&Regex> {
-        self.compiled.get_or_init(|| compile(&self.source)).as_ref().ok()
+        self.compiled
+            .get_or_init(|| compile(&self.source))
+            .as_ref()
+            .ok()
     }
 
     /// The regex, if anything has needed it yet.
@@ -62,7 +73,9 @@ impl Pattern {
 }
 
 pub(super) fn holds_any(text: &[u8], needles: &[String]) -> bool {
-    needles.iter().any(|needle| memchr::memmem::find(text, needle.as_bytes()).is_some())
+    needles
+        .iter()
+        .any(|needle| memchr::memmem::find(text, needle.as_bytes()).is_some())
 }
 
 /// To Go a byte that is not UTF-8 is one unknown character. This puts one in its place, so offsets hold.
@@ -81,10 +94,19 @@ pub(super) fn as_characters(text: &[u8]) -> Cow<'_, [u8]> {
 
 fn compile(source: &str) -> Result<Regex, String> {
     let tokens = syntax::tokens(source).map_err(|error| error.to_string())?;
-    RegexBuilder::new(&translate(&tokens)).size_limit(MAX_COMPILED_BYTES).build().map_err(|error| {
-        // The lines before the last quote the pattern, which may hold an allowed secret.
-        error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned()
-    })
+    RegexBuilder::new(&translate(&tokens))
+        .size_limit(MAX_COMPILED_BYTES)
+        .build()
+        .map_err(|error| {
+            // The lines before the last quote the pattern, which may hold an allowed secret.
+            error
+                .to_string()
+                .lines()
+                .last()
+                .unwrap_or_default()
+                .trim_start_matches("error: ")
+                .to_owned()
+        })
 }
 
 /// Case is folded here, because `regex` would want its Unicode tables for that.
@@ -154,7 +176,11 @@ mod tests {
             (r"ab?c*(?:de)?f{0,2}g+h", "aggh", "ah"),
         ] {
             let pattern = pattern(source);
-            assert!(pattern.is_match(matching.as_bytes()), "{source}: {:?}", pattern.problem());
+            assert!(
+                pattern.is_match(matching.as_bytes()),
+                "{source}: {:?}",
+                pattern.problem()
+            );
             assert!(!pattern.is_match(other.as_bytes()), "{source}");
         }
         assert!(pattern("^a.b$").is_match(b"a\xe9b"));
@@ -180,9 +206,16 @@ mod tests {
 
     #[test]
     fn nothing_is_compiled_for_a_text_that_cannot_match() {
-        for source in [r"\b(ACME_[0-9a-f]{32})\b", r"(?i)(?:corp|acme)[-_]?\w+", r"\.p12$"] {
+        for source in [
+            r"\b(ACME_[0-9a-f]{32})\b",
+            r"(?i)(?:corp|acme)[-_]?\w+",
+            r"\.p12$",
+        ] {
             let pattern = pattern(source);
-            assert!(!pattern.is_match(b"ordinary text") && pattern.compiled().is_none(), "{source}");
+            assert!(
+                !pattern.is_match(b"ordinary text") && pattern.compiled().is_none(),
+                "{source}"
+            );
         }
     }
 }

@@ -10,7 +10,9 @@ pub(in crate::secrets) enum SyntaxError {
     Invalid(String),
     #[error("a `{0}` is never closed")]
     Unclosed(char),
-    #[error("the class `\\p{{{0}}}` is not supported; list its characters, as in `[\\x{{370}}-\\x{{3ff}}]`")]
+    #[error(
+        "the class `\\p{{{0}}}` is not supported; list its characters, as in `[\\x{{370}}-\\x{{3ff}}]`"
+    )]
     UnsupportedClass(String),
 }
 
@@ -42,7 +44,8 @@ pub(super) fn tokens(pattern: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
             continue;
         }
         let token = reader.token()?;
-        if let (Some(Token::Repeat { text: first, .. }), Token::Repeat { text, .. }) = (tokens.last(), &token)
+        if let (Some(Token::Repeat { text: first, .. }), Token::Repeat { text, .. }) =
+            (tokens.last(), &token)
         {
             return Err(SyntaxError::Invalid(format!("{first}{text}")));
         }
@@ -57,7 +60,10 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(prefix)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn take(&mut self, bytes: usize) -> &'a str {
@@ -67,12 +73,18 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Option<char> {
-        self.rest.chars().next().inspect(|next| self.rest = &self.rest[next.len_utf8()..])
+        self.rest
+            .chars()
+            .next()
+            .inspect(|next| self.rest = &self.rest[next.len_utf8()..])
     }
 
     /// What stands between `open`, which has been read, and `close`.
     fn enclosed(&mut self, open: char, close: char) -> Result<&'a str, SyntaxError> {
-        let (inside, rest) = self.rest.split_once(close).ok_or(SyntaxError::Unclosed(open))?;
+        let (inside, rest) = self
+            .rest
+            .split_once(close)
+            .ok_or(SyntaxError::Unclosed(open))?;
         self.rest = rest;
         Ok(inside)
     }
@@ -94,7 +106,10 @@ impl<'a> Reader<'a> {
             '\\' if self.eat("b") => Token::Verbatim(r"(?-u:\b)"),
             '\\' if self.eat("B") => Token::Verbatim(r"(?-u:\B)"),
             '\\' => match self.named_class()? {
-                Some(member) => Token::Class(Class { is_negated: false, members: vec![member] }),
+                Some(member) => Token::Class(Class {
+                    is_negated: false,
+                    members: vec![member],
+                }),
                 None => Token::Literal(self.escape()?),
             },
             literal => Token::Literal(literal),
@@ -107,13 +122,22 @@ impl<'a> Reader<'a> {
             [b'*' | b'?', ..] => (1, 0),
             [b'+', ..] => (1, 1),
             [b'{', b'0'..=b'9', ..] => {
-                let Some((count, _)) = self.rest[1..].split_once('}') else { return Ok(None) };
+                let Some((count, _)) = self.rest[1..].split_once('}') else {
+                    return Ok(None);
+                };
                 let (least, most) = count.split_once(',').unwrap_or((count, ""));
-                if !least.bytes().chain(most.bytes()).all(|byte| byte.is_ascii_digit()) {
+                if !least
+                    .bytes()
+                    .chain(most.bytes())
+                    .all(|byte| byte.is_ascii_digit())
+                {
                     return Ok(None);
                 }
-                let within_limit = |digits: &str| digits.parse().ok().filter(|count| *count <= MAX_REPEAT);
-                match within_limit(least).filter(|_| most.is_empty() || within_limit(most).is_some()) {
+                let within_limit =
+                    |digits: &str| digits.parse().ok().filter(|count| *count <= MAX_REPEAT);
+                match within_limit(least)
+                    .filter(|_| most.is_empty() || within_limit(most).is_some())
+                {
                     Some(least) => (count.len() + 2, least),
                     None => return Err(SyntaxError::Invalid(format!("{{{count}}}"))),
                 }
@@ -121,7 +145,10 @@ impl<'a> Reader<'a> {
             _ => return Ok(None),
         };
         let is_lazy = self.rest[length..].starts_with('?');
-        Ok(Some(Token::Repeat { text: self.take(length + usize::from(is_lazy)), is_optional: least == 0 }))
+        Ok(Some(Token::Repeat {
+            text: self.take(length + usize::from(is_lazy)),
+            is_optional: least == 0,
+        }))
     }
 
     fn group(&mut self) -> Result<Token<'a>, SyntaxError> {
@@ -132,7 +159,12 @@ impl<'a> Reader<'a> {
         if !is_look_behind && (self.eat("P<") || self.eat("<")) {
             return self.enclosed('<', '>').map(|_| Token::Open { flags: None });
         }
-        let flags = self.take(self.rest.bytes().take_while(|byte| b"imsU-".contains(byte)).count());
+        let flags = self.take(
+            self.rest
+                .bytes()
+                .take_while(|byte| b"imsU-".contains(byte))
+                .count(),
+        );
         match self.next().ok_or(SyntaxError::Unclosed('('))? {
             ':' => Ok(Token::Open { flags: Some(flags) }),
             ')' => Ok(Token::Flags(flags)),
@@ -141,7 +173,10 @@ impl<'a> Reader<'a> {
     }
 
     fn class(&mut self) -> Result<Class, SyntaxError> {
-        let mut class = Class { is_negated: self.eat("^"), members: Vec::new() };
+        let mut class = Class {
+            is_negated: self.eat("^"),
+            members: Vec::new(),
+        };
         while class.members.is_empty() || !self.eat("]") {
             class.members.push(self.member()?);
         }
@@ -149,7 +184,11 @@ impl<'a> Reader<'a> {
     }
 
     fn member(&mut self) -> Result<Member, SyntaxError> {
-        if let Some((name, rest)) = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+        if let Some((name, rest)) = self
+            .rest
+            .strip_prefix("[:")
+            .and_then(|rest| rest.split_once(":]"))
+        {
             self.rest = rest;
             return Member::posix(name).ok_or_else(|| SyntaxError::Invalid(format!("[:{name}:]")));
         }
@@ -169,12 +208,17 @@ impl<'a> Reader<'a> {
     }
 
     fn character(&mut self, is_escaped: bool) -> Result<char, SyntaxError> {
-        if is_escaped { self.escape() } else { self.next().ok_or(SyntaxError::Unclosed('[')) }
+        if is_escaped {
+            self.escape()
+        } else {
+            self.next().ok_or(SyntaxError::Unclosed('['))
+        }
     }
 
     /// `\d`, `\W`, `\pL` and the like, after the backslash.
     fn named_class(&mut self) -> Result<Option<Member>, SyntaxError> {
-        let Some(letter @ (b'd' | b'D' | b's' | b'S' | b'w' | b'W' | b'p' | b'P')) = self.rest.bytes().next()
+        let Some(letter @ (b'd' | b'D' | b's' | b'S' | b'w' | b'W' | b'p' | b'P')) =
+            self.rest.bytes().next()
         else {
             return Ok(None);
         };
@@ -182,7 +226,11 @@ impl<'a> Reader<'a> {
         if !letter.eq_ignore_ascii_case(&b'p') {
             return Ok(Some(Member::perl(letter)));
         }
-        let name = if self.eat("{") { self.enclosed('{', '}')? } else { self.take(1) };
+        let name = if self.eat("{") {
+            self.enclosed('{', '}')?
+        } else {
+            self.take(1)
+        };
         Member::unicode(name, letter == b'P')
             .map(Some)
             .ok_or_else(|| SyntaxError::UnsupportedClass(name.into()))
@@ -190,8 +238,17 @@ impl<'a> Reader<'a> {
 
     /// The character that an escape stands for, after the backslash.
     fn escape(&mut self) -> Result<char, SyntaxError> {
-        let number = |digits: &str, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32);
-        let octal_digits = self.rest.bytes().take(3).take_while(|byte| (b'0'..=b'7').contains(byte)).count();
+        let number = |digits: &str, radix| {
+            u32::from_str_radix(digits, radix)
+                .ok()
+                .and_then(char::from_u32)
+        };
+        let octal_digits = self
+            .rest
+            .bytes()
+            .take(3)
+            .take_while(|byte| (b'0'..=b'7').contains(byte))
+            .count();
         let invalid = SyntaxError::Invalid;
         if octal_digits > 1 || self.rest.starts_with('0') {
             return Ok(number(self.take(octal_digits), 8).unwrap_or_default());
@@ -204,7 +261,11 @@ impl<'a> Reader<'a> {
             't' => Ok('\t'),
             'v' => Ok('\x0b'),
             'x' => {
-                let digits = if self.eat("{") { self.enclosed('{', '}')? } else { self.take(2) };
+                let digits = if self.eat("{") {
+                    self.enclosed('{', '}')?
+                } else {
+                    self.take(2)
+                };
                 number(digits, 16).ok_or_else(|| invalid("\\x".into()))
             }
             other if other.is_ascii() && !other.is_ascii_alphanumeric() => Ok(other),

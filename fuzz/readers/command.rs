@@ -1,7 +1,7 @@
 //! The command model. The input is a command line, which is judged and never run.
 
-use hookward_core::text::shell_quote;
-use hookward_hook::Verdict;
+use hookward_agents::Verdict;
+use hookward_base::text::shell_quote;
 use hookward_shell::{Dialect, explain, judge};
 
 use super::world::{World, assert_fit_to_show, assert_well_formed, planted_text};

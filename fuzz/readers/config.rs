@@ -4,8 +4,8 @@
 
 use std::path::Path;
 
-use hookward_core::Config;
-use hookward_core::secrets::{Origin, Policy, Scanner};
+use hookward_base::Config;
+use hookward_core::{Origin, Policy, Scanner};
 use hookward_shell::{Dialect, judge};
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! Frontmatter and notes. The input is a note, which is parsed and then put before the gate's checks.
 
-use hookward_hook::{Payload, Response};
+use hookward_agents::{Payload, Response};
 use hookward_memory::Document;
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! The hook protocol. The input is what a hook finds on stdin.
 
-use hookward_hook::{Event, FileChange, Payload, Verdict};
+use hookward_agents::{Event, FileChange, Payload, Verdict};
 use serde_json::Value;
 
 use super::world::{TOKEN, World, assert_fit_to_show, assert_well_formed, planted};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::secrets::{Binary, Buffer, Origin, Scanner, decode_text};
+use hookward_core::{Binary, Buffer, Origin, Scanner, decode_text};
 
 use super::world::{TOKEN, planted};
 

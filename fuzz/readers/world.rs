@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use hookward_core::Environment;
-use hookward_hook::{Response, Verdict};
+use hookward_agents::{Response, Verdict};
+use hookward_base::Environment;
 use tempfile::TempDir;
 
 /// In an input, stands for [`TOKEN`], which no mutation would find and no seed may hold.

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
-use hookward_core::Environment;
-use hookward_hook::log::{self, Decision};
+use hookward_agents::log::{self, Decision};
+use hookward_base::Environment;
 use hookward_scan::{Names, PushVerdict, Report, judge_push, scan_staged};
 
 use crate::commands::secrets::findings;

@@ -10,7 +10,7 @@ mod usage;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::commands::{docs, gitleaks, log, memory, secrets, setup, shell};
 

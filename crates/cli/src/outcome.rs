@@ -25,7 +25,7 @@ pub(crate) fn exit_code(program: &str, result: CommandResult, out: Output) -> Ex
         Err(error) => {
             diagnostic(format_args!(
                 "{program}: error: {}",
-                hookward_core::secrets::redact(&error.to_string())
+                hookward_core::redact(&error.to_string())
             ));
             ExitCode::from(Outcome::Failed as u8)
         }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -46,7 +46,7 @@ impl Output {
         }
     }
 
-    /// Text from outside goes through `hookward_core::text::printable` first.
+    /// Text from outside goes through `hookward_base::text::printable` first.
     pub(crate) fn line(&mut self, line: impl Display) {
         self.bytes(format!("{line}\n").as_bytes());
     }

@@ -2,8 +2,8 @@
 
 use std::ffi::OsString;
 
-use hookward_core::secrets::{OwnValues, Reach, Scanner};
-use hookward_core::{Config, Environment};
+use hookward_base::{Config, Environment};
+use hookward_core::{OwnValues, Reach, Scanner};
 use hookward_git::tracked::committed_content;
 
 use crate::output::diagnostic;

@@ -3,7 +3,7 @@
 mod anchor;
 mod catalogue;
 mod emit;
-#[path = "../src/secrets/formats/grams.rs"]
+#[path = "../src/formats/grams.rs"]
 mod grams;
 mod pattern;
 

@@ -1,13 +1,47 @@
-//! What every part of hookward shares: the secret engine, the meaning of paths, config and the environment.
+//! The secret engine.
+//!
+//! `prefilter` points at a few places in a text. `formats` knows secrets there by their shape, `named` by
+//! their name and `places` by what surrounds them. `decode` then peels off one encoding, and it all repeats.
 
-pub mod config;
-mod environment;
-pub mod files;
-pub mod folder;
-pub mod parallel;
-pub mod paths;
-pub mod secrets;
-pub mod text;
+mod allow;
+mod buffer;
+mod builtin;
+pub(crate) mod bytes;
+mod custom;
+mod decode;
+mod encoding;
+mod finding;
+mod formats;
+pub mod gitleaks;
+mod named;
+mod origin;
+mod own;
+mod placeholder;
+mod places;
+mod policy;
+mod prefilter;
+mod randomness;
+mod redact;
+mod rule;
+mod scanner;
+pub mod secret_files;
+mod stream;
+mod tables;
+#[cfg(test)]
+pub(crate) mod tests;
+mod word_list;
 
-pub use config::Config;
-pub use environment::{Environment, NoHome};
+pub use allow::{AllowError, record_allowance};
+pub use buffer::Buffer;
+pub use encoding::decode_text;
+pub use finding::{Confidence, Finding};
+pub use named::name::is_secret_name;
+pub use origin::{Origin, Source};
+pub use own::contents::{holds_values, variable_names};
+pub use own::{KNOWN_SECRET, OwnValues, Reach};
+pub use placeholder::is_placeholder;
+pub use policy::Policy;
+pub use redact::{REDACTION_MARKER, redact, redact_findings};
+pub use rule::Rule;
+pub use scanner::Scanner;
+pub use stream::{Binary, Located, Scanned};

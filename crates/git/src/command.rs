@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use hookward_core::Environment;
-use hookward_core::text::printable;
+use hookward_base::Environment;
+use hookward_base::text::printable;
 
 /// What `git rev-parse --local-env-vars` lists: the variables that tie git to one repository.
 const REPOSITORY_VARIABLES: [&str; 15] = [

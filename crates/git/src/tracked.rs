@@ -8,9 +8,9 @@ use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use hookward_core::Environment;
-use hookward_core::files::read_regular;
-use hookward_core::paths::repository_root;
+use hookward_base::Environment;
+use hookward_base::files::read_regular;
+use hookward_base::paths::repository_root;
 
 use crate::Git;
 

@@ -141,7 +141,7 @@ impl Notices {
     }
 
     pub(crate) fn unreadable(&self, path: &Path, error: &std::io::Error) {
-        let path = hookward_core::text::printable_path(path);
+        let path = hookward_base::text::printable_path(path);
         self.add(Notice {
             message: format!("{path} was not checked: {error}"),
             is_error: true,

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::files::write_atomic;
-use hookward_core::secrets::redact;
-use hookward_core::text::printable;
+use hookward_base::Environment;
+use hookward_base::files::write_atomic;
+use hookward_base::text::printable;
+use hookward_core::redact;
 use jiff::ToSpan;
 use serde::{Deserialize, Serialize};
 

@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use hookward_core::files::{create_private_dir, open_record};
-use hookward_core::paths::memory::{Place, place_of};
-use hookward_core::{Config, Environment};
+use hookward_agents::places::memory::{Place, place_of};
+use hookward_base::files::{create_private_dir, open_record};
+use hookward_base::{Config, Environment};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
 use jiff::civil::Date;
 use serde::Serialize;
 

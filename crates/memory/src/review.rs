@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::link_target;
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
+use hookward_base::files::link_target;
 use serde::Serialize;
 
 use crate::cleanup::edits::{Departure, Edits};

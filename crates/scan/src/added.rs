@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hookward_core::secrets::Located;
+use hookward_core::Located;
 
 /// Findings that were there before a change. Each accounts for one finding after it.
 #[derive(Default)]
@@ -58,7 +58,7 @@ impl Known {
 
 #[cfg(test)]
 mod tests {
-    use hookward_core::secrets::{Confidence, Finding, Rule};
+    use hookward_core::{Confidence, Finding, Rule};
 
     use super::*;
 

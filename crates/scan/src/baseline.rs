@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::secrets::gitleaks::is_reported_as;
-use hookward_core::secrets::{Finding, Rule, decode_text};
+use hookward_base::Environment;
+use hookward_core::gitleaks::is_reported_as;
+use hookward_core::{Finding, Rule, decode_text};
 use serde::Deserialize;
 use serde_json::Value;
 

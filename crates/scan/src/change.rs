@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_core::paths::secret_files::{is_env_file, is_private_key_file};
-use hookward_core::secrets::{Located, Policy, Rule, Scanned};
+use hookward_core::secret_files::{is_env_file, is_private_key_file};
+use hookward_core::{Located, Policy, Rule, Scanned};
 
 use crate::added::Known;
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::relative_to;
-use hookward_core::secrets::{Binary, Buffer, Located, OwnValues, Policy, Reach, Scanned};
-use hookward_core::{Config, Environment};
+use hookward_base::paths::relative_to;
+use hookward_base::{Config, Environment};
+use hookward_core::{Binary, Buffer, Located, OwnValues, Policy, Reach, Scanned};
 use hookward_git::staged::Staged;
 use hookward_git::tracked::committed_content;
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use hookward_core::config::ConfigProblem;
-use hookward_core::secrets::gitleaks::UnknownRule;
-use hookward_core::text::{printable, printable_path};
+use hookward_base::config::ConfigProblem;
+use hookward_base::text::{printable, printable_path};
+use hookward_core::gitleaks::UnknownRule;
 use hookward_git::GitError;
 use hookward_git::commits::{BadPushLine, ObjectError};
 

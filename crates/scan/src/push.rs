@@ -1,7 +1,7 @@
 //! The push hook: whether the agent may push at all, and what the commits that would leave hold.
 
-use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
-use hookward_core::{Config, Environment};
+use hookward_base::config::bash::{ALLOW_PUSH, PushPolicy};
+use hookward_base::{Config, Environment};
 use hookward_git::commits::{Push, Repository};
 
 use crate::history::scan_outgoing;

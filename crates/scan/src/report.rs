@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::config::ConfigProblem;
-use hookward_core::secrets::gitleaks::entropy;
-use hookward_core::secrets::{Confidence, Located, Policy, Rule, Scanned};
+use hookward_base::config::ConfigProblem;
+use hookward_core::gitleaks::entropy;
+use hookward_core::{Confidence, Located, Policy, Rule, Scanned};
 
 use crate::ScanError;
 

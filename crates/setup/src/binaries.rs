@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::SetupError;
 use crate::error::AtPath;

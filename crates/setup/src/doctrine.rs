@@ -1,8 +1,8 @@
 //! The first layer: a few rules about secrets in the global `CLAUDE.md`.
 
-use hookward_core::Config;
-use hookward_core::secrets::redact;
-use hookward_core::text::printable;
+use hookward_base::Config;
+use hookward_base::text::printable;
+use hookward_core::redact;
 
 use crate::SetupError;
 use crate::edit::block::Syntax;

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::NoHome;
-use hookward_core::config::ConfigProblem;
-use hookward_core::text::printable_path;
+use hookward_base::NoHome;
+use hookward_base::config::ConfigProblem;
+use hookward_base::text::printable_path;
 use hookward_git::GitError;
 
 #[derive(Debug, thiserror::Error)]

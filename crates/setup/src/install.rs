@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::text::printable_path;
+use hookward_base::Environment;
+use hookward_base::text::printable_path;
 
 use crate::agent::{self, Scope, Wanted};
 use crate::doctor::{self, Check};

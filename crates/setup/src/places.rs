@@ -1,12 +1,11 @@
 //! Where setup's files are, and small questions about paths.
 
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{is_absent, link_target, read_regular};
-use hookward_core::paths::normalize;
-use hookward_core::{Environment, NoHome};
+use hookward_base::files::{is_absent, link_target, read_regular};
+use hookward_base::paths::normalize;
+use hookward_base::{Environment, NoHome};
 
 use crate::SetupError;
 
@@ -97,8 +96,7 @@ pub(crate) fn missing_folders(folder: &Path) -> impl Iterator<Item = &Path> {
 }
 
 pub(crate) fn is_executable(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+    hookward_base::platform::is_program(path)
 }
 
 /// The program that `name` would start.

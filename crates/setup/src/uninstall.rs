@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::text::printable_path;
+use hookward_base::Environment;
+use hookward_base::text::printable_path;
 
 use crate::edit::block;
 use crate::edit::json::Document;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_core::text::shell_quote;
+use hookward_base::Environment;
+use hookward_base::text::shell_quote;
 
 use crate::guards::Case;
 use crate::judge::{Dialect, Display, Judgement, examine};

@@ -1,7 +1,7 @@
 //! The bash-guard hook: which payloads are its business.
 
-use hookward_core::Environment;
-use hookward_hook::{Event, Hook, Payload, PayloadError, Response};
+use hookward_agents::{Event, Hook, Payload, PayloadError, Response};
+use hookward_base::Environment;
 
 use crate::{Dialect, judge};
 

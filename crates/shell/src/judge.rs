@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use hookward_core::config::ConfigProblem;
-use hookward_core::config::bash::Stop;
-use hookward_core::secrets::{Origin, OwnValues, Reach, Scanner};
-use hookward_core::text::printable;
-use hookward_core::{Config, Environment};
+use hookward_agents::Verdict;
+use hookward_base::config::ConfigProblem;
+use hookward_base::config::bash::Stop;
+use hookward_base::text::printable;
+use hookward_base::{Config, Environment};
+use hookward_core::{Origin, OwnValues, Reach, Scanner};
 use hookward_git::tracked::committed_content;
-use hookward_hook::Verdict;
 
 use crate::guards::{Case, GUARDS};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
@@ -152,7 +152,7 @@ fn problems(context: &Context) -> Vec<ConfigProblem> {
 }
 
 /// What is wrong with the config files, including ids that name no guard.
-pub fn config_problems(config: &hookward_core::Config) -> Vec<ConfigProblem> {
+pub fn config_problems(config: &hookward_base::Config) -> Vec<ConfigProblem> {
     let unknown = config
         .user
         .bash

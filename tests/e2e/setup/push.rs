@@ -1,6 +1,6 @@
 //! The push hook's plumbing: what reaches `commit-scan`, git-lfs and the user's own lines.
 
-use hookward_core::text::shell_quote;
+use hookward_base::text::shell_quote;
 
 use super::machine::Machine;
 use crate::support::{binary, fake};

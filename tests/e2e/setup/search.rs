@@ -1,6 +1,6 @@
 //! Searching many repositories: few git processes, and no wrong answer for it.
 
-use hookward_core::text::shell_quote;
+use hookward_base::text::shell_quote;
 
 use super::machine::Machine;
 

@@ -12,7 +12,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use hookward_core::text::shell_quote;
+use hookward_base::text::shell_quote;
 use serde_json::{Value, json};
 
 use super::model::tool_results;

@@ -1,3 +1,7 @@
 #![cfg_attr(target_env = "gnu", no_main)]
 
-hookward_hook::main!(hookward_scan::HOOK);
+hookward_base::main!(run);
+
+fn run() -> u8 {
+    hookward_agents::run(&hookward_scan::HOOK)
+}

@@ -4,7 +4,7 @@ pub(crate) mod csv;
 pub(crate) mod junit;
 pub(crate) mod sarif;
 
-use hookward_core::text::printable;
+use hookward_base::text::printable;
 
 /// As `printable`, but line breaks and tabs stay.
 fn printable_lines(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hookward_core::text::printable;
+use hookward_base::text::printable;
 use serde_json::{Value, json};
 
 /// `rules` holds each rule's description by its id, and `errors` are what could not be scanned.

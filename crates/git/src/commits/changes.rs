@@ -1,11 +1,10 @@
 //! Compares a tree with those of its commit's parents, all at once, so that a merge shows only what it adds.
 
 use std::cmp::Ordering;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use super::{Id, ObjectError, Objects};
+use hookward_base::platform;
 
 /// A file whose content is in none of the parents at that path.
 #[derive(Debug)]
@@ -49,7 +48,7 @@ impl Objects<'_> {
                     .ok();
                 may_have_caught_up = previous.is_some();
                 let Some(previous) = previous else { continue };
-                let path = folder.join(OsStr::from_bytes(entry.name));
+                let path = folder.join(platform::path_from_bytes(entry.name));
                 let ids_of = |kind| {
                     previous
                         .iter()

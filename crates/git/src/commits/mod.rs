@@ -7,14 +7,13 @@ mod objects;
 mod push;
 mod recent;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 pub use changes::FileChange;
 pub use gix::ObjectId as Id;
-use hookward_core::Environment;
-use hookward_core::paths::normalize;
+use hookward_base::Environment;
+use hookward_base::paths::normalize;
+use hookward_base::platform;
 pub use objects::{Kind, Message, ObjectError, Objects};
 pub use push::{BadPushLine, Push};
 pub use recent::Recent;
@@ -64,7 +63,7 @@ impl Repository {
         let is_shallow = lines.next() == Some(b"true");
         let mut path = || {
             env.cwd()
-                .join(OsStr::from_bytes(lines.next().unwrap_or_default()))
+                .join(platform::path_from_bytes(lines.next().unwrap_or_default()))
         };
         let (objects, root) = (path(), normalize(&path()));
         Ok(Self {

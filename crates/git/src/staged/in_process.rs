@@ -1,16 +1,15 @@
 //! Compares the index with HEAD through gix, which saves starting git. `None` means "ask git".
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
 use std::ops::Range;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
 use gix::bstr::{BString, ByteSlice};
 use gix::index::entry::{Flags, Mode};
 use gix::index::extension::Tree as CachedTree;
 use gix::objs::tree::EntryKind;
-use hookward_core::Environment;
+use hookward_base::Environment;
+use hookward_base::platform;
 
 use super::{Change, Changes};
 
@@ -169,5 +168,5 @@ impl Head<'_> {
 }
 
 fn to_path(bytes: &[u8]) -> PathBuf {
-    OsStr::from_bytes(bytes).into()
+    platform::path_from_bytes(bytes).into()
 }

@@ -6,7 +6,7 @@ mod plumbing;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::{BlobReader, Git, GitError, ObjectId};
 

@@ -1,12 +1,11 @@
 //! Compares the index with the commit's parents through git's plumbing.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use hookward_core::Environment;
-use hookward_core::files::read_regular;
+use hookward_base::Environment;
+use hookward_base::files::read_regular;
+use hookward_base::platform;
 
 use super::{Change, Changes};
 use crate::{Git, GitError};
@@ -69,7 +68,7 @@ fn against(git: &Git, parent: &str) -> Result<Changes, GitError> {
     while let (Some(record), Some(path)) = (fields.next(), fields.next()) {
         let (record, path) = (
             String::from_utf8_lossy(record),
-            Path::new(OsStr::from_bytes(path)).to_owned(),
+            platform::path_from_bytes(path).to_owned(),
         );
         let [old_mode, new_mode, old, new, status] = record
             .trim_start_matches(':')
@@ -101,5 +100,5 @@ fn against(git: &Git, parent: &str) -> Result<Changes, GitError> {
 }
 
 fn path_of(line: &[u8]) -> PathBuf {
-    OsStr::from_bytes(line.strip_suffix(b"\n").unwrap_or(line)).into()
+    platform::path_from_bytes(line.strip_suffix(b"\n").unwrap_or(line)).into()
 }

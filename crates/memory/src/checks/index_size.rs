@@ -3,7 +3,7 @@
 //! Claude Code loads only that much, and the newest entries are the ones that it drops. Frontmatter and
 //! block comments do not count. The gate lets an oversized index be edited, but not grow.
 
-use hookward_core::text::count;
+use hookward_base::text::count;
 
 use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};

@@ -30,7 +30,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let in_line = |(line, number): (&str, usize)| {
         let hidden = hidden_in(line);
         let code = format!("U+{:04X}", u32::from(*hidden.first()?));
-        let count = hookward_core::text::count(hidden.len(), "invisible character");
+        let count = hookward_base::text::count(hidden.len(), "invisible character");
         let finding = Finding::new(
             &CHECK,
             &note.path,

@@ -31,8 +31,8 @@ mod uncited_rule;
 mod version_mismatch;
 
 use foldhash::HashSet;
-use hookward_core::Config;
-use hookward_core::config::ConfigProblem;
+use hookward_base::Config;
+use hookward_base::config::ConfigProblem;
 
 use crate::finding::{Finding, Severity};
 use crate::model::{Note, Workspace};

@@ -4,10 +4,10 @@
 //! committed. No allow comment can excuse this check. For a false alarm, list the value under
 //! `secrets.allow_values` in your config; in a file of the project, `hookward allow` works too.
 
-use hookward_core::Config;
-use hookward_core::paths::project_root_from;
-use hookward_core::paths::secret_files::{self, Secrecy};
-use hookward_core::secrets::Policy;
+use hookward_base::Config;
+use hookward_base::paths::project_root_from;
+use hookward_core::Policy;
+use hookward_core::secret_files::{self, Secrecy};
 
 use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};

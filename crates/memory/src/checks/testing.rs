@@ -1,6 +1,6 @@
 //! Runs one check on a few files in a temporary project.
 
-use hookward_core::{Config, Environment};
+use hookward_base::{Config, Environment};
 
 use super::Check;
 use crate::model::{Note, Scope, Workspace};

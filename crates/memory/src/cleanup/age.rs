@@ -1,10 +1,9 @@
 //! When a note was last touched. A copy or a checkout resets a file's time, so that is the last resort.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
+use hookward_base::platform;
 use hookward_git::Git;
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -116,13 +115,13 @@ fn last_commits(workspace: &Workspace, folder: &Path) -> Option<HashMap<PathBuf,
             }
             None => drop(
                 dates
-                    .entry(folder.join(OsStr::from_bytes(item)))
+                    .entry(folder.join(platform::path_from_bytes(item)))
                     .or_insert(day_of(date?)),
             ),
         }
     }
     for name in changed.split(|byte| *byte == 0) {
-        dates.remove(&folder.join(OsStr::from_bytes(name)));
+        dates.remove(&folder.join(platform::path_from_bytes(name)));
     }
     Some(dates)
 }

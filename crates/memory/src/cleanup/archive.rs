@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 use serde::{Deserialize, Serialize};
 
 use crate::lifecycle::{Error, Locations, store};

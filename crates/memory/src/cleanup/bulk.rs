@@ -1,6 +1,6 @@
 //! Archives the notes that nobody has touched for a while.
 
-use hookward_core::text::count;
+use hookward_base::text::count;
 
 use super::age::{Ages, days_between};
 use super::edits::{Departure, Edits};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
 
 use super::age::Ages;
 use super::archive::{self, Entry, RECORD, Status};
@@ -248,7 +248,7 @@ impl<'a> Edits<'a> {
         plan.index_lines_added +=
             edit.appended.len() + count(|it| matches!(it, LineEdit::Replace(_)));
         let env = self.workspace.env;
-        if auto_memory_folder(env, hookward_core::paths::project_root(env.cwd()))? == folder {
+        if auto_memory_folder(env, hookward_base::paths::project_root(env.cwd()))? == folder {
             let text = edit.apply(index.map_or("", |index| &index.text));
             let mut edited = self
                 .workspace

@@ -12,8 +12,8 @@ mod reprocess;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use hookward_core::Environment;
-use hookward_core::paths::memory::{Place, place_of};
+use hookward_agents::places::memory::{Place, place_of};
+use hookward_base::Environment;
 use serde::Serialize;
 
 use crate::audit::{Cost, Report};
@@ -146,7 +146,7 @@ pub(crate) fn notes_of<'a>(
     let mut notes_in = |workspace: &'a Workspace<'a>| -> Vec<&'a Note> {
         let is_note = |note: &&'a Note| {
             matches!(note.kind, Kind::Note | Kind::Journal)
-                && !hookward_core::paths::memory::is_instruction_name(&note.path)
+                && !hookward_agents::places::memory::is_instruction_name(&note.path)
                 && !note.file_name().eq_ignore_ascii_case("MEMORY.md")
                 && place_of(&note.path, workspace.env, workspace.config)
                     != Some(Place::Instructions)

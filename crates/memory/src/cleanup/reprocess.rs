@@ -1,6 +1,6 @@
 //! Holds the archive against today's specs and code.
 
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
 
 use super::archive::{Entry, RECORD, Status};
 use super::copy::{Likeness, SpecCopy};

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use hookward_core::paths::secret_files::{Secrecy, classify};
-use hookward_core::secrets::is_secret_name;
+use hookward_core::is_secret_name;
+use hookward_core::secret_files::{Secrecy, classify};
 
 use crate::text::lexicon::Class;
 use crate::text::{Role, Sentence, Token};

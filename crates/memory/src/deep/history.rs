@@ -4,10 +4,10 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{
+use hookward_base::files::{
     create_private_dir, is_absent, open_record, read_regular, write_atomic,
 };
-use hookward_core::{Environment, NoHome};
+use hookward_base::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
 use super::{Layers, Request, current_project, seconds};

@@ -5,7 +5,6 @@ pub mod history;
 pub mod llm;
 mod missing;
 mod probe;
-mod process;
 mod sample;
 pub mod schedule;
 mod tiers;
@@ -13,9 +12,9 @@ pub mod trend;
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
+use hookward_base::digest::sha256_hex;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::audit::Report;
 use crate::finding::{Evidence, Finding, Severity};
@@ -182,27 +181,23 @@ pub(crate) fn seconds(env: &Environment) -> i64 {
 
 /// A name for `parts` that is the same in every run and every release.
 fn digest(parts: &[&str]) -> String {
-    Sha256::digest(parts.join("\0"))
-        .iter()
-        .take(16)
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    sha256_hex(parts.join("\0").as_bytes(), 32)
 }
 
 /// Writes one of our state files, as JSON that only the user can read.
 fn store(path: &Path, value: &impl Serialize) -> std::io::Result<()> {
     path.parent()
-        .map_or(Ok(()), hookward_core::files::create_private_dir)?;
-    hookward_core::files::write_atomic(path, &serde_json::to_vec(value)?, 0o600)
+        .map_or(Ok(()), hookward_base::files::create_private_dir)?;
+    hookward_base::files::write_atomic(path, &serde_json::to_vec(value)?, 0o600)
 }
 
 fn load<T: serde::de::DeserializeOwned>(path: &Path) -> std::io::Result<T> {
     Ok(serde_json::from_slice(
-        &hookward_core::files::read_regular(path, 16 << 20)?,
+        &hookward_base::files::read_regular(path, 16 << 20)?,
     )?)
 }
 
 /// The top folder of the project that `env` is in.
 fn current_project(env: &Environment) -> PathBuf {
-    hookward_core::paths::project_root(env.cwd()).to_owned()
+    hookward_base::paths::project_root(env.cwd()).to_owned()
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use hookward_core::text::printable_path;
-use hookward_core::{Environment, NoHome};
+use hookward_base::text::printable_path;
+use hookward_base::{Environment, NoHome};
 use serde::Serialize;
 
 use super::history::{self, Run};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use hookward_core::Environment;
-use hookward_core::files::{read_regular, write_atomic};
-use hookward_core::text::count;
+use hookward_base::Environment;
+use hookward_base::files::{read_regular, write_atomic};
+use hookward_base::text::count;
 use hookward_git::Git;
 use serde::Serialize;
 
@@ -182,7 +182,7 @@ fn index(placed: &[Placement]) -> String {
             .map(|it| it.destination.as_ref().unwrap_or(&it.file));
         let entry = |path: &String| {
             let label =
-                hookward_core::text::printable(split(path).1).replace(['[', ']', '<', '`'], " ");
+                hookward_base::text::printable(split(path).1).replace(['[', ']', '<', '`'], " ");
             format!("- [{label}]({})\n", links::encoded(&path[DOCS.len()..]))
         };
         let entries: BTreeSet<_> = paths.map(entry).collect();

@@ -9,9 +9,9 @@ mod stale;
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::is_markdown;
-use hookward_core::text::{printable, printable_path};
-use hookward_core::{Config, Environment};
+use hookward_agents::places::memory::is_markdown;
+use hookward_base::text::{printable, printable_path};
+use hookward_base::{Config, Environment};
 use hookward_git::{Git, GitError, history};
 use serde::Serialize;
 

@@ -21,9 +21,8 @@ pub(super) fn check(tree: &Tree, now: i64) -> Result<Vec<Finding>, DocsError> {
     let judge = |page: &Page| {
         let (path, name) = (page.path.as_str(), split(&page.path).1);
         let on_disk = || {
-            Some(std::os::unix::fs::MetadataExt::mtime(
-                &tree.root.join(path).metadata().ok()?,
-            ))
+            let modified = tree.root.join(path).metadata().ok()?.modified().ok()?;
+            Some(jiff::Timestamp::try_from(modified).ok()?.as_second())
         };
         let is_old = changed
             .get(path)

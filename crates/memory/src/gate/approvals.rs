@@ -7,8 +7,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::files::{create_private_dir, open_record};
+use hookward_base::Environment;
+use hookward_base::files::{create_private_dir, open_record};
 
 use crate::lifecycle::digest;
 use crate::model::Reader;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use hookward_core::text::{count, printable};
+use hookward_base::text::{count, printable};
 use similar::{ChangeTag, TextDiff};
 
 use crate::checks::is_invisible;

@@ -7,11 +7,11 @@ pub(crate) mod proposals;
 mod redundancy;
 mod target;
 
-use hookward_core::config::memory::Mode;
-use hookward_core::files::is_absent;
-use hookward_core::paths::memory::Place;
-use hookward_core::{Config, Environment};
-use hookward_hook::{Event, FileChange, Hook, Payload, PayloadError, Response, Verdict};
+use hookward_agents::places::memory::Place;
+use hookward_agents::{Event, FileChange, Hook, Payload, PayloadError, Response, Verdict};
+use hookward_base::config::memory::Mode;
+use hookward_base::files::is_absent;
+use hookward_base::{Config, Environment};
 
 use crate::checks;
 use crate::model::{Kind, Note, Reader, Workspace, canon_files};

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use hookward_core::paths::memory::Place;
-use hookward_core::text::{count, printable};
-use hookward_core::{Config, Environment};
-use hookward_hook::Response;
+use hookward_agents::Response;
+use hookward_agents::places::memory::Place;
+use hookward_base::text::{count, printable};
+use hookward_base::{Config, Environment};
 
 use crate::cleanup::copy::{Likeness, SpecCopy};
 use crate::cleanup::edits::Edits;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::{Place, is_markdown, place_of};
-use hookward_core::paths::project_root;
-use hookward_core::{Config, Environment};
-use hookward_hook::Payload;
+use hookward_agents::Payload;
+use hookward_agents::places::memory::{Place, is_markdown, place_of};
+use hookward_base::paths::project_root;
+use hookward_base::{Config, Environment};
 
 use crate::model::Reader;
 use crate::model::imports::{MAX_HOPS, imports};

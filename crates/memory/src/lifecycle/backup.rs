@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, read_regular};
-use hookward_core::{Environment, NoHome};
+use hookward_base::files::{create_private_dir, read_regular};
+use hookward_base::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::files::create_private_dir;
+use hookward_base::Environment;
+use hookward_base::files::create_private_dir;
 
 use super::backup::Backup;
 use super::encoding::edit_as_text;

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::NoHome;
-use hookward_core::text::{printable, printable_path};
+use hookward_base::NoHome;
+use hookward_base::text::{printable, printable_path};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

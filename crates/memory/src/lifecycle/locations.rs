@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::is_absent;
+use hookward_base::files::is_absent;
 use serde::{Deserialize, Serialize};
 
 use super::error::{At, Error};

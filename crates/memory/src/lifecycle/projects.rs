@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::{Config, Environment, NoHome};
+use hookward_base::{Config, Environment, NoHome};
 
 use super::{Error, Locations};
 use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::{Place, is_instruction_name, place_of};
-use hookward_core::{Config, Environment};
+use hookward_agents::places::memory::{Place, is_instruction_name, place_of};
+use hookward_base::{Config, Environment};
 
 use super::backup::{Backup, backups, home};
 use super::change::Change;

@@ -1,15 +1,13 @@
 //! All that is needed to put one file back exactly: its bytes, mode and time, or where it links to.
 
-use std::ffi::OsStr;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hookward_core::files::{is_absent, read_regular};
-use sha2::{Digest, Sha256};
+use hookward_base::digest::sha256_hex;
+use hookward_base::files::{is_absent, read_regular};
+use hookward_base::platform;
 
 use crate::model::locate::real_path;
 
@@ -48,9 +46,11 @@ impl Snapshot {
         let read = || {
             let metadata = path.symlink_metadata()?;
             if metadata.is_symlink() {
-                return Ok(Self::link(fs::read_link(path)?.as_os_str().as_bytes()));
+                return Ok(Self::link(
+                    fs::read_link(path)?.as_os_str().as_encoded_bytes(),
+                ));
             }
-            let (mode, modified) = (metadata.mode() & 0o777, metadata.modified().ok());
+            let (mode, modified) = (platform::mode(&metadata) & 0o777, metadata.modified().ok());
             Ok(Self {
                 bytes: read_regular(path, MAX_BYTES)?,
                 is_link: false,
@@ -67,7 +67,7 @@ impl Snapshot {
     /// The file that this leads to, if it is a link and stands at `path`.
     pub(super) fn target_from(&self, path: &Path) -> Option<PathBuf> {
         self.is_link
-            .then(|| real_path(&path.with_file_name(OsStr::from_bytes(&self.bytes))))
+            .then(|| real_path(&path.with_file_name(platform::path_from_bytes(&self.bytes))))
     }
 
     /// Identifies the content, whatever its mode and time.
@@ -82,16 +82,15 @@ impl Snapshot {
     /// `path` must not exist. With `durable`, the content is on the disk when this returns.
     pub(super) fn write_new(&self, path: &Path, durable: bool) -> io::Result<()> {
         if self.is_link {
-            return symlink(OsStr::from_bytes(&self.bytes), path);
+            return platform::symlink(platform::path_from_bytes(&self.bytes), path);
         }
-        let mut file = File::options()
+        let mut file = platform::private(&mut File::options())
             .write(true)
             .create_new(true)
-            .mode(PRIVATE)
             .open(path)?;
         super::fault::point()?;
         file.write_all(&self.bytes)?;
-        file.set_permissions(Permissions::from_mode(self.mode))?;
+        file.set_permissions(platform::permissions(self.mode))?;
         if let Some(time) = self.modified {
             file.set_modified(time)?;
         }
@@ -106,8 +105,5 @@ pub(crate) fn digest_at(path: &Path) -> io::Result<Option<String>> {
 
 /// SHA-256 in hexadecimal.
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    sha256_hex(bytes, hookward_base::digest::ALL_DIGITS)
 }

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_core::files::{create_private_dir, open_record, read_regular};
+use hookward_base::Environment;
+use hookward_base::files::{create_private_dir, open_record, read_regular};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -7,9 +7,8 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, is_absent};
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-use rustix::io::Errno;
+use hookward_base::files::{create_private_dir, is_absent};
+use hookward_base::platform::{self, rename_new};
 
 use super::error::{At, Error};
 use super::fault;
@@ -139,32 +138,15 @@ impl<'a> Swap<'a> {
 
     fn exchange(&self, other: &Path) -> io::Result<()> {
         let path = &self.entry.path;
-        match renameat_with(CWD, other, CWD, path, RenameFlags::EXCHANGE) {
-            Err(errno) if is_unsupported(errno) => {
-                let spare = if other == self.spare {
-                    self.spare.with_extension("old")
-                } else {
-                    self.spare.clone()
-                };
-                fs::rename(path, &spare)?;
-                rename_new(other, path)?;
-                fs::rename(spare, other)
-            }
-            result => Ok(result?),
-        }
+        platform::exchange(other, path).unwrap_or_else(|| {
+            let spare = if other == self.spare {
+                self.spare.with_extension("old")
+            } else {
+                self.spare.clone()
+            };
+            fs::rename(path, &spare)?;
+            rename_new(other, path)?;
+            fs::rename(spare, other)
+        })
     }
-}
-
-/// Fails if `to` exists.
-fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
-    match renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE) {
-        Err(errno) if is_unsupported(errno) => {
-            fs::hard_link(from, to).and_then(|()| fs::remove_file(from))
-        }
-        result => Ok(result?),
-    }
-}
-
-fn is_unsupported(errno: Errno) -> bool {
-    [Errno::INVAL, Errno::NOSYS, Errno::NOTSUP].contains(&errno)
 }

@@ -1,9 +1,7 @@
 //! Snapshots in a tar.gz that any `tar` can read. A member's name is its absolute path without the slash.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -13,6 +11,7 @@ use flate2::write::GzEncoder;
 use tar::{Archive, Builder, Entry, EntryType, Header};
 
 use super::snapshot::{MAX_BYTES, Snapshot};
+use hookward_base::platform;
 
 pub(super) struct Packer(Builder<GzEncoder<Vec<u8>>>);
 
@@ -40,7 +39,7 @@ impl Packer {
             header.set_size(0);
             return self
                 .0
-                .append_link(&mut header, name, OsStr::from_bytes(&file.bytes));
+                .append_link(&mut header, name, platform::path_from_bytes(&file.bytes));
         }
         let exact = format!("{}.{:09}", time.as_secs(), time.subsec_nanos());
         self.0

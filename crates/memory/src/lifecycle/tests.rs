@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use super::snapshot::{Snapshot, digest};
 use super::store::Lock;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::{covers, is_instruction_name, is_markdown};
+use hookward_agents::places::memory::{covers, is_instruction_name, is_markdown};
 
 use super::Reader;
 use super::locate::{children, file_name, file_stem};

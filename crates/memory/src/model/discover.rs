@@ -1,14 +1,14 @@
 //! Finds and reads the memory and instruction files of one project.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
-use hookward_core::paths::memory::{
+use hookward_agents::places::memory::{
     Place, SUBAGENT_FOLDERS, added_paths, is_instruction_name, is_markdown,
 };
-use hookward_core::paths::secret_files;
-use hookward_core::{Config, Environment};
+use hookward_base::platform;
+use hookward_base::{Config, Environment};
+use hookward_core::secret_files;
 
 use super::canon_files::{is_document, matching};
 use super::imports::{MAX_HOPS, imports};
@@ -37,7 +37,7 @@ impl<'a> Discovery<'a> {
     pub(super) fn skip(&mut self, path: &Path) {
         self.seen.extend(
             path.metadata()
-                .map(|metadata| (metadata.dev(), metadata.ino())),
+                .map(|metadata| platform::identity(&metadata)),
         );
     }
 
@@ -152,13 +152,13 @@ impl<'a> Discovery<'a> {
         let metadata = path.metadata().ok();
         if metadata
             .as_ref()
-            .is_some_and(|metadata| !self.seen.insert((metadata.dev(), metadata.ino())))
+            .is_some_and(|metadata| !self.seen.insert(platform::identity(metadata)))
         {
             return None;
         }
         let mut note = Note::new(path, place, self.reader.read(path)?, self.reader);
         note.modified =
-            metadata.and_then(|metadata| jiff::Timestamp::from_second(metadata.mtime()).ok());
+            metadata.and_then(|metadata| jiff::Timestamp::try_from(metadata.modified().ok()?).ok());
         self.notes.push(note);
         self.notes.last_mut()
     }

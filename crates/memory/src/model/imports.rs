@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::paths::memory::is_markdown;
-use hookward_core::paths::secret_files;
+use hookward_agents::places::memory::is_markdown;
+use hookward_base::Environment;
+use hookward_core::secret_files;
 
 use crate::text::{Document, Role};
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::normalize;
+use hookward_base::paths::normalize;
 use percent_encoding::percent_decode_str;
 
 use super::Note;

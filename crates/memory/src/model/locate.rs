@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::auto_memory_overrides;
-use hookward_core::paths::normalize;
-use hookward_core::{Environment, NoHome};
+use hookward_agents::places::memory::auto_memory_overrides;
+use hookward_base::paths::normalize;
+use hookward_base::{Environment, NoHome};
 
 const MAX_SLUG: usize = 200;
 
@@ -77,7 +77,7 @@ pub fn root_of_slug(wanted: &str) -> Option<PathBuf> {
 /// Linked work trees share the memory of the checkout that they were made from.
 fn main_checkout(root: &Path) -> PathBuf {
     let read = |path: PathBuf| {
-        String::from_utf8(hookward_core::files::read_regular(&path, 4096).ok()?).ok()
+        String::from_utf8(hookward_base::files::read_regular(&path, 4096).ok()?).ok()
     };
     let linked = || {
         let git_dir = root.join(read(root.join(".git"))?.strip_prefix("gitdir:")?.trim());

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
 use jiff::Timestamp;
 
 use super::locate::{file_name, file_stem};
@@ -41,7 +41,7 @@ pub(crate) enum Reach {
 #[derive(Debug)]
 pub(crate) struct Secret {
     pub(crate) line: usize,
-    pub(crate) found: hookward_core::secrets::Finding,
+    pub(crate) found: hookward_core::Finding,
     /// Tells one secret from another within a run.
     pub(crate) identity: usize,
 }
@@ -198,7 +198,7 @@ fn kind_in(folder: &Path, path: &Path) -> Kind {
         Kind::Index
     } else if inside.starts_with("sessions") && find_date(&inside.to_string_lossy()).is_some() {
         Kind::Journal
-    } else if hookward_core::paths::memory::is_markdown(path) {
+    } else if hookward_agents::places::memory::is_markdown(path) {
         Kind::Note
     } else {
         Kind::Added

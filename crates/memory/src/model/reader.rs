@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use hookward_core::files::{is_absent, read_regular};
-use hookward_core::secrets::{Origin, OwnValues, Reach, Scanner};
-use hookward_core::{Config, Environment};
+use hookward_base::files::{is_absent, read_regular};
+use hookward_base::{Config, Environment};
+use hookward_core::{Origin, OwnValues, Reach, Scanner};
 use hookward_git::tracked::committed_content;
 
 use super::note::Secret;

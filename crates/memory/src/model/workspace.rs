@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::memory::Place;
-use hookward_core::{Config, Environment, NoHome};
+use hookward_agents::places::memory::Place;
+use hookward_base::{Config, Environment, NoHome};
 use jiff::civil::Date;
 
 use super::discover::Discovery;
@@ -121,7 +121,7 @@ impl<'a> Workspace<'a> {
         });
         if note.kind == Kind::Instructions && (is_users || !path.starts_with(self.root())) {
             note.reach = Reach::Everywhere;
-        } else if hookward_core::paths::memory::is_instruction_name(path)
+        } else if hookward_agents::places::memory::is_instruction_name(path)
             && folder != Some(self.root())
         {
             note.reach = Reach::Part;

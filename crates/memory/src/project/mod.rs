@@ -10,7 +10,7 @@ use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use hookward_core::Environment;
+use hookward_base::Environment;
 use hookward_git::history::{self, Deletion, History, Hunk};
 use hookward_git::{Git, GitError};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use foldhash::HashMap;
-use hookward_core::files::read_regular;
+use hookward_base::files::read_regular;
 use hookward_git::history::{Hunk, Walk};
 
 use super::{Effort, Project, Removal, is_sample};
@@ -134,7 +134,7 @@ fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a 
     let helpers = if files.len() < 200 {
         0
     } else {
-        hookward_core::parallel::cores() - 1
+        hookward_base::parallel::cores() - 1
     };
     std::thread::scope(|scope| {
         for _ in 0..helpers {

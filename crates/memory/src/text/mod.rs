@@ -15,16 +15,7 @@ pub(crate) use sentence::{Label, Role};
 
 /// A file's bytes as text with `\n` line ends and no byte order mark. Invalid bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => normalise(&utf16(rest, u16::from_le_bytes)),
-        [0xfe, 0xff, rest @ ..] => normalise(&utf16(rest, u16::from_be_bytes)),
-        _ => str::from_utf8(bytes)
-            .map_or_else(|_| normalise(&String::from_utf8_lossy(bytes)), normalise),
-    }
+    normalise(&hookward_base::text::decode(bytes))
 }
 
 pub(crate) fn normalise(text: &str) -> String {

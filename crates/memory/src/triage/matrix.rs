@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use foldhash::HashMap;
-use hookward_core::text::printable;
+use hookward_base::text::printable;
 
 use super::{Triage, Verdict};
 use crate::lifecycle::{At, Error};
@@ -64,7 +64,7 @@ impl Triage<'_> {
         }
         let mut stale: Vec<_> = saved
             .into_values()
-            .map(|(_, name)| hookward_core::secrets::redact(name))
+            .map(|(_, name)| hookward_core::redact(name))
             .collect();
         stale.sort();
         Ok(stale)

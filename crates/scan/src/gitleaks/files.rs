@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_core::parallel::on_each_core;
-use hookward_core::paths::normalize;
-use hookward_core::secrets::gitleaks::text_reader;
+use hookward_base::parallel::on_each_core;
+use hookward_base::paths::normalize;
+use hookward_core::gitleaks::text_reader;
 use hookward_git::patches::CommitDetails;
 use ignore::WalkBuilder;
 
@@ -76,7 +76,7 @@ impl Scan<'_> {
 
     fn add_file(&self, path: &Path, is_symlink: bool, findings: &mut Findings) -> io::Result<()> {
         let target: PathBuf = match is_symlink {
-            true => normalize(&hookward_core::files::link_target(path)?),
+            true => normalize(&hookward_base::files::link_target(path)?),
             false => path.to_owned(),
         };
         let file = File::open(path)?;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use hookward_core::secrets::gitleaks::{Leak, text_reader};
+use hookward_core::gitleaks::{Leak, text_reader};
 use hookward_git::patches::{Addition, CommitDetails, Patches};
 use hookward_git::{BlobReader, Git};
 

@@ -7,13 +7,13 @@ mod record;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::config::ConfigProblem;
-use hookward_core::paths::normalize;
-use hookward_core::secrets::gitleaks::{
+use hookward_base::Environment;
+use hookward_base::config::ConfigProblem;
+use hookward_base::paths::normalize;
+use hookward_core::gitleaks::{
     CONFIG_FILE, Detector, IGNORE_FILE, IgnoreFile, Leak, RuleSet, Settings,
 };
-use hookward_core::secrets::{Rule, Source};
+use hookward_core::{Rule, Source};
 use hookward_git::patches::{CommitDetails, Patches};
 pub use record::Record;
 

@@ -1,6 +1,6 @@
 //! A finding as gitleaks' JSON report has it. This is the only report that may hold a secret's value.
 
-use hookward_core::secrets::gitleaks::Leak;
+use hookward_core::gitleaks::Leak;
 use hookward_git::patches::CommitDetails;
 use serde::{Deserialize, Serialize};
 
@@ -134,7 +134,7 @@ fn redact_details(records: &mut [Record]) {
             ..
         } = record;
         for text in [author, email, file, symlink_file] {
-            let hidden = hookward_core::secrets::redact(text);
+            let hidden = hookward_core::redact(text);
             if hidden != *text {
                 *fingerprint = fingerprint.replace(text.as_str(), &hidden);
                 link.clear();
@@ -146,7 +146,7 @@ fn redact_details(records: &mut [Record]) {
 
 fn without(text: &str, secrets: &[String]) -> String {
     let secrets = secrets.iter().filter(|secret| !secret.is_empty());
-    hookward_core::secrets::redact(&secrets.fold(text.to_owned(), |text, secret| {
+    hookward_core::redact(&secrets.fold(text.to_owned(), |text, secret| {
         text.replace(secret, REDACTED)
     }))
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hookward_core::parallel::cores;
-use hookward_core::secrets::{Binary, Buffer, Origin, Policy, Scanned, Source};
+use hookward_base::parallel::cores;
+use hookward_core::{Binary, Buffer, Origin, Policy, Scanned, Source};
 use hookward_git::commits::{Id, ObjectError, Objects, Recent, Repository};
 
 use crate::Names;

@@ -6,10 +6,10 @@ mod worker;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_core::parallel::{cores, on_each_core};
-use hookward_core::paths::relative_to;
-use hookward_core::secrets::Policy;
-use hookward_core::{Config, Environment};
+use hookward_base::parallel::{cores, on_each_core};
+use hookward_base::paths::relative_to;
+use hookward_base::{Config, Environment};
+use hookward_core::Policy;
 use hookward_git::commits::{Repository, Selection};
 
 use self::blobs::Shared;

@@ -1,10 +1,9 @@
 //! One thread's part of a history scan: which secrets each commit has that its parents lack.
 
 use std::collections::{HashMap, HashSet};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use hookward_core::secrets::{Located, Origin, Scanned, Source};
+use hookward_core::{Located, Origin, Scanned, Source};
 use hookward_git::commits::{Commit, Id, Kind, Message, ObjectError};
 
 use super::blobs::{Blobs, Shared};
@@ -47,7 +46,7 @@ impl Introduced {
 /// A secret is its value, or the file whose name was the finding.
 fn identity(located: &Located, path: &Path) -> Vec<u8> {
     if located.finding.value().is_empty() {
-        path.as_os_str().as_bytes()
+        path.as_os_str().as_encoded_bytes()
     } else {
         located.finding.value()
     }

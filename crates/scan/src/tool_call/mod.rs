@@ -11,12 +11,12 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::project_root_from;
-use hookward_core::secrets::{Finding, Origin, OwnValues, Policy, Reach, Scanner};
-use hookward_core::text::printable_path;
-use hookward_core::{Config, Environment};
+use hookward_agents::{Event, Hook, Payload, PayloadError, Response};
+use hookward_base::paths::project_root_from;
+use hookward_base::text::printable_path;
+use hookward_base::{Config, Environment};
+use hookward_core::{Finding, Origin, OwnValues, Policy, Reach, Scanner};
 use hookward_git::tracked::committed_content;
-use hookward_hook::{Event, Hook, Payload, PayloadError, Response};
 
 pub static HOOK: Hook = Hook {
     name: "secret-scan",

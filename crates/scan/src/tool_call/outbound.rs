@@ -1,8 +1,8 @@
 //! Keeps secrets out of the arguments of tools that send them elsewhere.
 
-use hookward_core::secrets::Origin;
-use hookward_core::text::printable;
-use hookward_hook::{PayloadError, Response, Verdict, each_text};
+use hookward_agents::{PayloadError, Response, Verdict, each_text};
+use hookward_base::text::printable;
+use hookward_core::Origin;
 use serde_json::Value;
 
 use super::{Call, findings_in_field, reason};

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
-use hookward_core::secrets::{Confidence, Finding, REDACTION_MARKER, redact_findings};
-use hookward_core::text::{count, printable};
+use hookward_agents::{PayloadError, Response, Verdict, each_text, map_texts};
+use hookward_base::text::{count, printable};
+use hookward_core::{Confidence, Finding, REDACTION_MARKER, redact_findings};
 use hookward_git::tracked::held_by_tracked_files;
-use hookward_hook::{PayloadError, Response, Verdict, each_text, map_texts};
 
 use super::{Call, findings_in_field};
 

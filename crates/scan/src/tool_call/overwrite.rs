@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::paths::secret_files::holds_secrets;
-use hookward_core::secrets::{Origin, REDACTION_MARKER, holds_values};
-use hookward_hook::Verdict;
+use hookward_agents::Verdict;
+use hookward_core::secret_files::holds_secrets;
+use hookward_core::{Origin, REDACTION_MARKER, holds_values};
 
 use super::Call;
 use super::write::Revision;

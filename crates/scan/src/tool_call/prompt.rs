@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::read_regular;
-use hookward_core::secrets::{Origin, decode_text};
-use hookward_hook::{PayloadError, Response, Verdict};
+use hookward_agents::{PayloadError, Response, Verdict};
+use hookward_base::files::read_regular;
+use hookward_core::{Origin, decode_text};
 
 use super::output::{if_likely, in_file, tracked_guesses};
 use super::read::is_off_limits;

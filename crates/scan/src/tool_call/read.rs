@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use hookward_core::files::read_regular;
-use hookward_core::paths::secret_files::{Secrecy, classify, holds_secrets};
-use hookward_core::secrets::variable_names;
-use hookward_core::text::printable;
+use hookward_agents::{PayloadError, Response, Verdict};
+use hookward_base::files::read_regular;
+use hookward_base::text::printable;
+use hookward_core::secret_files::{Secrecy, classify, holds_secrets};
+use hookward_core::variable_names;
 use hookward_git::tracked::committed_content;
-use hookward_hook::{PayloadError, Response, Verdict};
 use serde_json::Value;
 
 use super::Call;

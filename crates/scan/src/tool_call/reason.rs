@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::paths::secret_files::{Secrecy, classify};
-use hookward_core::secrets::{Confidence, Finding, Located, Rule};
-use hookward_core::text::printable;
+use hookward_base::text::printable;
+use hookward_core::secret_files::{Secrecy, classify};
+use hookward_core::{Confidence, Finding, Located, Rule};
 
 const MAX_LISTED: usize = 5;
 

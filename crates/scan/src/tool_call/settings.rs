@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::files::link_target;
-use hookward_core::paths::protected::{Protected, classify};
-use hookward_hook::Verdict;
+use hookward_agents::Verdict;
+use hookward_agents::places::protected::{Protected, classify};
+use hookward_base::files::link_target;
 use serde_json::Value;
 
 use super::Call;

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::path::Path;
 
-use hookward_core::files::read_regular;
-use hookward_core::paths::is_repository_root;
-use hookward_core::secrets::{Located, decode_text};
-use hookward_hook::{FileChange, Payload, PayloadError, Response, Verdict};
+use hookward_agents::{FileChange, Payload, PayloadError, Response, Verdict};
+use hookward_base::files::read_regular;
+use hookward_base::paths::is_repository_root;
+use hookward_core::{Located, decode_text};
 use serde_json::Value;
 
 use super::{Call, overwrite, reason, settings};

@@ -1,12 +1,12 @@
 //! The ignore patterns in force in a folder, as git applies them.
 
 use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookward_core::Environment;
-use hookward_core::files::read_regular;
+use hookward_base::Environment;
+use hookward_base::files::read_regular;
+use hookward_base::platform;
 use hookward_git::Git;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -26,7 +26,7 @@ impl Ignores {
             let answer = Git::in_folder(env, root)
                 .output(&["rev-parse", "--git-path", "info/exclude"])
                 .ok()?;
-            Some(root.join(OsStr::from_bytes(answer.trim_ascii_end())))
+            Some(root.join(platform::path_from_bytes(answer.trim_ascii_end())))
         };
         ignores.add(
             root,
@@ -88,7 +88,7 @@ pub(super) fn tracked_but_ignored(env: &Environment, folder: &Path) -> Vec<PathB
         .unwrap_or_default();
     let paths = listing
         .split(|byte| *byte == 0)
-        .map(|name| PathBuf::from(OsStr::from_bytes(name)));
+        .map(|name| PathBuf::from(platform::path_from_bytes(name)));
     paths
         .filter(|path| {
             folder

@@ -9,9 +9,9 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_core::parallel::on_each_core;
-use hookward_core::secrets::{Binary, Buffer, Origin, Policy, Source};
-use hookward_core::{Config, Environment};
+use hookward_base::parallel::on_each_core;
+use hookward_base::{Config, Environment};
+use hookward_core::{Binary, Buffer, Origin, Policy, Source};
 
 use self::targets::{Names, Targets};
 use crate::report::Subject;

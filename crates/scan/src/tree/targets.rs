@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::paths::{has_project_file, is_repository_root, normalize};
+use hookward_base::Environment;
+use hookward_base::paths::{has_project_file, is_repository_root, normalize};
 
 use super::STDIN;
 

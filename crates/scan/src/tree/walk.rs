@@ -7,10 +7,10 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::config::PROJECT_FILE;
-use hookward_core::folder::{self, Kind};
-use hookward_core::paths::repository_root;
+use hookward_base::Environment;
+use hookward_base::config::PROJECT_FILE;
+use hookward_base::paths::repository_root;
+use hookward_base::platform::folder::{self, Kind};
 
 use super::ignores::{IGNORE_FILE, Ignores, tracked_but_ignored};
 use super::targets::{Marks, Targets};

@@ -5,8 +5,8 @@ pub(crate) mod registration;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::{project_root, repository_root};
-use hookward_core::text::printable_path;
+use hookward_base::paths::{project_root, repository_root};
+use hookward_base::text::printable_path;
 use hookward_git::Git;
 use serde_json::{Value, json};
 

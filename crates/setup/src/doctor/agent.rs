@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::project_root;
-use hookward_core::text::printable_path;
+use hookward_base::paths::project_root;
+use hookward_base::text::printable_path;
 use regex::bytes::RegexBuilder;
 use serde_json::Value;
 

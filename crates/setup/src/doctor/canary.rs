@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use hookward_core::Environment;
-use hookward_core::secrets::Policy;
-use hookward_core::text::printable_path;
+use hookward_base::Environment;
+use hookward_base::text::printable_path;
+use hookward_core::Policy;
 use hookward_git::Git;
 use serde_json::json;
 use tempfile::TempDir;

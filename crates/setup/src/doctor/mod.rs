@@ -7,10 +7,10 @@ mod schema;
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::{project_root, repository_root};
-use hookward_core::secrets::{Policy, gitleaks};
-use hookward_core::text::printable_path;
-use hookward_core::{Config, Environment};
+use hookward_base::paths::{project_root, repository_root};
+use hookward_base::text::printable_path;
+use hookward_base::{Config, Environment};
+use hookward_core::{Policy, gitleaks};
 use serde::Serialize;
 
 use self::canary::Canary;

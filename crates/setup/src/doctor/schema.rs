@@ -1,6 +1,6 @@
 //! Mistakes for which Claude Code drops a whole settings file, or one hook entry, without a word.
 
-use hookward_core::text::printable;
+use hookward_base::text::printable;
 use serde_json::Value;
 
 use crate::agent::registration::items;

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use hookward_core::Environment;
-use hookward_core::paths::repository_root;
-use hookward_core::text::printable_path;
+use hookward_base::Environment;
+use hookward_base::paths::repository_root;
+use hookward_base::text::printable_path;
 use hookward_git::Git;
 
 use crate::SetupError;
@@ -121,7 +121,7 @@ impl Found {
     /// Asks about every repository, on all cores: a question may start git.
     pub(crate) fn map<T: Send>(&self, ask: impl Fn(&Path) -> T + Sync) -> Vec<(&Path, T)> {
         let folders: Vec<&Path> = self.repositories.iter().map(PathBuf::as_path).collect();
-        hookward_core::parallel::map(&folders, |folder| (*folder, ask(folder)))
+        hookward_base::parallel::map(&folders, |folder| (*folder, ask(folder)))
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::paths::normalize;
+use hookward_base::Environment;
+use hookward_base::paths::normalize;
 use hookward_git::Git;
 
 use super::config_hooks::{self, quote};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::text::shell_quote;
+use hookward_base::text::shell_quote;
 
 use super::repository::Repository;
 use super::{Event, discover};

@@ -10,9 +10,9 @@ mod repository;
 pub(crate) mod retrofit;
 mod snippets;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
+
+use hookward_base::platform;
 
 /// The git hooks that run `commit-scan`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,5 +34,5 @@ impl Event {
 
 /// A path that git printed on a line.
 fn path_from(line: &[u8]) -> PathBuf {
-    OsStr::from_bytes(line.strip_suffix(b"\n").unwrap_or(line)).into()
+    platform::path_from_bytes(line.strip_suffix(b"\n").unwrap_or(line)).into()
 }

@@ -2,10 +2,10 @@
 //!
 //! Git answers alike for all such repositories, so it is asked about one. Any doubt means "not ordinary".
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
+use hookward_base::platform;
 
 use super::{global, path_from};
 use crate::places::text_of;
@@ -42,7 +42,7 @@ impl Ordinary {
             }
         }
         Some(Self {
-            owner: env.home().ok()?.metadata().ok()?.uid(),
+            owner: platform::owner(&env.home().ok()?.metadata().ok()?),
         })
     }
 
@@ -50,7 +50,7 @@ impl Ordinary {
         let git_dir = folder.join(".git");
         let is_own_folder = |path: &Path| {
             path.symlink_metadata()
-                .is_ok_and(|it| it.is_dir() && it.uid() == self.owner)
+                .is_ok_and(|it| it.is_dir() && platform::owner(&it) == self.owner)
         };
         let config = text_of(&git_dir.join("config"));
         [

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 use hookward_git::{Git, GitError};
 
 use super::config_hooks::{Entries, State};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::text::{printable_path, shell_quote};
+use hookward_base::Environment;
+use hookward_base::text::{printable_path, shell_quote};
 use serde::{Serialize, Serializer};
 
 use super::config_hooks::{self, State};

@@ -4,8 +4,8 @@
 
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_core::text::{printable, printable_path, shell_quote};
+use hookward_base::Environment;
+use hookward_base::text::{printable, printable_path, shell_quote};
 
 use super::Event;
 use crate::places::real_path;

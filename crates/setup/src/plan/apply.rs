@@ -6,8 +6,8 @@ use std::io;
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, write_atomic};
-use hookward_core::text::printable_path;
+use hookward_base::files::{create_private_dir, write_atomic};
+use hookward_base::text::printable_path;
 
 use super::{Change, Kind, ManualStep, Plan, backup_name};
 use crate::SetupError;

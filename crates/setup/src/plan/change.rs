@@ -1,12 +1,12 @@
 //! One change to one file: how it is shown, and how it is made.
 
-use std::fs::{self, Permissions};
+use std::fs::{self};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::write_atomic;
-use hookward_core::secrets::redact;
+use hookward_base::files::write_atomic;
+use hookward_base::platform;
+use hookward_core::redact;
 use similar::TextDiff;
 
 use super::lock::TEMPORARY_PREFIX;
@@ -120,13 +120,13 @@ fn create_new(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
         .tempfile_in(path.with_file_name(""))?;
     file.write_all(content)?;
     file.as_file()
-        .set_permissions(Permissions::from_mode(mode))?;
+        .set_permissions(platform::permissions(mode))?;
     file.persist_noclobber(path)
         .map(drop)
         .map_err(|failure| failure.error)
 }
 
 fn set_executable(path: &Path) -> io::Result<()> {
-    let mode = fs::metadata(path)?.permissions().mode();
-    fs::set_permissions(path, Permissions::from_mode(mode | 0o100))
+    let mode = platform::mode(&fs::metadata(path)?);
+    fs::set_permissions(path, platform::permissions(mode | 0o100))
 }

@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hookward_core::files::{create_private_dir, is_absent, open_record};
+use hookward_base::files::{create_private_dir, is_absent, open_record};
+use hookward_base::platform;
 
 use crate::places::missing_folders;
 
@@ -36,7 +36,9 @@ impl Lock {
             file.lock()?;
             // The previous holder deletes the file, and a lock on a deleted file keeps nobody out.
             let metadata = file.metadata()?;
-            if metadata.ino() == fs::metadata(&path).map_or(0, |current| current.ino()) {
+            if fs::metadata(&path)
+                .is_ok_and(|current| platform::identity(&current) == platform::identity(&metadata))
+            {
                 let abandoned = metadata.modified().ok().filter(|_| metadata.len() > 0);
                 if abandoned.is_none() {
                     file.write_all(b"held\n")?;

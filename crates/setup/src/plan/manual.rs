@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::text::printable_path;
+use hookward_base::text::printable_path;
 use serde::Serialize;
 
 /// Something that only the user can do.

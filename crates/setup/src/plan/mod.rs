@@ -10,9 +10,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookward_core::Environment;
-use hookward_core::text::printable_path;
-use sha2::{Digest, Sha256};
+use hookward_base::Environment;
+use hookward_base::digest::sha256_hex;
+use hookward_base::text::printable_path;
 
 pub use self::apply::Applied;
 pub(crate) use self::change::Kind;
@@ -218,11 +218,7 @@ fn is_read_only(path: &Path) -> bool {
 
 /// Enough of a SHA-256 to tell the versions of one file apart.
 pub(crate) fn digest(content: &[u8]) -> String {
-    Sha256::digest(content)
-        .iter()
-        .take(8)
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    sha256_hex(content, 16)
 }
 
 fn backup_name(path: &Path, content: &[u8]) -> String {

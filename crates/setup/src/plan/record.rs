@@ -1,8 +1,6 @@
 //! The install record: everything that uninstall must undo. Git hook files act only while it exists.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::SetupError;
 use crate::error::AtPath;
 use crate::places::read;
+use hookward_base::platform;
 
 const VERSION: u32 = 1;
 
@@ -145,7 +144,7 @@ impl From<Spelling> for StoredPath {
     fn from(spelling: Spelling) -> Self {
         Self(match spelling {
             Spelling::Text(text) => text.into(),
-            Spelling::Bytes(bytes) => OsString::from_vec(bytes).into(),
+            Spelling::Bytes(bytes) => platform::path_from_bytes(&bytes).into(),
         })
     }
 }
@@ -155,7 +154,7 @@ impl From<StoredPath> for Spelling {
         path.0
             .into_os_string()
             .into_string()
-            .map_or_else(|raw| Self::Bytes(raw.into_vec()), Self::Text)
+            .map_or_else(|raw| Self::Bytes(raw.into_encoded_bytes()), Self::Text)
     }
 }
 

@@ -2,12 +2,12 @@
 
 mod units;
 
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookward_core::Environment;
-use hookward_core::text::{printable, printable_path, shell_quote};
+use hookward_base::Environment;
+use hookward_base::platform;
+use hookward_base::text::{printable, printable_path, shell_quote};
 
 use self::units::{Job, LABEL, SERVICE, TIMER};
 use crate::error::AtPath;
@@ -214,7 +214,7 @@ fn launchd_domain(env: &Environment) -> String {
         .home()
         .ok()
         .and_then(|home| home.metadata().ok())
-        .map_or(0, |metadata| metadata.uid());
+        .map_or(0, |metadata| platform::owner(&metadata));
     format!("gui/{owner}")
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::paths::protected::{self, Protected};
+use hookward_agents::places::protected::{self, Protected};
 use hookward_git::Git;
 
 use super::{Case, Guard, Objection, gravest};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::paths::memory::is_memory_path;
+use hookward_agents::places::memory::is_memory_path;
 
 use super::{Case, Guard, Objection, gravest};
 use crate::model::Action;

@@ -13,7 +13,7 @@ mod unreadable;
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::config::bash::Stop;
+use hookward_base::config::bash::Stop;
 
 use crate::model::{Action, Change, Context, Model};
 

@@ -1,6 +1,6 @@
 //! The rules that the user's and the project's config add.
 
-use hookward_core::config::bash::Rule;
+use hookward_base::config::bash::Rule;
 
 use super::{Case, Guard, Objection, gravest};
 use crate::args::{Args, after_subcommand};

@@ -1,6 +1,6 @@
 //! Pushing without the person's leave.
 
-use hookward_core::config::bash::{ALLOW_PUSH, PushPolicy};
+use hookward_base::config::bash::{ALLOW_PUSH, PushPolicy};
 
 use super::{Case, Guard, Objection};
 use crate::args::{Args, after_subcommand, any_listed};

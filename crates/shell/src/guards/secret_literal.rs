@@ -1,6 +1,6 @@
 //! A secret written out in the command.
 
-use hookward_core::secrets::Origin;
+use hookward_core::Origin;
 
 use super::{Case, Guard, Objection};
 

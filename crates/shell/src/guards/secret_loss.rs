@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::read_regular;
-use hookward_core::paths::secret_files;
-use hookward_core::secrets::{Origin, REDACTION_MARKER};
+use hookward_base::files::read_regular;
+use hookward_core::secret_files;
+use hookward_core::{Origin, REDACTION_MARKER};
 
 use super::{Case, Guard, Objection};
 use crate::model::Action;
@@ -81,9 +81,7 @@ fn secret_file_lost(case: &Case) -> Option<Objection> {
 fn has_values(case: &Case, file: &Path) -> bool {
     let has_value = |line: &Line| match line.assignment() {
         _ if line.text.trim_start().starts_with('#') => false,
-        Some((_, value)) => {
-            !value.is_empty() && !hookward_core::secrets::is_placeholder(value.as_bytes())
-        }
+        Some((_, value)) => !value.is_empty() && !hookward_core::is_placeholder(value.as_bytes()),
         None => !line.text.trim().is_empty(),
     };
     let is_secret = secret_files::classify(file).is_some()

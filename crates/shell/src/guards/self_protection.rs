@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_core::config::bash::ALLOW_PUSH;
-use hookward_core::paths::protected::{self, Protected};
+use hookward_agents::places::protected::{self, Protected};
+use hookward_base::config::bash::ALLOW_PUSH;
 
 use super::{Case, Guard, Objection};
 use crate::args::{after_subcommand, listed};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::config::bash::ALLOW_PUSH;
-use hookward_core::paths::{memory, protected, secret_files};
+use hookward_agents::places::{memory, protected};
+use hookward_base::config::bash::ALLOW_PUSH;
+use hookward_core::secret_files;
 
 use super::push::is_allowed;
 use super::self_protection::own_command;

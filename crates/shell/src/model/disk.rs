@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use hookward_core::folder::{self, Kind};
+use hookward_base::platform::folder::{self, Kind};
 
-use hookward_core::files::link_target;
-use hookward_core::paths::{normalize, secret_files};
+use hookward_base::files::link_target;
+use hookward_base::paths::normalize;
+use hookward_core::secret_files;
 
 use crate::wildcard;
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use hookward_core::files::read_regular;
-use hookward_core::secrets::{Origin, is_placeholder};
+use hookward_base::files::read_regular;
+use hookward_core::{Origin, is_placeholder};
 
 use super::Context;
 use super::secret::{is_connection_name, is_secret_variable};

@@ -18,8 +18,8 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookward_core::secrets::Scanner;
-use hookward_core::{Config, Environment};
+use hookward_base::{Config, Environment};
+use hookward_core::Scanner;
 
 pub(crate) use shell::Shell;
 

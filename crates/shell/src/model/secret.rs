@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookward_core::secrets::is_secret_name;
+use hookward_core::is_secret_name;
 
 use super::Context;
 use super::line::{Line, file_lines};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::paths::secret_files::{self, Secrecy};
+use hookward_core::secret_files::{self, Secrecy};
 
 use super::line::Line;
 use super::secret::Source;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use hookward_core::secrets::Origin;
+use hookward_core::Origin;
 
 use super::secret::{Source, is_connection_name, is_secret_variable};
 use super::value::{self, ITEM_GAP, UNKNOWN};

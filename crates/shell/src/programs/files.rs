@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_core::paths::memory::is_instruction_name;
+use hookward_agents::places::memory::is_instruction_name;
 
 use super::network;
 use super::overlay::overlay;

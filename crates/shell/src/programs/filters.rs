@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base64::Engine;
-use hookward_core::files::read_regular;
+use hookward_base::files::read_regular;
 
 use crate::args::{Args, any_listed};
 use crate::model::disk::has_secret_name;

@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use hookward_core::paths::{memory, protected, secret_files};
+use hookward_agents::places::{memory, protected};
+use hookward_core::secret_files;
 
 use super::xargs::{run_on_each, with_placeholder};
 use crate::args::{Args, listed};

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use hookward_core::paths::memory::is_instruction_name;
-use hookward_core::paths::repository_root;
+use hookward_agents::places::memory::is_instruction_name;
+use hookward_base::paths::repository_root;
 use hookward_git::Git;
 
 use super::{files, search};
@@ -129,7 +129,7 @@ fn run_alias(shell: &mut Shell, options: &[String], alias: &str, words: &[String
     }
     let settings = options.windows(2).filter(|pair| pair[0] == "-c");
     let settings: String = settings
-        .map(|pair| format!("-c {} ", hookward_core::text::shell_quote(&pair[1])))
+        .map(|pair| format!("-c {} ", hookward_base::text::shell_quote(&pair[1])))
         .collect();
     shell.eval(&format!("command git {settings}{alias} \"$@\""))
 }

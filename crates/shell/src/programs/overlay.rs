@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_core::files::read_regular;
-use hookward_core::paths::memory::is_instruction_name;
+use hookward_agents::places::memory::is_instruction_name;
+use hookward_base::files::read_regular;
 
 use super::files::exclusions;
 use crate::args::Args;

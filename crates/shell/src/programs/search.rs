@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::read_regular;
-use hookward_core::paths::memory::is_instruction_name;
-use hookward_core::paths::secret_files;
+use hookward_agents::places::memory::is_instruction_name;
+use hookward_base::files::read_regular;
+use hookward_core::secret_files;
 use hookward_git::Git;
 
 use super::pattern::{self, Dialect, Matcher};

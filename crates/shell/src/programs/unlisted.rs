@@ -1,6 +1,7 @@
 //! Programs that no table names: the user's wrappers, and what can be told from the arguments alone.
 
-use hookward_core::paths::{memory, protected, secret_files};
+use hookward_agents::places::{memory, protected};
+use hookward_core::secret_files;
 
 use super::wrappers::run_with_assignments;
 use crate::args::{Args, after_subcommand, any_listed, listed};

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use hookward_core::Environment;
+use hookward_agents::Verdict;
+use hookward_base::Environment;
 use hookward_git::Git;
-use hookward_hook::Verdict;
 use hookward_shell::{Dialect, judge};
 use tempfile::TempDir;
 

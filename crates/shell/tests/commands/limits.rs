@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::fixture::Fixture;
 

@@ -1,6 +1,6 @@
 //! Wrapping a stopped command keeps it stopped; quoting it as data lets it pass; nothing crashes.
 
-use hookward_core::text::shell_quote;
+use hookward_base::text::shell_quote;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 use hookward_shell::GUARDS;
 
 fn reference_page() -> String {

@@ -1,7 +1,7 @@
 //! `hookward docs audit`.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::docs::{self, Confidence, Migration, Placement, Report};
 
 use super::memory::findings;

@@ -12,9 +12,9 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, ValueEnum};
-use hookward_core::Environment;
-use hookward_core::secrets::redact;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
+use hookward_core::redact;
 use hookward_scan::gitleaks::{self, Findings};
 
 use self::args::{Cli, Flags, Format, Level};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hookward_core::secrets::gitleaks::Settings;
+use hookward_core::gitleaks::Settings;
 use hookward_scan::gitleaks::{Options, Target};
 
 use super::args::{Command, Flags, Log};

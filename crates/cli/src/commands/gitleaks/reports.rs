@@ -1,6 +1,6 @@
 //! gitleaks' reports, with its keys, columns and wording, which scripts depend on.
 
-use hookward_core::text::printable;
+use hookward_base::text::printable;
 use hookward_scan::gitleaks::{Findings, Record};
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;

@@ -5,10 +5,10 @@ mod quieten;
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
-use hookward_core::Environment;
-use hookward_core::config::USER_FILE;
-use hookward_core::text::{count, printable, printable_path};
-use hookward_hook::log::{self, Decision, Record};
+use hookward_agents::log::{self, Decision, Record};
+use hookward_base::Environment;
+use hookward_base::config::USER_FILE;
+use hookward_base::text::{count, printable, printable_path};
 use jiff::Timestamp;
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! The line of the user's config that would stop a rule from firing.
 
-use hookward_core::secrets::KNOWN_SECRET;
+use hookward_core::KNOWN_SECRET;
 use hookward_shell::GUARDS;
 
 /// `None` for errors and limits, which no setting silences.

@@ -1,7 +1,7 @@
 //! `hookward memory audit`.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable, shell_quote};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable, shell_quote};
 use hookward_memory::audit::Cost;
 use hookward_memory::deep::fix::{Fixed, Repair, fix};
 use hookward_memory::deep::llm::{self, Preview, Usage};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable, printable_path};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable, printable_path};
 use hookward_memory::lifecycle::{Backup, Locations, Restored, back_up, backups, restore, undo};
 use serde_json::{Value, json};
 

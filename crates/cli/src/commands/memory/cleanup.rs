@@ -1,7 +1,7 @@
 //! `hookward memory promote`, `bulk-archive` and `reprocess-archive`, and how any plan is applied and shown.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::cleanup::{Fate, Plan, bulk_archive, promote, reprocess_archive};
 use hookward_memory::lifecycle::{Backup, Error, Locations};
 use hookward_memory::model::Workspace;

@@ -1,7 +1,7 @@
 //! How the audits print their findings.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::{Finding, Notice, Severity};
 
 use super::shown::short_path;

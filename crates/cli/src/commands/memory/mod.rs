@@ -14,8 +14,8 @@ mod triage;
 
 use std::path::PathBuf;
 
-use hookward_core::Environment;
-use hookward_core::text::printable;
+use hookward_base::Environment;
+use hookward_base::text::printable;
 use hookward_memory::lifecycle::{self, Error, Locations, Projects};
 use hookward_memory::model::Workspace;
 

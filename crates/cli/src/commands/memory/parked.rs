@@ -1,7 +1,7 @@
 //! `hookward memory parked`.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::parked::{Ticket, tickets, to_csv};
 use serde::Serialize;
 use serde_json::json;

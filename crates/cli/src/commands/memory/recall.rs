@@ -1,7 +1,7 @@
 //! `hookward memory recall`.
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::recall::{RECENT_DAYS, recall};
 use serde_json::json;
 

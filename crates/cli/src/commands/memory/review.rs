@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::io::{self, IsTerminal};
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable};
 use hookward_memory::review::{Item, waiting};
 use serde_json::json;
 

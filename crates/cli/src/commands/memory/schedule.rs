@@ -1,7 +1,7 @@
 //! `hookward memory schedule`.
 
-use hookward_core::text::{count, printable_path};
-use hookward_core::{Config, Environment};
+use hookward_base::text::{count, printable_path};
+use hookward_base::{Config, Environment};
 use hookward_memory::deep::schedule::{self, State};
 use hookward_setup::schedule::{self as timer, Scheduler};
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_core::secrets::redact;
-use hookward_core::text::printable_path;
+use hookward_base::Environment;
+use hookward_base::text::printable_path;
+use hookward_core::redact;
 
 use crate::output::Output;
 

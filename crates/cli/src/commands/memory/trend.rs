@@ -1,7 +1,7 @@
 //! `hookward memory trend`.
 
-use hookward_core::Environment;
-use hookward_core::text::count;
+use hookward_base::Environment;
+use hookward_base::text::count;
 use hookward_memory::deep::trend::{DAYS, Point, trend};
 
 use crate::outcome::{CommandResult, Outcome};

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use hookward_core::Environment;
-use hookward_core::text::{printable, printable_path};
+use hookward_base::Environment;
+use hookward_base::text::{printable, printable_path};
 use hookward_memory::model::Workspace;
 use hookward_memory::triage::{Row, Triage, Verdict};
 use serde::Serialize;

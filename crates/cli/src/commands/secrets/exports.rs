@@ -1,8 +1,6 @@
 //! A scan's report as SARIF, JUnit and CSV.
 
-use std::os::unix::ffi::OsStrExt;
-
-use hookward_core::secrets::{Confidence, redact};
+use hookward_core::{Confidence, redact};
 use hookward_scan::{Entry, Report};
 use serde_json::{Value, json};
 
@@ -17,7 +15,7 @@ pub(super) fn to_sarif(report: &Report) -> Value {
         // A name that is not UTF-8 keeps its bytes.
         let name = file_name(entry);
         let file = if name == entry.file.to_string_lossy() {
-            entry.file.as_os_str().as_bytes()
+            entry.file.as_os_str().as_encoded_bytes()
         } else {
             name.as_bytes()
         };

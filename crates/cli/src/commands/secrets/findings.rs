@@ -1,9 +1,9 @@
 //! A scan's report, for people and as JSON.
 
-use hookward_core::Environment;
-use hookward_core::paths::project_root;
-use hookward_core::secrets::{Confidence, redact};
-use hookward_core::text::{count, printable, printable_path, shell_quote};
+use hookward_base::Environment;
+use hookward_base::paths::project_root;
+use hookward_base::text::{count, printable, printable_path, shell_quote};
+use hookward_core::{Confidence, redact};
 use hookward_scan::{Entry, Introduction, Report};
 use serde_json::{Value, json};
 

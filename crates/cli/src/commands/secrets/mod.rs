@@ -8,7 +8,7 @@ mod redact;
 mod rules;
 mod scan;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::outcome::CommandResult;
 use crate::output::Output;

@@ -2,9 +2,9 @@
 
 use std::io::{self, ErrorKind, IsTerminal};
 
-use hookward_core::secrets::{OwnValues, Policy, Reach};
-use hookward_core::text::count;
-use hookward_core::{Config, Environment};
+use hookward_base::text::count;
+use hookward_base::{Config, Environment};
+use hookward_core::{OwnValues, Policy, Reach};
 use hookward_git::tracked::committed_content;
 
 use crate::outcome::{CommandResult, Outcome};

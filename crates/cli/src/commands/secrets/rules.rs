@@ -1,8 +1,8 @@
 //! `hookward rules`.
 
-use hookward_core::secrets::{Policy, Rule};
-use hookward_core::text::printable;
-use hookward_core::{Config, Environment};
+use hookward_base::text::printable;
+use hookward_base::{Config, Environment};
+use hookward_core::{Policy, Rule};
 use hookward_scan::file_name_rules;
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 use hookward_scan::{Baseline, Names, TreeOptions, scan_history, scan_paths, scan_staged};
 
 use super::progress::Progress;

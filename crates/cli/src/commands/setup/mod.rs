@@ -5,7 +5,7 @@ pub(crate) mod report;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use hookward_core::Environment;
+use hookward_base::Environment;
 use hookward_setup::{self as setup, Layer, Options, doctor};
 
 use self::report::Report;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use hookward_core::Environment;
-use hookward_core::text::{count, printable, printable_path};
+use hookward_base::Environment;
+use hookward_base::text::{count, printable, printable_path};
 use hookward_setup::doctor::{Check, Diagnosis, Status};
 use hookward_setup::{
     Action, Applied, Change, Installation, ManualStep, Protection, Removal, RepositoryReport,

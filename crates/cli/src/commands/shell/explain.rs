@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use hookward_core::Environment;
-use hookward_hook::Verdict;
+use hookward_agents::Verdict;
+use hookward_base::Environment;
 use hookward_shell::{Dialect, Explanation, explain};
 use serde_json::json;
 

@@ -2,7 +2,7 @@
 
 mod explain;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use crate::outcome::CommandResult;
 use crate::output::Output;

@@ -5,7 +5,7 @@ mod edit;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use hookward_core::Environment;
+use hookward_base::Environment;
 use serde::Serialize;
 
 use crate::audit::Report;

@@ -4,16 +4,16 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hookward_core::NoHome;
-use hookward_core::files::create_private_dir;
+use hookward_base::NoHome;
+use hookward_base::files::create_private_dir;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::answer::{self, BadAnswer, Claim};
-use crate::deep::process::{self, Finished, RunError};
 use crate::deep::{digest, load, store};
 use crate::model::Workspace;
 use crate::text::shorten;
+use hookward_base::process::{self, Finished, RunError};
 
 const VERSION: u32 = 1;
 const DEFAULT_TIMEOUT_SECONDS: u16 = 300;

@@ -168,7 +168,7 @@ fn within<'a>(mut room: usize, excerpts: impl Iterator<Item = Excerpt<'a>>) -> V
 }
 
 fn name_of(path: &Path, workspace: &Workspace) -> String {
-    hookward_core::text::printable(&cut_addresses(
+    hookward_base::text::printable(&cut_addresses(
         &workspace.reader.redact(&workspace.show(path)),
     ))
     .into()

@@ -6,7 +6,7 @@ mod batch;
 mod email;
 
 use foldhash::HashSet;
-use hookward_core::Environment;
+use hookward_base::Environment;
 use serde::Serialize;
 
 use self::ask::Model;

@@ -13,8 +13,8 @@ use std::thread;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
-use hookward_core::Environment;
-use hookward_core::files::is_absent;
+use hookward_base::Environment;
+use hookward_base::files::is_absent;
 use serde::Serialize;
 
 use self::claim::Claim;

@@ -5,11 +5,11 @@ use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::path::Path;
 use std::time::Duration;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
+use hookward_base::process;
 
 use super::Outcome;
 use super::host::{Permission, Url, permission};
-use crate::deep::process;
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_HEAD_BYTES: u64 = 64 << 10;

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hookward_core::Environment;
-use hookward_core::files::is_absent;
+use hookward_base::Environment;
+use hookward_base::files::is_absent;
+use hookward_base::process;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::Outcome;
-use crate::deep::process;
+
 use crate::model::Reader;
 
 const VERSION: u64 = 1;

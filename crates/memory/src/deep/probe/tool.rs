@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use hookward_core::Environment;
+use hookward_base::Environment;
 
 use super::Outcome;
-use crate::deep::process::{self, RunError};
 use crate::text::is_among;
+use hookward_base::process::{self, RunError};
 
 /// On each line: what notes call a tool, the programs to try, and their argument.
 const TOOLS: &str = "\

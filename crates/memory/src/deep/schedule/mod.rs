@@ -7,9 +7,9 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::files::{create_private_dir, is_absent, open_record};
-use hookward_core::text::printable_path;
-use hookward_core::{Config, Environment, NoHome};
+use hookward_base::files::{create_private_dir, is_absent, open_record};
+use hookward_base::text::printable_path;
+use hookward_base::{Config, Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
 use super::{DAY, Layers, Request, current_project, digest, load, seconds, store};

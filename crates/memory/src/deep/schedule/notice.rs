@@ -3,9 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_core::text::{count, printable_path, shell_quote};
-use hookward_core::{Environment, NoHome};
-use hookward_hook::Response;
+use hookward_agents::Response;
+use hookward_base::text::{count, printable_path, shell_quote};
+use hookward_base::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
 
 use crate::deep::{Layers, load, store};

@@ -10,7 +10,7 @@ mod upkeep;
 
 use std::path::Path;
 
-use hookward_core::paths::memory::Place;
+use hookward_agents::places::memory::Place;
 
 use super::{DAY, seconds};
 use crate::finding::Finding;

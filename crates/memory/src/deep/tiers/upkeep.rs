@@ -94,7 +94,7 @@ fn code_tables(note: &Note) -> Vec<Finding> {
         let (code, line) = *unsourced.first()?;
         let message = format!(
             "gives {} a meaning and no source",
-            hookward_core::text::count(unsourced.len(), "code")
+            hookward_base::text::count(unsourced.len(), "code")
         );
         Some(TABLE.at(&note.path, line, code, message))
     };

@@ -1,0 +1,274 @@
+//! Which paths hold the agent's memory or instructions.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use hookward_base::config::MAX_FILE_BYTES;
+use hookward_base::files::read_regular;
+use hookward_base::platform;
+use hookward_base::{Config, Environment};
+
+/// Instruction files, wherever they are. Case is ignored, as it is by macOS.
+const INSTRUCTION_NAMES: [&str; 5] = [
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    "AGENTS.override.md",
+    ".cursorrules",
+];
+
+/// The folders under `.claude` that hold one folder of notes for each subagent.
+pub const SUBAGENT_FOLDERS: [&str; 2] = ["agent-memory", "agent-memory-local"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    /// In this folder of notes, which a `MEMORY.md` indexes.
+    Notes(PathBuf),
+    Instructions,
+    /// Under a path that a config file adds.
+    Added,
+}
+
+/// Whether the absolute `path` is a memory or instruction file, or a folder of them.
+pub fn is_memory_path(path: &Path, env: &Environment, config: &Config) -> bool {
+    place_of(path, env, config).is_some()
+}
+
+/// What kind of memory the absolute `path` is. Only for a Markdown file are settings read.
+pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place> {
+    let claude_dir = env.claude_dir().ok();
+    let by_folder = path.ancestors().find_map(|folder| {
+        let is_claude = is_named(folder, ".claude") || Some(folder) == claude_dir.as_deref();
+        let rest = (is_claude || is_named(folder, ".cursor")).then(|| below(folder, path))?;
+        let names: Vec<_> = rest
+            .iter()
+            .take(3)
+            .map(|name| name.to_str().unwrap_or_default())
+            .collect();
+        match names[..] {
+            ["rules", ..] => Some(Place::Instructions),
+            ["projects", slug, "memory"] if is_claude => Some(Place::Notes(
+                folder.join("projects").join(slug).join("memory"),
+            )),
+            [top, ..] if is_claude && SUBAGENT_FOLDERS.contains(&top) => Some(Place::Notes(
+                folder.join(names.iter().take(2).collect::<PathBuf>()),
+            )),
+            _ => None,
+        }
+    });
+    by_folder
+        .or_else(|| is_instruction_name(path).then_some(Place::Instructions))
+        .or_else(|| {
+            let folders = is_markdown(path).then(|| auto_memory_overrides(env, &config.root))?;
+            folders
+                .into_iter()
+                .find(|folder| path.starts_with(folder))
+                .map(Place::Notes)
+        })
+        .or_else(|| {
+            added_paths(env, config)
+                .any(|pattern| covers(&pattern, path))
+                .then_some(Place::Added)
+        })
+}
+
+/// What follows `ancestor` in `path`. `strip_prefix` would compare all that they share, for each ancestor.
+fn below<'a>(ancestor: &Path, path: &'a Path) -> &'a Path {
+    let rest = &path.as_os_str().as_encoded_bytes()[ancestor.as_os_str().len()..];
+    platform::path_from_bytes(&rest[rest.iter().take_while(|byte| **byte == b'/').count()..])
+}
+
+pub fn is_instruction_name(path: &Path) -> bool {
+    INSTRUCTION_NAMES.iter().any(|name| is_named(path, name))
+}
+
+pub fn is_markdown(path: &Path) -> bool {
+    let is_known = |found: &OsStr| {
+        ["md", "mdc", "mdx", "markdown"]
+            .iter()
+            .any(|x| found.eq_ignore_ascii_case(x))
+    };
+    path.extension().is_some_and(is_known)
+}
+
+fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name()
+        .is_some_and(|found| found.eq_ignore_ascii_case(name))
+}
+
+/// The `paths` of both config files, made absolute. They may hold wildcards: see [`covers`].
+pub fn added_paths(env: &Environment, config: &Config) -> impl Iterator<Item = PathBuf> {
+    let entries = config
+        .user
+        .memory
+        .paths
+        .iter()
+        .chain(&config.project.memory.paths);
+    entries
+        .filter(|entry| !entry.is_empty())
+        .map(|entry| env.resolve(Path::new(entry), &config.root))
+}
+
+/// Each `autoMemoryDirectory` in Claude Code's settings, the one in force first.
+///
+/// A folder that holds the project or the home is left out: every document would become a note.
+pub fn auto_memory_overrides(env: &Environment, root: &Path) -> Vec<PathBuf> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Settings {
+        auto_memory_directory: String,
+    }
+    let user = env
+        .claude_dir()
+        .ok()
+        .map(|folder| folder.join("settings.json"));
+    [
+        root.join(".claude/settings.local.json"),
+        root.join(".claude/settings.json"),
+    ]
+    .into_iter()
+    .chain(user)
+    .filter_map(|file| {
+        let bytes = read_regular(&file, MAX_FILE_BYTES).ok()?;
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let settings: Settings = serde_json::from_slice(json).ok()?;
+        Some(env.resolve(Path::new(&settings.auto_memory_directory), root))
+    })
+    .filter(|folder| {
+        !root.starts_with(folder) && !env.home().is_ok_and(|home| home.starts_with(folder))
+    })
+    .collect()
+}
+
+/// Whether `path` is, or lies under, something that `pattern` names. `*`, `?` and `**` are wildcards.
+///
+/// Matched by hand, since building a glob set costs more than a hook's whole run.
+pub fn covers(pattern: &Path, path: &Path) -> bool {
+    fn names(path: &Path) -> Vec<&[u8]> {
+        path.iter().map(OsStr::as_encoded_bytes).collect()
+    }
+    let mut pattern = names(pattern);
+    pattern.push(b"**");
+    let same_name = |wanted: &&[u8], name: &&[u8]| {
+        wildcard_match(
+            wanted,
+            name,
+            |byte| *byte == b'*',
+            |a, b| a == b || *a == b'?',
+        )
+    };
+    wildcard_match(&pattern, &names(path), |name| *name == b"**", same_name)
+}
+
+/// Backtracks only to the last star, so no pattern takes exponential time.
+fn wildcard_match<T>(
+    pattern: &[T],
+    items: &[T],
+    is_star: impl Fn(&T) -> bool,
+    same: impl Fn(&T, &T) -> bool,
+) -> bool {
+    let (mut wanted, mut item, mut last_star) = (0, 0, None);
+    while item < items.len() {
+        match (pattern.get(wanted), last_star) {
+            (Some(next), _) if is_star(next) => {
+                wanted += 1;
+                last_star = Some((wanted, item));
+            }
+            (Some(next), _) if same(next, &items[item]) => (wanted, item) = (wanted + 1, item + 1),
+            (_, Some((after_star, swallowed))) => {
+                (wanted, item) = (after_star, swallowed + 1);
+                last_star = Some((wanted, item));
+            }
+            (_, None) => return false,
+        }
+    }
+    pattern[wanted..].iter().all(is_star)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn place(path: &str, config: &Config) -> Option<Place> {
+        let env = Environment::empty("/")
+            .with_var("HOME", "/h")
+            .with_var("CLAUDE_CONFIG_DIR", "/c");
+        place_of(Path::new(path), &env, config)
+    }
+
+    #[test]
+    fn built_in_places_are_known_by_name() {
+        let notes = |folder: &str| Some(Place::Notes(folder.into()));
+        for (path, expected) in [
+            (
+                "/c/projects/-p/memory/sessions/a.md",
+                notes("/c/projects/-p/memory"),
+            ),
+            (
+                "/h/.claude/projects/-p/memory",
+                notes("/h/.claude/projects/-p/memory"),
+            ),
+            (
+                "/p/.claude/agent-memory-local/qa/a.md",
+                notes("/p/.claude/agent-memory-local/qa"),
+            ),
+            ("/c/rules/a.md", Some(Place::Instructions)),
+            ("/p/.cursor/rules/web/a.mdc", Some(Place::Instructions)),
+            ("/p/web/claude.md", Some(Place::Instructions)),
+            ("/p/.claude/worktrees/x/src/rules/a.rs", None),
+            ("/c/projects/-p/session.jsonl", None),
+            ("/p/src/memory/notes.md", None),
+            ("/p/about-CLAUDE.md", None),
+        ] {
+            assert_eq!(place(path, &Config::default()), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn config_adds_files_folders_and_globs() {
+        let mut config = Config {
+            root: "/p".into(),
+            ..Config::default()
+        };
+        config.user.memory.paths = vec!["~/notes".into(), String::new()];
+        config.project.memory.paths = vec!["bank/**/fact-*.md".into()];
+        for path in [
+            "/h/notes/a/b.txt",
+            "/p/bank/fact-1.md",
+            "/p/bank/a/b/fact-.md",
+        ] {
+            assert_eq!(place(path, &config), Some(Place::Added), "{path}");
+        }
+        for path in ["/h/notes2/a.md", "/p/bank/fact-1.rs", "/p/fact-1.md"] {
+            assert_eq!(place(path, &config), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn settings_move_auto_memory_but_not_over_the_project() {
+        let root = tempfile::tempdir().unwrap();
+        let settings = root.path().join(".claude");
+        std::fs::create_dir(&settings).unwrap();
+        std::fs::write(
+            settings.join("settings.json"),
+            r#"{"autoMemoryDirectory": "~/brain"}"#,
+        )
+        .unwrap();
+        std::fs::write(
+            settings.join("settings.local.json"),
+            r#"{"autoMemoryDirectory": "/"}"#,
+        )
+        .unwrap();
+        let config = Config {
+            root: root.path().into(),
+            ..Config::default()
+        };
+        assert_eq!(
+            place("/h/brain/a.md", &config),
+            Some(Place::Notes("/h/brain".into()))
+        );
+        assert_eq!(place("/h/a.md", &config), None);
+    }
+}

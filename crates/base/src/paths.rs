@@ -1,0 +1,74 @@
+//! Paths, and the project that one belongs to.
+
+use std::path::{Component, Path, PathBuf};
+
+/// `path` with `.` and `..` folded away, without asking the file system.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut folded = PathBuf::new();
+    for component in path.components() {
+        match (component, folded.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                folded.pop();
+            }
+            _ => folded.push(component),
+        }
+    }
+    folded
+}
+
+/// The top of the work tree that holds the absolute path `start`, which need not exist.
+pub fn repository_root(start: &Path) -> Option<&Path> {
+    start.ancestors().find(|folder| is_repository_root(folder))
+}
+
+pub fn is_repository_root(folder: &Path) -> bool {
+    folder.join(".git").symlink_metadata().is_ok()
+}
+
+pub fn has_project_file(folder: &Path) -> bool {
+    folder.join(crate::config::PROJECT_FILE).is_file()
+}
+
+/// The folder whose `.hookward.toml` applies in `folder`: its repository, or outside one the nearest
+/// folder with such a file, or else `folder` itself.
+pub fn project_root(folder: &Path) -> &Path {
+    project_root_from(folder, folder)
+}
+
+/// As [`project_root`], but the working directory `cwd` is the project of last resort for what is in it.
+pub fn project_root_from<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
+    repository_root(folder)
+        .or_else(|| folder.ancestors().find(|above| has_project_file(above)))
+        .unwrap_or(if folder.starts_with(cwd) { cwd } else { folder })
+}
+
+/// How someone in the folder `base` would type `path`. Both are absolute and normalised.
+pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
+    let shared = path
+        .components()
+        .zip(base.components())
+        .take_while(|(left, right)| left == right)
+        .count();
+    base.components()
+        .skip(shared)
+        .map(|_| Component::ParentDir)
+        .chain(path.components().skip(shared))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_are_folded_and_cannot_climb_past_the_root() {
+        for (path, folded) in [
+            ("/a/./b/../c", "/a/c"),
+            ("/../a", "/a"),
+            ("../../a/b/..", "../../a"),
+        ] {
+            assert_eq!(normalize(Path::new(path)), Path::new(folded));
+        }
+    }
+}

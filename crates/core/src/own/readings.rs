@@ -1,0 +1,67 @@
+//! The forms in which a value may turn up, besides the one in which it was written.
+
+use percent_encoding::percent_decode;
+
+use crate::decode::base64;
+use crate::named::name::mentions_secret;
+
+/// A value as written, and as the programs that load it may read it.
+pub(super) fn readings(assigned: &str) -> Vec<String> {
+    let mut values = vec![assigned.to_owned()];
+    // Some loaders take any "#" for the start of a comment.
+    values.extend(
+        assigned
+            .split_once('#')
+            .map(|(before, _)| before.to_owned()),
+    );
+    if assigned.contains('\\') {
+        values.push(
+            assigned
+                .replace("\\n", "\n")
+                .replace("\\\"", "\"")
+                .replace("\\$", "$")
+                .replace("\\\\", "\\"),
+        );
+    }
+    values
+}
+
+/// The password in the base64 `user:password` that Docker and npm store.
+pub(super) fn decoded_password(assigned: &str) -> Option<String> {
+    Some(
+        String::from_utf8(base64::decode(assigned.as_bytes()))
+            .ok()?
+            .split_once(':')?
+            .1
+            .to_owned(),
+    )
+}
+
+/// What may be the password inside a URL or connection string, as written and as the server gets it.
+pub(super) fn inner_values(assigned: &str) -> Vec<String> {
+    if memchr::memchr2(b'@', b'=', assigned.as_bytes()).is_none() {
+        return Vec::new();
+    }
+    let user_info = assigned
+        .rsplit_once('@')
+        .map(|(before, _)| before.split_once("://").map_or(before, |(_, rest)| rest));
+    let fields = assigned
+        .split([';', '&', '?'])
+        .filter_map(|field| field.split_once('='));
+    let named = fields
+        .filter(|(name, _)| mentions_secret(name))
+        .map(|(_, value)| value);
+    let written = user_info
+        .and_then(|info| Some(info.split_once(':')?.1))
+        .into_iter()
+        .chain(named);
+    let mut values: Vec<String> = written
+        .flat_map(|value| [value.to_owned(), percent_decoded(value.as_bytes())])
+        .collect();
+    values.dedup();
+    values
+}
+
+pub(super) fn percent_decoded(encoded: &[u8]) -> String {
+    percent_decode(encoded).decode_utf8_lossy().into_owned()
+}

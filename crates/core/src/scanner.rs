@@ -1,0 +1,186 @@
+//! The scanner: built-in and custom rules over a text and the layers encoded in it.
+
+use std::ops::Range;
+
+use super::builtin::Plan;
+use super::custom::CustomRule;
+use super::decode::Decoded;
+use super::finding::keep_best;
+use super::gitleaks::RuleSet;
+use super::{Finding, Origin, OwnValues, Rule, Source, named};
+use hookward_base::Config;
+use hookward_base::config::ConfigProblem;
+use hookward_base::parallel;
+
+const MAX_DECODE_DEPTH: usize = 3;
+/// A longer text is scanned a window at a time, which bounds the memory that decoding takes.
+pub(super) const WINDOW: usize = 1 << 20;
+/// More than the longest secret with its context, so that each lies whole in some window.
+pub(super) const OVERLAP: usize = 32 << 10;
+
+/// Less text than this is scanned faster than a thread starts.
+const MIN_SHARE: usize = 128 << 10;
+
+#[derive(Default)]
+pub struct Scanner {
+    custom: Vec<CustomRule>,
+    /// The project's `.gitleaks.toml`.
+    pub(crate) gitleaks: RuleSet,
+    disabled: Vec<String>,
+    own: Option<OwnValues>,
+}
+
+impl Scanner {
+    pub fn builtin() -> Self {
+        Self::default()
+    }
+
+    /// Adds the user's and the project's rules. None is compiled until its keyword is seen.
+    pub fn new(config: &Config) -> Self {
+        let user = config
+            .user
+            .secrets
+            .rules
+            .iter()
+            .map(|rule| CustomRule::new(rule, &config.user_file));
+        let project = config
+            .project
+            .secrets
+            .rules
+            .iter()
+            .map(|rule| CustomRule::new(rule, &config.project_file));
+        Self {
+            custom: user.chain(project).collect(),
+            gitleaks: RuleSet::read(config.root.join(super::gitleaks::CONFIG_FILE), &config.root),
+            disabled: config.user.secrets.disable_rules.clone(),
+            own: None,
+        }
+    }
+
+    pub fn with_own_values(self, own: OwnValues) -> Self {
+        Self {
+            own: Some(own),
+            ..self
+        }
+    }
+
+    /// The rules in force: the built-in ones by id, then the custom ones.
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        Rule::builtins()
+            .chain(self.custom.iter().map(|custom| custom.rule.clone()))
+            .chain(self.gitleaks.rules())
+            .filter(|rule| self.is_enabled(rule))
+    }
+
+    pub fn is_enabled(&self, rule: &Rule) -> bool {
+        !self.disabled.iter().any(|id| id == rule.id())
+    }
+
+    /// The secrets in `text`, in order. Allow markers and allow lists are the caller's business.
+    pub fn scan<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Finding> {
+        let source = source.into();
+        if text.len() < 2 * MIN_SHARE {
+            return self.scan_within(text, 0..text.len(), source);
+        }
+        // The agent waits for a long output to be scanned, so it is shared out.
+        let share = text
+            .len()
+            .div_ceil(parallel::cores())
+            .clamp(MIN_SHARE, WINDOW);
+        let starts = Vec::from_iter((0..text.len()).step_by(share));
+        let scan_share =
+            |start: &usize| self.scan_within(text, *start..text.len().min(start + share), source);
+        // Only the first share sees a sheet's headings.
+        let mut findings = named::in_sheet(text, source.origin);
+        findings.retain(|finding| finding.range.start >= share && self.is_enabled(&finding.rule));
+        self.gitleaks.flag_allowed(text, &source, &mut findings);
+        findings.extend(parallel::map(&starts, scan_share).into_iter().flatten());
+        keep_best(findings)
+    }
+
+    /// The secrets that start in `window`, read with the text around it.
+    pub(super) fn scan_within(
+        &self,
+        text: &[u8],
+        window: Range<usize>,
+        source: Source,
+    ) -> Vec<Finding> {
+        let first = window.start.saturating_sub(OVERLAP);
+        let around = &text[first..text.len().min(window.end + OVERLAP)];
+        let source = Source {
+            origin: Origin {
+                is_continued: window.start > 0,
+                ..source.origin
+            },
+            ..source
+        };
+        let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
+        self.gitleaks.flag_allowed(around, &source, &mut findings);
+        for finding in &mut findings {
+            finding.range = first + finding.range.start..first + finding.range.end;
+        }
+        findings.retain(|finding| window.contains(&finding.range.start));
+        findings
+    }
+
+    pub(super) fn scan_planned<'a>(
+        &self,
+        text: &[u8],
+        source: impl Into<Source<'a>>,
+        plan: fn(&[u8]) -> Plan,
+    ) -> Vec<Finding> {
+        let mut findings = self.scan_layer(text, source.into(), plan, MAX_DECODE_DEPTH);
+        findings.retain(|finding| self.is_enabled(&finding.rule));
+        keep_best(findings)
+    }
+
+    fn scan_layer(
+        &self,
+        text: &[u8],
+        source: Source,
+        plan: fn(&[u8]) -> Plan,
+        depth: usize,
+    ) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let decoded = plan(text).run(text, source.origin, depth > 0, &mut findings);
+        if !self.custom.is_empty() {
+            let lower_case = text.to_ascii_lowercase();
+            findings.extend(
+                self.custom
+                    .iter()
+                    .flat_map(|rule| rule.find(text, &lower_case)),
+            );
+        }
+        findings.extend(self.gitleaks.find(text, &source));
+        findings.extend(self.own.iter().flat_map(|own| own.find(text)));
+        if !decoded.text.is_empty() {
+            for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
+                let range = decoded.source_of(&finding.range);
+                findings.push(Finding {
+                    range: range.start.min(text.len() - 1)..range.end.min(text.len()),
+                    ..finding
+                });
+            }
+        }
+        findings
+    }
+
+    /// What is wrong with the custom rules used so far, or with `all` of them.
+    pub fn problems(&self, all: bool) -> impl Iterator<Item = ConfigProblem> {
+        let in_gitleaks = self
+            .gitleaks
+            .errors(all)
+            .into_iter()
+            .chain(self.gitleaks.unsupported().to_vec());
+        self.custom
+            .iter()
+            .filter_map(move |rule| rule.problem(all))
+            .chain(in_gitleaks)
+    }
+}
+
+/// What is encoded in `text`, one layer down.
+pub(super) fn decoded_layer(text: &[u8]) -> Option<Decoded> {
+    Some(Plan::by_prefilter(text).run(text, Origin::TEXT, true, &mut Vec::new()))
+        .filter(|layer| !layer.text.is_empty())
+}

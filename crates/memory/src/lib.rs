@@ -20,4 +20,5 @@ mod text;
 pub mod triage;
 
 pub use finding::{Evidence, Finding, Notice, Related, Severity};
+pub use model::loaded_instructions;
 pub use text::{Document, Frontmatter, Sentence};

@@ -140,7 +140,7 @@ pub(crate) fn notes_of<'a>(
 ) -> Vec<(&'a Workspace<'a>, Vec<&'a Note>)> {
     let instructions: HashSet<_> = workspaces
         .iter()
-        .flat_map(|it| crate::gate::loaded_instructions(it.env, it.root()))
+        .flat_map(|it| crate::model::loaded_instructions(it.env, it.root()))
         .collect();
     let mut seen = HashSet::default();
     let mut notes_in = |workspace: &'a Workspace<'a>| -> Vec<&'a Note> {

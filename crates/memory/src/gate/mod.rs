@@ -1,14 +1,17 @@
 //! memory-gate: the agent suggests a memory, and a person decides.
 
 mod approvals;
+mod hook;
 mod judge;
 mod message;
+mod outcome;
 pub(crate) mod proposals;
 mod redundancy;
 mod target;
 
+use std::path::Path;
+
 use hookward_agents::places::memory::Place;
-use hookward_agents::{Event, FileChange, Hook, Payload, PayloadError, Response, Verdict};
 use hookward_base::config::memory::Mode;
 use hookward_base::files::is_absent;
 use hookward_base::{Config, Environment};
@@ -16,96 +19,86 @@ use hookward_base::{Config, Environment};
 use crate::checks;
 use crate::model::{Kind, Note, Reader, Workspace, canon_files};
 use crate::provenance::Provenance;
-use crate::text::is_among;
 use proposals::Proposal;
 
 pub(crate) use approvals::Approvals;
+pub use hook::HOOK;
 pub(crate) use judge::Judgement;
 pub use message::diff;
 pub(crate) use message::whole_diff;
-pub(crate) use target::loaded_instructions;
+pub use outcome::{Change, Decision, Outcome, Reason};
 
-pub const HOOK: Hook = Hook {
-    name: "memory-gate",
-    about: "checks what the agent writes to its memory, and shows the person the diff",
-    guards_output: false,
-    decide,
-};
-
-const UNATTENDED_MODES: &str = "auto dontAsk bypassPermissions";
 /// Checking more than this would keep the agent waiting.
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MODE_VARIABLE: &str = "HOOKWARD_MEMORY_MODE";
 
-fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
-    let event = payload.event();
-    if event == Event::SessionStart {
-        return Ok(crate::deep::schedule::notice::at_session_start(env));
-    }
-    if !matches!(event, Event::PreToolUse | Event::PostToolUse) {
-        return Ok(Response::pass());
-    }
-    let Some(change) = FileChange::of(payload, env)? else {
-        return Ok(Response::pass());
+/// `project` is the folder that the session started in.
+pub fn before_write(
+    change: &Change,
+    project: &Path,
+    is_unattended: bool,
+    env: &Environment,
+) -> Outcome {
+    let (Some(place), config) = target::locate(change.path, project, env) else {
+        return Outcome::default();
     };
-    let (place, config) = target::locate(&change.path, payload, env);
-    Ok(match (event, place) {
-        (Event::PreToolUse, Some(place)) => {
-            let is_unattended = payload
-                .text("permission_mode")
-                .is_some_and(|mode| is_among(mode, UNATTENDED_MODES));
-            review(&change, &place, is_unattended, &config, env)
-                .with_problems(&checks::config_problems(&config))
+    Outcome {
+        config_problems: checks::config_problems(&config),
+        ..review(change, &place, is_unattended, &config, env)
+    }
+}
+
+pub fn after_write(path: &Path, project: &Path, env: &Environment) -> Outcome {
+    match target::locate(path, project, env) {
+        (Some(place), _) => record_landing(path, &place, env),
+        (None, config) if canon_files::is_document(path) => {
+            return redundancy::after_writing(path, env, &config);
         }
-        (_, Some(place)) => {
-            record_landing(&change, &place, env);
-            Response::pass()
-        }
-        (Event::PostToolUse, None) if canon_files::is_document(&change.path) => {
-            redundancy::after_writing(&change.path, env, &config)
-        }
-        (_, None) => Response::pass(),
-    })
+        (None, _) => {}
+    }
+    Outcome::default()
+}
+
+/// Nobody reads a headless session, so news is kept for the next one with a person at it.
+pub fn at_session_start(_project: &Path, is_headless: bool, env: &Environment) -> Outcome {
+    Outcome {
+        for_person: Vec::from_iter(crate::deep::schedule::notice::take(env, is_headless)),
+        ..Outcome::default()
+    }
 }
 
 /// A record that cannot be written costs a question or a finding, and never the write.
-fn record_landing(change: &FileChange, place: &Place, env: &Environment) {
-    let Ok(text) = Reader::try_read(&change.path) else {
+fn record_landing(path: &Path, place: &Place, env: &Environment) {
+    let Ok(text) = Reader::try_read(path) else {
         return;
     };
-    Proposal::forget(env, &change.path, &text);
+    Proposal::forget(env, path, &text);
     if matches!(place, Place::Notes(_)) {
-        Approvals::new(env).record(&change.path, &text);
+        Approvals::new(env).record(path, &text);
         let provenance = Provenance::new(env);
-        if !provenance.take_taint(&change.path) {
-            let _ = provenance.record(&change.path, &text);
+        if !provenance.take_taint(path) {
+            let _ = provenance.record(path, &text);
         }
     }
 }
 
 fn review(
-    change: &FileChange,
+    change: &Change,
     place: &Place,
     is_unattended: bool,
     config: &Config,
     env: &Environment,
-) -> Response {
-    let mut response = Response::pass();
-    let existing = Reader::try_read(&change.path);
+) -> Outcome {
+    let mut outcome = Outcome::default();
+    let existing = Reader::try_read(change.path);
     let is_new = existing.as_ref().is_err_and(is_absent);
     if let (Err(error), false) = (&existing, is_new) {
-        response.for_person.push(format!("hookward: the file being replaced could not be read ({error}), so all of the write was judged as new."));
+        outcome.for_person.push(format!("hookward: the file being replaced could not be read ({error}), so all of the write was judged as new."));
     }
     let existing = existing.unwrap_or_default();
     // If the text to replace cannot be found, what the edit puts in is judged as an addition.
-    let appended = || {
-        change
-            .fragments()
-            .iter()
-            .fold(existing.clone(), |text, (_, new)| text + "\n" + new)
-            .into()
-    };
-    let applied = change.apply(&existing);
+    let appended = || format!("{existing}\n{}", change.inserted.join("\n"));
+    let applied = (change.apply)(&existing);
     let proposed = applied.clone().unwrap_or_else(appended);
     if proposed.len() > MAX_FILE_BYTES.max(existing.len()) {
         let advice = "Keep memory short, and point to a file for the rest. Nothing was written.";
@@ -113,35 +106,40 @@ fn review(
             "[limit] A file of memory may not grow past {} MiB. {advice}",
             MAX_FILE_BYTES >> 20
         );
-        return Response {
-            verdict: Verdict::Deny(message),
-            ..response
+        return Outcome {
+            decision: Decision::Deny(Reason {
+                ids: vec!["limit"],
+                text: message,
+            }),
+            ..outcome
         };
     }
 
-    let workspace = Workspace::around(env, config, &change.path, place);
-    let before = (!is_new).then(|| workspace.draft(&change.path, place, &existing));
-    let after = workspace.draft(&change.path, place, &proposed);
+    let workspace = Workspace::around(env, config, change.path, place);
+    let before = (!is_new).then(|| workspace.draft(change.path, place, &existing));
+    let after = workspace.draft(change.path, place, &proposed);
     let judgement = Judgement::of(before.as_ref(), &after, &workspace);
     let approvals = Approvals::new(env);
-    let mode = mode(config, env, &mut response);
+    let mode = mode(config, env, &mut outcome);
     if !judgement.problems.is_empty() {
-        return Response {
-            verdict: Verdict::Deny(message::denial(&judgement.problems, &after, &workspace)),
-            ..response
+        return Outcome {
+            decision: Decision::Deny(Reason {
+                ids: judgement.problems.iter().map(|it| it.check).collect(),
+                text: message::denial(&judgement.problems, &after, &workspace),
+            }),
+            ..outcome
         };
     }
     if matches!(after.kind, Kind::Note | Kind::Journal) {
         // An edit shows the person only its own lines, so it cannot vouch for the rest.
         let provenance = Provenance::new(env);
-        let is_tainted = change.whole_content().is_none()
-            && provenance.standing(&change.path, config).is_bypassed();
-        let _ = provenance.set_tainted(&change.path, is_tainted);
+        let is_tainted = !change.is_whole && provenance.standing(change.path, config).is_bypassed();
+        let _ = provenance.set_tainted(change.path, is_tainted);
     }
     if judgement.exceptions.is_empty()
         && (mode == Mode::Lint || is_settled(before.as_ref(), &after, &workspace, &approvals))
     {
-        return response;
+        return outcome;
     }
     // A question would stall a run that nobody is watching.
     let keeps = is_unattended && after.folder.is_some();
@@ -161,32 +159,33 @@ fn review(
         .all(|proposal| proposal.save(env, keeps).is_ok());
     if let Some(proposal) = proposals.first().filter(|_| keeps && is_saved) {
         let (for_agent, for_person) = message::kept(&proposal.id(), &after, &workspace);
-        response.for_person.push(for_person);
-        return Response {
-            verdict: Verdict::Deny(for_agent),
-            ..response
+        outcome.for_person.push(for_person);
+        return Outcome {
+            decision: Decision::Deny(Reason {
+                ids: vec!["memory-proposal"],
+                text: for_agent,
+            }),
+            ..outcome
         };
     }
     if after.folder.is_some() {
-        approvals.record(&change.path, &proposed);
+        approvals.record(change.path, &proposed);
     }
-    Response {
-        verdict: Verdict::Ask(message::question(
-            before.as_ref(),
-            &after,
-            &judgement.exceptions,
-            &workspace,
-        )),
-        ..response
+    Outcome {
+        decision: Decision::Ask(Reason {
+            ids: vec!["memory-review"],
+            text: message::question(before.as_ref(), &after, &judgement.exceptions, &workspace),
+        }),
+        ..outcome
     }
 }
 
-fn mode(config: &Config, env: &Environment, response: &mut Response) -> Mode {
+fn mode(config: &Config, env: &Environment, outcome: &mut Outcome) -> Mode {
     match env.var(MODE_VARIABLE) {
         Some(value) if value == "lint" => Mode::Lint,
         Some(value) if value == "ask" => Mode::Ask,
         Some(_) => {
-            response.for_person.push(format!(
+            outcome.for_person.push(format!(
                 "hookward: {MODE_VARIABLE} must be `ask` or `lint`, so it was ignored."
             ));
             config.user.memory.mode

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use hookward_agents::Response;
 use hookward_agents::places::memory::Place;
 use hookward_base::text::{count, printable};
 use hookward_base::{Config, Environment};
 
+use super::Outcome;
 use crate::cleanup::copy::{Likeness, SpecCopy};
 use crate::cleanup::edits::Edits;
 use crate::cleanup::promote::{SPEC_CHECKS, findings, promotion};
@@ -17,16 +17,16 @@ use crate::model::{Note, Workspace, canon_files};
 
 const MAX_NAMED: usize = 5;
 
-pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Response {
-    let mut response = Response::pass();
+pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Outcome {
+    let mut outcome = Outcome::default();
     if !is_canon(path, env, config) {
-        return response;
+        return outcome;
     }
     let Some(folder) = auto_memory_folder(env, &config.root)
         .ok()
         .filter(|folder| folder.is_dir())
     else {
-        return response;
+        return outcome;
     };
     let workspaces = [Workspace::around(env, config, path, &Place::Notes(folder))];
     let (workspace, mut retiring, mut named) = (&workspaces[0], Vec::new(), Vec::new());
@@ -84,15 +84,15 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
             named.join("; ")
         ));
     }
-    response.for_person = lines
+    outcome.for_person = lines
         .iter()
         .map(|line| format!("hookward: {}.", printable(line)))
         .collect();
-    response.for_agent = lines
+    outcome.for_agent = lines
         .iter()
         .map(|line| format!("[memory-promote] {}.", printable(line)))
         .collect();
-    response
+    outcome
 }
 
 fn is_canon(path: &Path, env: &Environment, config: &Config) -> bool {

@@ -2,24 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_agents::Payload;
 use hookward_agents::places::memory::{Place, is_markdown, place_of};
 use hookward_base::paths::project_root;
 use hookward_base::{Config, Environment};
 
-use crate::model::Reader;
-use crate::model::imports::{MAX_HOPS, imports};
-use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
-use crate::text::Document;
+use crate::model::loaded_instructions;
+use crate::model::locate::{auto_memory_folder, file_name, real_path, root_of_slug};
 
 /// What kind of memory `path` is, if any, and the config of the project that it belongs to.
-pub(super) fn locate(path: &Path, payload: &Payload, env: &Environment) -> (Option<Place>, Config) {
-    // The working directory follows the agent's `cd`; its memory stays with the project that it started in.
-    let session = env.var("CLAUDE_PROJECT_DIR").map_or_else(
-        || payload.cwd(env),
-        |folder| env.resolve(Path::new(folder), env.cwd()),
-    );
-    let config = Config::for_folder(env, &session);
+pub(super) fn locate(path: &Path, project: &Path, env: &Environment) -> (Option<Place>, Config) {
+    let config = Config::for_folder(env, project);
     let place = place_of(path, env, &config)
         .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?);
     let Some(place) = place else {
@@ -52,44 +44,6 @@ fn by_another_name(path: &Path, env: &Environment, config: &Config) -> Option<Pl
     let is_linked = real != path && place_of(&real, env, config).is_some();
     (is_linked || loaded_instructions(env, &config.root).contains(&real))
         .then_some(Place::Instructions)
-}
-
-/// The real paths of the main instruction files, and of what they import.
-pub(crate) fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
-    let own = [
-        "CLAUDE.md",
-        "CLAUDE.local.md",
-        "AGENTS.md",
-        ".claude/CLAUDE.md",
-    ]
-    .map(|name| root.join(name));
-    let users = env.claude_dir().map(|folder| folder.join("CLAUDE.md"));
-    let mut files: Vec<PathBuf> = own
-        .into_iter()
-        .chain(users)
-        .chain(children(&root.join(".claude/rules")))
-        .filter(|file| file.exists())
-        .collect();
-    let mut loaded = Vec::new();
-    for _ in 0..=MAX_HOPS {
-        loaded.extend(files.iter().map(|file| real_path(file)));
-        let imported_by = |file: &PathBuf| {
-            let text = Reader::try_read(file)
-                .ok()
-                .filter(|text| text.contains('@'))?;
-            Some(imports(file, &Document::parse(&text), env))
-        };
-        files = files
-            .iter()
-            .filter_map(imported_by)
-            .flatten()
-            .filter(|import| import.is_prose())
-            .map(|import| import.path)
-            .collect();
-        files.sort();
-        files.dedup();
-    }
-    loaded
 }
 
 /// The project that the file belongs to, if its place shows that.

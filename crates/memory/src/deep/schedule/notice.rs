@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_agents::Response;
 use hookward_base::text::{count, printable_path, shell_quote};
 use hookward_base::{Environment, NoHome};
 use serde::{Deserialize, Serialize};
@@ -53,23 +52,14 @@ pub(super) fn leave(path: &Path, latest: News) -> io::Result<()> {
 }
 
 /// With no news, this costs one failed `stat`.
-pub(crate) fn at_session_start(env: &Environment) -> Response {
-    let Ok(path) = file(env) else {
-        return Response::pass();
-    };
-    let line = line(&waiting(&path));
-    // Nobody reads a headless session, so the line is kept for the next one with a person at it.
-    let is_headless = env
-        .var("CLAUDE_CODE_ENTRYPOINT")
-        .is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"));
-    if line.is_some() && !is_headless {
+pub(crate) fn take(env: &Environment, keeps: bool) -> Option<String> {
+    let path = file(env).ok()?;
+    let line = line(&waiting(&path))?;
+    if !keeps {
         // At worst the line is shown again.
         let _ = std::fs::remove_file(&path);
     }
-    Response {
-        for_person: line.into_iter().collect(),
-        ..Response::pass()
-    }
+    Some(line)
 }
 
 /// It holds counts and a folder, and never a note's words.

@@ -5,7 +5,8 @@
 use std::path::Path;
 
 use hookward_base::Config;
-use hookward_core::{Origin, Policy, Scanner};
+use hookward_core::Origin;
+use hookward_scan::Policy;
 use hookward_shell::{Dialect, judge};
 use serde_json::json;
 
@@ -82,9 +83,10 @@ fn check_pattern(world: &World, pattern: &str, sample: &str) {
             ".gitleaks.toml",
             format!("[[rules]]\nid = 'r'\nregex = {}\n", json!(pattern)),
         );
-        let scanner = Scanner::new(&Config::for_root(&world.env, &world.project));
-        let findings = scanner.scan(sample.as_bytes(), Origin::TEXT);
-        (scanner.problems(true).count() == 0).then_some(findings)
+        let config = Config::for_root(&world.env, &world.project);
+        let policy = Policy::new(&config);
+        let findings = policy.scanner().scan(sample.as_bytes(), Origin::TEXT);
+        policy.all_problems().is_empty().then_some(findings)
     };
     if let Some(findings) = findings_of(pattern) {
         assert_eq!(Some(findings), findings_of(&format!(r"\b\B|{pattern}")));

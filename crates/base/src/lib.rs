@@ -4,6 +4,7 @@ pub mod config;
 pub mod digest;
 mod environment;
 pub mod files;
+pub mod formats;
 pub mod parallel;
 pub mod paths;
 pub mod platform;

@@ -1,7 +1,6 @@
 //! The `hookward` command: arguments in, reports out.
 
 mod commands;
-mod formats;
 mod git_hook;
 mod outcome;
 mod output;

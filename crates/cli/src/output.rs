@@ -81,6 +81,18 @@ impl Output {
     }
 }
 
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::flush(self);
+        Ok(())
+    }
+}
+
 /// One line on stderr. Unlike `eprintln!`, it survives a closed stderr.
 pub(crate) fn diagnostic(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");

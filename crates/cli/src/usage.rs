@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 
 use hookward_base::{Config, Environment};
-use hookward_core::{OwnValues, Reach, Scanner};
-use hookward_git::tracked::committed_content;
+use hookward_core::Reach;
+use hookward_scan::Policy;
 
 use crate::output::diagnostic;
 
@@ -27,12 +27,9 @@ pub(crate) fn print<T>(
         folders: &[env.cwd()],
         ..Reach::default()
     };
-    let scanner = Scanner::new(&config).with_own_values(OwnValues::collect(
-        env,
-        &config,
-        reach,
-        committed_content,
-    ));
+    let scanner = Policy::new(&config)
+        .with_own_values(env, reach)
+        .into_scanner();
     let redacted: Vec<OsString> = args
         .iter()
         .map(|arg| scanner.redact(&arg.to_string_lossy()).into())

@@ -10,7 +10,7 @@ const LINE_REACH: usize = 1024;
 const SHORT_LIST: usize = 24;
 const LONGEST_WORD: usize = 96;
 
-pub(crate) trait Bytes {
+pub trait Bytes {
     fn starts_with_folded(&self, prefix: &str) -> bool;
     fn ends_with_folded(&self, suffix: &str) -> bool;
     fn holds(&self, needle: &str) -> bool;
@@ -128,11 +128,11 @@ pub(super) fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t')
 }
 
-pub(super) fn is_quote(byte: u8) -> bool {
+pub fn is_quote(byte: u8) -> bool {
     matches!(byte, b'"' | b'\'' | b'`')
 }
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
+pub fn is_word_byte(byte: u8) -> bool {
     static TABLE: [bool; 256] = alphanumeric_or(b"_");
     TABLE[usize::from(byte)]
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::{Confidence, Finding, Rule};
+use super::{Finding, Rule};
 use hookward_base::config::secrets::RuleEntry;
 use hookward_base::config::{ConfigFile, ConfigProblem};
 
@@ -54,14 +54,8 @@ impl CustomRule {
                     .or(groups.get(0))
             })
             .filter(|secret| !secret.is_empty() && !secret.as_bytes().starts_with(b"PLACEHOLDER_"))
-            .map(|secret| Finding {
-                specificity: usize::MAX,
-                ..Finding::new(
-                    self.rule.clone(),
-                    Confidence::Certain,
-                    secret.range(),
-                    secret.as_bytes(),
-                )
+            .map(|secret| {
+                Finding::of_custom_rule(self.rule.clone(), secret.range(), secret.as_bytes())
             })
             .collect()
     }

@@ -68,6 +68,25 @@ pub fn decode_text(mut content: Vec<u8>) -> String {
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
+/// More than it takes to tell an encoding.
+const SAMPLE_BYTES: u64 = 8 << 10;
+
+/// `input` with UTF-16 turned into UTF-8, and whether it is binary.
+pub fn text_reader<'a>(mut input: impl Read + 'a) -> io::Result<(Box<dyn Read + 'a>, bool)> {
+    let mut start = Vec::new();
+    input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start)?;
+    let encoding = Encoding::of(&start);
+    let whole = io::Cursor::new(start).chain(input);
+    Ok(match encoding {
+        Encoding::Utf16(order) => (Box::new(Utf16Reader::new(whole, order)), false),
+        other => (Box::new(whole), other == Encoding::Binary),
+    })
+}
+
+pub fn is_binary(content: &[u8]) -> bool {
+    Encoding::of(content) == Encoding::Binary
+}
+
 /// The length of UTF-8's byte-order mark, if `text` starts with one.
 pub(super) fn byte_order_mark(text: &[u8]) -> usize {
     if text.starts_with("\u{feff}".as_bytes()) {

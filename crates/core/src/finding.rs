@@ -8,7 +8,7 @@ use hookward_base::digest::sha256_hex;
 
 use super::Rule;
 
-pub(crate) const FINGERPRINT_DIGITS: usize = 16;
+pub const FINGERPRINT_DIGITS: usize = 16;
 const MASK: &str = "********";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +41,8 @@ pub struct Finding {
     pub(super) public_prefix: usize,
     /// Decides between findings in one place: the more a rule knows of the value, the higher.
     pub(super) specificity: usize,
-    /// A list in the project's `.gitleaks.toml` accepts it.
-    pub(super) is_allowed: bool,
+    /// An allow list of the scanner's [`ExtraRules`](crate::ExtraRules) accepts it.
+    pub is_allowed: bool,
 }
 
 impl Finding {
@@ -58,6 +58,18 @@ impl Finding {
             specificity: 0,
             is_allowed: false,
         }
+    }
+
+    /// A match of a rule that a person wrote, which outranks a built-in one in the same place.
+    pub fn of_custom_rule(rule: Rule, range: Range<usize>, value: &[u8]) -> Self {
+        Self {
+            specificity: usize::MAX,
+            ..Self::new(rule, Confidence::Certain, range, value)
+        }
+    }
+
+    pub fn has_known_prefix(&self) -> bool {
+        self.public_prefix > 0
     }
 
     pub(super) fn builtin(

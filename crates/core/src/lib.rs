@@ -3,22 +3,20 @@
 //! `prefilter` points at a few places in a text. `formats` knows secrets there by their shape, `named` by
 //! their name and `places` by what surrounds them. `decode` then peels off one encoding, and it all repeats.
 
-mod allow;
 mod buffer;
 mod builtin;
-pub(crate) mod bytes;
+pub mod bytes;
 mod custom;
 mod decode;
 mod encoding;
 mod finding;
 mod formats;
-pub mod gitleaks;
+mod markers;
 mod named;
 mod origin;
 mod own;
 mod placeholder;
 mod places;
-mod policy;
 mod prefilter;
 mod randomness;
 mod redact;
@@ -31,17 +29,16 @@ mod tables;
 pub(crate) mod tests;
 mod word_list;
 
-pub use allow::{AllowError, record_allowance};
 pub use buffer::Buffer;
-pub use encoding::decode_text;
-pub use finding::{Confidence, Finding};
+pub use decode::Decoded;
+pub use encoding::{decode_text, is_binary, text_reader};
+pub use finding::{Confidence, FINGERPRINT_DIGITS, Finding};
 pub use named::name::is_secret_name;
 pub use origin::{Origin, Source};
 pub use own::contents::{holds_values, variable_names};
 pub use own::{KNOWN_SECRET, OwnValues, Reach};
 pub use placeholder::is_placeholder;
-pub use policy::Policy;
 pub use redact::{REDACTION_MARKER, redact, redact_findings};
 pub use rule::Rule;
-pub use scanner::Scanner;
-pub use stream::{Binary, Located, Scanned};
+pub use scanner::{ExtraRules, Scanner, decoded_layer};
+pub use stream::{ALLOW_MARKER, Binary, Located, Scanned};

@@ -1,12 +1,12 @@
 //! The scanner: built-in and custom rules over a text and the layers encoded in it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::builtin::Plan;
 use super::custom::CustomRule;
 use super::decode::Decoded;
 use super::finding::keep_best;
-use super::gitleaks::RuleSet;
 use super::{Finding, Origin, OwnValues, Rule, Source, named};
 use hookward_base::Config;
 use hookward_base::config::ConfigProblem;
@@ -21,11 +21,20 @@ pub(super) const OVERLAP: usize = 32 << 10;
 /// Less text than this is scanned faster than a thread starts.
 const MIN_SHARE: usize = 128 << 10;
 
+/// Rules and allow lists that a project keeps in another program's file.
+pub trait ExtraRules: Send + Sync {
+    fn rules(&self) -> Vec<Rule>;
+    /// That program's spelling of [`ALLOW_MARKER`](crate::ALLOW_MARKER). It ends in `:allow` too.
+    fn allow_marker(&self) -> &str;
+    fn find(&self, text: &[u8], source: &Source) -> Vec<Finding>;
+    /// Sets `is_allowed` on each of `findings` that a list accepts.
+    fn flag_allowed(&self, text: &[u8], source: &Source, findings: &mut [Finding]);
+}
+
 #[derive(Default)]
 pub struct Scanner {
     custom: Vec<CustomRule>,
-    /// The project's `.gitleaks.toml`.
-    pub(crate) gitleaks: RuleSet,
+    pub(super) extra: Option<Arc<dyn ExtraRules>>,
     disabled: Vec<String>,
     own: Option<OwnValues>,
 }
@@ -36,7 +45,9 @@ impl Scanner {
     }
 
     /// Adds the user's and the project's rules. None is compiled until its keyword is seen.
-    pub fn new(config: &Config) -> Self {
+    ///
+    /// Only `hookward_scan::Policy` calls this. Get a project's scanner there, with all of its rules.
+    pub fn with_rules(config: &Config, extra: Arc<dyn ExtraRules>) -> Self {
         let user = config
             .user
             .secrets
@@ -51,7 +62,7 @@ impl Scanner {
             .map(|rule| CustomRule::new(rule, &config.project_file));
         Self {
             custom: user.chain(project).collect(),
-            gitleaks: RuleSet::read(config.root.join(super::gitleaks::CONFIG_FILE), &config.root),
+            extra: Some(extra),
             disabled: config.user.secrets.disable_rules.clone(),
             own: None,
         }
@@ -68,7 +79,7 @@ impl Scanner {
     pub fn rules(&self) -> impl Iterator<Item = Rule> {
         Rule::builtins()
             .chain(self.custom.iter().map(|custom| custom.rule.clone()))
-            .chain(self.gitleaks.rules())
+            .chain(self.extra.iter().flat_map(|extra| extra.rules()))
             .filter(|rule| self.is_enabled(rule))
     }
 
@@ -93,7 +104,7 @@ impl Scanner {
         // Only the first share sees a sheet's headings.
         let mut findings = named::in_sheet(text, source.origin);
         findings.retain(|finding| finding.range.start >= share && self.is_enabled(&finding.rule));
-        self.gitleaks.flag_allowed(text, &source, &mut findings);
+        self.flag_allowed(text, &source, &mut findings);
         findings.extend(parallel::map(&starts, scan_share).into_iter().flatten());
         keep_best(findings)
     }
@@ -115,12 +126,18 @@ impl Scanner {
             ..source
         };
         let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
-        self.gitleaks.flag_allowed(around, &source, &mut findings);
+        self.flag_allowed(around, &source, &mut findings);
         for finding in &mut findings {
             finding.range = first + finding.range.start..first + finding.range.end;
         }
         findings.retain(|finding| window.contains(&finding.range.start));
         findings
+    }
+
+    fn flag_allowed(&self, text: &[u8], source: &Source, findings: &mut [Finding]) {
+        if let Some(extra) = &self.extra {
+            extra.flag_allowed(text, source, findings);
+        }
     }
 
     pub(super) fn scan_planned<'a>(
@@ -151,7 +168,11 @@ impl Scanner {
                     .flat_map(|rule| rule.find(text, &lower_case)),
             );
         }
-        findings.extend(self.gitleaks.find(text, &source));
+        findings.extend(
+            self.extra
+                .iter()
+                .flat_map(|extra| extra.find(text, &source)),
+        );
         findings.extend(self.own.iter().flat_map(|own| own.find(text)));
         if !decoded.text.is_empty() {
             for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
@@ -167,20 +188,12 @@ impl Scanner {
 
     /// What is wrong with the custom rules used so far, or with `all` of them.
     pub fn problems(&self, all: bool) -> impl Iterator<Item = ConfigProblem> {
-        let in_gitleaks = self
-            .gitleaks
-            .errors(all)
-            .into_iter()
-            .chain(self.gitleaks.unsupported().to_vec());
-        self.custom
-            .iter()
-            .filter_map(move |rule| rule.problem(all))
-            .chain(in_gitleaks)
+        self.custom.iter().filter_map(move |rule| rule.problem(all))
     }
 }
 
 /// What is encoded in `text`, one layer down.
-pub(super) fn decoded_layer(text: &[u8]) -> Option<Decoded> {
+pub fn decoded_layer(text: &[u8]) -> Option<Decoded> {
     Some(Plan::by_prefilter(text).run(text, Origin::TEXT, true, &mut Vec::new()))
         .filter(|layer| !layer.text.is_empty())
 }

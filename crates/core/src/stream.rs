@@ -5,9 +5,10 @@ use std::io::{self, Read, Write};
 use super::encoding::{self, Encoding, Utf16Reader};
 use super::places::private_key;
 use super::scanner::{OVERLAP, WINDOW};
-use super::{Buffer, Confidence, Finding, Origin, Scanner, Source, redact};
+use super::{Buffer, Confidence, Finding, Origin, Rule, Scanner, Source, redact};
 
-const ALLOW_MARKERS: [&str; 2] = ["hookward:allow", "gitleaks:allow"];
+/// Allows the findings on its line.
+pub const ALLOW_MARKER: &str = "hookward:allow";
 /// In one file. More would take more memory than any report is worth.
 const MAX_FINDINGS: usize = 200_000;
 
@@ -22,6 +23,18 @@ pub struct Located {
     pub is_marked: bool,
 }
 
+impl Located {
+    /// A finding that is the file's name, and has no value.
+    pub fn by_name(rule: Rule) -> Self {
+        Self {
+            finding: Finding::new(rule, Confidence::Likely, 0..0, b""),
+            line: 1,
+            column: 1,
+            is_marked: false,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Binary {
     Skip,
@@ -32,7 +45,7 @@ pub enum Binary {
 #[derive(Debug, Default, Clone)]
 pub struct Scanned {
     pub findings: Vec<Located>,
-    /// What a [`Policy`](super::Policy) took out of `findings`.
+    /// What the allow lists took out of `findings`.
     pub allowed: Vec<Located>,
     pub is_skipped_binary: bool,
 }
@@ -66,11 +79,11 @@ impl Cursor {
         self.offset = self.offset.max(to);
     }
 
-    fn locate(&mut self, text: &[u8], findings: Vec<Finding>) -> Vec<Located> {
+    fn locate(&mut self, scanner: &Scanner, text: &[u8], findings: Vec<Finding>) -> Vec<Located> {
         if findings.is_empty() {
             return Vec::new();
         }
-        let marked_lines = marked_lines(text);
+        let marked_lines = marked_lines(scanner, text);
         let locate = |finding: Finding| {
             self.advance(text, finding.range.start);
             // A key that spans lines may carry the marker on its first or its last.
@@ -92,11 +105,14 @@ impl Cursor {
     }
 }
 
-fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
+fn marked_lines(scanner: &Scanner, text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
     let mut lines: Vec<std::ops::RangeInclusive<usize>> = Vec::new();
     for colon in memchr::memmem::find_iter(text, b":allow") {
-        let is_marker = ALLOW_MARKERS
+        let is_marker = scanner
+            .extra
             .iter()
+            .map(|extra| extra.allow_marker())
+            .chain([ALLOW_MARKER])
             .any(|marker| text[..colon + 6].ends_with(marker.as_bytes()));
         if is_marker && !lines.last().is_some_and(|line| line.contains(&colon)) {
             let start = memchr::memrchr2(b'\n', b'\r', &text[..colon]).map_or(0, |found| found + 1);
@@ -113,7 +129,7 @@ fn marked_lines(text: &[u8]) -> Vec<std::ops::RangeInclusive<usize>> {
 impl Scanner {
     /// The secrets in `text`, which is scanned as text whatever it holds.
     pub fn locate<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Located> {
-        Cursor::default().locate(text, self.scan(text, source))
+        Cursor::default().locate(self, text, self.scan(text, source))
     }
 
     /// The secrets in a file's content: UTF-8, UTF-16 or binary.
@@ -129,7 +145,7 @@ impl Scanner {
         let is_whole = buffer.fill(&mut input, WINDOW + OVERLAP)?;
         let findings = match Encoding::of(buffer) {
             _ if private_key::is_binary_key(buffer) => {
-                Cursor::default().locate(b"", vec![private_key::finding(0..0, buffer)])
+                Cursor::default().locate(self, b"", vec![private_key::finding(0..0, buffer)])
             }
             Encoding::Text => {
                 buffer.drop_first(encoding::byte_order_mark(buffer));
@@ -196,7 +212,7 @@ impl Scanner {
     ) -> io::Result<Vec<Located>> {
         let (mut cursor, mut located) = (Cursor::default(), Vec::new());
         self.each_window(input, is_whole, source, buffer, |window| {
-            located.extend(cursor.locate(window.text, window.findings));
+            located.extend(cursor.locate(self, window.text, window.findings));
             if located.len() > MAX_FINDINGS {
                 return Err(io::Error::other(format!(
                     "it has more than the limit of {MAX_FINDINGS} findings"

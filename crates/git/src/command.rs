@@ -127,7 +127,7 @@ impl Git {
 }
 
 /// The standard output of a finished git, or the reason it failed.
-pub(crate) fn checked<S: AsRef<OsStr>>(args: &[S], output: Output) -> Result<Vec<u8>, GitError> {
+pub fn checked<S: AsRef<OsStr>>(args: &[S], output: Output) -> Result<Vec<u8>, GitError> {
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -4,9 +4,8 @@ mod blobs;
 mod command;
 pub mod commits;
 pub mod history;
-pub mod patches;
 pub mod staged;
 pub mod tracked;
 
 pub use blobs::{BlobReader, ObjectId};
-pub use command::{Git, GitError};
+pub use command::{Git, GitError, checked};

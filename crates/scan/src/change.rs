@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use hookward_core::secret_files::{is_env_file, is_private_key_file};
-use hookward_core::{Located, Policy, Rule, Scanned};
+use hookward_core::{Located, Rule, Scanned};
 
+use crate::Policy;
 use crate::added::Known;
 
 /// The rules that go by a newly added file's name.

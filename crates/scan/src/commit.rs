@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::paths::relative_to;
 use hookward_base::{Config, Environment};
-use hookward_core::{Binary, Buffer, Located, OwnValues, Policy, Reach, Scanned};
+use hookward_core::{Binary, Buffer, Located, Reach, Scanned};
 use hookward_git::staged::Staged;
-use hookward_git::tracked::committed_content;
 
 use crate::change::{judge_name, keep_added, known};
 use crate::report::Subject;
-use crate::{Report, ScanError};
+use crate::{Policy, Report, ScanError};
 
 /// The folders of this many staged files are searched for a `.env` of their own.
 const MAX_SEARCHED_FILES: usize = 200;
@@ -40,12 +39,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
         folders: &Vec::from_iter(folders),
         except: &files,
     };
-    let policy = Policy::new(&config).with_own_values(OwnValues::collect(
-        env,
-        &config,
-        reach,
-        committed_content,
-    ));
+    let policy = Policy::new(&config).with_own_values(env, reach);
     let mut blobs = Blobs {
         staged,
         policy: &policy,

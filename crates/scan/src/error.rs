@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use hookward_base::config::ConfigProblem;
 use hookward_base::text::{printable, printable_path};
-use hookward_core::gitleaks::UnknownRule;
 use hookward_git::GitError;
 use hookward_git::commits::{BadPushLine, ObjectError};
 
@@ -15,8 +14,6 @@ pub enum ScanError {
     Unreadable { path: PathBuf, source: io::Error },
     #[error("the staged content of {} is missing from the repository; stage it again", printable_path(.0))]
     MissingBlob(PathBuf),
-    #[error("{}", printable(&.0.to_string()))]
-    Walk(#[from] ignore::Error),
     #[error(transparent)]
     Git(#[from] GitError),
     #[error("cannot scan {}: {source}", printable(.place))]
@@ -27,6 +24,4 @@ pub enum ScanError {
     NotABaseline { path: PathBuf, cause: String },
     #[error("config error in {0}")]
     Config(#[from] ConfigProblem),
-    #[error(transparent)]
-    UnknownRule(#[from] UnknownRule),
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::config::ConfigProblem;
-use hookward_core::gitleaks::entropy;
-use hookward_core::{Confidence, Located, Policy, Rule, Scanned};
+use hookward_core::{Confidence, Located, Rule, Scanned};
+use hookward_gitleaks::entropy;
 
+use crate::Policy;
 use crate::ScanError;
 
 #[derive(Debug, Clone)]

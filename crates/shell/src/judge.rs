@@ -7,8 +7,8 @@ use hookward_base::config::ConfigProblem;
 use hookward_base::config::bash::Stop;
 use hookward_base::text::printable;
 use hookward_base::{Config, Environment};
-use hookward_core::{Origin, OwnValues, Reach, Scanner};
-use hookward_git::tracked::committed_content;
+use hookward_core::{Origin, Reach};
+use hookward_scan::Policy;
 
 use crate::guards::{Case, GUARDS};
 use crate::model::value::{self, ITEM_GAP, UNKNOWN};
@@ -71,19 +71,17 @@ pub(crate) fn examine<T>(
     inspect: impl FnOnce(&Case) -> T,
 ) -> (Judgement, T) {
     let config = Config::for_folder(env, cwd);
-    let own = OwnValues::collect(
+    let policy = Policy::new(&config).with_own_values(
         env,
-        &config,
         Reach {
             folders: &[cwd],
             ..Reach::default()
         },
-        committed_content,
     );
     let context = Context {
         env,
         config: &config,
-        scanner: &Scanner::new(&config).with_own_values(own),
+        scanner: policy.scanner(),
         cwd,
     };
     let model = match dialect {

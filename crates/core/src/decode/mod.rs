@@ -14,8 +14,8 @@ struct Anchor {
 
 /// The decoded parts of a text, one after another.
 #[derive(Default)]
-pub(super) struct Decoded {
-    pub(super) text: Vec<u8>,
+pub struct Decoded {
+    pub text: Vec<u8>,
     anchors: Vec<Anchor>,
 }
 
@@ -34,7 +34,7 @@ impl Decoded {
     }
 
     /// The range of the original text that encodes `range`.
-    pub(super) fn source_of(&self, range: &Range<usize>) -> Range<usize> {
+    pub fn source_of(&self, range: &Range<usize>) -> Range<usize> {
         let anchor_of = |position: usize| {
             let index = self
                 .anchors

@@ -94,7 +94,7 @@ fn a_row_at_the_start_of_a_window_is_not_a_heading() {
 #[test]
 fn utf16_and_a_byte_order_mark_keep_their_columns() {
     let text = render(
-        "\u{feff}a ghp_{alnum:36}\r\nghp_{alnum:36} # gitleaks:allow\r\n",
+        "\u{feff}a ghp_{alnum:36}\r\nghp_{alnum:36} # hookward:allow\r\n",
         1,
     );
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -222,7 +222,7 @@ fn parse_id(hex: &[u8]) -> Result<Id, GitError> {
 }
 
 /// Seconds since 1970 as `2026-01-31T09:30:00Z`. Empty if they are not a date.
-pub(crate) fn utc_date(seconds: &str) -> String {
+pub fn utc_date(seconds: &str) -> String {
     let date = seconds
         .parse()
         .ok()

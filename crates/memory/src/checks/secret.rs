@@ -6,8 +6,8 @@
 
 use hookward_base::Config;
 use hookward_base::paths::project_root_from;
-use hookward_core::Policy;
 use hookward_core::secret_files::{self, Secrecy};
+use hookward_scan::Policy;
 
 use super::{Check, Excuse};
 use crate::finding::{Finding, Severity};

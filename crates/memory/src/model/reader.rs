@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use hookward_base::files::{is_absent, read_regular};
 use hookward_base::{Config, Environment};
-use hookward_core::{Origin, OwnValues, Reach, Scanner};
-use hookward_git::tracked::committed_content;
+use hookward_core::{Origin, Reach, Scanner};
+use hookward_scan::Policy;
 
 use super::note::Secret;
 use crate::finding::Notices;
@@ -34,12 +34,9 @@ impl Reader {
             folders: &[env.cwd()],
             ..Reach::default()
         };
-        let scanner = Scanner::new(config).with_own_values(OwnValues::collect(
-            env,
-            config,
-            reach,
-            committed_content,
-        ));
+        let scanner = Policy::new(config)
+            .with_own_values(env, reach)
+            .into_scanner();
         Self {
             scanner,
             notices: Notices::default(),

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use hookward_base::parallel::cores;
-use hookward_core::{Binary, Buffer, Origin, Policy, Scanned, Source};
+use hookward_core::{Binary, Buffer, Origin, Scanned, Source};
 use hookward_git::commits::{Id, ObjectError, Objects, Recent, Repository};
 
 use crate::Names;
+use crate::Policy;
 
 /// How many findings a thread remembers, to compare the next version of a file with.
 const REMEMBERED_FINDINGS: usize = 20_000;

@@ -9,13 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use hookward_base::parallel::{cores, on_each_core};
 use hookward_base::paths::relative_to;
 use hookward_base::{Config, Environment};
-use hookward_core::Policy;
 use hookward_git::commits::{Repository, Selection};
 
 use self::blobs::Shared;
 use self::worker::{Introduced, Worker};
 use crate::report::{Introduction, Subject};
-use crate::{Names, Progress, Report, ScanError};
+use crate::{Names, Policy, Progress, Report, ScanError};
 
 /// Neighbouring commits share most of their objects, so a thread takes a long run of them.
 const RUNS_PER_CORE: usize = 3;

@@ -15,8 +15,9 @@ use hookward_agents::{Event, Hook, Payload, PayloadError, Response};
 use hookward_base::paths::project_root_from;
 use hookward_base::text::printable_path;
 use hookward_base::{Config, Environment};
-use hookward_core::{Finding, Origin, OwnValues, Policy, Reach, Scanner};
-use hookward_git::tracked::committed_content;
+use hookward_core::{Finding, Origin, Reach, Scanner};
+
+use crate::Policy;
 
 pub static HOOK: Hook = Hook {
     name: "secret-scan",
@@ -61,12 +62,7 @@ fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError
         folders: &[folder, &cwd, session_root],
         ..Reach::default()
     };
-    let policy = Policy::new(&config).with_own_values(OwnValues::collect(
-        env,
-        &config,
-        reach,
-        committed_content,
-    ));
+    let policy = Policy::new(&config).with_own_values(env, reach);
     let call = Call {
         payload,
         env,

@@ -11,11 +11,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hookward_base::parallel::on_each_core;
 use hookward_base::{Config, Environment};
-use hookward_core::{Binary, Buffer, Origin, Policy, Source};
+use hookward_core::{Binary, Buffer, Origin, Source};
 
 use self::targets::{Names, Targets};
 use crate::report::Subject;
-use crate::{Report, ScanError};
+use crate::{Policy, Report, ScanError};
 
 const STDIN: &str = "-";
 

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use hookward_base::Environment;
 use hookward_base::text::printable_path;
-use hookward_core::Policy;
 use hookward_git::Git;
+use hookward_scan::Policy;
 use serde_json::json;
 use tempfile::TempDir;
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use hookward_base::paths::{project_root, repository_root};
 use hookward_base::text::printable_path;
 use hookward_base::{Config, Environment};
-use hookward_core::{Policy, gitleaks};
+use hookward_scan::Policy;
 use serde::Serialize;
 
 use self::canary::Canary;
@@ -241,7 +241,7 @@ fn config(env: &Environment, project: &Path) -> Vec<Check> {
             )
         })
         .collect();
-    let gitleaks_config = project.join(gitleaks::CONFIG_FILE);
+    let gitleaks_config = project.join(hookward_gitleaks::CONFIG_FILE);
     if checks.is_empty() && gitleaks_config.exists() && canary::is_all_allowed(&policy) {
         let message = format!(
             "{} allows every secret in every file",

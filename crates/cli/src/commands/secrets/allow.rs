@@ -4,7 +4,7 @@ use hookward_base::Environment;
 use hookward_base::config::PROJECT_FILE;
 use hookward_base::paths::{has_project_file, project_root, relative_to, repository_root};
 use hookward_base::text::printable_path;
-use hookward_core::record_allowance;
+use hookward_scan::record_allowance;
 
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Output, diagnostic};

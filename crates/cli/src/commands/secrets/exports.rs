@@ -5,7 +5,7 @@ use hookward_scan::{Entry, Report};
 use serde_json::{Value, json};
 
 use super::findings::{commit_to_json, error_texts, file_name, introduction};
-use crate::formats::{csv, junit, sarif};
+use hookward_base::formats::{csv, junit, sarif};
 
 const CSV_HEADER: &str =
     "rule,file,line,column,fingerprint,confidence,description,commit,author,email,date,in_head";

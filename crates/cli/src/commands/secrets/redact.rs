@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, IsTerminal};
 
 use hookward_base::text::count;
 use hookward_base::{Config, Environment};
-use hookward_core::{OwnValues, Policy, Reach};
-use hookward_git::tracked::committed_content;
+use hookward_core::Reach;
+use hookward_scan::Policy;
 
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{diagnostic, warn_of_config};
@@ -17,12 +17,7 @@ pub(super) fn run(env: &Environment) -> CommandResult {
         folders: &[env.cwd()],
         ..Reach::default()
     };
-    let policy = Policy::new(&config).with_own_values(OwnValues::collect(
-        env,
-        &config,
-        reach,
-        committed_content,
-    ));
+    let policy = Policy::new(&config).with_own_values(env, reach);
     warn_of_config("hookward", policy.all_problems());
     if io::stdin().is_terminal() {
         diagnostic("Paste the text, then press Ctrl-D.");

@@ -2,7 +2,8 @@
 
 use hookward_base::text::printable;
 use hookward_base::{Config, Environment};
-use hookward_core::{Policy, Rule};
+use hookward_core::Rule;
+use hookward_scan::Policy;
 use hookward_scan::file_name_rules;
 use serde_json::json;
 

@@ -118,8 +118,8 @@ impl Plan {
             match &text[name.clone()] {
                 [_] => findings.extend(private_key::inspect_field(text, name.start)),
                 b"Secret" => kubernetes::inspect(text, origin, name.start, findings),
-                [b'K', b'E', b'Y', ..] | b"key" | [b'P', b'u', b'T', ..] => {
-                    findings.extend(private_key::inspect_header(text, name.clone()));
+                [b'K', b'E', b'Y', ..] | b"key" | [b'P', b'u', b'T', ..] | b"Private-MAC" => {
+                    findings.extend(private_key::inspect_armour(text, name.clone()));
                 }
                 b"chpasswd" | b"htpasswd" => {
                     findings.extend(password_tools::inspect(text, origin, name.clone()))

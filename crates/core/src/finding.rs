@@ -86,6 +86,12 @@ impl Finding {
         &self.value
     }
 
+    /// Whether this is a merely likely secret that a person seems to have typed: words, or a pattern.
+    /// False for anything generated or certain, and when in doubt.
+    pub fn looks_human_made(&self) -> bool {
+        self.confidence == Confidence::Likely && super::randomness::looks_typed(&self.value)
+    }
+
     /// The format's fixed prefix, if any, and a mask that does not give away the length.
     pub fn masked(&self) -> String {
         format!(

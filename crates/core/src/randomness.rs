@@ -50,6 +50,15 @@ pub(super) fn reads_as_words(value: &[u8]) -> bool {
     evidence(value) < CLEARLY_WORDS
 }
 
+/// Whether a person seems to have typed `value`. The shorter it is, the less evidence it can give.
+pub(super) fn looks_typed(value: &[u8]) -> bool {
+    /// A wallet's recovery phrase is words, but nobody chose them.
+    const RECOVERY_PHRASE: usize = 12;
+    let is_phrase = value.split(|byte| *byte == b' ').count() >= RECOVERY_PHRASE;
+    let bound = (4.0 - 0.75 * value.len() as f32).max(CLEARLY_WORDS);
+    evidence(value) < bound && !is_random(value) && !is_phrase
+}
+
 /// Whether `value` was generated, or has a long generated part. A name with a short random suffix, such
 /// as a pod's, does not count.
 pub(super) fn is_random(value: &[u8]) -> bool {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bytes::{Bytes, stretches};
 use crate::named::literal::quoted_or_bare;
-use crate::randomness::is_random;
+use crate::randomness::{is_random, is_token_like};
 use crate::tables::PRIVATE_KEY;
 use crate::{Confidence, Finding, Rule};
 
@@ -19,33 +19,95 @@ const MIN_BODY: usize = 43;
 /// A body that trails off in "..." gives nothing away until it is about this long.
 const MIN_ELIDED_BODY: usize = 400;
 
-/// `word` is an identifier in which the prefilter saw "key".
-pub(crate) fn inspect_header(text: &[u8], word: Range<usize>) -> Option<Finding> {
+/// What `tail` shows of a key may be one short line.
+const MIN_TAIL: usize = 20;
+
+/// `word` is an identifier that may belong to a key's first or last line.
+pub(crate) fn inspect_armour(text: &[u8], word: Range<usize>) -> Option<Finding> {
     if text[word.clone()].starts_with(b"PuTTY-User-Key-File") {
         let block = &text[word.start..text.len().min(word.start + 4096)];
         let lines = word.start + memchr::memmem::find(block, b"Private-Lines:")?;
         return with_body(text, word.start, lines + 14, "Private-MAC");
     }
+    if &text[word.clone()] == b"Private-MAC" {
+        return by_its_end(text, word.start, "Private-Lines:");
+    }
     let before = &text[word.start.saturating_sub(48)..word.start];
     if !(before.ends_with(b"PRIVATE ") || before.ends_with(b"Static ")) {
         return None;
     }
-    let begin = word.start - before.len() + memchr::memmem::rfind(before, b"BEGIN ")?;
-    let label = &text[begin..word.start];
-    label
-        .iter()
-        .all(|byte| byte.is_ascii_alphanumeric() || *byte == b' ')
-        .then_some(())?;
-    with_body(
-        text,
-        text.skip_back(begin, 6, |byte| byte == b'-'),
-        word.end,
-        "-END ",
-    )
+    let label_from = |mark: &str| {
+        let start = word.start - before.len() + memchr::memmem::rfind(before, mark.as_bytes())?;
+        let is_label = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b' ';
+        let dashes = text.skip_back(start, 6, |byte| byte == b'-');
+        text[start..word.start]
+            .iter()
+            .all(is_label)
+            .then_some(dashes)
+    };
+    match label_from("BEGIN ") {
+        Some(begin) => with_body(text, begin, word.end, "-END "),
+        None => by_its_end(text, label_from("END ")?, "BEGIN "),
+    }
+}
+
+fn is_encoded(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)
+}
+
+fn has_ellipsis(text: &[u8]) -> bool {
+    text.holds("...") || text.holds("\u{2026}")
+}
+
+/// The lines above a key's last one, which starts at `closing`, when its first is not shown.
+fn by_its_end(text: &[u8], closing: usize, begin_mark: &str) -> Option<Finding> {
+    let (mut lines, mut start) = (Vec::new(), closing);
+    while closing - start < MAX_BLOCK
+        && let Some(line) = line_above(text, start, lines.is_empty())
+    {
+        start = line.start;
+        lines.push(&text[line]);
+    }
+    let above = &text[start.saturating_sub(FIRST_GAP)..start];
+    let since_last_block = above.tail(memchr::memmem::rfind(above, b"END ").unwrap_or(0));
+    lines.reverse();
+    let body = lines.concat();
+    let is_sample = has_ellipsis(&text[start.saturating_sub(8)..closing]);
+    let is_key = body.len() >= if is_sample { MIN_ELIDED_BODY } else { MIN_TAIL }
+        && is_token_like(&body[body.len().saturating_sub(256)..]);
+    // A key whose first line is there is judged from that line.
+    (is_key && !since_last_block.holds(begin_mark))
+        .then(|| finding(start..closing_end(text, closing), &body))
+}
+
+/// The encoded line that ends shortly before `position`. A key's last line and a text's first may be short.
+fn line_above(text: &[u8], position: usize, is_last: bool) -> Option<Range<usize>> {
+    let mut end = position;
+    while position - end <= LATER_GAP && end > 0 {
+        end = text.skip_back(end, LATER_GAP, |byte| !is_encoded(byte));
+        let start = text.skip_back(end, MAX_BLOCK, is_encoded);
+        let passed = &text[end..position];
+        if passed.holds("END ") || passed.holds("BEGIN ") {
+            return None;
+        }
+        let ends_line = matches!(text.at(end), b'\r' | b'\n' | b'\\');
+        let is_short_line = start == 0 || (is_last && end - start >= MIN_TAIL);
+        if end - start >= MIN_LINE || (ends_line && is_short_line && start < end) {
+            // The "n" of an escaped line break is not part of the key.
+            return Some(start + usize::from(text.before(start) == b'\\')..end);
+        }
+        end = start;
+    }
+    None
+}
+
+fn closing_end(text: &[u8], closing: usize) -> usize {
+    text.skip(closing, 96, |byte| {
+        byte.is_ascii_alphanumeric() || b"-: ".contains(&byte)
+    })
 }
 
 fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> Option<Finding> {
-    let is_encoded = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
     let (mut body, mut end, mut gap) = (Vec::new(), after_header, FIRST_GAP);
     let limit = text.len().min(after_header + MAX_BLOCK);
     while let Some(mut piece) =
@@ -64,16 +126,12 @@ fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> 
     }
     let rest = &text[end..limit.min(end + 2 * LATER_GAP)];
     let closing = memchr::memmem::find(rest, end_mark.as_bytes());
-    let is_elided = ["...", "\u{2026}"]
-        .iter()
-        .any(|gap| rest[..closing.unwrap_or(rest.len().min(8))].holds(gap));
+    let is_elided = has_ellipsis(&rest[..closing.unwrap_or(rest.len().min(8))]);
     // The first characters are structure, the same in every key of a kind.
     let is_key = body.len() >= if is_elided { MIN_ELIDED_BODY } else { MIN_BODY }
         && is_random(&body[body.len().saturating_sub(256).max(20)..]);
     if let Some(closing) = closing {
-        end = text.skip(end + closing, 96, |byte| {
-            byte.is_ascii_alphanumeric() || b"-: ".contains(&byte)
-        });
+        end = closing_end(text, end + closing);
     }
     is_key.then(|| finding(start..end, &body))
 }

@@ -149,3 +149,39 @@ fn redaction_takes_a_quoted_value_whole_and_keeps_lines() {
         "password = \"[REDACTED:generic-password]\"\n[REDACTED:private-key]\n\n\nend"
     );
 }
+
+#[test]
+fn the_end_of_a_key_is_redacted_whole() {
+    let tail = "{b64:9}\n{b64:64}\n{b64:64}\n{b64:6}==\n-----END EC PRIVATE KEY-----\nnext";
+    assert_eq!(
+        redact(&render(tail, 1)),
+        "[REDACTED:private-key]\n\n\n\n\nnext"
+    );
+}
+
+#[test]
+fn only_a_likely_secret_that_a_person_chose_looks_human_made() {
+    let share = |template: &str| {
+        let found = (0..200).flat_map(|seed| {
+            let text = render(&format!("password = \"{template}\""), seed);
+            Scanner::builtin().scan(text.as_bytes(), Origin::TEXT)
+        });
+        found.filter(|finding| finding.looks_human_made()).count()
+    };
+    for typed in [
+        "Granite{}Otter{digit:2}!",
+        "maple{digit:2}otter",
+        "Summer{digit:4}",
+    ] {
+        assert!(share(typed) >= 190, "{typed}");
+    }
+    for generated in [
+        "{alnum:12}",
+        "{hex:16}",
+        "{lowdig:20}",
+        "{uuid}",
+        "ghp_{alnum:36}",
+    ] {
+        assert_eq!(share(generated), 0, "{generated}");
+    }
+}

@@ -1,17 +1,17 @@
 - id: hookward
   name: hookward
   description: Refuses a commit that adds a secret. Builds hookward from source.
-  entry: commit-scan
+  entry: commit-scan pre-commit
   language: rust
-  pass_filenames: false
+  require_serial: true
   always_run: true
   stages: [pre-commit]
 
 - id: hookward-system
   name: hookward
   description: Refuses a commit that adds a secret. Uses the commit-scan on PATH.
-  entry: commit-scan
+  entry: commit-scan pre-commit
   language: system
-  pass_filenames: false
+  require_serial: true
   always_run: true
   stages: [pre-commit]

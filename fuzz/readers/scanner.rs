@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use hookward_core::{Binary, Buffer, Origin, Scanner, decode_text};
+use hookward_base::text::decode;
+use hookward_core::{Binary, Buffer, Origin, Scanner};
 
 use super::world::{TOKEN, planted};
 
@@ -42,7 +43,7 @@ pub fn check(input: &[u8]) {
     let as_file = scanner
         .scan_reader(input, file, Binary::ScanForCertain, &mut Buffer::default())
         .unwrap();
-    let last_line = decode_text(input.to_vec()).split(['\n', '\r']).count();
+    let last_line = decode(input).split(['\n', '\r']).count();
     assert!(
         as_file
             .findings

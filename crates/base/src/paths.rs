@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+pub const PROJECT_FILE: &str = ".hookward.toml";
+
 /// `path` with `.` and `..` folded away, without asking the file system.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut folded = PathBuf::new();
@@ -27,7 +29,7 @@ pub fn is_repository_root(folder: &Path) -> bool {
 }
 
 pub fn has_project_file(folder: &Path) -> bool {
-    folder.join(crate::config::PROJECT_FILE).is_file()
+    folder.join(PROJECT_FILE).is_file()
 }
 
 /// The folder whose `.hookward.toml` applies in `folder`: its repository, or outside one the nearest

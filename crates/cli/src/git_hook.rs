@@ -3,11 +3,15 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use hookward_agents::log::{self, Decision};
 use hookward_base::Environment;
-use hookward_scan::{Names, PushVerdict, Report, judge_push, scan_staged};
+use hookward_scan::{
+    Names, PushVerdict, Report, ScanError, are_staged, judge_push, scan_range, scan_staged,
+    scan_tracked,
+};
 
 use crate::commands::secrets::findings;
 use crate::outcome::{self, CommandResult, Outcome};
@@ -17,9 +21,11 @@ const HELP: &str = "\
 commit-scan: refuses a commit or a push that adds a secret, a .env file or a private key file
 
 Usage: commit-scan
+       commit-scan pre-commit [FILE...]
        commit-scan pre-push REMOTE URL
 
 Git runs it as the pre-commit and pre-push hooks; `hookward install` sets that up.
+The pre-commit framework passes the files that it was asked to check.
 Exit status: 0 clean, 1 findings, 2 error.
 
 Options:
@@ -32,6 +38,9 @@ Tell the user what is ready. They can push from their own shell, or start Claude
 
 const REFUSED_COMMIT: &str =
     "commit-scan refused this commit. Take out what is listed above, stage again and commit.";
+
+const FOUND_IN_TRACKED: &str =
+    "commit-scan found what is listed above in the files or commits that it was asked to check.";
 
 const REFUSED_PUSH: &str = "\
 commit-scan refused this push, and nothing was sent. Take what is listed above out of the commit that brought it in
@@ -52,7 +61,8 @@ pub fn commit_scan() -> ExitCode {
 
 fn run(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {
     match args.first().map(|first| first.to_string_lossy()).as_deref() {
-        None | Some("pre-commit") => return pre_commit(env, out),
+        None => return pre_commit(None, env, out),
+        Some("pre-commit") => return pre_commit(Some(&args[1..]), env, out),
         Some("pre-push") => return pre_push(&args[1..], env, out),
         Some("-h" | "--help") => out.line(HELP),
         Some("-V" | "--version") => out.line(concat!("commit-scan ", env!("CARGO_PKG_VERSION"))),
@@ -61,10 +71,41 @@ fn run(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult 
     Ok(Outcome::Clean)
 }
 
-fn pre_commit(env: &Environment, out: &mut Output) -> CommandResult {
-    let report = scan_staged(env, Names::Judge)
-        .map_err(|error| format!("{error}. The commit was NOT checked."))?;
-    Ok(conclude(&report, REFUSED_COMMIT, env, out))
+fn pre_commit(files: Option<&[OsString]>, env: &Environment, out: &mut Output) -> CommandResult {
+    let unchecked = |error| format!("{error}. The commit was NOT checked.");
+    let (report, refusal) = match scan_for_framework(files, env).map_err(unchecked)? {
+        Some(report) if !report.entries.is_empty() || !report.errors.is_empty() => {
+            (report, FOUND_IN_TRACKED)
+        }
+        _ => (
+            scan_staged(env, Names::Judge).map_err(unchecked)?,
+            REFUSED_COMMIT,
+        ),
+    };
+    Ok(conclude(&report, refusal, env, out))
+}
+
+/// What `pre-commit run` asks to have checked besides the staged changes: `--from-ref`, `--all-files` or `--files`.
+///
+/// A hook entry that passes no names cannot say which was meant, so then every tracked file is scanned.
+fn scan_for_framework(
+    files: Option<&[OsString]>,
+    env: &Environment,
+) -> Result<Option<Report>, ScanError> {
+    if let Some((from, to)) = env
+        .var("PRE_COMMIT_FROM_REF")
+        .zip(env.var("PRE_COMMIT_TO_REF"))
+    {
+        return scan_range(env, &format!("{}..{}", from.display(), to.display())).map(Some);
+    }
+    // Git names the index to the hooks of every commit.
+    let is_run_by_hand = env.var("PRE_COMMIT").is_some() && env.var("GIT_INDEX_FILE").is_none();
+    let files = files.map(|files| Vec::from_iter(files.iter().map(PathBuf::from)));
+    match files {
+        _ if !is_run_by_hand => Ok(None),
+        Some(files) if are_staged(env, &files)? => Ok(None),
+        files => scan_tracked(env, files.as_deref()).map(Some),
+    }
 }
 
 fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandResult {

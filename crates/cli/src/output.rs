@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 
+use anstyle::AnsiColor;
 use hookward_base::Environment;
+use hookward_base::text::inert;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -12,14 +14,13 @@ pub(crate) enum Format {
     Json,
 }
 
-/// The values are the terminal's codes.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Style {
-    Bold = 1,
-    Dim = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
+    Bold,
+    Dim,
+    Red,
+    Green,
+    Yellow,
 }
 
 /// Remembers the first write error instead of returning it, so that `| head` cannot change an exit code.
@@ -48,7 +49,7 @@ impl Output {
 
     /// Text from outside goes through `hookward_base::text::printable` first.
     pub(crate) fn line(&mut self, line: impl Display) {
-        self.bytes(format!("{line}\n").as_bytes());
+        self.bytes(inert(&format!("{line}\n")).as_bytes());
     }
 
     pub(crate) fn json(&mut self, report: &impl serde::Serialize) {
@@ -59,11 +60,15 @@ impl Output {
     }
 
     pub(crate) fn paint(&self, style: Style, text: impl Display) -> String {
-        if self.colour {
-            format!("\x1b[{}m{text}\x1b[0m", style as u8)
-        } else {
-            text.to_string()
-        }
+        let style = match style {
+            _ if !self.colour => anstyle::Style::new(),
+            Style::Bold => anstyle::Style::new().bold(),
+            Style::Dim => anstyle::Style::new().dimmed(),
+            Style::Red => AnsiColor::Red.on_default(),
+            Style::Green => AnsiColor::Green.on_default(),
+            Style::Yellow => AnsiColor::Yellow.on_default(),
+        };
+        format!("{style}{text}{style:#}")
     }
 
     /// Call before a diagnostic or a long wait, so that lines appear in order.
@@ -95,14 +100,14 @@ impl Write for Output {
 
 /// One line on stderr. Unlike `eprintln!`, it survives a closed stderr.
 pub(crate) fn diagnostic(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", inert(&line.to_string()));
 }
 
 /// A broken config file does not stop a command.
 pub(crate) fn warn_of_config(program: &str, problems: impl IntoIterator<Item = impl Display>) {
     for problem in problems {
         diagnostic(format_args!(
-            "{program}: warning: config error in {problem}. The built-in rules still ran."
+            "{program}: warning: config error in {problem}. The rest still applies."
         ));
     }
 }

@@ -31,12 +31,13 @@ mod word_list;
 
 pub use buffer::Buffer;
 pub use decode::Decoded;
-pub use encoding::{decode_text, is_binary, text_reader};
+pub use encoding::{is_binary, text_reader};
 pub use finding::{Confidence, FINGERPRINT_DIGITS, Finding};
+pub use markers::redacted_value_rule;
 pub use named::name::is_secret_name;
 pub use origin::{Origin, Source};
 pub use own::contents::{holds_values, variable_names};
-pub use own::{KNOWN_SECRET, OwnValues, Reach};
+pub use own::{Committed, KNOWN_SECRET, OwnValues, Reach};
 pub use placeholder::is_placeholder;
 pub use redact::{REDACTION_MARKER, redact, redact_findings};
 pub use rule::Rule;

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::bytes::{Bytes, is_name_byte, is_quote, words};
-use crate::{KNOWN_SECRET, REDACTION_MARKER, Scanner, is_secret_name};
+use crate::{Confidence, Finding, KNOWN_SECRET, REDACTION_MARKER, Rule, Scanner, is_secret_name};
 
 const LONGEST_ID: usize = 96;
 /// How far from a marker its statement, or the text that explains its example, may be.
@@ -21,7 +21,26 @@ const SENTENCE_WORDS: &str = "a an and appears are as be because becomes by for 
 const LONG_SENTENCE: usize = 8;
 const COMMENT_STARTS: [&str; 5] = ["#", "//", "/*", "* ", "<!--"];
 
+pub fn redacted_value_rule() -> Rule {
+    Rule::custom(
+        "redacted-value",
+        "Redaction marker in the place of a value",
+        "",
+    )
+}
+
 impl Scanner {
+    pub(super) fn redacted_values(&self, text: &[u8]) -> impl Iterator<Item = Finding> {
+        self.markers_as_values(text).into_iter().map(|marker| {
+            Finding::new(
+                redacted_value_rule(),
+                Confidence::Certain,
+                marker.clone(),
+                &text[marker],
+            )
+        })
+    }
+
     /// Where `text` gives the marker of a rule in force as a value.
     pub fn markers_as_values(&self, text: &[u8]) -> Vec<Range<usize>> {
         let mut markers: Vec<_> = memchr::memmem::find_iter(text, REDACTION_MARKER)

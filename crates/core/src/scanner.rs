@@ -37,6 +37,7 @@ pub struct Scanner {
     pub(super) extra: Option<Arc<dyn ExtraRules>>,
     disabled: Vec<String>,
     own: Option<OwnValues>,
+    finds_redacted_values: bool,
 }
 
 impl Scanner {
@@ -64,13 +65,21 @@ impl Scanner {
             custom: user.chain(project).collect(),
             extra: Some(extra),
             disabled: config.user.secrets.disable_rules.clone(),
-            own: None,
+            ..Self::default()
         }
     }
 
     pub fn with_own_values(self, own: OwnValues) -> Self {
         Self {
             own: Some(own),
+            ..self
+        }
+    }
+
+    /// Has it also report, outside tests, each redaction marker that is given as a value.
+    pub fn with_redacted_values(self) -> Self {
+        Self {
+            finds_redacted_values: true,
             ..self
         }
     }
@@ -146,7 +155,11 @@ impl Scanner {
         source: impl Into<Source<'a>>,
         plan: fn(&[u8]) -> Plan,
     ) -> Vec<Finding> {
-        let mut findings = self.scan_layer(text, source.into(), plan, MAX_DECODE_DEPTH);
+        let source = source.into();
+        let mut findings = self.scan_layer(text, source, plan, MAX_DECODE_DEPTH);
+        if self.finds_redacted_values && !source.origin.tolerates_passwords {
+            findings.extend(self.redacted_values(text));
+        }
         findings.retain(|finding| self.is_enabled(&finding.rule));
         keep_best(findings)
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use super::encoding::{self, Encoding, Utf16Reader};
+use super::encoding::{as_utf8, is_binary, unify_old_mac_lines};
 use super::places::private_key;
 use super::scanner::{OVERLAP, WINDOW};
 use super::{Buffer, Confidence, Finding, Origin, Rule, Scanner, Source, redact};
@@ -19,6 +19,10 @@ pub struct Located {
     /// Both count from 1; the column is in characters.
     pub line: usize,
     pub column: usize,
+    /// The line and column just after it.
+    pub end: (usize, usize),
+    /// The file inside an archive that the line and column refer to.
+    pub member: Option<String>,
     /// An allow marker stands on the finding's line.
     pub is_marked: bool,
 }
@@ -30,6 +34,8 @@ impl Located {
             finding: Finding::new(rule, Confidence::Likely, 0..0, b""),
             line: 1,
             column: 1,
+            end: (1, 1),
+            member: None,
             is_marked: false,
         }
     }
@@ -48,10 +54,12 @@ pub struct Scanned {
     /// What the allow lists took out of `findings`.
     pub allowed: Vec<Located>,
     pub is_skipped_binary: bool,
+    /// Why part of an archive went unread.
+    pub unread: Option<String>,
 }
 
 /// Counts lines and columns forwards through a text.
-#[derive(Default)]
+#[derive(Default, Clone, Copy)]
 struct Cursor {
     offset: usize,
     line: usize,
@@ -86,6 +94,8 @@ impl Cursor {
         let marked_lines = marked_lines(scanner, text);
         let locate = |finding: Finding| {
             self.advance(text, finding.range.start);
+            let mut end = *self;
+            end.advance(text, finding.range.end.min(text.len()));
             // A key that spans lines may carry the marker on its first or its last.
             let is_marked = [finding.range.start, finding.range.end]
                 .iter()
@@ -98,6 +108,8 @@ impl Cursor {
                 finding,
                 line: self.line + 1,
                 column: self.column + 1,
+                end: (end.line + 1, end.column + 1),
+                member: None,
                 is_marked,
             }
         };
@@ -132,7 +144,7 @@ impl Scanner {
         Cursor::default().locate(self, text, self.scan(text, source))
     }
 
-    /// The secrets in a file's content: UTF-8, UTF-16 or binary.
+    /// The secrets in a file's content, which is text or binary.
     pub fn scan_reader<'a>(
         &self,
         mut input: impl Read,
@@ -140,46 +152,45 @@ impl Scanner {
         binary: Binary,
         buffer: &mut Buffer,
     ) -> io::Result<Scanned> {
-        let source = source.into();
-        buffer.clear();
-        let is_whole = buffer.fill(&mut input, WINDOW + OVERLAP)?;
-        let findings = match Encoding::of(buffer) {
-            _ if private_key::is_binary_key(buffer) => {
-                Cursor::default().locate(self, b"", vec![private_key::finding(0..0, buffer)])
-            }
-            Encoding::Text => {
-                buffer.drop_first(encoding::byte_order_mark(buffer));
-                if is_whole {
-                    encoding::unify_old_mac_lines(buffer);
-                }
-                self.locate_windows(input, is_whole, source, buffer)?
-            }
-            Encoding::Utf16(order) => {
-                let start = io::Cursor::new(buffer.to_vec());
-                buffer.clear();
-                self.locate_windows(
-                    Utf16Reader::new(start.chain(input), order),
-                    false,
-                    source,
-                    buffer,
-                )?
-            }
-            Encoding::Binary if binary == Binary::Skip => {
-                return Ok(Scanned {
-                    is_skipped_binary: true,
-                    ..Scanned::default()
-                });
-            }
-            Encoding::Binary => {
-                let mut findings = self.locate_windows(input, is_whole, source, buffer)?;
-                findings.retain(|located| located.finding.confidence == Confidence::Certain);
-                findings
+        buffer.start(&mut input)?;
+        self.scan_started(&mut input, source.into(), binary, buffer)
+    }
+
+    /// As [`Self::scan_reader`], for content whose [start](Buffer::start) is already in `buffer`.
+    pub fn scan_started(
+        &self,
+        rest: &mut dyn Read,
+        source: Source,
+        binary: Binary,
+        buffer: &mut Buffer,
+    ) -> io::Result<Scanned> {
+        let mut decoded;
+        let rest: &mut dyn Read = match encoding_rs::Encoding::for_bom(buffer) {
+            None => rest,
+            Some(_) => {
+                decoded = as_utf8(io::Cursor::new(buffer.to_vec()).chain(rest));
+                buffer.start(&mut decoded)?;
+                &mut decoded
             }
         };
-        Ok(Scanned {
-            findings,
-            ..Scanned::default()
-        })
+        let mut scanned = Scanned::default();
+        if private_key::is_binary_key(buffer) {
+            scanned.findings =
+                Cursor::default().locate(self, b"", vec![private_key::finding(0..0, buffer)]);
+        } else if !is_binary(buffer) {
+            if buffer.is_whole {
+                unify_old_mac_lines(buffer);
+            }
+            scanned.findings = self.locate_windows(rest, source, buffer)?;
+        } else if binary == Binary::ScanForCertain {
+            scanned.findings = self.locate_windows(rest, source, buffer)?;
+            scanned
+                .findings
+                .retain(|located| located.finding.confidence == Confidence::Certain);
+        } else {
+            scanned.is_skipped_binary = true;
+        }
+        Ok(scanned)
     }
 
     /// Copies `input` to `output` without its secrets, and says how many there were.
@@ -187,7 +198,6 @@ impl Scanner {
         let (mut count, mut redacted, mut copied) = (0, Vec::new(), 0);
         self.each_window(
             input,
-            false,
             Origin::TEXT.into(),
             &mut Buffer::default(),
             |window| {
@@ -206,12 +216,11 @@ impl Scanner {
     fn locate_windows(
         &self,
         input: impl Read,
-        is_whole: bool,
         source: Source,
         buffer: &mut Buffer,
     ) -> io::Result<Vec<Located>> {
         let (mut cursor, mut located) = (Cursor::default(), Vec::new());
-        self.each_window(input, is_whole, source, buffer, |window| {
+        self.each_window(input, source, buffer, |window| {
             located.extend(cursor.locate(self, window.text, window.findings));
             if located.len() > MAX_FINDINGS {
                 return Err(io::Error::other(format!(
@@ -227,18 +236,18 @@ impl Scanner {
         Ok(located)
     }
 
-    /// `buffer` holds the start of the content, and all of it if `is_whole`.
+    /// `buffer` holds the start of the content, or nothing yet.
     fn each_window(
         &self,
         mut input: impl Read,
-        mut is_whole: bool,
         source: Source,
         buffer: &mut Buffer,
         mut visit: impl FnMut(Window) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut start = 0;
         loop {
-            is_whole = is_whole || buffer.fill(&mut input, start + WINDOW + OVERLAP)?;
+            buffer.fill(&mut input, start + WINDOW + OVERLAP)?;
+            let is_whole = buffer.is_whole;
             let end = if is_whole {
                 buffer.len()
             } else {

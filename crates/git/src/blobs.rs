@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
+use once_cell::unsync::OnceCell;
+
 use crate::{Git, GitError};
 
 /// By default git maps a pack 1 GiB at a time, and holds a packed blob of up to 512 MiB whole.
@@ -19,13 +21,45 @@ const LITTLE_MEMORY: [&str; 6] = [
 pub type ObjectId = String;
 
 pub struct BlobReader {
+    git: Git,
+    /// Started by the first read.
+    process: OnceCell<CatFile>,
+}
+
+impl BlobReader {
+    pub fn new(git: Git) -> Self {
+        Self {
+            git,
+            process: OnceCell::new(),
+        }
+    }
+
+    /// Hands the object's content to `consume`. `None` if this clone does not have the object.
+    pub fn read<T>(
+        &mut self,
+        id: &str,
+        consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
+        self.process
+            .get_or_try_init(|| CatFile::start(&self.git))
+            .map_err(io::Error::other)?;
+        let result = self
+            .process
+            .get_mut()
+            .map_or(Ok(None), |process| process.read(id, consume));
+        // After an error the stream may be anywhere in a blob, so the next read starts afresh.
+        result.inspect_err(|_| self.process = OnceCell::new())
+    }
+}
+
+struct CatFile {
     child: Child,
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
 }
 
-impl BlobReader {
-    pub fn start(git: &Git) -> Result<Self, GitError> {
+impl CatFile {
+    fn start(git: &Git) -> Result<Self, GitError> {
         let mut command = git.command(&[&LITTLE_MEMORY[..], &["cat-file", "--batch"]].concat());
         // A replacement ref would show other content than the one that is committed and pushed.
         command
@@ -43,8 +77,7 @@ impl BlobReader {
         })
     }
 
-    /// Hands the object's content to `consume`. `None` if this clone does not have the object.
-    pub fn read<T>(
+    fn read<T>(
         &mut self,
         id: &str,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
@@ -66,7 +99,7 @@ impl BlobReader {
     }
 }
 
-impl Drop for BlobReader {
+impl Drop for CatFile {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use hookward_base::Environment;
 use hookward_base::text::printable;
+use hookward_base::{Environment, platform};
 
 /// What `git rev-parse --local-env-vars` lists: the variables that tie git to one repository.
 const REPOSITORY_VARIABLES: [&str; 15] = [
@@ -103,6 +103,17 @@ impl Git {
             }) => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// The paths that a command given `-z` lists.
+    pub fn paths(&self, args: &[&str]) -> Result<Vec<PathBuf>, GitError> {
+        let listing = self.output(args)?;
+        let names = listing
+            .split(|byte| *byte == 0)
+            .filter(|name| !name.is_empty());
+        Ok(names
+            .map(|name| platform::path_from_bytes(name).into())
+            .collect())
     }
 
     pub(crate) fn output_with_input<S: AsRef<OsStr>>(

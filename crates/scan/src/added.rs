@@ -71,8 +71,8 @@ mod tests {
                 value.as_bytes(),
             ),
             line: *line,
-            column: 1,
             is_marked: *is_marked,
+            ..Located::by_name(Rule::custom("rule", "", ""))
         };
         let mut after = after.iter().map(locate).collect();
         Known::from_iter(before.iter().map(locate)).remove_from(&mut after);

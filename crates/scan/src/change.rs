@@ -1,29 +1,19 @@
 //! Judges a change to one file: what it adds to the versions before it.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
-use hookward_core::secret_files::{is_env_file, is_private_key_file};
-use hookward_core::{Located, Rule, Scanned};
+use hookward_core::{Located, Scanned};
 
 use crate::Policy;
 use crate::added::Known;
-
-/// The rules that go by a newly added file's name.
-pub fn file_name_rules() -> [Rule; 2] {
-    [
-        Rule::custom("env-file", "Environment file", ""),
-        Rule::custom("private-key-file", "Private key or key store file", ""),
-    ]
-}
+use crate::file_names::rule_for_name;
 
 /// Adds the finding that a new regular file at `path` is, if its name alone refuses it.
 pub(crate) fn judge_name(policy: &Policy, path: &Path, scanned: &mut Scanned) {
-    let rule = match path {
-        _ if is_env_file(path) => 0,
-        _ if is_private_key_file(path) => 1,
-        _ => return,
+    let Some(refusal) = rule_for_name(path).map(Located::by_name) else {
+        return;
     };
-    let refusal = Located::by_name(file_name_rules()[rule].clone());
     if policy.scanner().is_enabled(&refusal.finding.rule) {
         let is_allowed = policy.allows(path, &refusal.finding);
         if is_allowed {
@@ -44,4 +34,10 @@ pub(crate) fn known(before: Scanned) -> impl Iterator<Item = Located> {
 pub(crate) fn keep_added(after: &mut Scanned, known: &mut Known) {
     known.remove_from(&mut after.allowed);
     known.remove_from(&mut after.findings);
+}
+
+/// Each folder that holds one of `files`, once.
+pub(crate) fn folders_of(files: &[PathBuf]) -> Vec<&Path> {
+    let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
+    folders.into_iter().collect()
 }

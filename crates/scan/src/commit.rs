@@ -1,6 +1,6 @@
 //! Scans what the next commit adds.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use hookward_base::paths::relative_to;
@@ -8,14 +8,11 @@ use hookward_base::{Config, Environment};
 use hookward_core::{Binary, Buffer, Located, Reach, Scanned};
 use hookward_git::staged::Staged;
 
-use crate::change::{judge_name, keep_added, known};
+use crate::change::{folders_of, judge_name, keep_added, known};
 use crate::report::Subject;
 use crate::{Policy, Report, ScanError};
 
-/// The folders of this many staged files are searched for a `.env` of their own.
-const MAX_SEARCHED_FILES: usize = 200;
-
-/// Whether a new file can be refused for its name alone.
+/// Whether to judge as the git hooks do, which also refuse a new file for its name alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Names {
     Judge,
@@ -30,16 +27,14 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
         .iter()
         .map(|change| config.root.join(&change.path))
         .collect();
-    let folders: BTreeSet<&Path> = files
-        .iter()
-        .filter_map(|file| file.parent())
-        .take(MAX_SEARCHED_FILES)
-        .collect();
     let reach = Reach {
-        folders: &Vec::from_iter(folders),
+        folders: &folders_of(&files),
         except: &files,
     };
-    let policy = Policy::new(&config).with_own_values(env, reach);
+    let mut policy = Policy::new(&config).with_own_values(env, reach);
+    if names == Names::Judge {
+        policy = policy.with_redacted_values();
+    }
     let mut blobs = Blobs {
         staged,
         policy: &policy,
@@ -81,8 +76,15 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
         }
         report.add_file(&subject, scanned);
     }
-    report.problems = policy.problems();
+    report.add_problems(&policy);
     Ok(report.sorted())
+}
+
+/// Whether the next commit changes every one of `files`, which are relative to the top of the work tree.
+pub fn are_staged(env: &Environment, files: &[PathBuf]) -> Result<bool, ScanError> {
+    let (_, changes) = Staged::read(env)?;
+    let staged: HashSet<&PathBuf> = changes.changed.iter().map(|change| &change.path).collect();
+    Ok(files.iter().all(|file| staged.contains(file)))
 }
 
 struct Blobs<'a> {

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::PathBuf;
 
-use hookward_base::config::ConfigProblem;
 use hookward_base::text::{printable, printable_path};
 use hookward_git::GitError;
 use hookward_git::commits::{BadPushLine, ObjectError};
@@ -22,6 +21,10 @@ pub enum ScanError {
     Push(#[from] BadPushLine),
     #[error("{} is no baseline: {cause}; give a JSON report of hookward's or gitleaks'", printable_path(.path))]
     NotABaseline { path: PathBuf, cause: String },
-    #[error("config error in {0}")]
-    Config(#[from] ConfigProblem),
+    #[error(
+        "some of your own secret rules could not be read, so their secrets were not looked for; correct the config error"
+    )]
+    LostRules,
+    #[error("cannot scan all of {}: {cause}. If it holds no secret, list it under secrets.allow_paths in .hookward.toml", printable_path(.path))]
+    Archive { path: PathBuf, cause: String },
 }

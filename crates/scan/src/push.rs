@@ -2,13 +2,16 @@
 
 use hookward_base::config::bash::{ALLOW_PUSH, PushPolicy};
 use hookward_base::{Config, Environment};
-use hookward_git::commits::{Push, Repository};
+use hookward_git::commits::{Push, RemoteHas, Repository, Selection};
 
 use crate::history::scan_outgoing;
 use crate::{Report, ScanError};
 
 /// Claude Code sets it for the commands that it runs. `CLAUDECODE` is also set in an IDE's terminal.
 const AGENT_SIGN: &str = "CLAUDE_CODE_CHILD_SESSION";
+
+/// Scanning more than this takes longer than asking the remote whether it has them.
+const MAX_COMMITS_IN_DOUBT: usize = 1000;
 
 pub enum PushVerdict {
     /// The agent started git, and the person has not allowed it to push.
@@ -35,12 +38,21 @@ pub fn judge_push(
     if !push.sends_objects() {
         return Ok(PushVerdict::Scanned(Report::default()));
     }
-    Ok(PushVerdict::Scanned(scan_outgoing(
-        env,
-        &repository,
-        &repository.unpushed(&push, remote)?,
-        &config,
-    )))
+    let scan = |selection: &Selection| scan_outgoing(env, &repository, selection, &config);
+    let at_most = repository.unpushed(&push, &RemoteHas::NothingElse)?;
+    let at_least = repository.unpushed(&push, &RemoteHas::Tracked(remote))?;
+    if at_least.commits.len() == at_most.commits.len() {
+        return Ok(PushVerdict::Scanned(scan(&at_most)));
+    }
+    // If the commits in doubt are clean, it does not matter whether the remote has them.
+    if at_most.commits.len() <= MAX_COMMITS_IN_DOUBT {
+        let report = scan(&at_most);
+        if report.entries.is_empty() && report.errors.is_empty() {
+            return Ok(PushVerdict::Scanned(report));
+        }
+    }
+    let lacking = repository.unpushed(&push, &repository.ask_remote(remote, url))?;
+    Ok(PushVerdict::Scanned(scan(&lacking)))
 }
 
 fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {

@@ -13,8 +13,12 @@ use crate::ScanError;
 pub struct Entry {
     /// As the user would type it.
     pub file: PathBuf,
+    /// The file inside it, if it is an archive.
+    pub member: Option<String>,
     pub line: usize,
     pub column: usize,
+    /// The line and column just after the secret.
+    pub end: (usize, usize),
     pub rule: Rule,
     pub confidence: Confidence,
     /// `None` when the finding is the file's name.
@@ -25,7 +29,8 @@ pub struct Entry {
     pub root: PathBuf,
     /// Only in a scan of commits.
     pub commit: Option<Introduction>,
-    pub(crate) in_project: PathBuf,
+    /// The file, relative to `root`.
+    pub in_project: PathBuf,
     /// All that a redacted baseline of gitleaks' says of a value.
     pub(crate) entropy: f32,
 }
@@ -69,10 +74,25 @@ impl Report {
         self.files_scanned += usize::from(!scanned.is_skipped_binary);
         self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
         self.allowed += scanned.allowed.len();
+        self.add_unread(subject.as_typed, scanned.unread);
         scanned
             .findings
             .into_iter()
             .for_each(|located| self.add_finding(subject, located, None));
+    }
+
+    pub(crate) fn add_unread(&mut self, path: &Path, cause: Option<String>) {
+        self.errors.extend(cause.map(|cause| ScanError::Archive {
+            path: path.to_owned(),
+            cause,
+        }));
+    }
+
+    /// Adds what is wrong with a project's config. Call it after the scan, which may bring more to light.
+    pub(crate) fn add_problems(&mut self, policy: &Policy) {
+        self.errors
+            .extend(policy.has_lost_rules().then_some(ScanError::LostRules));
+        self.problems.extend(policy.problems());
     }
 
     pub(crate) fn add_finding(
@@ -85,6 +105,8 @@ impl Report {
             finding,
             line,
             column,
+            end,
+            member,
             is_marked,
         } = located;
         if is_marked {
@@ -93,8 +115,10 @@ impl Report {
         }
         self.entries.push(Entry {
             file: subject.as_typed.to_owned(),
+            member,
             line,
             column,
+            end,
             confidence: finding.confidence,
             masked: (!finding.value().is_empty()).then(|| finding.masked()),
             checksum_holds: finding.checksum_holds,
@@ -119,9 +143,15 @@ impl Report {
     /// The same input gives the same report, however the work was shared out.
     pub(crate) fn sorted(mut self) -> Self {
         self.entries.sort_by(|left, right| {
-            (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column))
+            (&left.file, &left.member, left.line, left.column).cmp(&(
+                &right.file,
+                &right.member,
+                right.line,
+                right.column,
+            ))
         });
         self.errors.sort_by_cached_key(ToString::to_string);
+        self.errors.dedup_by_key(|error| error.to_string());
         self.problems.sort_by_cached_key(ToString::to_string);
         self.problems.dedup();
         self

@@ -1,7 +1,7 @@
 //! SARIF, JUnit and CSV, with names and authors that would act if they were not kept as text.
 
 use crate::support::fake::github_token;
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, binary};
 
 fn report(format: &str) -> Ran {
     let (sandbox, token) = (Sandbox::with_repository(), github_token("formats"));
@@ -66,4 +66,63 @@ fn a_failed_scan_is_no_clean_report() {
         false
     );
     scan("junit").says("<error ");
+}
+
+#[test]
+fn no_name_steers_a_terminal_a_runner_or_a_spreadsheet() {
+    let sandbox = Sandbox::with_repository();
+    let names = [
+        "\tx",
+        "::error::x",
+        "a\n::error::x ##[error]",
+        "b\u{9b}\u{202e}\u{2067}",
+    ];
+    names
+        .iter()
+        .for_each(|name| drop(sandbox.write(name, github_token(name))));
+    let ours =
+        ["text", "json", "sarif", "junit", "csv"].map(|format| vec!["scan", "--format", format]);
+    let theirs = ["json", "sarif", "junit", "csv"]
+        .map(|format| vec!["gitleaks", "dir", "--redact", "-r-", "-f", format]);
+    for args in ours
+        .iter()
+        .chain(&theirs)
+        .chain([&vec!["gitleaks", "dir", "--redact", "-v"]])
+    {
+        let ran = sandbox.hookward(args).exits(1);
+        assert!(
+            !ran.stdout
+                .lines()
+                .any(|line| line.trim_start().starts_with("::")),
+            "{ran:?}"
+        );
+        ["\u{9b}", "\u{202e}", "\u{2067}", "##[", ",\t", "\"\t"]
+            .into_iter()
+            .fold(ran, Ran::never_says);
+    }
+    let report = sandbox.hookward(&["scan", "--format", "json"]).json();
+    let files = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|finding| finding["file"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(files), names);
+}
+
+#[test]
+fn sarif_paths_start_at_the_top_wherever_the_scan_does() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("a/b/c.py", github_token("deep"));
+    for (folder, path) in [("a", "."), ("a/b", "../b/c.py"), ("~/", "project/a")] {
+        let mut command = sandbox.command(binary("hookward"));
+        let sarif = Ran::of(
+            command
+                .current_dir(sandbox.path(folder))
+                .args(["scan", path, "--format", "sarif"]),
+            "",
+        )
+        .json();
+        let location = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+        assert_eq!(location["artifactLocation"]["uri"], "a/b/c.py", "{folder}");
+    }
 }

@@ -1,7 +1,9 @@
 //! `hookward scan --history`, baselines, report formats and the push hook.
 
+mod archives;
 mod baseline;
 mod formats;
+mod framework;
 mod push;
 mod scan;
 

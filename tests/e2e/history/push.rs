@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::commit;
-use crate::support::fake::github_token;
+use crate::support::fake::{alphanumeric, github_token};
 use crate::support::{Ran, Sandbox, binary};
 
 const AGENT: (&str, &str) = ("CLAUDE_CODE_CHILD_SESSION", "1");
@@ -190,4 +190,73 @@ fn the_agent_cannot_push_to_a_host_unless_allowed() {
         );
         push_with(&hosted, &[AGENT]).success();
     }
+}
+
+#[test]
+fn history_is_news_to_a_new_address_of_the_same_remote() {
+    for option in [&["origin"][..], &["--push", "origin"]] {
+        let sandbox = pushed();
+        sandbox
+            .git(&["init", "-q", "--bare", "../public.git"])
+            .success();
+        sandbox
+            .git(&[&["remote", "set-url"], option, &["../public.git"]].concat())
+            .success();
+        for refspec in ["main", "main:other"] {
+            push(&sandbox, &["origin", refspec])
+                .exits(1)
+                .says("old:1:1");
+        }
+        sandbox
+            .git(&["checkout", "-q", "--orphan", "unrelated"])
+            .success();
+        sandbox.git(&["rm", "-qf", "old"]).success();
+        commit(&sandbox, "readme", &[]);
+        push(&sandbox, &["../public.git", "unrelated:main"]).success();
+        push(&sandbox, &["--force", "origin", "main"])
+            .exits(1)
+            .says("old:1:1");
+    }
+}
+
+#[test]
+fn a_remote_that_cannot_be_asked_has_only_what_was_fetched_from_its_address() {
+    let sandbox = pushed();
+    // Only version 2 of git's protocol can answer.
+    sandbox.git(&["config", "protocol.version", "0"]).success();
+    sandbox.git(&["fetch", "-q", "origin"]).success();
+    push(&sandbox, &["origin", "main:other"]).success();
+    sandbox
+        .git(&["init", "-q", "--bare", "../public.git"])
+        .success();
+    sandbox
+        .git(&["remote", "set-url", "origin", "../public.git"])
+        .success();
+    push(&sandbox, &["origin", "main"]).exits(1).says("old:1:1");
+}
+
+#[test]
+fn the_users_own_value_stops_a_push_unless_the_remotes_template_holds_it() {
+    let (sandbox, value) = (pushed(), format!("quiet-{}", alphanumeric("pushed", 9)));
+    sandbox.write(".git/info/exclude", ".env");
+    sandbox.write("a/b/c/d/.env", format!("DB_PASSWORD={value}"));
+    commit(
+        &sandbox,
+        "leak",
+        &[("a/b/c/d/notes.md", &value), ("compose.yaml", &value)],
+    );
+    push(&sandbox, &["origin", "main"])
+        .exits(1)
+        .says("[known-secret]")
+        .never_says(&value);
+    push(&sandbox, &["--no-verify", "origin", "main"]).success();
+    commit(
+        &sandbox,
+        "again",
+        &[
+            ("a/b/c/d/more.md", &value),
+            ("compose.yaml", &format!("x: {value}")),
+        ],
+    );
+    push(&sandbox, &["origin", "main"]).success();
 }

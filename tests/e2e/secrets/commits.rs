@@ -243,3 +243,45 @@ fn a_failed_scan_is_an_error_and_never_clean() {
         .exits(2)
         .says("lost.py");
 }
+
+#[test]
+fn a_redaction_marker_given_as_a_value_is_refused_until_it_is_allowed() {
+    let (sandbox, marker) = (Sandbox::with_commit_scan(&[]), "[REDACTED:github-pat]");
+    sandbox.stage(
+        "README.md",
+        format!("A token is shown as {marker}, or `TOKEN={marker}`."),
+    );
+    sandbox.stage("tests/test_log.py", format!("line = 'token={marker}'"));
+    sandbox
+        .stage("sample.yml", format!("token: {marker} # hookward:allow"))
+        .try_commit()
+        .success();
+
+    let refusal = sandbox
+        .stage("app.yml", format!("token: {marker}"))
+        .try_commit()
+        .exits(1)
+        .says("app.yml:1:8: [redacted-value]");
+    sandbox
+        .hookward(&["allow", super::offered_fingerprints(&refusal)[0]])
+        .success();
+    sandbox.try_commit().success();
+}
+
+#[test]
+fn utf16_without_a_mark_hides_no_token() {
+    let token = fake::github_token("unmarked");
+    for text in [
+        format!("key = {token}\r\n"),
+        format!("{}\n{token}", "秘密の設定".repeat(200)),
+    ] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let content = Vec::from_iter(text.encode_utf16().flat_map(order));
+            Sandbox::with_commit_scan(&[])
+                .stage("a.txt", content)
+                .try_commit()
+                .exits(1)
+                .says("[github-pat]");
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::commands::found_files;
 use super::{USER_CONFIG, offered_fingerprints};
-use crate::support::{Sandbox, fake};
+use crate::support::{Ran, Sandbox, binary, fake};
 
 #[test]
 fn a_fingerprint_follows_its_line_and_covers_nothing_else() {
@@ -157,9 +157,52 @@ fn broken_config_is_named_and_the_built_in_rules_still_run() {
                 .contains(".hookward.toml:3"),
             "{answer}"
         );
+        let code = if content.contains("pattern") { 2 } else { 0 };
         sandbox
             .hookward(&["scan"])
-            .success()
+            .exits(code)
             .says(".hookward.toml:3");
+    }
+}
+
+#[test]
+fn a_mistake_costs_its_own_key_and_a_lost_rule_fails_the_scan() {
+    for (file, header, key) in [
+        (USER_CONFIG, "[[secrets.rules]]", "pattern"),
+        (".hookward.toml", "[[secrets.rules]]", "pattern"),
+        (".gitleaks.toml", "[[rules]]", "regex"),
+    ] {
+        let sandbox = Sandbox::with_commit_scan(&[]);
+        let rule = format!("{header}\nid = 'acme'\nkeywords = ['acme']\n{key} = 'acme-[0-9]+'\n");
+        for mistake in [
+            "colour = 1",
+            "[extend]\n[extend]",
+            "title = \"open",
+            "[allowlist]\ncondition = AND\npaths = ['.']",
+        ] {
+            sandbox.write(file, format!("{mistake}\n{rule}"));
+            sandbox
+                .try_write("a.txt", "acme-482913")
+                .denies("acme")
+                .says("config error");
+            sandbox.hookward(&["scan"]).success().says("config error");
+        }
+        sandbox.stage("a.txt", "clean");
+        for (right, wrong) in [
+            ("+'", "+"),
+            ("+'", "+('"),
+            ("rules]]", "rule]]"),
+            ("]]", "]"),
+            (key, "match"),
+        ] {
+            sandbox.write(file, rule.replace(right, wrong));
+            sandbox
+                .hookward(&["scan"])
+                .exits(2)
+                .says("could not be read");
+            Ran::of(&mut sandbox.command(binary("commit-scan")), "")
+                .exits(2)
+                .says("config error");
+        }
     }
 }

@@ -203,3 +203,114 @@ fn a_pipe_is_never_opened() {
         .secret_scan("Read", json!({"file_path": ".env"}))
         .denies("secret-file");
 }
+
+#[test]
+fn a_value_is_read_out_of_every_form_of_line() {
+    let (sandbox, value) = (Sandbox::with_repository(), shapeless("forms"));
+    for line in [
+        "export DB_PASSWORD=@;",
+        "export\tDB_PASSWORD=@ ; # old",
+        "export PORT=1 DB_PASSWORD=@ HOST=db",
+        "PORT=1; export DB_PASSWORD='@';",
+        "DB_PASSWORD=@ && export PORT=1",
+        "declare -x DB_PASSWORD=\"@\"",
+        "typeset -gx DB_PASSWORD=$'@'",
+        "readonly DB_PASSWORD=@",
+        "set -gx DB_PASSWORD @",
+        "setenv DB_PASSWORD \"@\"",
+        "set \"DB_PASSWORD=@\"",
+        "$env:DB_PASSWORD = '@'",
+        "DB_PASSWORD ?= @",
+        "DB_PASSWORD=${DB_PASSWORD:-@}",
+        "export DB_PASSWORD=\"${OTHER-${THIRD:=@}}\";",
+        ": \"${DB_PASSWORD:=@}\"",
+        "DB={\"host\": \"db\", \"login\": {\"password\": \"@\"}}",
+        "DB=\"{\\\"password\\\":\\\"@\\\"}\"",
+        "DB='{\n  \"password\": \"@\"\n}'",
+        "DB_PASSWORDS='{\"live\":\"@\"}'",
+        "API_TOKENS=[\"one\", \"@\"]",
+        "API_KEYS=one,@,three",
+        "API_TOKENS=\"one, @\"",
+        "USER_PASSWORDS=ann:@,bob:other",
+        "API_TOKENS=(one '@')",
+        "BROKERS=amqp://a:@\u{1}one,amqp://b:other\u{1}two",
+    ] {
+        sandbox.write(".env", line.replace('@', &value).replace('\u{1}', "@"));
+        let ran = sandbox.try_write("a.txt", &format!("try {value} now"));
+        assert!(ran.stderr.starts_with("[known-secret]"), "{line}: {ran:?}");
+    }
+    sandbox.write(".env", "CREDENTIALS={\"project\":\"harbour-lights-4471\",\"secret\":\"x\"}\nHOSTS=db-primary-4471,b");
+    sandbox
+        .try_write("a.txt", "harbour-lights-4471 db-primary-4471")
+        .passes();
+}
+
+#[test]
+fn a_worktree_and_a_nested_repository_know_the_values_of_their_project() {
+    let (sandbox, value) = with_env_file();
+    sandbox
+        .git(&["commit", "-qm", "Start", "--allow-empty"])
+        .success();
+    sandbox
+        .git(&["worktree", "add", "-q", "../beside"])
+        .success();
+    sandbox
+        .git(&["worktree", "add", "-q", ".claude/worktrees/inside"])
+        .success();
+    sandbox.git(&["init", "-q", "vendor/nested"]).success();
+    for folder in ["~/beside", ".claude/worktrees/inside", "vendor/nested"] {
+        let mut payload = sandbox.payload("Write", json!({"file_path": "a.txt", "content": value}));
+        payload["cwd"] = json!(sandbox.path(folder));
+        sandbox.hook("secret-scan", &payload).denies("known-secret");
+        sandbox.write(&format!("{folder}/a.txt"), &value);
+        let git = |args: &[&str]| {
+            Ran::of(
+                sandbox
+                    .command("git")
+                    .current_dir(sandbox.path(folder))
+                    .args(args),
+                "",
+            )
+        };
+        git(&["add", "a.txt"]).success();
+        git(&["commit", "-qm", "Leak"])
+            .exits(1)
+            .says("[known-secret]");
+    }
+}
+
+#[test]
+fn every_package_of_a_monorepo_is_a_source() {
+    for group in ["packages", "lambdas", "packages/@acme"] {
+        let sandbox = Sandbox::with_repository();
+        let values = Vec::from_iter((0..120).map(|index| shapeless(&index.to_string())));
+        for (index, value) in values.iter().enumerate() {
+            sandbox.write(
+                &format!("{group}/p{index}/.env.staging"),
+                format!("DB_PASSWORD={value}"),
+            );
+        }
+        let redacted = Ran::of(
+            sandbox.command(binary("hookward")).arg("redact"),
+            values.join("\n"),
+        );
+        assert_eq!(
+            redacted.stdout.matches("known-secret").count(),
+            values.len(),
+            "{group}"
+        );
+    }
+}
+
+#[test]
+fn the_last_file_of_a_large_commit_meets_the_env_file_beside_it() {
+    let (sandbox, value) = (Sandbox::with_commit_scan(&[]), shapeless("large"));
+    (0..250).for_each(|index| drop(sandbox.write(&format!("a/{index}/file"), "text")));
+    sandbox.git(&["add", "-A"]).success();
+    sandbox.write("z/y/x/w/.env", format!("DB_PASSWORD={value}"));
+    sandbox
+        .stage("z/y/x/w/notes.md", &value)
+        .try_commit()
+        .exits(1)
+        .says("[known-secret]");
+}

@@ -11,6 +11,7 @@ pub mod memory;
 pub mod protect;
 #[cfg(test)]
 mod reference;
+mod salvage;
 pub mod secrets;
 
 use std::fmt;
@@ -19,11 +20,12 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+pub use self::salvage::Salvaged;
 use crate::Environment;
 use crate::files::{is_absent, read_regular};
-use crate::text::{printable, printable_path};
+pub use crate::paths::PROJECT_FILE;
+use crate::text::{decode, printable, printable_path};
 
-pub const PROJECT_FILE: &str = ".hookward.toml";
 pub const USER_FILE: &str = "config.toml";
 pub const FORMAT_VERSION: u32 = 1;
 pub const MAX_FILE_BYTES: u64 = 8 << 20;
@@ -73,7 +75,7 @@ impl TryFrom<u32> for Version {
     }
 }
 
-/// Something wrong in a config file. Built-in rules still run, and the person is told.
+/// Something wrong in a config file. The rest of it still applies, and the person is told.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct ConfigProblem {
     pub file: PathBuf,
@@ -103,22 +105,21 @@ pub struct ConfigFile {
 impl ConfigFile {
     /// A missing file reads as an empty one.
     pub fn read(path: PathBuf) -> Result<Self, ConfigProblem> {
-        let message = match read_regular(&path, MAX_FILE_BYTES).map(String::from_utf8) {
-            Ok(Ok(text)) => return Ok(Self { path, text }),
-            Err(error) if is_absent(&error) => {
-                return Ok(Self {
-                    path,
-                    text: String::new(),
-                });
-            }
-            Ok(Err(_)) => "not UTF-8 text; save it as UTF-8".to_owned(),
-            Err(error) => format!("cannot be read: {error}"),
-        };
-        Err(ConfigProblem {
-            file: path,
-            line: None,
-            message,
-        })
+        match read_regular(&path, MAX_FILE_BYTES) {
+            Ok(content) => Ok(Self {
+                path,
+                text: decode(&content).into_owned(),
+            }),
+            Err(error) if is_absent(&error) => Ok(Self {
+                path,
+                text: String::new(),
+            }),
+            Err(error) => Err(ConfigProblem {
+                file: path,
+                line: None,
+                message: format!("cannot be read: {error}"),
+            }),
+        }
     }
 
     /// A problem at a byte offset, such as the start of a `toml::Spanned` value.
@@ -140,13 +141,41 @@ impl ConfigFile {
         if self.text.is_empty() {
             return Ok(T::default());
         }
-        // Only the message: the error's own display quotes the line, which may hold an allowed secret.
-        toml::from_str(&self.text).map_err(|error| {
-            self.problem_at(
-                error.span().map_or(0, |span| span.start),
-                without_values(error.message()),
-            )
-        })
+        toml::from_str(&self.text).map_err(|error| self.problem_of(&error))
+    }
+
+    /// How often one of `keys` is set, whether or not the text around it can be read.
+    pub fn count_keys(&self, keys: &[&str]) -> usize {
+        let is_key = |before: &&str| {
+            let name = before.rsplit([',', '{']).next().unwrap_or_default().trim();
+            keys.iter().any(|key| key.eq_ignore_ascii_case(name))
+        };
+        let lines = self
+            .text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with('#'));
+        lines
+            .flat_map(|line| line.rsplit('=').skip(1))
+            .filter(is_key)
+            .count()
+    }
+
+    fn count_headers(&self, start: &str) -> usize {
+        let names = self
+            .text
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix('['));
+        names
+            .filter(|name| name.trim_start_matches(['[', ' ']).starts_with(start))
+            .count()
+    }
+
+    /// Only the message: the error's own display quotes the line, which may hold an allowed secret.
+    fn problem_of(&self, error: &toml::de::Error) -> ConfigProblem {
+        self.problem_at(
+            error.span().map_or(0, |span| span.start),
+            without_values(error.message()),
+        )
     }
 }
 
@@ -165,7 +194,7 @@ pub fn without_values(message: &str) -> String {
     shown.join(" ")
 }
 
-/// Both config files. One that is broken is left at its defaults and named in `problems`.
+/// Both config files. A key with a mistake is left at its default, and named in `problems`.
 #[derive(Debug, Default)]
 pub struct Config {
     pub user: UserConfig,
@@ -175,6 +204,8 @@ pub struct Config {
     /// The folder that the project's paths are relative to.
     pub root: PathBuf,
     pub problems: Vec<ConfigProblem>,
+    /// Whether one of the problems has cost a secret rule.
+    pub has_lost_rules: bool,
 }
 
 impl Config {
@@ -190,33 +221,153 @@ impl Config {
             ..Self::default()
         };
         if let Ok(folder) = env.config_dir() {
-            (config.user, config.user_file) = load(folder.join(USER_FILE), &mut config.problems);
+            (config.user, config.user_file) = config
+                .load(folder.join(USER_FILE), |user: &UserConfig| {
+                    user.secrets.rules.len()
+                });
         }
-        (config.project, config.project_file) = load(root.join(PROJECT_FILE), &mut config.problems);
+        (config.project, config.project_file) = config
+            .load(root.join(PROJECT_FILE), |project: &ProjectConfig| {
+                project.secrets.rules.len()
+            });
         config
     }
-}
 
-fn load<T: DeserializeOwned + Default>(
-    path: PathBuf,
-    problems: &mut Vec<ConfigProblem>,
-) -> (T, ConfigFile) {
-    ConfigFile::read(path)
-        .and_then(|file| Ok((file.parse()?, file)))
-        .unwrap_or_else(|problem| {
-            problems.push(problem);
-            Default::default()
-        })
+    fn load<T: DeserializeOwned + Default>(
+        &mut self,
+        path: PathBuf,
+        count_rules: fn(&T) -> usize,
+    ) -> (T, ConfigFile) {
+        let file = ConfigFile::read(path).unwrap_or_else(|problem| {
+            self.problems.push(problem);
+            self.has_lost_rules = true;
+            ConfigFile::default()
+        });
+        let config = file.parse().unwrap_or_else(|_| {
+            let (config, problems) = salvage::read(&file);
+            let written = file
+                .count_keys(&["pattern", "regex"])
+                .max(file.count_headers("secrets.rule"));
+            self.has_lost_rules |= count_rules(&config) < written;
+            self.problems.extend(problems);
+            config
+        });
+        (config, file)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn problems_of(text: &str) -> Vec<ConfigProblem> {
+    const RULE: &str = "[[secrets.rules]]\nid = 'acme'\npattern = 'acme-[0-9]+'\n";
+
+    fn project(text: impl AsRef<[u8]>) -> Config {
         let root = tempfile::tempdir().unwrap();
         std::fs::write(root.path().join(PROJECT_FILE), text).unwrap();
-        Config::for_root(&Environment::empty("/"), root.path()).problems
+        Config::for_root(&Environment::empty("/"), root.path())
+    }
+
+    fn problems_of(text: &str) -> Vec<ConfigProblem> {
+        project(text).problems
+    }
+
+    #[test]
+    fn a_mistake_costs_only_its_own_key() {
+        let before = "[bash]\nproduction = [\n  'live', # ours\n]\n";
+        let after = format!(
+            "[[bash.rules]]\nprogram = 'make'\nmessage = \"\"\"\nAsk\nfirst = yes\"\"\"\n{RULE}"
+        );
+        for mistake in [
+            "colour = 1",
+            "[bash]",
+            "[bash]\nproduction = ['other']",
+            "[nonsense]\na = 1",
+            "[secrets]\nallow_paths = 'a'",
+            "[secrets]\nallow_paths = ['a',\n  'b'",
+            "[secrets]\nallow_paths = [\"a]",
+            "[secrets\nallow_paths = ['a']",
+            "[secrets]\ndisable_rules = ['acme']",
+            "<<<<<<< HEAD",
+            "[memory]\n=======",
+            "[[bash.rules]]\nprogram = 'two words'\nmessage = 'No'",
+            "[[secrets.allow]]\nreason = 'none'",
+        ] {
+            let config = project(format!("{before}{mistake}\n{after}"));
+            let ProjectConfig { bash, secrets, .. } = &config.project;
+            assert!(
+                !config.problems.is_empty() && !config.has_lost_rules,
+                "{mistake}"
+            );
+            assert_eq!(bash.production, ["live"], "{mistake}");
+            assert_eq!(
+                (
+                    bash.rules.len(),
+                    secrets.rules.len(),
+                    secrets.allow_paths.len()
+                ),
+                (1, 1, 0),
+                "{mistake}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_rule_with_a_stray_key_or_no_label_still_applies() {
+        let config = project(format!(
+            "{RULE}severity = 3\n[bash]\nrules = [{{ program = 'make', mesage = 'No' }}]"
+        ));
+        assert_eq!(
+            (
+                config.project.secrets.rules.len(),
+                config.project.bash.rules.len()
+            ),
+            (1, 1)
+        );
+        assert!(!config.has_lost_rules);
+    }
+
+    #[test]
+    fn a_misspelt_value_switches_nothing_off() {
+        let file = ConfigFile {
+            text: "[protect]\nreads = flase\nlog = false".into(),
+            ..ConfigFile::default()
+        };
+        let (user, problems) = salvage::read::<UserConfig>(&file);
+        assert_eq!(
+            (user.protect.reads, user.protect.log, problems.len()),
+            (true, false, 1)
+        );
+    }
+
+    #[test]
+    fn a_lost_secret_rule_is_noticed() {
+        for (right, wrong) in [
+            ("pattern", "patern"),
+            ("+'", "+"),
+            ("secrets.", "secret."),
+            ("]]", "]"),
+            ("[[secrets.rules]]", "[secrets.rules]"),
+            ("[[secrets.rules]]", ""),
+        ] {
+            let config = project(format!("{}{RULE}", RULE.replace(right, wrong)));
+            assert!(config.has_lost_rules, "{wrong}");
+        }
+    }
+
+    #[test]
+    fn another_encoding_costs_nothing() {
+        let wide: Vec<u8> = format!("\u{feff}{RULE}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for content in [wide, [b"# caf\xe9\n", RULE.as_bytes()].concat()] {
+            let config = project(content);
+            assert_eq!(
+                (config.project.secrets.rules.len(), config.problems),
+                (1, vec![])
+            );
+        }
     }
 
     #[test]

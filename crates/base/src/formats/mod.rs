@@ -4,7 +4,7 @@ pub mod csv;
 pub mod junit;
 pub mod sarif;
 
-use crate::text::printable;
+use crate::text::{inert, printable};
 
 /// As `printable`, but line breaks and tabs stay.
 fn printable_lines(text: &str) -> String {
@@ -12,7 +12,12 @@ fn printable_lines(text: &str) -> String {
         Some(start) => format!("{}{}", printable(start), &part[start.len()..]),
         None => printable(part).into_owned(),
     };
-    text.split_inclusive(['\n', '\t']).map(part).collect()
+    inert(
+        &text
+            .split_inclusive(['\n', '\t'])
+            .map(part)
+            .collect::<String>(),
+    )
 }
 
 /// Reads a report. serde's own message may quote a secret, so the error gives only the place.

@@ -1,21 +1,11 @@
 //! SARIF 2.1.0 with one run.
 
-use std::collections::BTreeMap;
-
-use crate::text::printable;
 use serde_json::{Value, json};
 
-/// `rules` holds each rule's description by its id, and `errors` are what could not be scanned.
-pub fn document(
-    tool: &str,
-    rules: &BTreeMap<&str, &str>,
-    results: Vec<Value>,
-    errors: &[String],
-) -> Value {
-    let rules: Vec<Value> = rules
-        .iter()
-        .map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}))
-        .collect();
+use crate::text::printable;
+
+/// `errors` are what could not be scanned.
+pub fn document(tool: &str, rules: Vec<Value>, results: Vec<Value>, errors: &[String]) -> Value {
     let notes: Vec<Value> = errors
         .iter()
         .map(|error| json!({"level": "error", "message": message(error)}))

@@ -2,8 +2,15 @@
 
 use std::path::Path;
 
+use crate::bytes::Bytes;
+
 /// The name of a value that stands alone, as in `.pgpass` or `.vault-token`.
 const UNNAMED: &str = "password";
+
+/// What shells and Dockerfiles put before a name. A `-` starts an item of a compose file's list.
+const DECLARING_WORDS: &str = "- declare env export local readonly set setenv typeset";
+/// More statements on one line are not looked for, so that a long line costs linear time.
+const MAX_STATEMENTS: usize = 16;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Assignment<'a> {
@@ -62,6 +69,7 @@ pub(super) fn credentials<'a>(
     };
     assignments(text)
         .chain(commented_out(text))
+        .chain(text.lines().flat_map(later_on_line))
         .chain(unnamed.into_iter().map(|value| Assignment {
             name: UNNAMED,
             value,
@@ -78,8 +86,55 @@ pub(super) fn commented_out(text: &str) -> impl Iterator<Item = Assignment<'_>> 
         .filter_map(|comment| assignments(comment).next())
 }
 
+/// The assignments after the first, in `A=1; B=2` or `export A=1 B=2`.
+fn later_on_line(line: &str) -> impl Iterator<Item = Assignment<'_>> {
+    let statements = std::iter::successors(Some(line), |rest| Some(&rest[next_statement(rest)?..]));
+    statements
+        .skip(1)
+        .take(MAX_STATEMENTS)
+        .filter_map(|statement| assignments(statement).next())
+}
+
+/// Where the next `NAME=` or `export` after a space or a `;` starts.
+pub(super) fn next_statement(text: &str) -> Option<usize> {
+    let starts_statement = |start: &usize| {
+        let rest = &text.as_bytes()[*start..];
+        let name_end = rest.skip(
+            0,
+            usize::MAX,
+            |byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'),
+        );
+        (name_end > 0 && rest.at(name_end) == b'=') || rest.starts_with(b"export ")
+    };
+    memchr::memchr2_iter(b' ', b';', text.as_bytes())
+        .map(|separator| separator + 1)
+        .find(starts_statement)
+}
+
+/// `line` without a word such as `export` and its options, and whether it had one.
+fn without_declaration(line: &str) -> (&str, bool) {
+    let (mut rest, mut is_declared) = (line, false);
+    while let Some((word, after)) = rest.split_once([' ', '\t']) {
+        let is_option = is_declared && word.starts_with('-');
+        let is_name = after.trim_start().starts_with('=');
+        if is_name || !(is_option || word.as_bytes().is_one_of(DECLARING_WORDS)) {
+            break;
+        }
+        (rest, is_declared) = (after.trim_start(), true);
+    }
+    (rest, is_declared)
+}
+
 fn split_name(line: &str) -> Option<(&str, &str)> {
-    let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
+    // `: "${NAME:=value}"` sets a default, and the expansion is read as the value.
+    if let Some(expansion) = line.strip_prefix(": ") {
+        return Some((
+            expansion.split_once("${")?.1.split_once([':', '='])?.0,
+            expansion,
+        ));
+    }
+    let (line, is_declared) = without_declaration(line);
+    let line = line.strip_prefix("$env:").unwrap_or(line);
     // `.npmrc` puts the registry first: //host/:_authToken=...
     let line = line
         .strip_prefix("//")
@@ -91,11 +146,21 @@ fn split_name(line: &str) -> Option<(&str, &str)> {
             .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
             .count(),
     );
-    let rest = rest.strip_prefix('"').unwrap_or(rest).trim_start();
-    let value = rest.strip_prefix('=').or_else(|| {
-        rest.strip_prefix(':')
+    let operator = rest.strip_prefix('"').unwrap_or(rest).trim_start();
+    let by_equals = ["=", ":=", "?="]
+        .iter()
+        .find_map(|sign| operator.strip_prefix(sign));
+    let by_colon = || {
+        operator
+            .strip_prefix(':')
             .filter(|value| value.starts_with([' ', '"']))
-    })?;
+    };
+    // fish and csh write `set -x NAME value` and `setenv NAME value`.
+    let by_space = || {
+        rest.strip_prefix(' ')
+            .filter(|_| is_declared && !name.bytes().any(|byte| byte.is_ascii_lowercase()))
+    };
+    let value = by_equals.or_else(by_colon).or_else(by_space)?;
     (!name.is_empty()).then_some((name, value))
 }
 

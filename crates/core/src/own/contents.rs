@@ -1,13 +1,14 @@
 //! What can be said about a secret file without giving away a value.
 
 use super::assignments::{Assignment, assignments, commented_out};
+use crate::is_secret_name;
 use crate::placeholder::is_stand_in;
 use crate::randomness::is_token_like;
-use crate::{decode_text, is_secret_name};
+use hookward_base::text::decode;
 
 /// The names that a file sets, each once, with "(empty)" after those that have no value.
 pub fn variable_names(content: Vec<u8>) -> Vec<String> {
-    let text = decode_text(content);
+    let text = decode(&content).into_owned();
     // The last line of a key's base64 ends in "=", like a name with no value. So may a bare token.
     let (mut names, mut seen) = (Vec::new(), std::collections::HashSet::new());
     let is_one_line = text.trim().lines().nth(1).is_none();

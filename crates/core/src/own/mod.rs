@@ -6,6 +6,7 @@
 mod assignments;
 pub(super) mod contents;
 mod needles;
+mod pieces;
 mod readings;
 mod sources;
 
@@ -15,13 +16,15 @@ use std::sync::OnceLock;
 
 use self::assignments::{Assignment, credentials};
 use self::needles::Needles;
-use self::readings::{decoded_password, inner_values, percent_decoded, readings};
+use self::pieces::pieces;
+use self::readings::{inner_values, percent_decoded, readings};
 use super::bytes::{Bytes, is_base64_byte, stretches};
 use super::named::is_kept_secret;
 use super::named::name::mentions_secret;
 use super::placeholder::is_stand_in;
-use super::{Confidence, Finding, Origin, Rule, Scanner, decode_text};
+use super::{Confidence, Finding, Origin, Rule, Scanner};
 use hookward_base::files::read_regular;
+use hookward_base::text::decode;
 use hookward_base::text::{printable, printable_path};
 use hookward_base::{Config, Environment};
 
@@ -30,10 +33,12 @@ pub const KNOWN_SECRET: &str = "known-secret";
 const MIN_LENGTH: usize = 12;
 /// Looking through more text than this for base64 costs more than preparing for it.
 const LONG_TEXT: usize = 2048;
+/// A list in a JSON object in a shell default, with a `;` after it.
+const MAX_NESTING: usize = 4;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// A file's content as last committed, or as it is on disk outside a repository.
-type Committed = fn(&Environment, &Path) -> Option<Vec<u8>>;
+pub type Committed = Box<dyn Fn(&Path) -> Option<Vec<u8>> + Send + Sync>;
 
 struct Candidate {
     name: String,
@@ -49,7 +54,7 @@ struct Candidate {
 }
 
 pub struct OwnValues {
-    env: Environment,
+    home: Option<PathBuf>,
     root: PathBuf,
     committed: Committed,
     ignored_names: Vec<String>,
@@ -69,7 +74,7 @@ pub struct Reach<'a> {
 impl OwnValues {
     pub fn collect(env: &Environment, config: &Config, reach: Reach, committed: Committed) -> Self {
         let mut own = Self {
-            env: env.clone(),
+            home: env.home().ok().map(Path::to_owned),
             root: config.root.clone(),
             committed,
             ignored_names: config.user.secrets.ignore_names.clone(),
@@ -84,7 +89,7 @@ impl OwnValues {
             read_regular(file, MAX_FILE_BYTES)
                 .ok()
                 .filter(|_| !reach.except.contains(file))
-                .map(decode_text)
+                .map(|content| decode(&content).into_owned())
         };
         for file in sources::files(&config.root, reach.folders, env.home().ok()) {
             if let Some(text) = read(&file) {
@@ -93,18 +98,19 @@ impl OwnValues {
                 } else {
                     text.replace('\r', "\n")
                 };
-                credentials(&text, &file).for_each(|assignment| own.add(&assignment, Some(&file)));
+                credentials(&text, &file)
+                    .for_each(|assignment| own.add(&assignment, Some(&file), 0));
             }
         }
         for (name, value) in env.vars().filter(|(_, value)| value.len() >= MIN_LENGTH) {
             if let (Some(name), Some(value)) = (name.to_str(), value.to_str()) {
-                own.add(&Assignment { name, value }, None);
+                own.add(&Assignment { name, value }, None, 0);
             }
         }
         own
     }
 
-    fn add(&mut self, assignment: &Assignment, file: Option<&Path>) {
+    fn add(&mut self, assignment: &Assignment, file: Option<&Path>, depth: usize) {
         let Assignment {
             name,
             value: assigned,
@@ -112,18 +118,13 @@ impl OwnValues {
         if assigned.len() < MIN_LENGTH || self.ignored_names.iter().any(|ignored| ignored == name) {
             return;
         }
-        // Under any other name, only a format could make it secret, and formats are found anyway.
-        if name.ends_with("auth")
-            && let Some(password) = decoded_password(assigned)
+        for (name, value) in pieces(name, assigned)
+            .iter()
+            .filter(|_| depth < MAX_NESTING)
         {
-            self.add(
-                &Assignment {
-                    name: "password",
-                    value: &password,
-                },
-                file,
-            );
+            self.add(&Assignment { name, value }, file, depth + 1);
         }
+        // Under any other name, only a format could make it secret, and formats are found anyway.
         let wholes = if mentions_secret(name) {
             readings(assigned)
         } else {
@@ -207,7 +208,16 @@ impl OwnValues {
             value,
             ..
         } = candidate;
-        let by_name = !candidate.is_part && is_kept_secret(name, value.as_bytes());
+        let is_url_password = || {
+            let after_scheme = assigned.split_once("://").map_or("", |(_, rest)| rest);
+            [after_scheme, &percent_decoded(after_scheme.as_bytes())]
+                .iter()
+                .any(|url| url.contains(&format!(":{value}@")))
+        };
+        let by_name = match candidate.is_part {
+            true => is_url_password() && is_kept_secret("password", value.as_bytes()),
+            false => is_kept_secret(name, value.as_bytes()),
+        };
         let by_engine = || {
             let findings =
                 Scanner::builtin().scan(format!("{name}=\"{assigned}\"").as_bytes(), Origin::TEXT);
@@ -227,7 +237,7 @@ impl OwnValues {
             .file
             .as_deref()
             .and_then(Path::parent)
-            .filter(|folder| *folder != self.root && folder.starts_with(&self.root));
+            .filter(|folder| *folder != self.root && Some(*folder) != self.home.as_deref());
         beside
             .into_iter()
             .chain([self.root.as_path()])
@@ -235,14 +245,14 @@ impl OwnValues {
             .any(|shared| {
                 let holds_value = |content: Vec<u8>| content.holds(&candidate.value);
                 read_regular(&shared, MAX_FILE_BYTES).is_ok_and(holds_value)
-                    && (self.committed)(&self.env, &shared).is_some_and(holds_value)
+                    && (self.committed)(&shared).is_some_and(holds_value)
             })
     }
 
     fn rule_for(&self, candidate: &Candidate) -> Rule {
-        let place = match (&candidate.file, self.env.home()) {
+        let place = match (&candidate.file, &self.home) {
             (None, _) => "the environment".to_owned(),
-            (Some(file), Ok(home)) if self.root == home || !file.starts_with(&self.root) => {
+            (Some(file), Some(home)) if self.root == *home || !file.starts_with(&self.root) => {
                 file.strip_prefix(home).map_or_else(
                     |_| printable_path(file),
                     |rest| format!("~/{}", printable_path(rest)),

@@ -2,7 +2,6 @@
 
 use percent_encoding::percent_decode;
 
-use crate::decode::base64;
 use crate::named::name::mentions_secret;
 
 /// A value as written, and as the programs that load it may read it.
@@ -24,17 +23,6 @@ pub(super) fn readings(assigned: &str) -> Vec<String> {
         );
     }
     values
-}
-
-/// The password in the base64 `user:password` that Docker and npm store.
-pub(super) fn decoded_password(assigned: &str) -> Option<String> {
-    Some(
-        String::from_utf8(base64::decode(assigned.as_bytes()))
-            .ok()?
-            .split_once(':')?
-            .1
-            .to_owned(),
-    )
 }
 
 /// What may be the password inside a URL or connection string, as written and as the server gets it.

@@ -1,11 +1,17 @@
 //! Where the user's values are kept. Only regular files are opened: some `.env` files are pipes.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::secret_files::is_env_file;
+use hookward_base::files::read_regular;
+use hookward_base::paths::{is_repository_root, normalize};
 use hookward_base::platform::folder::{self, Kind};
+use hookward_base::platform::path_from_bytes;
+
+use crate::bytes::Bytes;
+use crate::secret_files::is_env_file;
 
 /// Below the home folder.
 const CREDENTIAL_FILES: [&str; 12] = [
@@ -22,64 +28,86 @@ const CREDENTIAL_FILES: [&str; 12] = [
     ".pypirc",
     ".vault-token",
 ];
-/// A monorepo keeps its parts, each with a `.env` of its own, one level below these.
-const WORKSPACE_FOLDERS: [&str; 3] = ["apps", "packages", "services"];
-/// Listing more of a folder than this would be noticed on every call.
-const MAX_ENTRIES: usize = 512;
-const MAX_SUBFOLDERS: usize = 48;
+/// A monorepo keeps its parts, each with a `.env` of its own, below folders with these names.
+const GROUP_NAMES: &str = "apps libs modules packages projects services";
+/// These hold many folders, and no parts of the project.
+const NOT_GROUPS: &str = "assets build dist doc docs example examples fixtures out public static target test testdata tests vendor venv";
+/// After so many files, a folder's listing gives way to trying the usual names.
+const MAX_FILES: usize = 64;
+/// The same for the top folder, and for those on the way to the file in question.
+const MAX_FILES_NEARBY: usize = 512;
+const USUAL_NAMES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
+/// Listing more parts than this would be noticed on every call.
+const MAX_PARTS: usize = 1024;
+const MAX_LINK_BYTES: u64 = 4096;
 
-/// The environment files of `root` and its parts, and of every folder from there down to each of `folders`;
-/// then the credential files in `home`. The project's own `.env` comes first, so that it is the one named.
+/// The environment files of `root` and its parts, of every folder from there down to each of `folders`, and of the
+/// projects that it belongs to; then the credential files in `home`. The project's own `.env` comes first, so that
+/// it is the one named.
 pub(super) fn files(root: &Path, folders: &[&Path], home: Option<&Path>) -> Vec<PathBuf> {
     let mut found = Found::default();
-    let mut subfolders = found.list(root);
-    let workspaces: Vec<PathBuf> = subfolders
-        .iter()
-        .filter(|folder| {
-            folder
-                .file_name()
-                .is_some_and(|name| WORKSPACE_FOLDERS.iter().any(|known| name == *known))
-        })
-        .cloned()
-        .collect();
-    for workspace in workspaces {
-        subfolders.extend(found.list(&workspace));
+    found.add_project(root);
+    for folder in folders {
+        let steps = if folder.starts_with(root) {
+            usize::MAX
+        } else {
+            1
+        };
+        for above in folder
+            .ancestors()
+            .take_while(|above| *above != root)
+            .take(steps)
+        {
+            found.list(above, MAX_FILES_NEARBY);
+        }
     }
-    for folder in subfolders.iter().take(MAX_SUBFOLDERS) {
-        found.try_names(folder, &[".env", ".env.local", ".env.production"]);
-    }
-    for folder in folders
-        .iter()
-        .filter(|folder| folder.as_os_str() != root.as_os_str())
-    {
-        let below_root = folder.ancestors().take_while(|above| *above != root);
-        below_root
-            .take(if folder.starts_with(root) {
-                usize::MAX
-            } else {
-                1
-            })
-            .for_each(|folder| drop(found.list(folder)));
+    // A new worktree has none of the ignored files, and the agent can read them in the main one.
+    let main = main_worktree(root);
+    main.iter().for_each(|main| found.add_project(main));
+    for start in [Some(root), main.as_deref()].into_iter().flatten() {
+        let is_below_home = |folder: &&Path| !home.is_some_and(|home| home.starts_with(folder));
+        for above in start.ancestors().skip(1).take_while(is_below_home) {
+            match is_repository_root(above) {
+                true => found.add_project(above),
+                false => found.try_names(above, &[".env"]),
+            }
+        }
     }
     home.inspect(|home| found.try_names(home, &CREDENTIAL_FILES));
     found.files
 }
 
+/// The folder of the repository that `root` is a linked worktree of. For a bare one, the folder that holds it.
+fn main_worktree(root: &Path) -> Option<PathBuf> {
+    let link = read_regular(&root.join(".git"), MAX_LINK_BYTES).ok()?;
+    let git_folder = normalize(&root.join(path_from_bytes(
+        link.strip_prefix(b"gitdir: ")?.trim_ascii_end(),
+    )));
+    let worktrees = git_folder
+        .parent()
+        .filter(|parent| parent.ends_with("worktrees"))?;
+    Some(worktrees.parent()?.parent()?.to_owned())
+}
+
 #[derive(Default)]
 struct Found {
     files: Vec<PathBuf>,
-    listed: Vec<OsString>,
+    /// The files above, and the folders listed so far.
+    seen: BTreeSet<OsString>,
     /// Most names that are tried do not exist, and are not worth an allocation.
     guess: PathBuf,
 }
 
+#[derive(Default)]
+struct Listing {
+    /// Only the visible ones.
+    subfolders: Vec<PathBuf>,
+    files: usize,
+}
+
 impl Found {
     fn add(&mut self, file: PathBuf) {
-        if !self
-            .files
-            .iter()
-            .any(|known| known.as_os_str() == file.as_os_str())
-        {
+        if self.seen.insert(file.clone().into()) {
             self.files.push(file);
         }
     }
@@ -94,36 +122,64 @@ impl Found {
         }
     }
 
-    /// Adds the environment files in `folder`, and returns its visible subfolders.
-    fn list(&mut self, folder: &Path) -> Vec<PathBuf> {
-        let mut subfolders = Vec::new();
-        if self
-            .listed
-            .iter()
-            .any(|listed| listed == folder.as_os_str())
-        {
-            return subfolders;
-        }
-        self.listed.push(folder.into());
-        self.add(folder.join(".env"));
-        let mut entries = 0;
-        // In a folder that cannot be listed, `.env` itself may still be read.
-        let _ = folder::list(folder, |name, kind| {
-            let bytes = name.as_encoded_bytes();
-            if kind == Kind::Folder {
-                subfolders.extend(
-                    (!bytes.starts_with(b".") && name != "node_modules").then(|| folder.join(name)),
-                );
-            } else if (bytes.starts_with(b".") || bytes.ends_with(b".env"))
-                && name != ".env"
-                && holds_variables(Path::new(name))
-            {
-                self.add(folder.join(name));
+    /// Lists `root`, its subfolders, and below them only the folders that group a monorepo's parts.
+    fn add_project(&mut self, root: &Path) {
+        let mut pending: VecDeque<_> = self
+            .list(root, MAX_FILES_NEARBY)
+            .subfolders
+            .into_iter()
+            .map(|folder| (folder, 1))
+            .collect();
+        for _ in 0..MAX_PARTS {
+            let Some((folder, depth)) = pending.pop_front() else {
+                return;
+            };
+            let listing = self.list(&folder, MAX_FILES);
+            if is_group(&folder, &listing, depth) {
+                pending.extend(listing.subfolders.into_iter().map(|part| (part, depth + 1)));
             }
-            entries += 1;
-            entries < MAX_ENTRIES
+        }
+    }
+
+    /// Adds the environment files in `folder`.
+    fn list(&mut self, folder: &Path, max_files: usize) -> Listing {
+        let mut listing = Listing::default();
+        if !self.seen.insert(folder.into()) {
+            return listing;
+        }
+        let mut names = Vec::new();
+        let listed = folder::list(folder, |name, kind| {
+            let bytes = name.as_encoded_bytes();
+            let is_hidden = bytes.starts_with(b".");
+            if kind != Kind::Folder {
+                listing.files += 1;
+                if (is_hidden || bytes.ends_with(b".env")) && holds_variables(Path::new(name)) {
+                    names.push(folder.join(name));
+                }
+            } else if !is_hidden && name != "node_modules" {
+                listing.subfolders.push(folder.join(name));
+            }
+            listing.files < max_files && listing.subfolders.len() < MAX_PARTS
         });
-        subfolders
+        // `.env` comes before its variants.
+        names.sort_unstable();
+        names.into_iter().for_each(|file| self.add(file));
+        if listed.is_err() || listing.files == max_files {
+            self.try_names(folder, &USUAL_NAMES);
+        }
+        listing
+    }
+}
+
+/// Whether `folder`, which is `depth` steps below the project's top, may hold its parts.
+fn is_group(folder: &Path, listing: &Listing, depth: usize) -> bool {
+    let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+    match depth {
+        _ if name.is_one_of(NOT_GROUPS) => false,
+        1 => name.is_one_of(GROUP_NAMES) || listing.subfolders.len() > listing.files,
+        // `packages/@scope/part`, `services/team/part`
+        2 => name.is_one_of(GROUP_NAMES) || listing.files == 0,
+        _ => false,
     }
 }
 

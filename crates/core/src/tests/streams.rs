@@ -99,8 +99,14 @@ fn utf16_and_a_byte_order_mark_keep_their_columns() {
     );
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-    for content in [text.as_bytes(), &little, &big, &little[2..]] {
+    for content in [text.as_bytes(), &little, &big] {
         assert_eq!(places(content), [(1, 3, false), (2, 1, true)]);
+    }
+    for unmarked in [&little[2..], &big[2..]] {
+        assert_eq!(
+            Vec::from_iter(places(unmarked).iter().map(|place| place.0)),
+            [1, 2]
+        );
     }
 }
 

@@ -1,9 +1,10 @@
 //! Compares a tree with those of its commit's parents, all at once, so that a merge shows only what it adds.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Id, ObjectError, Objects};
+use super::{Id, ObjectError, Objects, Repository, Selection};
 use hookward_base::platform;
 
 /// A file whose content is in none of the parents at that path.
@@ -14,6 +15,27 @@ pub struct FileChange {
     pub is_symlink: bool,
     /// What each parent has as a regular file at this path.
     pub previous: Vec<Id>,
+}
+
+impl Repository {
+    /// Each file that the selected commits change, by its absolute path, with the blob that it had before them.
+    /// A commit that cannot be read is left for the scan to report.
+    pub fn versions_before(&self, selection: &Selection) -> BTreeMap<PathBuf, Option<Id>> {
+        let (mut objects, mut before) = (self.objects(1), BTreeMap::new());
+        for commit in &selection.commits {
+            let mut tree_of = |commit: &Id| Some(objects.message(*commit).ok()?.target.0);
+            let parents: Vec<Id> = commit.parents.iter().filter_map(&mut tree_of).collect();
+            let changes = tree_of(&commit.id).and_then(|tree| objects.changes(tree, &parents).ok());
+            // Older commits come later, and overwrite.
+            for change in changes.into_iter().flatten() {
+                before.insert(
+                    self.root.join(change.path),
+                    change.previous.first().copied(),
+                );
+            }
+        }
+        before
+    }
 }
 
 impl Objects<'_> {

@@ -15,7 +15,7 @@ use hookward_base::Environment;
 use hookward_base::paths::normalize;
 use hookward_base::platform;
 pub use objects::{Kind, Message, ObjectError, Objects};
-pub use push::{BadPushLine, Push};
+pub use push::{BadPushLine, Push, RemoteHas};
 pub use recent::Recent;
 
 use crate::{Git, GitError};

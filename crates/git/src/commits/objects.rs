@@ -67,7 +67,7 @@ fn header<'a>(content: &'a [u8], name: &str) -> Option<&'a [u8]> {
 pub struct Objects<'a> {
     pub(super) repository: &'a Repository,
     store: Option<gix::odb::Handle>,
-    stream: Option<BlobReader>,
+    stream: BlobReader,
     buffer: Vec<u8>,
     /// Trees and commits, most of which are read once as a child and once as a parent.
     recent: Recent<Id, Rc<[u8]>>,
@@ -90,7 +90,7 @@ impl<'a> Objects<'a> {
         Self {
             repository,
             store,
-            stream: None,
+            stream: BlobReader::new(repository.git.clone()),
             buffer: Vec::new(),
             recent: Recent::new(TREE_CACHE_BYTES),
         }
@@ -163,16 +163,10 @@ impl<'a> Objects<'a> {
         id: Id,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> Result<T, ObjectError> {
-        let unreadable = |error| ObjectError::Unreadable(id, error);
-        // After an error the stream may be anywhere in an object, so it is not put back.
-        let mut stream = match self.stream.take() {
-            Some(stream) => stream,
-            None => BlobReader::start(&self.repository.git)
-                .map_err(io::Error::other)
-                .map_err(unreadable)?,
-        };
-        let result = stream.read(&id.to_string(), consume).map_err(unreadable)?;
-        self.stream = Some(stream);
+        let result = self
+            .stream
+            .read(&id.to_string(), consume)
+            .map_err(|error| ObjectError::Unreadable(id, error))?;
         result.ok_or(ObjectError::Missing(id))
     }
 }

@@ -31,9 +31,8 @@ pub struct Changes {
 /// The repository and index that the calling git means, or those of the working directory.
 pub struct Staged {
     root: PathBuf,
-    git: Git,
     repository: Option<gix::Repository>,
-    stream: Option<BlobReader>,
+    stream: BlobReader,
 }
 
 impl Staged {
@@ -47,9 +46,8 @@ impl Staged {
         Ok((
             Self {
                 root,
-                git,
                 repository,
-                stream: None,
+                stream: BlobReader::new(git),
             },
             changes,
         ))
@@ -72,12 +70,7 @@ impl Staged {
         {
             return consume(&mut blob.data.as_slice()).map(Some);
         }
-        let stream = match &mut self.stream {
-            Some(stream) => stream,
-            none => none.insert(BlobReader::start(&self.git).map_err(io::Error::other)?),
-        };
-        // After an error the stream may be anywhere in a blob, so the next one starts afresh.
-        stream.read(id, consume).inspect_err(|_| self.stream = None)
+        self.stream.read(id, consume)
     }
 }
 

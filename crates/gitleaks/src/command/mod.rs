@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, ValueEnum};
 use hookward_base::Environment;
-use hookward_base::text::{count, printable};
+use hookward_base::text::{count, inert, printable};
 use hookward_core::redact;
 
 pub use self::args::Cli;
@@ -35,7 +35,7 @@ pub fn exit_code_of(error: &clap::Error) -> u8 {
 
 /// Unlike `eprintln!`, it survives a closed stderr.
 fn diagnostic(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", inert(&line.to_string()));
 }
 
 /// Returns the exit code.

@@ -1,9 +1,10 @@
 //! gitleaks' reports, with its keys, columns and wording, which scripts depend on.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use hookward_base::formats::{csv, junit, sarif};
-use hookward_base::text::printable;
+use hookward_base::text::{inert, printable};
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Value, json};
@@ -51,7 +52,7 @@ pub(super) fn print(record: &Record, out: &mut dyn Write) -> io::Result<()> {
         ("Link:", &record.link),
     ];
     for (label, value) in fields.into_iter().filter(|(_, value)| !value.is_empty()) {
-        writeln!(out, "{label:12} {}", printable(value))?;
+        writeln!(out, "{label:12} {}", inert(&printable(value)))?;
     }
     writeln!(out)
 }
@@ -74,7 +75,7 @@ pub(super) fn render(format: Format, findings: &Findings) -> serde_json::Result<
                 .rules
                 .iter()
                 .map(|rule| (rule.id(), rule.description()));
-            let rules = own
+            let rules: BTreeMap<_, _> = own
                 .chain(
                     records
                         .iter()
@@ -83,7 +84,10 @@ pub(super) fn render(format: Format, findings: &Findings) -> serde_json::Result<
                 .collect();
             let mut document = sarif::document(
                 NAME,
-                &rules,
+                rules
+                    .iter()
+                    .map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}}))
+                    .collect(),
                 records.iter().map(sarif_result).collect(),
                 &errors,
             );
@@ -100,7 +104,7 @@ fn indented(value: &impl Serialize) -> serde_json::Result<String> {
         &mut json,
         PrettyFormatter::with_indent(b" "),
     ))?;
-    Ok(String::from_utf8_lossy(&json).into_owned() + "\n")
+    Ok(inert(&String::from_utf8_lossy(&json)) + "\n")
 }
 
 /// With no findings there is not even a header.

@@ -2,9 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::table::Table;
-use crate::pattern::{Pattern, holds_any};
+use crate::pattern::Pattern;
 use hookward_core::Source;
 
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +37,8 @@ pub(crate) struct Allowlist {
     pub(crate) paths: Vec<Pattern>,
     regexes: Vec<Pattern>,
     stopwords: Vec<String>,
+    /// Built for the first finding. A shared config has more than a thousand stopwords.
+    stopword_finder: OnceLock<Option<AhoCorasick>>,
     /// Empty for a list that is about every rule.
     pub(crate) target_rules: Vec<String>,
 }
@@ -88,6 +93,7 @@ impl Allowlist {
                     paths,
                     regexes,
                     stopwords,
+                    stopword_finder: OnceLock::new(),
                     target_rules,
                 })
             }),
@@ -120,9 +126,7 @@ impl Allowlist {
                     .is_some_and(|commit| self.names_commit(commit))
             }),
             (self.stopwords.len(), &|| {
-                texts.is_some_and(|texts| {
-                    holds_any(&texts.secret.to_ascii_lowercase(), &self.stopwords)
-                })
+                texts.is_some_and(|texts| self.has_stopword(texts.secret))
             }),
             (self.paths.len(), &|| {
                 source
@@ -140,6 +144,20 @@ impl Allowlist {
         } else {
             given.any(|holds| holds)
         }
+    }
+
+    fn has_stopword(&self, secret: &[u8]) -> bool {
+        let finder = self.stopword_finder.get_or_init(|| {
+            let quickest_to_build = Some(AhoCorasickKind::NoncontiguousNFA);
+            AhoCorasick::builder()
+                .kind(quickest_to_build)
+                .ascii_case_insensitive(true)
+                .build(&self.stopwords)
+                .ok()
+        });
+        finder
+            .as_ref()
+            .is_some_and(|finder| finder.is_match(secret))
     }
 
     pub(crate) fn names_commit(&self, commit: &str) -> bool {

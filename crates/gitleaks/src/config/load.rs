@@ -10,8 +10,7 @@ use super::RuleSet;
 use super::allowlist::Allowlist;
 use super::rule::UserRule;
 use super::table::{Problems, Table};
-use hookward_base::config::{ConfigFile, ConfigProblem};
-use hookward_core::redact;
+use hookward_base::config::{ConfigFile, ConfigProblem, Salvaged};
 
 /// gitleaks follows `[extend]` this many files away.
 const MAX_EXTEND_DEPTH: usize = 2;
@@ -53,24 +52,43 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn file(&self, file: Result<ConfigFile, ConfigProblem>, depth: usize) -> RuleSet {
-        file.and_then(|file| self.parse(&Arc::new(file), depth))
-            .unwrap_or_else(|problem| {
+        match file {
+            Ok(file) if file.text.is_empty() => RuleSet::default(),
+            Ok(file) => self.parse(&Arc::new(file), depth),
+            Err(problem) => {
                 self.problems.borrow_mut().errors.push(problem);
+                self.lose_rules();
                 RuleSet::default()
-            })
+            }
+        }
     }
 
-    fn parse(&self, file: &Arc<ConfigFile>, depth: usize) -> Result<RuleSet, ConfigProblem> {
-        if file.text.is_empty() {
-            return Ok(RuleSet::default());
+    fn lose_rules(&self) {
+        self.problems.borrow_mut().has_lost_rules = true;
+    }
+
+    fn parse(&self, file: &Arc<ConfigFile>, depth: usize) -> RuleSet {
+        if let Ok(document) = DeTable::parse(&file.text) {
+            return self.read(document.get_ref(), file, depth);
         }
-        let document = DeTable::parse(&file.text).map_err(|error| {
-            file.problem_at(
-                error.span().map_or(0, |span| span.start),
-                redact(error.message()),
-            )
-        })?;
-        let mut top = Table::new(document.get_ref(), 0, file, &self.problems);
+        let salvaged = Salvaged::new(file, |header| {
+            header.to_ascii_lowercase().contains("allowlist")
+        });
+        let (document, mistakes) = salvaged.document();
+        self.problems.borrow_mut().errors.extend(mistakes);
+        let defines_rules = |header: &&str| {
+            let name = header.trim_matches(['[', ']', ' ']);
+            name.eq_ignore_ascii_case("extend")
+                || (name.eq_ignore_ascii_case("rules") && !header.ends_with("]]"))
+        };
+        if salvaged.damaged_tables.iter().any(defines_rules) {
+            self.lose_rules();
+        }
+        self.read(document.get_ref(), file, depth)
+    }
+
+    fn read(&self, document: &DeTable, file: &Arc<ConfigFile>, depth: usize) -> RuleSet {
+        let mut top = Table::new(document, 0, file, &self.problems);
         for remark in ["title", "description", "minVersion"] {
             top.text(remark);
         }
@@ -79,9 +97,10 @@ impl Loader<'_> {
             .pop()
             .map(|extend| self.inherited(extend, depth))
             .unwrap_or_default();
-        let inherited = set.rules.len();
+        let (inherited, mut regexes) = (set.rules.len(), 0);
         for mut table in top.tables("rules") {
             if let Some(rule) = UserRule::read(&mut table) {
+                regexes += usize::from(rule.regex.is_some());
                 match set.rules.iter().position(|known| known.id == rule.id) {
                     Some(index) if index < inherited => set.rules[index].merge(rule),
                     Some(index) => set.rules[index] = rule,
@@ -90,6 +109,7 @@ impl Loader<'_> {
                             "rule `{}` has neither `regex` nor `path`, and extends no rule",
                             rule.id
                         ));
+                        self.lose_rules();
                         set.rules.push(rule);
                     }
                     None => set.rules.push(rule),
@@ -108,10 +128,14 @@ impl Loader<'_> {
                     "rule `{}` requires `{}`, which no file defines",
                     rule.id, missing.id
                 ));
+                self.lose_rules();
             }
         }
         top.finish();
-        Ok(set)
+        if !self.problems.borrow().is_empty() && regexes < file.count_keys(&["regex"]) {
+            self.lose_rules();
+        }
+        set
     }
 
     fn inherited(&self, mut extend: Table, depth: usize) -> RuleSet {
@@ -119,11 +143,13 @@ impl Loader<'_> {
         let mut set = RuleSet::default();
         match extend.text("path").map(|path| self.base.join(path)) {
             Some(_) if uses_default => {
-                extend.error("`[extend]` takes `path` or `useDefault`, not both")
+                extend.error("`[extend]` takes `path` or `useDefault`, not both");
+                self.lose_rules();
             }
             Some(_) if depth == MAX_EXTEND_DEPTH => {}
             Some(path) if !path.exists() => {
-                extend.error(format!("there is no file {} to extend", path.display()))
+                extend.error(format!("there is no file {} to extend", path.display()));
+                self.lose_rules();
             }
             Some(path) => set = self.file(ConfigFile::read(path), depth + 1),
             None => set.uses_default = uses_default && depth < MAX_EXTEND_DEPTH,

@@ -88,6 +88,18 @@ impl RuleSet {
         errors
     }
 
+    /// Whether a rule that the files mean to have cannot run.
+    pub fn has_lost_rules(&self) -> bool {
+        let patterns = self
+            .rules
+            .iter()
+            .flat_map(|rule| rule.regex.iter().chain(&rule.path));
+        let invalid = patterns.filter(|pattern| !pattern.is_valid()).count();
+        self.problems.has_lost_rules
+            || invalid > 0
+            || self.rules.iter().any(|rule| rule.missing_group().is_some())
+    }
+
     /// The keys that have no effect.
     pub fn unsupported(&self) -> &[ConfigProblem] {
         &self.problems.unsupported

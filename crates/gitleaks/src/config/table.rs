@@ -17,6 +17,14 @@ pub(crate) struct Problems {
     /// What gitleaks would refuse to run with.
     pub(crate) errors: Vec<ConfigProblem>,
     pub(crate) unsupported: Vec<ConfigProblem>,
+    /// Whether one of them has cost a rule.
+    pub(crate) has_lost_rules: bool,
+}
+
+impl Problems {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.errors.is_empty() && self.unsupported.is_empty()
+    }
 }
 
 pub(crate) struct Table<'a> {

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::ast::parse::Parser;
 
 use self::syntax::Token;
 use hookward_base::config::{ConfigFile, ConfigProblem};
@@ -55,6 +56,15 @@ impl Pattern {
             .get_or_init(|| compile(&self.source))
             .as_ref()
             .ok()
+    }
+
+    /// Parsing takes far less time than compiling. Only a pattern that fails it is compiled, for the reason.
+    pub(crate) fn is_valid(&self) -> bool {
+        let parses = || {
+            syntax::tokens(&self.source)
+                .is_ok_and(|tokens| Parser::new().parse(&translate(&tokens)).is_ok())
+        };
+        (self.compiled.get().is_none() && parses()) || self.regex().is_some()
     }
 
     /// The regex, if anything has needed it yet.

@@ -57,7 +57,7 @@ impl Scan<'_> {
     }
 
     fn patches(&self, patches: &Patches) -> Findings {
-        let (mut findings, mut blobs) = (Findings::default(), None);
+        let (mut findings, mut blobs) = (Findings::default(), BlobReader::new(self.git()));
         let mut last: (String, PathBuf) = Default::default();
         let read = patches.read(
             &self.git(),
@@ -88,7 +88,6 @@ impl Scan<'_> {
                         if let Err(error) =
                             self.add_hidden(place, [old, new], &mut blobs, &mut findings)
                         {
-                            blobs = None;
                             findings.add_error(path, error);
                         }
                     }
@@ -106,13 +105,9 @@ impl Scan<'_> {
         &self,
         place: Place,
         [old, new]: [&str; 2],
-        blobs: &mut Option<BlobReader>,
+        blobs: &mut BlobReader,
         findings: &mut Findings,
     ) -> io::Result<()> {
-        let blobs = match blobs {
-            Some(blobs) => blobs,
-            none => none.insert(BlobReader::start(&self.git()).map_err(io::Error::other)?),
-        };
         let added = match blobs.read(new, |content| self.leaks_in(place, content))? {
             Some(leaks) => leaks,
             // What is not staged is not an object yet.

@@ -91,7 +91,8 @@ impl<'a> Blobs<'a> {
             return Ok(scanned.clone());
         }
         let scanned = self.read_and_scan(blob, source)?;
-        let findings = scanned.findings.len() + scanned.allowed.len();
+        let findings =
+            scanned.findings.len() + scanned.allowed.len() + usize::from(scanned.unread.is_some());
         if findings > 0 {
             self.recent
                 .insert((blob, path.to_owned()), scanned.clone(), findings);

@@ -4,15 +4,20 @@ mod blobs;
 mod worker;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hookward_base::parallel::{cores, on_each_core};
 use hookward_base::paths::relative_to;
 use hookward_base::{Config, Environment};
+use hookward_core::Reach;
+use hookward_git::Git;
 use hookward_git::commits::{Repository, Selection};
+use hookward_git::tracked::committed_content;
 
 use self::blobs::Shared;
 use self::worker::{Introduced, Worker};
+use crate::change::folders_of;
 use crate::report::{Introduction, Subject};
 use crate::{Names, Policy, Progress, Report, ScanError};
 
@@ -40,25 +45,62 @@ pub fn scan_history(
     add_entries(&mut report, found, &policy, env, Some(&in_head));
     report.is_shallow = repository.is_shallow();
     report.problems = policy.all_problems();
+    report.add_problems(&policy);
     Ok(report.sorted())
 }
 
-/// As the push hook wants it: new files are judged by name too, and HEAD is of no interest.
+/// Scans the commits of `range` as if they were being pushed.
+pub fn scan_range(env: &Environment, range: &str) -> Result<Report, ScanError> {
+    let repository = Repository::open(env)?;
+    let config = Config::for_root(env, repository.root());
+    Ok(scan_outgoing(
+        env,
+        &repository,
+        &repository.range(range)?,
+        &config,
+    ))
+}
+
+/// As the push hook wants it: the user's own values count, new files are judged by name too, and HEAD is of
+/// no interest.
 pub(crate) fn scan_outgoing(
     env: &Environment,
     repository: &Repository,
     selection: &Selection,
     config: &Config,
 ) -> Report {
-    let policy = Policy::new(config);
+    let policy = outgoing_policy(env, repository, selection, config);
     let (found, mut report) = introductions(
         &Shared::new(repository, &policy, Names::Judge),
         selection,
         &|_, _| {},
     );
     add_entries(&mut report, found, &policy, env, None);
-    report.problems = policy.problems();
+    report.add_problems(&policy);
     report.sorted()
+}
+
+/// As at a commit, what the selected commits change can neither be the source of a value nor vouch for one.
+fn outgoing_policy<'a>(
+    env: &Environment,
+    repository: &Repository,
+    selection: &Selection,
+    config: &'a Config,
+) -> Policy<'a> {
+    let before = repository.versions_before(selection);
+    let files = Vec::from_iter(before.keys().cloned());
+    let (git, own_env) = (Git::inherited(env), env.clone());
+    let committed = move |path: &Path| match before.get(path) {
+        Some(blob) => git
+            .output(&["cat-file", "blob", &blob.as_ref()?.to_string()])
+            .ok(),
+        None => committed_content(&own_env, path),
+    };
+    let reach = Reach {
+        folders: &folders_of(&files),
+        except: &files,
+    };
+    Policy::new(config).with_own_values_as_of(env, reach, Box::new(committed))
 }
 
 fn introductions(

@@ -247,6 +247,7 @@ impl<'a> Worker<'a> {
 
     fn record(&mut self, current: &Current, path: &Path, is_file: bool, scanned: Scanned) {
         self.counts.allowed += scanned.allowed.len();
+        self.counts.add_unread(path, scanned.unread);
         for located in scanned.findings {
             if located.is_marked {
                 self.counts.allowed += 1;

@@ -14,13 +14,16 @@ use hookward_base::config::secrets::Allowance;
 use hookward_base::config::{ConfigFile, ConfigProblem};
 use hookward_base::{Config, Environment};
 use hookward_core::{
-    Binary, Buffer, ExtraRules, Finding, Located, OwnValues, Reach, Rule, Scanned, Scanner, Source,
+    Binary, Buffer, Committed, ExtraRules, Finding, Located, OwnValues, Reach, Rule, Scanned,
+    Scanner, Source, redacted_value_rule,
 };
 use hookward_git::tracked::committed_content;
 use hookward_gitleaks::{CONFIG_FILE, IGNORE_FILE, IgnoreFile, RuleSet};
 use toml::Spanned;
 
 pub use self::record::{AllowError, record_allowance};
+use crate::archive::{self, Format};
+use crate::file_names::file_name_rules;
 
 /// A scanner with a project's rules, and the allow lists that go with it.
 pub struct Policy<'a> {
@@ -48,9 +51,30 @@ impl<'a> Policy<'a> {
 
     /// Also finds the values in the user's `.env` files, credential files and environment.
     pub fn with_own_values(self, env: &Environment, reach: Reach) -> Self {
-        let own = OwnValues::collect(env, self.config, reach, committed_content);
+        let own_env = env.clone();
+        self.with_own_values_as_of(
+            env,
+            reach,
+            Box::new(move |path| committed_content(&own_env, path)),
+        )
+    }
+
+    pub(crate) fn with_own_values_as_of(
+        self,
+        env: &Environment,
+        reach: Reach,
+        committed: Committed,
+    ) -> Self {
+        let own = OwnValues::collect(env, self.config, reach, committed);
         Self {
             scanner: self.scanner.with_own_values(own),
+            ..self
+        }
+    }
+
+    pub(crate) fn with_redacted_values(self) -> Self {
+        Self {
+            scanner: self.scanner.with_redacted_values(),
             ..self
         }
     }
@@ -82,17 +106,26 @@ impl<'a> Policy<'a> {
         )
     }
 
-    /// As [`Self::scan_text`], for content of any size and encoding.
+    /// As [`Self::scan_text`], for content of any size and encoding, and for what an archive holds.
     pub fn scan_reader<'s>(
         &self,
         file: impl Into<Source<'s>>,
-        input: impl Read,
+        mut input: impl Read,
         binary: Binary,
         buffer: &mut Buffer,
     ) -> io::Result<Scanned> {
         let source = file.into();
-        let scanned = self.scanner.scan_reader(input, source, binary, buffer)?;
-        Ok(self.judge(&source, scanned, buffer.is_empty()))
+        buffer.start(&mut input)?;
+        let is_empty = buffer.is_empty();
+        let scanned = match Format::of(buffer) {
+            Some(format) => {
+                archive::scan(&self.scanner, format, &mut input, source, binary, buffer)
+            }
+            None => self
+                .scanner
+                .scan_started(&mut input, source, binary, buffer)?,
+        };
+        Ok(self.judge(&source, scanned, is_empty))
     }
 
     /// Whether content in which nothing at all was found may hold something under another name of the same origin.
@@ -129,6 +162,7 @@ impl<'a> Policy<'a> {
                     || (!finding.rule.is_known_secret() && is_ignored())
             };
             scanned.allowed = scanned.findings.extract_if(.., is_allowed).collect();
+            scanned.unread.take_if(|_| self.allows_path(path));
         }
         scanned
     }
@@ -189,6 +223,12 @@ impl<'a> Policy<'a> {
             .collect()
     }
 
+    /// Whether a mistake in a config file has cost a secret rule, so that a scan without findings proves nothing.
+    pub(crate) fn has_lost_rules(&self) -> bool {
+        let has_bad_pattern = self.scanner.problems(true).count() > 0;
+        self.config.has_lost_rules || has_bad_pattern || self.gitleaks.has_lost_rules()
+    }
+
     /// Compiles every pattern, and returns all of the config's problems.
     pub fn all_problems(&self) -> Vec<ConfigProblem> {
         self.allowed_paths();
@@ -217,7 +257,11 @@ impl<'a> Policy<'a> {
                 problems.push(file.problem_at(pattern.span().start, message));
             }
         }
-        let known: Vec<Rule> = Rule::builtins().chain(self.gitleaks.rules()).collect();
+        let known: Vec<Rule> = Rule::builtins()
+            .chain(self.gitleaks.rules())
+            .chain(file_name_rules())
+            .chain([redacted_value_rule()])
+            .collect();
         let custom = || {
             self.config
                 .user

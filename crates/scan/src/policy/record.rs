@@ -53,6 +53,9 @@ pub fn record_allowance(
     folder.lock().map_err(write_error)?;
 
     let mut file = ConfigFile::read(path.clone())?;
+    // The file's own bytes are kept, its byte order mark too.
+    file.text = String::from_utf8(std::fs::read(&path).unwrap_or_default())
+        .map_err(|_| file.problem_at(0, "not UTF-8 text"))?;
     if file
         .parse::<ProjectConfig>()?
         .secrets

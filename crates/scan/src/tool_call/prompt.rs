@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::{PayloadError, Response, Verdict};
 use hookward_base::files::read_regular;
-use hookward_core::{Origin, decode_text};
+use hookward_base::text::decode;
+use hookward_core::Origin;
 
 use super::output::{if_likely, in_file, tracked_guesses};
 use super::read::is_off_limits;
@@ -58,7 +59,7 @@ fn objection_to_attaching(call: &Call, path: &Path) -> Option<String> {
             call.shown(path)
         ));
     }
-    let text = decode_text(read_regular(path, MAX_ATTACHED_BYTES).ok()?);
+    let text = decode(&read_regular(path, MAX_ATTACHED_BYTES).ok()?).into_owned();
     let findings = in_file(call, path, &text);
     let tracked = tracked_guesses(
         call,

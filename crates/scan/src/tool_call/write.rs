@@ -7,7 +7,8 @@ use std::path::Path;
 use hookward_agents::{FileChange, Payload, PayloadError, Response, Verdict};
 use hookward_base::files::read_regular;
 use hookward_base::paths::is_repository_root;
-use hookward_core::{Located, decode_text};
+use hookward_base::text::decode;
+use hookward_core::Located;
 use serde_json::Value;
 
 use super::{Call, overwrite, reason, settings};
@@ -136,7 +137,7 @@ impl<'a> Revision<'a> {
 
 /// Empty for a file that is new or cannot be read, so that everything counts as added.
 fn content(path: &Path) -> String {
-    decode_text(read_regular(path, MAX_CONTEXT_BYTES).unwrap_or_default())
+    decode(&read_regular(path, MAX_CONTEXT_BYTES).unwrap_or_default()).into_owned()
 }
 
 /// The client calls a cell that has no id `cell-N`.

@@ -83,13 +83,10 @@ pub(super) fn tracked_but_ignored(env: &Environment, folder: &Path) -> Vec<PathB
         "--ignored",
         "--exclude-standard",
     ];
-    let listing = Git::in_folder(env, folder)
-        .output(&args)
-        .unwrap_or_default();
-    let paths = listing
-        .split(|byte| *byte == 0)
-        .map(|name| PathBuf::from(platform::path_from_bytes(name)));
-    paths
+    Git::in_folder(env, folder)
+        .paths(&args)
+        .unwrap_or_default()
+        .into_iter()
         .filter(|path| {
             folder
                 .join(path)

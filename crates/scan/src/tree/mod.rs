@@ -6,12 +6,13 @@ mod walk;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hookward_base::parallel::on_each_core;
 use hookward_base::{Config, Environment};
 use hookward_core::{Binary, Buffer, Origin, Source};
+use hookward_git::Git;
 
 use self::targets::{Names, Targets};
 use crate::report::Subject;
@@ -76,8 +77,33 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
     on_each_core(targets.files.len(), work)
         .into_iter()
         .for_each(|part| report.absorb(part));
-    report.problems = policies.iter().flat_map(Policy::all_problems).collect();
+    for policy in &policies {
+        report.problems.extend(policy.all_problems());
+        report.add_problems(policy);
+    }
     report.sorted()
+}
+
+/// Scans `files` whole, or else every file that git tracks in the working directory.
+pub fn scan_tracked(env: &Environment, files: Option<&[PathBuf]>) -> Result<Report, ScanError> {
+    let mut files = match files {
+        Some(files) => files.to_vec(),
+        None => Git::inherited(env).paths(&["ls-files", "-z"])?,
+    };
+    // A link or a submodule is tracked too, and a file may have been deleted since.
+    files.retain(|file| {
+        file.symlink_metadata()
+            .is_ok_and(|metadata| metadata.is_file())
+    });
+    let files = Vec::from_iter(files.iter().map(|file| Path::new(".").join(file)));
+    Ok(scan_paths(
+        env,
+        &files,
+        &TreeOptions {
+            honour_ignore: false,
+            progress: &|_, _| {},
+        },
+    ))
 }
 
 fn scan_file(

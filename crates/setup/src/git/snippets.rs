@@ -17,9 +17,9 @@ const PRE_COMMIT_ENTRY: &str = "  - repo: local
     hooks:
       - id: commit-scan
         name: hookward
-        entry: commit-scan
+        entry: commit-scan pre-commit
         language: system
-        pass_filenames: false
+        require_serial: true
         always_run: true
         stages: [pre-commit]
 ";

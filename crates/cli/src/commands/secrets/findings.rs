@@ -3,13 +3,15 @@
 use hookward_base::Environment;
 use hookward_base::paths::project_root;
 use hookward_base::text::{count, printable, printable_path, shell_quote};
-use hookward_core::{Confidence, redact};
-use hookward_scan::{Entry, Introduction, Report};
+use hookward_core::{Confidence, redact, redacted_value_rule};
+use hookward_scan::{Entry, Introduction, MEMBER_SEPARATOR, Report};
 use serde_json::{Value, json};
 
 use crate::outcome::Outcome;
 use crate::output::{Output, Style, diagnostic, warn_of_config};
 
+pub(super) const FIX: &str =
+    "read it from the environment or a secret store; in examples write PLACEHOLDER_<SYSTEM>_<TYPE>";
 const SHORT_ID: usize = 12;
 /// The JSON report is a stored format, since it can serve as a baseline.
 const JSON_VERSION: u32 = 1;
@@ -18,7 +20,7 @@ pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output
     for entry in &report.entries {
         let place = format!(
             "{}:{}:{}:",
-            redact(&printable_path(&entry.file)),
+            printable(&full_name(entry)),
             entry.line,
             entry.column
         );
@@ -28,7 +30,11 @@ pub(crate) fn print_entries(report: &Report, env: &Environment, out: &mut Output
             Style::Yellow
         };
         let rule = out.paint(style, format!("[{}]", printable(entry.rule.id())));
-        let value = entry.masked.as_ref().map(|masked| {
+        let masked = entry
+            .masked
+            .as_ref()
+            .filter(|_| entry.rule != redacted_value_rule());
+        let value = masked.map(|masked| {
             let checksum = if entry.checksum_holds {
                 ", valid checksum"
             } else {
@@ -56,15 +62,28 @@ fn next_steps(entry: &Entry, env: &Environment) -> Vec<(&'static str, String)> {
         .iter()
         .map(|commit| ("introduced in:", introduction(commit)))
         .collect();
+    if entry.rule == redacted_value_rule() {
+        let fix = "this stands for a secret that was hidden from the agent; keep the original file, or read the value from the environment";
+        return vec![
+            ("fix:", fix.into()),
+            (
+                "if it is meant:",
+                format!("hookward allow {}", entry.fingerprint),
+            ),
+        ];
+    }
     steps.push(match entry.masked {
-        _ if entry.commit.as_ref().is_some_and(|commit| commit.is_in_head == Some(false)) => {
-            ("fix:", "replace it with a new one; every clone of this history still holds it".into())
+        _ if entry
+            .commit
+            .as_ref()
+            .is_some_and(|commit| commit.is_in_head == Some(false)) =>
+        {
+            (
+                "fix:",
+                "replace it with a new one; every clone of this history still holds it".into(),
+            )
         }
-        Some(_) => (
-            "fix:",
-            "read it from the environment or a secret store; in examples write PLACEHOLDER_<SYSTEM>_<TYPE>"
-                .into(),
-        ),
+        Some(_) => ("fix:", FIX.into()),
         None => (
             "fix:",
             format!(
@@ -130,6 +149,14 @@ pub(super) fn introduction(commit: &Introduction) -> String {
 /// A file's name can be a secret too.
 pub(super) fn file_name(entry: &Entry) -> String {
     redact(&entry.file.to_string_lossy())
+}
+
+/// The file's name, and that of the file inside it if it is an archive.
+pub(super) fn full_name(entry: &Entry) -> String {
+    match &entry.member {
+        Some(member) => format!("{}{MEMBER_SEPARATOR}{}", file_name(entry), redact(member)),
+        None => file_name(entry),
+    }
 }
 
 pub(super) fn error_texts(report: &Report) -> Vec<String> {
@@ -217,6 +244,9 @@ pub(super) fn to_json(report: &Report) -> Value {
             "masked": entry.masked,
             "revoke": entry.rule.revoke(),
         });
+        if let Some(member) = &entry.member {
+            finding["member"] = redact(member).into();
+        }
         commit_to_json(entry, &mut finding);
         finding
     };

@@ -72,7 +72,7 @@ pub(super) fn run(args: Args, env: &Environment, out: &mut Output) -> CommandRes
     match args.format {
         Format::Text => findings::print_entries(&report, env, out),
         Format::Json => out.json(&findings::to_json(&report)),
-        Format::Sarif => out.json(&exports::to_sarif(&report)),
+        Format::Sarif => out.json(&exports::to_sarif(&report, env)),
         Format::Junit => out.bytes(exports::to_junit(&report).as_bytes()),
         Format::Csv => out.bytes(exports::to_csv(&report).as_bytes()),
     }

@@ -1,6 +1,6 @@
 //! The model-labelled commands in `cases/`, and the guards' own examples.
 //!
-//! A case is `deny`, `ask` or `pass`, a space and the command. Further lines of it start with `   | `.
+//! A case is `deny [rule]`, `ask [rule]` or `pass`, a space and the command. Further lines of it start with `   | `.
 
 use std::fs;
 use std::path::Path;
@@ -34,7 +34,12 @@ pub(crate) fn cases() -> Vec<Case> {
                 cases.last_mut().unwrap().command +=
                     &format!("\n{}", more.strip_prefix(' ').unwrap_or(more));
             } else {
-                let (verdict, command) = line.split_once(' ').unwrap();
+                let end = if line.starts_with("pass ") {
+                    "pass".len()
+                } else {
+                    line.find(']').unwrap() + 1
+                };
+                let (verdict, command) = (&line[..end], &line[end + 1..]);
                 cases.push(Case {
                     verdict: verdict.to_owned(),
                     command: command.to_owned(),

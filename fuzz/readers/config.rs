@@ -4,13 +4,14 @@
 
 use std::path::Path;
 
+use hookward_agents::Dialect;
 use hookward_base::Config;
 use hookward_core::Origin;
+use hookward_policy::explain;
 use hookward_scan::Policy;
-use hookward_shell::{Dialect, judge};
 use serde_json::json;
 
-use super::world::{TOKEN, World, assert_fit_to_show, assert_well_formed, planted_text};
+use super::world::{TOKEN, World, assert_fit_to_show, planted_text};
 
 const FILES: [&str; 4] = [
     "~/.config/hookward/config.toml",
@@ -52,8 +53,11 @@ fn check_files(world: &World, text: &str, sample: &str) {
             "a config file switched a built-in rule off"
         );
     }
-    let judgement = judge(sample, Dialect::Posix, &world.project, &world.env);
-    assert_well_formed(&judgement.verdict().into());
+    let judgement = explain(sample, Dialect::Posix, &world.project, &world.env).judgement;
+    judgement
+        .reasons
+        .iter()
+        .for_each(|(_, reason)| assert_fit_to_show(&reason.message));
 
     let last_line = text.split(['\n', '\r']).count();
     let of_memory = hookward_memory::checks::config_problems(&config);

@@ -1,6 +1,6 @@
 //! Frontmatter and notes. The input is a note, which is parsed and then put before the gate's checks.
 
-use hookward_agents::{Payload, Response};
+use hookward_agents::{Answer, Payload};
 use hookward_memory::Document;
 use serde_json::json;
 
@@ -48,9 +48,9 @@ fn check_document(text: &str) {
     );
 }
 
-fn gate(place: &str, content: &str) -> Response {
+fn gate(place: &str, content: &str) -> Answer {
     let call =
         json!({"tool_name": "Write", "tool_input": {"file_path": place, "content": content}});
-    let payload = Payload::from_json(call).unwrap();
-    World::with(|world| (hookward_memory::gate::HOOK.decide)(&payload, &world.env)).unwrap()
+    let payload = Payload::read(call.to_string().as_bytes()).unwrap();
+    World::with(|world| hookward_memory::gate::HOOK.answer(&payload, &world.env))
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use hookward_agents::{Response, Verdict};
+use hookward_agents::Answer;
 use hookward_base::Environment;
 use tempfile::TempDir;
 
@@ -112,17 +112,24 @@ pub(super) fn assert_fit_to_show(text: &str) {
 }
 
 #[track_caller]
-pub(super) fn assert_well_formed(response: &Response) {
-    if let Verdict::Ask(reason) | Verdict::Deny(reason) = &response.verdict {
+pub(super) fn assert_well_formed(answer: &Answer) {
+    let json = answer.stdout.clone().unwrap_or_default();
+    let specific = &json["hookSpecificOutput"];
+    for reason in answer
+        .denial
+        .as_deref()
+        .into_iter()
+        .chain(specific["permissionDecisionReason"].as_str())
+    {
         assert!(
             reason.starts_with('[') && reason.contains(']'),
             "no rule is named in {reason:?}"
         );
         assert_fit_to_show(reason);
     }
-    response
-        .for_person
-        .iter()
-        .chain(&response.for_agent)
-        .for_each(|line| assert_fit_to_show(line));
+    let notices = [&json["systemMessage"], &specific["additionalContext"]];
+    notices
+        .into_iter()
+        .filter_map(|notice| notice.as_str())
+        .for_each(assert_fit_to_show);
 }

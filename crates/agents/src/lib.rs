@@ -1,15 +1,23 @@
-//! The agent's hook protocol: a payload in, a verdict out, and what happens when either goes wrong.
+//! Between an agent and the guards: its payload becomes an [`Event`], and a [`Response`] becomes its answer.
+//!
+//! Only this crate knows a tool's name, a payload's field or where an agent keeps its files.
 
-mod edit;
+mod change;
+mod claude;
+pub mod effect;
+mod event;
 pub mod log;
-mod output;
+mod passages;
 mod payload;
 pub mod places;
-mod response;
+mod replacement;
 mod run;
+mod verdict;
 
-pub use edit::FileChange;
-pub use output::{each_text, map_texts};
-pub use payload::{Event, Payload, PayloadError};
-pub use response::{Response, Verdict};
-pub use run::{Hook, run};
+pub use change::{Action, Change, NewText};
+pub use event::{
+    Dialect, Event, Kind, Output, Passage, Prompt, Search, ToolCall, ToolKind, ToolUse,
+};
+pub use payload::{Payload, PayloadError};
+pub use run::{Answer, Hook, run};
+pub use verdict::{Cause, Reason, Response, RuleId, Stop, Verdict};

@@ -3,6 +3,7 @@
 //! Each writer appends whole lines under a lock. At [`MAX_FILE_BYTES`] the file replaces the one older
 //! file, so the log cannot grow past twice that.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use hookward_base::text::printable_path;
 use hookward_base::{Config, Environment, NoHome};
 use hookward_core::redact;
 use serde::{Deserialize, Serialize};
+
+use crate::verdict::Verdict;
 
 const FORMAT_VERSION: u32 = 1;
 const FILES_OLDEST_FIRST: [&str; 2] = ["log.1.jsonl", "log.jsonl"];
@@ -36,6 +39,8 @@ pub enum Decision {
     Deny,
     Ask,
     Redact,
+    /// The secret could not be kept from the model.
+    Leak,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -54,6 +59,22 @@ pub struct Log {
     /// Oldest first.
     pub records: Vec<Record>,
     pub damaged_lines: usize,
+}
+
+pub(crate) fn record_verdict(env: &Environment, folder: &Path, hook: &str, verdict: &Verdict) {
+    let (decision, reason) = match verdict {
+        Verdict::Pass => return,
+        Verdict::Deny(reason) => (Decision::Deny, reason),
+        Verdict::Ask(reason) => (Decision::Ask, reason),
+        Verdict::Redact { reason, .. } => (Decision::Redact, reason),
+        Verdict::Leaked(reason) => (Decision::Leak, reason),
+    };
+    let rules: BTreeSet<&str> = reason
+        .causes
+        .iter()
+        .map(|cause| cause.rule.as_str())
+        .collect();
+    record(env, folder, hook, decision, &Vec::from_iter(rules));
 }
 
 /// Records a decision made in `folder`. The verdict stands whether or not this works.

@@ -1,11 +1,10 @@
 //! Reads what the agent sends on stdin. Unknown fields are ignored, since the client keeps adding them.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
 
-use hookward_base::Environment;
 use serde_json::{Map, Value};
 
+const USUAL_BYTES: usize = 16 << 10;
 const MAX_PAYLOAD_MIB: u64 = 64;
 /// Once parsed, a tiny object takes about a hundred times its size, and running out of memory gives no verdict.
 const MAX_VALUES: usize = 500_000;
@@ -28,48 +27,18 @@ pub enum PayloadError {
     Missing(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Event {
-    PreToolUse,
-    PostToolUse,
-    UserPromptSubmit,
-    SessionStart,
-    Other,
-}
-
-impl Event {
-    fn named(name: &str) -> Self {
-        let known = [
-            Self::PreToolUse,
-            Self::PostToolUse,
-            Self::UserPromptSubmit,
-            Self::SessionStart,
-        ];
-        known
-            .into_iter()
-            .find(|event| event.name() == name)
-            .unwrap_or(Self::Other)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::PreToolUse | Self::Other => "PreToolUse",
-            Self::PostToolUse => "PostToolUse",
-            Self::UserPromptSubmit => "UserPromptSubmit",
-            Self::SessionStart => "SessionStart",
-        }
-    }
-}
-
 pub struct Payload {
     fields: Map<String, Value>,
 }
 
 impl Payload {
-    /// On failure, also gives the event that the bytes seem to be about.
-    pub fn read(input: impl Read) -> Result<Self, (PayloadError, Event)> {
-        let mut bytes = Vec::with_capacity(16 << 10);
-        Self::read_into(input, &mut bytes).map_err(|error| (error, apparent_event(&bytes)))
+    /// On failure, also gives the start of the input, which may still show what it was about.
+    pub fn read(input: impl Read) -> Result<Self, (PayloadError, String)> {
+        let mut bytes = Vec::with_capacity(USUAL_BYTES);
+        Self::read_into(input, &mut bytes).map_err(|error| {
+            bytes.truncate(USUAL_BYTES);
+            (error, String::from_utf8_lossy(&bytes).into_owned())
+        })
     }
 
     fn read_into(input: impl Read, bytes: &mut Vec<u8>) -> Result<Self, PayloadError> {
@@ -86,52 +55,29 @@ impl Payload {
         }
         let value =
             serde_json::from_slice(json).or_else(|_| serde_json::from_str(&well_formed(json)))?;
-        Self::from_json(value)
-    }
-
-    pub fn from_json(value: Value) -> Result<Self, PayloadError> {
         match value {
             Value::Object(fields) => Ok(Self { fields }),
             _ => Err(PayloadError::NotAnObject),
         }
     }
 
-    /// A payload that names a tool but no event is taken as a call about to run.
-    pub fn event(&self) -> Event {
-        self.text("hook_event_name")
-            .map_or(Event::PreToolUse, Event::named)
-    }
-
-    /// The tool's name, or "" when the payload is not about a tool.
-    pub fn tool(&self) -> &str {
-        self.text("tool_name").unwrap_or_default()
-    }
-
-    /// A top-level field, such as `tool_response`.
-    pub fn field(&self, name: &str) -> Option<&Value> {
+    pub(crate) fn field(&self, name: &str) -> Option<&Value> {
         self.fields.get(name)
     }
 
-    /// A top-level string, such as `permission_mode` or `prompt`.
-    pub fn text(&self, name: &str) -> Option<&str> {
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
         self.field(name)?.as_str()
     }
 
-    /// An argument of the tool.
-    pub fn input(&self, name: &str) -> Option<&Value> {
-        self.field("tool_input")?.get(name)
+    pub(crate) fn required(&self, name: &str) -> Result<&str, PayloadError> {
+        self.text(name)
+            .ok_or_else(|| PayloadError::Missing(name.to_owned()))
     }
+}
 
-    /// A string argument that the tool must have.
-    pub fn required_input(&self, name: &str) -> Result<&str, PayloadError> {
-        self.input(name)
-            .and_then(Value::as_str)
-            .ok_or_else(|| PayloadError::Missing(format!("tool_input.{name}")))
-    }
-
-    /// The agent's working directory, as an absolute path.
-    pub fn cwd(&self, env: &Environment) -> PathBuf {
-        env.resolve(Path::new(self.text("cwd").unwrap_or(".")), env.cwd())
+impl From<Map<String, Value>> for Payload {
+    fn from(fields: Map<String, Value>) -> Self {
+        Self { fields }
     }
 }
 
@@ -162,17 +108,6 @@ fn after_string(text: &[u8]) -> &[u8] {
     memchr::memchr_iter(b'"', text)
         .find(|at| !is_escaped(*at))
         .map_or(&[], |end| &text[end + 1..])
-}
-
-/// The client names the event near the start, so a payload that is cut short or too long still shows it.
-fn apparent_event(bytes: &[u8]) -> Event {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(16 << 10)]);
-    let name = start
-        .split_once("\"hook_event_name\"")
-        .and_then(|(_, rest)| rest.split('"').nth(1));
-    name.map(Event::named)
-        .filter(|event| *event != Event::Other)
-        .unwrap_or(Event::PreToolUse)
 }
 
 /// Replaces invalid UTF-8 and escaped lone surrogates, which JavaScript allows in a string and Rust does not.

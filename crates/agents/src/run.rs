@@ -4,10 +4,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use hookward_base::Environment;
+use serde_json::Value;
 
-use crate::log::{self, Decision};
-use crate::output::withheld;
-use crate::{Event, Payload, PayloadError, Response, Verdict};
+use crate::event::{Event, ToolKind};
+use crate::payload::Payload;
+use crate::verdict::{Reason, Response, RuleId, Verdict};
+use crate::{claude, log};
 
 const BLOCKING_EXIT: u8 = 2;
 const PIPE_CAPACITY: usize = 64 << 10;
@@ -20,18 +22,28 @@ pub struct Hook {
     pub name: &'static str,
     /// What `--help` says that it does.
     pub about: &'static str,
+    /// The tools whose calls it judges. Those of others pass, even if they are broken.
+    pub tools: &'static [ToolKind],
     /// Whether a tool's output must be withheld when it could not be checked.
     pub guards_output: bool,
-    pub decide: fn(&Payload, &Environment) -> Result<Response, PayloadError>,
+    pub decide: fn(Event, &Environment) -> Response,
+}
+
+/// A response, as the agent takes it.
+#[derive(Debug, PartialEq)]
+pub struct Answer {
+    pub stdout: Option<Value>,
+    /// Goes to stderr, with an exit code that blocks: the client runs the call if it cannot read the JSON.
+    pub denial: Option<String>,
 }
 
 /// The whole `main` of a hook binary. Returns its exit code.
 pub fn run(hook: &'static Hook) -> u8 {
     hookward_base::platform::survive_closed_pipes();
     match std::env::args_os().nth(1) {
-        None if io::stdin().is_terminal() => return say(&help(hook)),
+        None if io::stdin().is_terminal() => return say(&hook.help()),
         None => {}
-        Some(flag) if flag == "--help" || flag == "-h" => return say(&help(hook)),
+        Some(flag) if flag == "--help" || flag == "-h" => return say(&hook.help()),
         Some(flag) if flag == "--version" || flag == "-V" => {
             return say(&format!("{} {}", hook.name, env!("CARGO_PKG_VERSION")));
         }
@@ -51,101 +63,108 @@ pub fn run(hook: &'static Hook) -> u8 {
             .map(ToString::to_string)
             .unwrap_or_default();
         let cause = format!("it crashed at {place}; please report this");
-        let event = PAYLOAD.get().map_or(Event::PreToolUse, Payload::event);
-        std::process::exit(answer(failure(hook, event, "internal-error", &cause), event).into());
+        let payload = PAYLOAD.get_or_init(|| claude::salvage(""));
+        let answer = Answer::of(
+            payload,
+            hook.failure(payload, RuleId::INTERNAL_ERROR, &cause),
+        );
+        std::process::exit(answer.print().into());
     }));
-
     let env = Environment::current();
-    let (event, decided) = match Payload::read(io::stdin().lock()) {
-        Ok(payload) => (
-            payload.event(),
-            (hook.decide)(PAYLOAD.get_or_init(|| payload), &env),
-        ),
-        Err((error, event)) => (event, Err(error)),
+    let answer = match Payload::read(io::stdin().lock()) {
+        Ok(payload) => hook.answer(PAYLOAD.get_or_init(|| payload), &env),
+        Err((error, start)) => hook.refuse(&claude::salvage(&start), &error.to_string(), &env),
     };
-    let response =
-        decided.unwrap_or_else(|error| failure(hook, event, "bad-payload", &error.to_string()));
-    let record = decision(&response);
-    let code = answer(response, event);
-    if let Some((decision, reason)) = record {
-        keep_record(hook, decision, &reason, &env);
-    }
-    code
+    answer.print()
 }
 
-fn failure(hook: &Hook, event: Event, rule: &str, cause: &str) -> Response {
-    let message = format!("[{rule}] {} could not check this call: {cause}.", hook.name);
-    let output = PAYLOAD
-        .get()
-        .and_then(|payload| payload.field("tool_response"))
-        .filter(|_| hook.guards_output);
-    let verdict = match (event, output) {
-        (Event::PreToolUse | Event::UserPromptSubmit, _) => {
-            return Verdict::Deny(format!("{message} This is an error, not a finding.")).into();
+impl Hook {
+    /// The one path of a call: payload, event, response, answer.
+    pub fn answer(&self, payload: &Payload, env: &Environment) -> Answer {
+        if claude::called_tool(payload).is_some_and(|tool| !self.tools.contains(&tool)) {
+            return Answer::of(payload, Response::pass());
         }
-        (_, Some(output)) => Verdict::ReplaceOutput(withheld(
-            output,
-            &format!("{message} The output was withheld."),
-        )),
-        (_, None) => Verdict::Pass,
-    };
-    Response {
-        verdict,
-        for_person: vec![message],
-        ..Response::pass()
+        let event = match claude::event(payload, env) {
+            Ok(event) => event,
+            Err(error) => return self.refuse(payload, &error.to_string(), env),
+        };
+        let folder = event.cwd.clone();
+        let response = (self.decide)(event, env);
+        log::record_verdict(env, &folder, self.name, &response.verdict);
+        Answer::of(payload, response)
+    }
+
+    fn refuse(&self, payload: &Payload, cause: &str, env: &Environment) -> Answer {
+        let response = self.failure(payload, RuleId::BAD_PAYLOAD, cause);
+        log::record_verdict(env, env.cwd(), self.name, &response.verdict);
+        Answer::of(payload, response)
+    }
+
+    fn failure(&self, payload: &Payload, rule: RuleId, cause: &str) -> Response {
+        let reason = |outcome: &str| {
+            Reason::new(
+                rule.clone(),
+                &format!("{} could not check this call: {cause}.{outcome}", self.name),
+            )
+        };
+        if claude::can_deny(payload) {
+            return Verdict::Deny(reason(" This is an error, not a finding.")).into();
+        }
+        let mut response = Response {
+            for_person: vec![reason("").message],
+            ..Response::pass()
+        };
+        let passages = claude::replaceable(payload);
+        if self.guards_output && !passages.is_empty() {
+            let reason = reason(" The output was withheld.");
+            let withheld =
+                |text: &str| if text.is_empty() { "" } else { &reason.message }.to_owned();
+            let texts = passages
+                .iter()
+                .map(|passage| withheld(passage.text))
+                .collect();
+            response.verdict = Verdict::Redact { texts, reason };
+        }
+        response
+    }
+
+    fn help(&self) -> String {
+        format!(
+            "{name}: {about}\n\n\
+             Usage: {name} < PAYLOAD.json\n\n\
+             Claude Code runs this hook with a JSON payload on stdin; `hookward install` registers it.\n\
+             Exit 0 passes the call or asks the person, and exit 2 denies it with the reason on stderr.\n\n\
+             Options:\n  -h, --help     Print help\n  -V, --version  Print version",
+            name = self.name,
+            about = self.about,
+        )
     }
 }
 
-fn decision(response: &Response) -> Option<(Decision, String)> {
-    match (&response.verdict, response.for_agent.first()) {
-        (Verdict::Deny(reason), _) => Some((Decision::Deny, reason.clone())),
-        (Verdict::Ask(reason), _) => Some((Decision::Ask, reason.clone())),
-        (Verdict::ReplaceOutput(_), Some(notice)) => Some((Decision::Redact, notice.clone())),
-        _ => None,
+impl Answer {
+    fn of(payload: &Payload, response: Response) -> Self {
+        let denial = match &response.verdict {
+            Verdict::Deny(reason) => Some(reason.message.clone()),
+            _ => None,
+        };
+        Self {
+            stdout: claude::answer(payload, response),
+            denial,
+        }
     }
-}
 
-/// The rules are the bracketed ids that the reason starts with.
-fn keep_record(hook: &Hook, decision: Decision, reason: &str, env: &Environment) {
-    let rules: Vec<&str> = reason
-        .split_inclusive(']')
-        .map_while(|id| id.strip_prefix('[')?.strip_suffix(']'))
-        .collect();
-    let folder = PAYLOAD
-        .get()
-        .map_or_else(|| env.cwd().to_owned(), |payload| payload.cwd(env));
-    log::record(env, &folder, hook.name, decision, &rules);
-}
-
-/// Prints the response and returns the exit code. A denial goes out both ways, since the client
-/// runs the call if it cannot read the JSON and the exit code is not 2.
-fn answer(response: Response, event: Event) -> u8 {
-    let denial = if let Verdict::Deny(reason) = &response.verdict {
-        Some(reason.clone())
-    } else {
-        None
-    };
-    if let Some(json) = response.into_json(event) {
-        let mut out = BufWriter::with_capacity(PIPE_CAPACITY, io::stdout().lock());
-        let _ = serde_json::to_writer(&mut out, &json);
-        let _ = writeln!(out).and_then(|()| out.flush());
+    /// Returns the exit code.
+    fn print(self) -> u8 {
+        if let Some(json) = self.stdout {
+            let mut out = BufWriter::with_capacity(PIPE_CAPACITY, io::stdout().lock());
+            let _ = serde_json::to_writer(&mut out, &json);
+            let _ = writeln!(out).and_then(|()| out.flush());
+        }
+        self.denial.map_or(0, |reason| {
+            let _ = writeln!(io::stderr(), "{reason}");
+            BLOCKING_EXIT
+        })
     }
-    denial.map_or(0, |reason| {
-        let _ = writeln!(io::stderr(), "{reason}");
-        BLOCKING_EXIT
-    })
-}
-
-fn help(hook: &Hook) -> String {
-    format!(
-        "{name}: {about}\n\n\
-         Usage: {name} < PAYLOAD.json\n\n\
-         Claude Code runs this hook with a JSON payload on stdin; `hookward install` registers it.\n\
-         Exit 0 passes the call or asks the person, and exit 2 denies it with the reason on stderr.\n\n\
-         Options:\n  -h, --help     Print help\n  -V, --version  Print version",
-        name = hook.name,
-        about = hook.about,
-    )
 }
 
 fn say(text: &str) -> u8 {

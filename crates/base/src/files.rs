@@ -69,6 +69,15 @@ pub fn link_target(path: &Path) -> io::Result<PathBuf> {
 ///
 /// A file marked read-only is refused, although the rename would succeed.
 pub fn write_atomic(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()> {
+    replace_atomic(path, new_mode, |file| file.write_all(content))
+}
+
+/// As [`write_atomic`], for content that `write` produces a piece at a time.
+pub fn replace_atomic(
+    path: &Path,
+    new_mode: u32,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let target = link_target(path)?;
     let existing = match fs::metadata(&target) {
         Ok(metadata) if !metadata.is_file() => return Err(not_regular()),
@@ -89,7 +98,7 @@ pub fn write_atomic(path: &Path, content: &[u8], new_mode: u32) -> io::Result<()
     let mut temporary = tempfile::Builder::new()
         .prefix(".hookward-")
         .tempfile_in(folder)?;
-    temporary.write_all(content)?;
+    write(temporary.as_file_mut())?;
     temporary
         .as_file()
         .set_permissions(existing.unwrap_or(platform::permissions(new_mode)))?;

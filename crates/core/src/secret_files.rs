@@ -98,7 +98,9 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
             .iter()
             .any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
         || (is_in_secret_folder(folder) && name != "namespace" && !is_public(extension))
-        || (folder.ends_with(".ssh") && extension.is_empty() && !is_listed(&name, SSH_PUBLIC_NAMES))
+        || (ends_with(folder.as_os_str().as_encoded_bytes(), ".ssh")
+            && extension.is_empty()
+            && !is_listed(&name, SSH_PUBLIC_NAMES))
     {
         return Some(Secrecy::Always);
     }
@@ -182,10 +184,10 @@ fn is_public(extension: &str) -> bool {
     is_listed(extension, "crt cer pub") || is_listed(extension, SOURCE_EXTENSIONS)
 }
 
-/// As `Path::ends_with` for a normalised path, at a twentieth of the cost.
+/// As `Path::ends_with` for a normalised path, but in any case and at a twentieth of the cost.
 fn ends_with(path: &[u8], end: &str) -> bool {
-    let before = path.strip_suffix(end.as_bytes());
-    before.is_some_and(|before| before.is_empty() || before.ends_with(b"/"))
+    let (before, last) = path.split_at(path.len().saturating_sub(end.len()));
+    last.eq_ignore_ascii_case(end.as_bytes()) && (before.is_empty() || before.ends_with(b"/"))
 }
 
 fn lower_case_name(path: &Path) -> String {

@@ -86,7 +86,7 @@ impl CatFile {
         let mut header = String::new();
         self.answers.read_line(&mut header)?;
         let size = match header.split_ascii_whitespace().collect::<Vec<_>>()[..] {
-            [_, "missing"] => return Ok(None),
+            [.., "missing"] => return Ok(None),
             [_, _, size] => size.parse::<u64>().map_err(io::Error::other)?,
             _ => return Err(io::Error::other("git cat-file stopped early")),
         };

@@ -6,7 +6,7 @@ use hookward_core::Located;
 
 /// Findings that were there before a change. Each accounts for one finding after it.
 #[derive(Default)]
-pub(crate) struct Known {
+pub struct Known {
     /// By value and whether they are marked, then by line. No list is empty.
     copies: HashMap<(Vec<u8>, bool), BTreeMap<usize, Vec<Located>>>,
 }
@@ -27,7 +27,7 @@ impl FromIterator<Located> for Known {
 
 impl Known {
     /// Takes out of `after` each finding that a known one accounts for, and uses that one up.
-    pub(crate) fn remove_from(&mut self, after: &mut Vec<Located>) {
+    pub fn remove_from(&mut self, after: &mut Vec<Located>) {
         // Text is inserted above old text more often than it is moved, so later copies count as the old ones.
         after.reverse();
         // Of two copies, the one that kept its line is the old one.

@@ -26,12 +26,12 @@ pub(crate) fn judge_name(policy: &Policy, path: &Path, scanned: &mut Scanned) {
 }
 
 /// Every secret in an older version. One that was allowed there is still not new.
-pub(crate) fn known(before: Scanned) -> impl Iterator<Item = Located> {
+pub fn known(before: Scanned) -> impl Iterator<Item = Located> {
     before.findings.into_iter().chain(before.allowed)
 }
 
 /// Takes out of `after` what `known` accounts for. Allowed copies go first, so that they vouch for no other.
-pub(crate) fn keep_added(after: &mut Scanned, known: &mut Known) {
+pub fn keep_added(after: &mut Scanned, known: &mut Known) {
     known.remove_from(&mut after.allowed);
     known.remove_from(&mut after.findings);
 }

@@ -3,12 +3,12 @@
 //! Flags are named in space-separated lists. `--no-v[erify]` also accepts the abbreviations in between.
 
 /// Whether `word` is in the space-separated `list`.
-pub(crate) fn listed(list: &str, word: &str) -> bool {
+pub fn listed(list: &str, word: &str) -> bool {
     !word.is_empty() && entries(list).any(|entry| entry == word.as_bytes())
 }
 
 /// Whether any of `words` is in the space-separated `list`.
-pub(crate) fn any_listed(list: &str, words: &[String]) -> bool {
+pub fn any_listed(list: &str, words: &[String]) -> bool {
     words.iter().any(|word| listed(list, word))
 }
 
@@ -41,14 +41,14 @@ impl Flag<'_> {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Args<'a> {
+pub struct Args<'a> {
     flags: Vec<Flag<'a>>,
     pub operands: Vec<&'a str>,
 }
 
 impl<'a> Args<'a> {
     /// Flags may stand anywhere. Those in `valued` take a value; `-u?` takes one only when it is attached.
-    pub(crate) fn parse(mut words: &'a [String], valued: &str) -> Self {
+    pub fn parse(mut words: &'a [String], valued: &str) -> Self {
         let mut args = Self::default();
         loop {
             let (rest, ended) = args.read_flags(words, valued);
@@ -66,7 +66,7 @@ impl<'a> Args<'a> {
     }
 
     /// The flags before the first operand, and the words from there on.
-    pub(crate) fn leading(words: &'a [String], valued: &str) -> (Self, &'a [String]) {
+    pub fn leading(words: &'a [String], valued: &str) -> (Self, &'a [String]) {
         let mut args = Self::default();
         let (rest, _) = args.read_flags(words, valued);
         (args, rest)
@@ -134,11 +134,11 @@ impl<'a> Args<'a> {
         }
     }
 
-    pub(crate) fn has(&self, list: &str) -> bool {
+    pub fn has(&self, list: &str) -> bool {
         self.flags.iter().any(|flag| flag.is_in(list))
     }
 
-    pub(crate) fn values(&self, list: &str) -> impl Iterator<Item = &'a str> {
+    pub fn values(&self, list: &str) -> impl Iterator<Item = &'a str> {
         self.flags
             .iter()
             .filter(move |flag| flag.is_in(list))
@@ -146,15 +146,15 @@ impl<'a> Args<'a> {
     }
 
     /// The last value wins, as it does in most programs.
-    pub(crate) fn value(&self, list: &str) -> Option<&'a str> {
+    pub fn value(&self, list: &str) -> Option<&'a str> {
         self.values(list).last()
     }
 
-    pub(crate) fn operand(&self, index: usize) -> &'a str {
+    pub fn operand(&self, index: usize) -> &'a str {
         self.operands.get(index).copied().unwrap_or_default()
     }
 
-    pub(crate) fn operands_from(&self, index: usize) -> &[&'a str] {
+    pub fn operands_from(&self, index: usize) -> &[&'a str] {
         self.operands.get(index..).unwrap_or_default()
     }
 }
@@ -163,7 +163,7 @@ impl<'a> Args<'a> {
 ///
 /// A step may have alternatives (`get|show`), be a pattern, or be `**` for any number of words. A word that
 /// follows a flag may be that flag's value, so it is passed over when it does not fit.
-pub(crate) fn after_subcommand<'a>(words: &'a [String], path: &str) -> Option<&'a [String]> {
+pub fn after_subcommand<'a>(words: &'a [String], path: &str) -> Option<&'a [String]> {
     let mut rest = words.iter();
     let mut skips_any = false;
     for step in path.split(' ').filter(|step| !step.is_empty()) {

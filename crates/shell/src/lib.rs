@@ -1,19 +1,35 @@
-//! A command line in, a verdict out: what the command would run, read, write and print, and the guards that
-//! judge it. The command is never run.
+//! A command line in, its effects out: what it would run, read, write and print. The command is never run.
 //!
-//! `syntax` parses, `model` walks the tree with the help of the `programs` tables, and `guards` decide.
+//! `syntax` parses, `model` walks the tree as a shell would, and `programs` knows what each program does.
 
-mod args;
-mod explain;
-mod guards;
-mod hook;
-mod judge;
+pub mod args;
 mod model;
 mod programs;
 mod syntax;
-mod wildcard;
+pub mod wildcard;
 
-pub use explain::{Explanation, Step, explain};
-pub use guards::{GUARDS, Guard};
-pub use hook::HOOK;
-pub use judge::{Dialect, Judgement, Reason, config_problems, judge};
+use hookward_agents::Dialect;
+pub use model::secret::{holds_variables, may_hold_secret};
+pub use model::{Context, Reading, disk, value};
+use model::{Programs, Shell};
+pub use programs::git::COMMIT_FLAGS;
+pub use programs::name_of;
+pub use programs::secret_clis::printed_secret;
+
+const PROGRAMS: Programs = Programs {
+    name_of,
+    run: programs::run,
+    run_written_script: programs::run_written_script,
+    test_outcome: programs::test_outcome,
+};
+
+pub fn read(command: &str, dialect: Dialect, context: &Context) -> Reading {
+    match dialect {
+        Dialect::Posix => Shell::run_command_line(command, context, PROGRAMS),
+        Dialect::PowerShell => {
+            let mut reading = Reading::default();
+            reading.effects.unread.push(command.to_owned());
+            reading
+        }
+    }
+}

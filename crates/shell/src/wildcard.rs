@@ -1,11 +1,11 @@
 //! Shell-style patterns, matched without building anything.
 
-pub(crate) fn is_pattern(text: &str) -> bool {
+pub fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
 /// Whether `pattern` (`*`, `?`, `[a-z]`) covers the whole of `text`.
-pub(crate) fn matches(pattern: &str, text: &str) -> bool {
+pub fn matches(pattern: &str, text: &str) -> bool {
     let (mut pattern, mut text) = (pattern, text);
     let mut last_star = None;
     loop {
@@ -52,7 +52,7 @@ fn step(pattern: &str, character: char) -> Option<&str> {
 }
 
 /// Whether the path `pattern`, in which `**` spans folders, covers the first of `segments` or more.
-pub(crate) fn matches_start(pattern: &str, segments: &[&str]) -> bool {
+pub fn matches_start(pattern: &str, segments: &[&str]) -> bool {
     // `reached[n]`: the pattern so far can cover exactly the first n segments.
     let mut reached = vec![false; segments.len() + 1];
     reached[0] = true;
@@ -69,7 +69,7 @@ pub(crate) fn matches_start(pattern: &str, segments: &[&str]) -> bool {
 }
 
 /// The words that `a{b,c}` stands for, or as many of them as is reasonable.
-pub(crate) fn expand_braces(word: &str) -> Vec<String> {
+pub fn expand_braces(word: &str) -> Vec<String> {
     const MAX_WORDS: usize = 256;
     let (mut pending, mut words) = (vec![word.to_owned()], Vec::new());
     while let Some(word) = pending.pop() {

@@ -235,11 +235,11 @@ fn rules_also_describes_guards_and_memory_checks() {
     sandbox
         .hookward(&["rules", "push"])
         .success()
-        .says("A guard of bash-guard");
+        .says("bash.push = \"pass\"");
     sandbox
         .hookward(&["rules", "canon-drift"])
         .success()
-        .says("A memory check");
+        .says("memory.disable = [\"canon-drift\"]");
 }
 
 #[test]

@@ -49,7 +49,10 @@ fn a_secret_file_is_not_read_but_its_names_are_offered() {
     for (tool, input) in [
         ("Read", json!({"file_path": ".env"})),
         ("Read", json!({"file_path": "notes.txt"})),
-        ("Grep", json!({"pattern": "P", "path": ".env"})),
+        (
+            "Grep",
+            json!({"pattern": "P", "path": ".env", "output_mode": "content"}),
+        ),
     ] {
         sandbox
             .secret_scan(tool, input)
@@ -186,24 +189,155 @@ fn clean_output_is_left_alone() {
 }
 
 #[test]
-fn a_likely_finding_is_left_only_in_a_tracked_file() {
-    let sandbox = Sandbox::with_repository();
-    let line = format!("api_key = '{}'\n", fake::alphanumeric("likely", 30));
-    sandbox.write("app.py", &line);
+fn only_a_typed_password_that_the_last_commit_holds_is_left() {
+    let (sandbox, key) = (Sandbox::with_repository(), fake::alphanumeric("likely", 30));
+    let run = |command: &str, stdout: &str| {
+        sandbox.after_tool(
+            "Bash",
+            json!({"command": command}),
+            json!({"stdout": stdout}),
+        )
+    };
+    let old = format!("password: MapleCat47\napi_key: {key}\n");
+    sandbox.stage("conf/app.yml", &old);
     sandbox
-        .after_read("app.py")
-        .says("[REDACTED:generic-api-key]");
-    sandbox.after_bash(&line).says("[REDACTED:generic-api-key]");
+        .after_read("conf/app.yml")
+        .never_says("MapleCat47")
+        .says("[REDACTED:");
 
-    sandbox.stage("app.py", &line);
+    sandbox.commit_unchecked();
+    sandbox
+        .after_read("conf/app.yml")
+        .says("MapleCat47")
+        .never_says(&key);
+    run("cd conf && cat *.yml", &old)
+        .says("MapleCat47")
+        .never_says(&key);
     assert_eq!(
-        sandbox.after_read("app.py").stdout + &sandbox.after_bash(&line).stdout,
+        run(
+            "grep -rn password .",
+            "./conf/app.yml:1:password: MapleCat47\n"
+        )
+        .stdout,
         ""
     );
-    sandbox.stage("app.py", line.clone() + &fake::github_token("certain"));
+
+    sandbox.stage("conf/app.yml", "password: BirchOwl82\n");
+    sandbox
+        .after_read("conf/app.yml")
+        .says("[REDACTED:")
+        .never_says("BirchOwl82");
+    run("git diff HEAD", &sandbox.git(&["diff", "HEAD"]).stdout)
+        .says("MapleCat47")
+        .never_says("BirchOwl82");
+}
+
+#[test]
+fn a_part_of_a_file_is_judged_by_the_whole() {
+    let sandbox = Sandbox::with_repository();
+    let secret = |line: usize| fake::alphanumeric(&format!("line {line}"), 64);
+    let body: String = (0..20).map(|line| secret(line) + "\r\n").collect();
+    let edge = |word: &str| format!("-----{word} RSA PRIVATE {}-----\r\n", "KEY");
+    sandbox.write(
+        "notes.txt",
+        format!("{}{body}{}", edge("BEGIN"), edge("END")),
+    );
+    let rows: String = (0..20)
+        .map(|line| format!("user{line},{}\n", &secret(line)[..14]))
+        .collect();
+    sandbox.write("users.csv", format!("name,password\n{rows}"));
+    for file in ["notes.txt", "users.csv"] {
+        let content = sandbox
+            .read(file)
+            .lines()
+            .skip(8)
+            .take(2)
+            .collect::<Vec<_>>()
+            .join("\n");
+        let response = json!({"type": "text", "file": {"content": content, "startLine": 9}});
+        sandbox
+            .after_tool("Read", json!({"file_path": file, "offset": 9}), response)
+            .says("[REDACTED:")
+            .never_says(&secret(7)[..14]);
+    }
+    let row = format!("9:user7,{}", &secret(7)[..14]);
+    sandbox
+        .after_tool(
+            "Bash",
+            json!({"command": "grep -n user7 users.csv"}),
+            json!({"stdout": row}),
+        )
+        .says("9:user7,[REDACTED:");
+}
+
+#[test]
+fn no_tool_takes_a_secret_file_and_an_upload_takes_no_secret() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("upload"));
+    sandbox.write(
+        "plugin/inner/.env",
+        format!("DB_PASSWORD={}", shapeless("upload")),
+    );
+    sandbox.write("app.log", format!("401 for {token}\n"));
+    sandbox.write("report.md", "All is well.\n");
+    for (tool, input, rule) in [
+        (
+            "SendUserFile",
+            json!({"files": ["report.md", "plugin/inner/.env"]}),
+            "secret-file",
+        ),
+        ("PublishPlugin", json!({"path": "plugin"}), "secret-file"),
+        (
+            "DesignSync",
+            json!({"localDir": "plugin", "files": [{"localPath": "inner/.env"}]}),
+            "secret-file",
+        ),
+        (
+            "mcp__files__read_text",
+            json!({"path": "plugin/inner/.env"}),
+            "secret-file",
+        ),
+        ("Artifact", json!({"file_path": "app.log"}), "github-pat"),
+        (
+            "SomeNewTool",
+            json!({"steps": [{"script": token}]}),
+            "github-pat",
+        ),
+    ] {
+        sandbox
+            .secret_scan(tool, input)
+            .denies(rule)
+            .never_says(&token);
+    }
+    sandbox
+        .secret_scan("SendUserFile", json!({"files": ["report.md"]}))
+        .passes();
+    sandbox
+        .secret_scan("mcp__files__list", json!({"path": "plugin"}))
+        .passes();
+    sandbox
+        .secret_scan("mcp__ci__set", json!({"api_key": "[REDACTED:github-pat]"}))
+        .asks("redacted-value");
+}
+
+#[test]
+fn a_withheld_report_is_handed_over_once_even_if_the_turn_ends() {
+    let (sandbox, token) = (Sandbox::new(), fake::github_token("report"));
+    let event = |name: &str, session: &str| {
+        let prompt = format!("<task-notification>done, with {token}</task-notification>");
+        sandbox.hook(
+            "secret-scan",
+            &json!({"hook_event_name": name, "session_id": session, "prompt": prompt}),
+        )
+    };
+    event("UserPromptSubmit", "one").exits(2).never_says(&token);
+    assert_eq!(event("Stop", "two").success().stdout, "");
+    let answer = event("Stop", "one")
+        .success()
+        .says("done, with [REDACTED:github-pat]")
+        .json();
     assert_eq!(
-        replaced(&sandbox.after_read("app.py"))["file"]["content"],
-        line + "[REDACTED:github-pat]"
+        (&answer["decision"], event("Stop", "one").stdout.as_str()),
+        (&json!("block"), "")
     );
 }
 
@@ -273,7 +407,7 @@ fn a_prompt_with_a_secret_is_held_until_the_person_insists() {
 #[test]
 fn a_prompt_is_held_for_what_a_read_of_its_attachment_would_lose() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("attached"));
-    let guess = format!("password = \"{}\"\n", fake::alphanumeric("attached", 20));
+    let guess = format!("password = \"{}\"\n", "MapleCat47");
     sandbox.write("app.log", format!("401 for {token}\n"));
     sandbox.write("marked.py", format!("{token} # hookward:allow\n"));
     sandbox.write("settings.py", &guess);
@@ -287,7 +421,7 @@ fn a_prompt_is_held_for_what_a_read_of_its_attachment_would_lose() {
         .submit("see @settings.py")
         .exits(2)
         .says("[generic-password]");
-    sandbox.git(&["add", "settings.py"]).success();
+    sandbox.stage("settings.py", &guess).commit_unchecked();
     sandbox
         .submit("see @settings.py, @marked.py and app.log")
         .success();

@@ -10,7 +10,9 @@ mod own_values;
 mod payloads;
 mod planted;
 mod protection;
+mod refusals;
 mod repositories;
+mod routes;
 mod writes;
 
 use std::os::unix::fs::PermissionsExt;

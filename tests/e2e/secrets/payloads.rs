@@ -43,7 +43,7 @@ fn a_call_that_lacks_what_its_tool_must_have_is_denied() {
         .denies("bad-payload")
         .says("file_path");
     sandbox
-        .secret_scan("MultiEdit", json!({"file_path": "a", "edits": [{}]}))
+        .secret_scan("Edit", json!({"file_path": "a"}))
         .denies("bad-payload")
         .says("old_string");
 }

@@ -103,16 +103,14 @@ fn settings_kept_in_dotfiles_are_still_settings() {
 #[test]
 fn config_allow_lists_and_git_hooks_ask() {
     let sandbox = Sandbox::with_repository();
-    for path in [
-        USER_CONFIG,
-        ".hookward.toml",
-        ".gitleaksignore",
-        ".git/hooks/pre-commit",
-        ".husky/pre-commit",
+    for (path, rule) in [
+        (USER_CONFIG, "self-protection"),
+        (".hookward.toml", "self-protection"),
+        (".gitleaksignore", "self-protection"),
+        (".git/hooks/pre-commit", "hook-bypass"),
+        (".husky/pre-commit", "hook-bypass"),
     ] {
-        sandbox
-            .try_write(path, "# changed\n")
-            .asks("self-protection");
+        sandbox.try_write(path, "# changed\n").asks(rule);
     }
     sandbox
         .try_write("src/hooks/use_cart.ts", "export {}\n")

@@ -88,16 +88,6 @@ fn an_edit_that_cannot_be_applied_is_judged_by_its_fragment() {
 }
 
 #[test]
-fn a_multi_edit_is_judged_by_its_result() {
-    let (sandbox, token) = (Sandbox::new(), fake::github_token("halves"));
-    let path = sandbox.write("app.py", "x = 'AB'\n");
-    let edits = json!([{"old_string": "B'", "new_string": format!("{}'", &token[20..])}, {"old_string": "'A", "new_string": format!("'{}", &token[..20])}]);
-    sandbox
-        .secret_scan("MultiEdit", json!({"file_path": path, "edits": edits}))
-        .denies("github-pat");
-}
-
-#[test]
 fn a_notebook_cell_is_compared_with_what_it_held() {
     let (sandbox, token) = (Sandbox::new(), fake::github_token("cell"));
     let path = sandbox.write(

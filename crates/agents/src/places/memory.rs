@@ -40,21 +40,21 @@ pub fn is_memory_path(path: &Path, env: &Environment, config: &Config) -> bool {
 pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place> {
     let claude_dir = env.claude_dir().ok();
     let by_folder = path.ancestors().find_map(|folder| {
-        let is_claude = is_named(folder, ".claude") || Some(folder) == claude_dir.as_deref();
+        let is_own = claude_dir
+            .as_ref()
+            .is_some_and(|own| own.as_os_str().eq_ignore_ascii_case(folder));
+        let is_claude = is_own || is_named(folder, ".claude");
         let rest = (is_claude || is_named(folder, ".cursor")).then(|| below(folder, path))?;
-        let names: Vec<_> = rest
-            .iter()
-            .take(3)
-            .map(|name| name.to_str().unwrap_or_default())
-            .collect();
-        match names[..] {
+        let notes_at_depth = |depth| {
+            Some(Place::Notes(
+                folder.join(rest.iter().take(depth).collect::<PathBuf>()),
+            ))
+        };
+        let lowered = rest.to_string_lossy().to_ascii_lowercase();
+        match lowered.split('/').take(3).collect::<Vec<_>>()[..] {
             ["rules", ..] => Some(Place::Instructions),
-            ["projects", slug, "memory"] if is_claude => Some(Place::Notes(
-                folder.join("projects").join(slug).join("memory"),
-            )),
-            [top, ..] if is_claude && SUBAGENT_FOLDERS.contains(&top) => Some(Place::Notes(
-                folder.join(names.iter().take(2).collect::<PathBuf>()),
-            )),
+            ["projects", _, "memory"] if is_claude => notes_at_depth(3),
+            [top, ..] if is_claude && SUBAGENT_FOLDERS.contains(&top) => notes_at_depth(2),
             _ => None,
         }
     });

@@ -1,4 +1,6 @@
 //! Where agents keep their memory, instructions and settings.
 
+pub mod links;
 pub mod memory;
 pub mod protected;
+pub mod settings;

@@ -1,9 +1,9 @@
 //! Which paths hold the protection itself: settings, our config and allow lists, git hooks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use hookward_base::Environment;
 use hookward_base::config::PROJECT_FILE;
+use hookward_base::{Environment, NoHome};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Protected {
@@ -45,7 +45,7 @@ pub fn classify(path: &Path, env: &Environment) -> Option<Protected> {
     // macOS folds case, so `.Claude/Settings.json` is the same file there.
     let lowered = path.to_string_lossy().to_ascii_lowercase();
     let segments: Vec<&str> = lowered.split('/').collect();
-    by_name(&segments).or_else(|| by_place(path, env))
+    by_name(&segments).or_else(|| by_place(Path::new(&lowered), env))
 }
 
 fn by_name(segments: &[&str]) -> Option<Protected> {
@@ -62,21 +62,29 @@ fn by_name(segments: &[&str]) -> Option<Protected> {
         | [.., ".gitconfig"]
         | [.., ".config", "git", "config"] => Protected::GitConfig,
         [.., name] if is_hook_manager_config(name) => Protected::HookManagerConfig,
+        [.., ".claude", "skills", _, "hooks", _] => Protected::ClaudeHook,
         _ if has([".claude", "hooks"]) => Protected::ClaudeHook,
         _ if is_git_hook(segments) || has([".config", "husky"]) => Protected::GitHook,
         _ => return None,
     })
 }
 
+/// `path` is in lower case.
 fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
-    if let Ok(claude) = env.claude_dir()
-        && let Some(inside) = path.strip_prefix(claude).ok().and_then(Path::to_str)
-    {
-        match inside.split('/').next() {
-            Some("" | "settings.json" | "settings.local.json") => {
+    let inside = |folder: Result<PathBuf, NoHome>| {
+        path.strip_prefix(folder.ok()?.as_os_str().to_ascii_lowercase())
+            .ok()?
+            .to_str()
+    };
+    if let Some(inside) = inside(env.claude_dir()) {
+        match inside.split('/').collect::<Vec<_>>()[..] {
+            ["" | "settings.json" | "settings.local.json"] => {
                 return Some(Protected::ClaudeSettings);
             }
-            Some("hooks" | "plugins") => return Some(Protected::ClaudeHook),
+            ["hooks" | "plugins", ..] => return Some(Protected::ClaudeHook),
+            ["skills", ref rest @ ..] if is_hooks_module(rest) => {
+                return Some(Protected::ClaudeHook);
+            }
             _ => {}
         }
     }
@@ -86,7 +94,15 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
         (env.data_dir(), Protected::State),
     ];
     ours.into_iter()
-        .find_map(|(folder, kind)| path.starts_with(folder.ok()?).then_some(kind))
+        .find_map(|(folder, kind)| inside(folder).map(|_| kind))
+}
+
+/// A folder among the skills may hold a hooks module: ours, or one that can answer in place of our hooks.
+fn is_hooks_module(below_skills: &[&str]) -> bool {
+    matches!(
+        below_skills,
+        [] | ["hookward-redact", ..] | [_, "hooks", ..]
+    )
 }
 
 fn is_our_binary(name: &str) -> bool {

@@ -3,5 +3,5 @@
 hookward_base::main!(run);
 
 fn run() -> u8 {
-    hookward_agents::run(&hookward_scan::HOOK)
+    hookward_agents::run(&hookward_policy::SECRET_SCAN)
 }

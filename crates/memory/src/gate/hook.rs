@@ -1,8 +1,8 @@
-//! The gate's side of the hook protocol: a payload becomes plain values, and an outcome becomes an answer.
+//! The memory-gate hook: which events are the gate's business, and its outcome as a response.
 
-use std::path::Path;
-
-use hookward_agents::{Event, FileChange, Hook, Payload, PayloadError, Response, Verdict};
+use hookward_agents::{
+    Event, Hook, Kind, Output, Reason, Response, RuleId, ToolCall, ToolKind, ToolUse, Verdict,
+};
 use hookward_base::Environment;
 
 use super::{Change, Decision, Outcome};
@@ -10,62 +10,57 @@ use super::{Change, Decision, Outcome};
 pub const HOOK: Hook = Hook {
     name: "memory-gate",
     about: "checks what the agent writes to its memory, and asks the person",
+    tools: &[ToolKind::Editor],
     guards_output: false,
     decide,
 };
 
-const UNATTENDED_MODES: [&str; 3] = ["auto", "dontAsk", "bypassPermissions"];
-
-fn decide(payload: &Payload, env: &Environment) -> Result<Response, PayloadError> {
-    // The working directory follows the agent's `cd`; its memory stays with the project that it started in.
-    let project = || {
-        env.var("CLAUDE_PROJECT_DIR").map_or_else(
-            || payload.cwd(env),
-            |folder| env.resolve(Path::new(folder), env.cwd()),
-        )
+fn decide(event: Event, env: &Environment) -> Response {
+    let before_write = |change: &hookward_agents::Change| {
+        let change = Change {
+            path: &change.path,
+            is_whole: change.action.overwrites(),
+            apply: &|current| change.applied_to(|| current),
+            inserted: vec![change.written()],
+        };
+        super::before_write(&change, &event.project, event.is_unattended, env)
     };
-    let event = payload.event();
-    if event == Event::SessionStart {
-        let is_headless = env
-            .var("CLAUDE_CODE_ENTRYPOINT")
-            .is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"));
-        return Ok(answer(super::at_session_start(
-            &project(),
-            is_headless,
-            env,
-        )));
-    }
-    if !matches!(event, Event::PreToolUse | Event::PostToolUse) {
-        return Ok(Response::pass());
-    }
-    let Some(call) = FileChange::of(payload, env)? else {
-        return Ok(Response::pass());
+    let outcomes = match &event.kind {
+        Kind::SessionStart { is_headless } => {
+            vec![super::at_session_start(&event.project, *is_headless, env)]
+        }
+        Kind::Call(ToolCall {
+            tool_use: ToolUse::Changes(changes),
+            ..
+        }) => changes.iter().map(before_write).collect(),
+        Kind::Output(Output {
+            from: Some(ToolUse::Changes(changes)),
+            ..
+        }) => changes
+            .iter()
+            .map(|change| super::after_write(&change.path, &event.project, env))
+            .collect(),
+        _ => Vec::new(),
     };
-    if event == Event::PostToolUse {
-        return Ok(answer(super::after_write(&call.path, &project(), env)));
-    }
-    let change = Change {
-        path: &call.path,
-        is_whole: call.whole_content().is_some(),
-        apply: &|before| call.apply(before).map(String::from),
-        inserted: call.fragments().into_iter().map(|(_, new)| new).collect(),
-    };
-    let is_unattended = payload
-        .text("permission_mode")
-        .is_some_and(|mode| UNATTENDED_MODES.contains(&mode));
-    Ok(answer(super::before_write(
-        &change,
-        &project(),
-        is_unattended,
-        env,
-    )))
+    outcomes
+        .into_iter()
+        .map(response)
+        .fold(Response::pass(), Response::and)
 }
 
-fn answer(outcome: Outcome) -> Response {
+fn response(outcome: Outcome) -> Response {
+    let reason = |reason: super::Reason| Reason {
+        causes: reason
+            .ids
+            .into_iter()
+            .map(|id| RuleId::built_in(id).into())
+            .collect(),
+        message: reason.text,
+    };
     let verdict = match outcome.decision {
         Decision::Pass => Verdict::Pass,
-        Decision::Ask(reason) => Verdict::Ask(reason.text),
-        Decision::Deny(reason) => Verdict::Deny(reason.text),
+        Decision::Ask(why) => Verdict::Ask(reason(why)),
+        Decision::Deny(why) => Verdict::Deny(reason(why)),
     };
     Response {
         verdict,

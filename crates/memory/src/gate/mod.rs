@@ -27,6 +27,7 @@ pub(crate) use judge::Judgement;
 pub use message::diff;
 pub(crate) use message::whole_diff;
 pub use outcome::{Change, Decision, Outcome, Reason};
+pub use target::MemoryPaths;
 
 /// Checking more than this would keep the agent waiting.
 const MAX_FILE_BYTES: usize = 1 << 20;

@@ -1,5 +1,6 @@
 //! Decides whether a write is to memory, and whose. Most writes end here, so it must cost next to nothing.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use hookward_agents::places::memory::{Place, is_markdown, place_of};
@@ -12,8 +13,7 @@ use crate::model::locate::{auto_memory_folder, file_name, real_path, root_of_slu
 /// What kind of memory `path` is, if any, and the config of the project that it belongs to.
 pub(super) fn locate(path: &Path, project: &Path, env: &Environment) -> (Option<Place>, Config) {
     let config = Config::for_folder(env, project);
-    let place = place_of(path, env, &config)
-        .or_else(|| is_markdown(path).then(|| by_another_name(path, env, &config))?);
+    let place = MemoryPaths::new(env, &config).place_of(path);
     let Some(place) = place else {
         return (None, config);
     };
@@ -26,24 +26,54 @@ pub(super) fn locate(path: &Path, project: &Path, env: &Environment) -> (Option<
     (Some(place), config)
 }
 
-/// Memory that is reached through a symbolic link or an import.
-fn by_another_name(path: &Path, env: &Environment, config: &Config) -> Option<Place> {
-    let real = real_path(path);
-    let auto_memory = auto_memory_folder(env, &config.root)
-        .ok()
-        .filter(|folder| folder.exists())
-        .map(|folder| real_path(&folder));
-    let depth_in_memory =
-        auto_memory.and_then(|folder| Some(real.strip_prefix(folder).ok()?.iter().count()));
-    if let Some(depth) = depth_in_memory {
-        return path
-            .ancestors()
-            .nth(depth)
-            .map(|folder| Place::Notes(folder.to_owned()));
+/// Tells which paths are memory in one project, by whatever name they are reached.
+pub struct MemoryPaths<'a> {
+    env: &'a Environment,
+    config: &'a Config,
+    instructions: OnceCell<Vec<PathBuf>>,
+}
+
+impl<'a> MemoryPaths<'a> {
+    pub fn new(env: &'a Environment, config: &'a Config) -> Self {
+        Self {
+            env,
+            config,
+            instructions: OnceCell::new(),
+        }
     }
-    let is_linked = real != path && place_of(&real, env, config).is_some();
-    (is_linked || loaded_instructions(env, &config.root).contains(&real))
-        .then_some(Place::Instructions)
+
+    pub fn contains(&self, path: &Path) -> bool {
+        self.place_of(path).is_some()
+    }
+
+    fn place_of(&self, path: &Path) -> Option<Place> {
+        place_of(path, self.env, self.config)
+            .or_else(|| is_markdown(path).then(|| self.by_another_name(path))?)
+    }
+
+    /// Memory that is reached through a symbolic link or an import.
+    fn by_another_name(&self, path: &Path) -> Option<Place> {
+        let (env, config, real) = (self.env, self.config, real_path(path));
+        let auto_memory = auto_memory_folder(env, &config.root)
+            .ok()
+            .filter(|folder| folder.exists())
+            .map(|folder| real_path(&folder));
+        let depth_in_memory =
+            auto_memory.and_then(|folder| Some(real.strip_prefix(folder).ok()?.iter().count()));
+        if let Some(depth) = depth_in_memory {
+            return path
+                .ancestors()
+                .nth(depth)
+                .map(|folder| Place::Notes(folder.to_owned()));
+        }
+        let is_linked = real != path && place_of(&real, env, config).is_some();
+        let is_loaded = || {
+            self.instructions
+                .get_or_init(|| loaded_instructions(env, &config.root))
+                .contains(&real)
+        };
+        (is_linked || is_loaded()).then_some(Place::Instructions)
+    }
 }
 
 /// The project that the file belongs to, if its place shows that.

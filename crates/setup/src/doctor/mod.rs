@@ -228,7 +228,7 @@ fn config(env: &Environment, project: &Path) -> Vec<Check> {
     let config = Config::for_root(env, project);
     let policy = Policy::new(&config);
     let problems = [
-        hookward_shell::config_problems(&config),
+        hookward_policy::registry::unknown_guards(&config),
         hookward_memory::checks::config_problems(&config),
         policy.check(),
     ];

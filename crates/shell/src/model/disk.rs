@@ -5,26 +5,31 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::platform::folder::{self, Kind};
 
-use hookward_base::files::link_target;
-use hookward_base::paths::normalize;
 use hookward_core::secret_files;
 
 use crate::wildcard;
 
-const ENTRIES_PER_COMMAND: usize = 40_000;
-const ENTRIES_PER_TREE: usize = 5_000;
+const ENTRIES_PER_COMMAND: usize = 400_000;
+/// For a command that the agent runs all the time, such as a search.
+const ENTRIES_AT_A_GLANCE: usize = 25_000;
+/// For a command that sends or removes a whole tree. It is rare, and takes far longer than the look.
+const ENTRIES_IN_A_FULL_LOOK: usize = 200_000;
+/// In a folder, this stands for a secret file that a look did not get to.
+const UNSEEN_SECRET: &str = "\u{2026}/.env";
 
-pub(crate) struct Disk {
+pub struct Disk {
     entries_left: usize,
 }
 
-impl Disk {
-    pub(crate) fn new() -> Self {
+impl Default for Disk {
+    fn default() -> Self {
         Self {
             entries_left: ENTRIES_PER_COMMAND,
         }
     }
+}
 
+impl Disk {
     /// Calls `visit` with each entry's name, and whether it is a folder.
     fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
         let Some(entries_left) = self.entries_left.checked_sub(1) else {
@@ -41,17 +46,35 @@ impl Disk {
         });
     }
 
-    /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
+    /// As [`Self::all_files_under`], but it gives up sooner.
     pub(crate) fn files_under(
         &mut self,
         root: &Path,
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<PathBuf> {
-        let stop_at = self.entries_left.saturating_sub(ENTRIES_PER_TREE);
+        self.look(root, ENTRIES_AT_A_GLANCE, wanted)
+    }
+
+    /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
+    ///
+    /// If there are too many to look at, `wanted` is offered a stand-in for the rest: see [`unseen_part_of`].
+    pub fn all_files_under(&mut self, root: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        self.look(root, ENTRIES_IN_A_FULL_LOOK, wanted)
+    }
+
+    fn look(
+        &mut self,
+        root: &Path,
+        entries: usize,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
+        let stop_at = self.entries_left.saturating_sub(entries);
         let (mut folders, mut files) = (VecDeque::from([root.to_owned()]), Vec::new());
         // Most entries are not kept, so they share one buffer.
         let mut path = PathBuf::new();
-        while let Some(folder) = folders.pop_front().filter(|_| self.entries_left > stop_at) {
+        while self.entries_left > stop_at
+            && let Some(folder) = folders.pop_front()
+        {
             self.list(&folder, |name, is_folder| {
                 path.clone_from(&folder);
                 path.push(name);
@@ -61,6 +84,11 @@ impl Disk {
                     files.push(path.clone());
                 }
             });
+        }
+        if !folders.is_empty() || self.entries_left == 0 {
+            files.extend(
+                Some(root.join(UNSEEN_SECRET)).filter(|stand_in| root.is_dir() && wanted(stand_in)),
+            );
         }
         files
     }
@@ -98,8 +126,14 @@ impl Disk {
     }
 }
 
+/// The folder that was too large to look through, if `file` is the stand-in for what was not seen of it.
+pub fn unseen_part_of(file: &Path) -> Option<&Path> {
+    file.ends_with(UNSEEN_SECRET)
+        .then(|| file.ancestors().nth(2))?
+}
+
 /// Folders that are large, and hold other people's test keys rather than the user's secrets.
-pub(crate) fn is_generated(name: &str) -> bool {
+pub fn is_generated(name: &str) -> bool {
     matches!(
         name,
         ".git" | "node_modules" | "target" | "vendor" | ".venv" | "venv" | "site-packages"
@@ -109,27 +143,12 @@ pub(crate) fn is_generated(name: &str) -> bool {
     )
 }
 
-pub(crate) fn exists(path: &Path) -> bool {
+pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// Where `path` really is, if a symlink makes that somewhere else. It need not exist.
-pub(crate) fn behind_links(path: &Path, follow_last: bool) -> Option<PathBuf> {
-    let target = if follow_last {
-        link_target(path).ok()?
-    } else {
-        path.to_owned()
-    };
-    let folder = target.parent()?;
-    let real = folder
-        .canonicalize()
-        .unwrap_or_else(|_| normalize(folder))
-        .join(target.file_name()?);
-    (real != path).then_some(real)
-}
-
 /// Whether a file met in a walk has a secret file's name. Most are source code, which is quick to rule out.
-pub(crate) fn has_secret_name(file: &Path) -> bool {
+pub fn has_secret_name(file: &Path) -> bool {
     // `Path::extension` would split the whole path into its components.
     let extension = file
         .as_os_str()

@@ -4,9 +4,10 @@
 //! value gets through it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
+pub(crate) use hookward_agents::effect::{Prints, Source};
 use hookward_core::is_secret_name;
 
 use super::Context;
@@ -20,61 +21,13 @@ const TYPICAL_NAMES: &str = "API_KEY SECRET_KEY JWT_SECRET SESSION_SECRET CLIENT
     AWS_SESSION_TOKEN AZURE_CLIENT_SECRET GOOGLE_API_KEY OPENAI_API_KEY ANTHROPIC_API_KEY STRIPE_SECRET_KEY \
     SLACK_BOT_TOKEN TWILIO_AUTH_TOKEN SENDGRID_API_KEY SENTRY_AUTH_TOKEN DATABASE_URL REDIS_URL MONGODB_URI";
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Source {
-    Variable(String),
-    File(PathBuf),
-    /// A secret file, taken with the rest of its folder.
-    Swept(PathBuf),
-    Environment,
-    /// The output of this command.
-    Command(String, Prints),
-}
-
-impl Source {
-    pub(crate) fn describe(&self, context: &Context) -> String {
-        match self {
-            Self::Variable(name) => format!("the value of ${name}"),
-            Self::File(path) | Self::Swept(path) => {
-                format!("the secrets in {}", context.shown(path))
-            }
-            Self::Environment => "the secrets in the environment".to_owned(),
-            Self::Command(name, _) => format!("the secret output of `{name}`"),
-        }
-    }
-
-    /// Whether it is many secrets at once, which no request needs.
-    pub(crate) fn is_bulk(&self) -> bool {
-        !matches!(
-            self,
-            Self::Variable(_) | Self::Command(_, Prints::Value | Prints::VaultItem)
-        )
-    }
-
-    /// Whether an ordinary file is where it usually goes: a copy of a tree, or a plan for another tool to check.
-    pub(crate) fn may_be_saved(&self) -> bool {
-        matches!(self, Self::Swept(_) | Self::Command(_, Prints::Plan))
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Prints {
-    Value,
-    /// Variables with their values, among other things.
-    Variables,
-    /// An entry of a password manager, which may not even be piped.
-    VaultItem,
-    /// A plan of changes to infrastructure, with the secrets of its state among them.
-    Plan,
-}
-
 /// Whether a variable of this name holds a secret. `MAX_TOKENS` counts a model's tokens.
 pub(crate) fn is_secret_variable(name: &str) -> bool {
     is_secret_name(name) && !name.to_ascii_uppercase().ends_with("TOKENS")
 }
 
 /// Whether to expect a secret in a variable whose value cannot be seen.
-pub(crate) fn may_hold_secret(name: &str) -> bool {
+pub fn may_hold_secret(name: &str) -> bool {
     is_secret_variable(name) || is_connection_name(name)
 }
 
@@ -210,7 +163,7 @@ fn load(secret: &Secret, context: &Context) -> Option<Vec<Line>> {
 }
 
 /// Whether the name is that of a file of `NAME=value` lines.
-pub(crate) fn holds_variables(path: &Path) -> bool {
+pub fn holds_variables(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.contains("env") || name.contains(".vars")
 }

@@ -8,8 +8,8 @@ use super::disk::Disk;
 use super::secret::Source;
 use super::value::{self, UNKNOWN};
 use super::variables::Variables;
-use super::{Call, Context, Model, Sink};
-use crate::programs;
+use super::{Call, Context, Effects, Reading, Secrets, Sink};
+use crate::args::listed;
 use crate::syntax::{self, Command, Error, Limit, MAX_NESTING};
 
 /// Loops, functions and variables can multiply a short command. Their work, counted in bytes, is capped.
@@ -17,6 +17,9 @@ const BASE_FUEL: usize = 4 << 20;
 const FUEL_PER_BYTE: usize = 8;
 /// What repeating one command costs.
 pub(super) const STEP: usize = 256;
+
+/// The programs whose output is worked out to the byte, and `sudo`, which only hands theirs on.
+const PRINTS_EXACTLY: &str = "echo printf cat tee sudo";
 
 /// What a subshell changes for itself alone, variables aside.
 #[derive(Clone)]
@@ -35,9 +38,21 @@ pub(crate) struct Scope {
     pub environment_cleared: bool,
 }
 
+/// What the shell is told about programs. They in turn use the shell, so it cannot import them.
+#[derive(Clone, Copy)]
+pub(crate) struct Programs {
+    pub name_of: fn(&str) -> String,
+    /// Returns what the program prints.
+    pub run: fn(&mut Shell, &Call) -> String,
+    pub run_written_script: fn(&mut Shell, &str, &[String]) -> String,
+    pub test_outcome: fn(&Shell, &[String]) -> Option<bool>,
+}
+
 pub(crate) struct Shell<'a> {
     pub context: &'a Context<'a>,
-    pub model: Model,
+    pub(super) programs: Programs,
+    pub effects: Effects,
+    pub secrets: Secrets,
     pub disk: Disk,
     pub scope: Scope,
     pub variables: Variables,
@@ -56,6 +71,8 @@ pub(crate) struct Shell<'a> {
     pub(super) sourced: Vec<char>,
     /// `$_`: the last word of the previous command.
     pub(super) last_word: String,
+    /// Whether some program has handed on text that the model took for known, but may have changed.
+    pub(crate) has_rough_text: bool,
     pub(super) reachable: bool,
     pub(super) shows_stderr: bool,
     /// Whether commands are being walked more than once, and so cost fuel.
@@ -65,12 +82,18 @@ pub(crate) struct Shell<'a> {
 }
 
 impl<'a> Shell<'a> {
-    pub(super) fn run_command_line(command: &str, context: &'a Context<'a>) -> Model {
+    pub(crate) fn run_command_line(
+        command: &str,
+        context: &'a Context<'a>,
+        programs: Programs,
+    ) -> Reading {
         let cwd: Rc<Path> = context.cwd.into();
         let mut shell = Self {
             context,
-            model: Model::default(),
-            disk: Disk::new(),
+            programs,
+            effects: Effects::default(),
+            secrets: Secrets::default(),
+            disk: Disk::default(),
             scope: Scope {
                 previous_cwd: Rc::clone(&cwd),
                 cwd,
@@ -92,6 +115,7 @@ impl<'a> Shell<'a> {
             files: BTreeMap::new(),
             sourced: Vec::new(),
             last_word: String::new(),
+            has_rough_text: false,
             reachable: true,
             shows_stderr: true,
             repeating: false,
@@ -107,9 +131,12 @@ impl<'a> Shell<'a> {
         };
         shell.expose(&output, Sink::Output);
         if shell.fuel.is_none() {
-            shell.model.unread.push(command.to_owned());
+            shell.effects.unread.push(command.to_owned());
         }
-        shell.model
+        Reading {
+            effects: shell.effects,
+            secrets: shell.secrets,
+        }
     }
 
     /// False once the fuel has run out: the caller then takes a cheaper, vaguer course.
@@ -125,8 +152,8 @@ impl<'a> Shell<'a> {
         }
         let parsed = syntax::parse(text, self.depth);
         match parsed.failure {
-            Some((Error::Limit(limit), _)) => self.model.exceeded = Some(limit),
-            Some((Error::Syntax, rest)) => self.model.unread.push(rest.to_owned()),
+            Some((Error::Limit(limit), _)) => self.effects.exceeded = Some(limit.to_string()),
+            Some((Error::Syntax, rest)) => self.effects.unread.push(rest.to_owned()),
             None => {}
         }
         self.script(&parsed.script)
@@ -155,35 +182,39 @@ impl<'a> Shell<'a> {
         }
         let call = self.record_call(path, args);
         if call.program.contains(UNKNOWN) && !args.is_empty() {
-            self.model.unread.push(words.join(" "));
+            self.effects.unread.push(words.join(" "));
         }
         self.status = None;
-        self.nested(
-            |shell| match path.contains('/').then(|| shell.written(path)).flatten() {
-                Some(script) => programs::run_written_script(shell, &script, words),
-                None => programs::run(shell, &call),
-            },
-        )
+        let output =
+            self.nested(
+                |shell| match path.contains('/').then(|| shell.written(path)).flatten() {
+                    Some(script) => (shell.programs.run_written_script)(shell, &script, words),
+                    None => (shell.programs.run)(shell, &call),
+                },
+            );
+        let is_text = !output.is_empty() && value::is_known(&output);
+        self.has_rough_text |= is_text && !listed(PRINTS_EXACTLY, &call.program);
+        output
     }
 
     /// Shows a call to the guards, without following what it does.
     pub(crate) fn record_call(&mut self, path: &str, args: &[String]) -> Rc<Call> {
         let call = Rc::new(Call {
-            program: programs::name_of(path),
+            program: (self.programs.name_of)(path),
             args: args.to_vec(),
             cwd: Rc::clone(&self.scope.cwd),
             remote: self.scope.remote,
         });
-        self.model.calls.push(Rc::clone(&call));
+        self.effects.calls.push(Rc::clone(&call));
         call
     }
 
     pub(super) fn nested(&mut self, walk: impl FnOnce(&mut Self) -> String) -> String {
         // One more than the parser allows, for the program at the bottom.
         if self.depth > MAX_NESTING {
-            self.model.exceeded = Some(Limit::Nesting);
+            self.effects.exceeded = Some(Limit::Nesting.to_string());
         }
-        if self.model.exceeded.is_some() {
+        if self.effects.exceeded.is_some() {
             return String::new();
         }
         self.depth += 1;

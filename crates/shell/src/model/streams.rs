@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use hookward_agents::effect::Exposure;
+use hookward_agents::{Change, NewText};
 use hookward_core::secret_files::{self, Secrecy};
 
 use super::line::Line;
 use super::secret::Source;
-use super::{Action, Change, Exposure, Shell, Sink, disk, value};
+use super::{Action, Shell, Sink, disk, value};
 use crate::wildcard;
 
-/// Guards look only at the start of what is written.
+/// Of text that is not known exactly, guards look only at the start.
 const KEPT_CONTENT_BYTES: usize = 4096;
 
 #[derive(Clone, PartialEq)]
@@ -22,10 +24,7 @@ pub(super) enum Destination {
 
 impl Shell<'_> {
     pub(crate) fn secret(&mut self, source: Source) -> String {
-        self.model
-            .secrets
-            .mark(source, self.scope.remote)
-            .to_string()
+        self.secrets.mark(source, self.scope.remote).to_string()
     }
 
     /// What a dump of the environment prints.
@@ -43,9 +42,9 @@ impl Shell<'_> {
 
     /// Records the first secret in `text` that `counts` as reaching `sink`.
     pub(crate) fn expose_if(&mut self, text: &str, counts: impl Fn(&Source) -> bool, sink: Sink) {
-        let mut sources = value::marks(text).filter_map(|mark| self.model.secrets.source(mark));
+        let mut sources = value::marks(text).filter_map(|mark| self.secrets.source(mark));
         let source = sources.find(|source| counts(source)).cloned();
-        self.model
+        self.effects
             .exposures
             .extend(source.map(|source| Exposure { source, sink }));
     }
@@ -137,7 +136,15 @@ impl Shell<'_> {
                     );
                 }
                 self.remember(&path, content, &action);
-                self.record(path, action, content);
+                // An edit is given its script, not its result.
+                let is_rough = action == Action::Edit || self.has_rough_text;
+                let is_exact = !is_rough && value::is_known(content) && self.spend(content.len());
+                let text = if is_exact {
+                    NewText::Known(content.into())
+                } else {
+                    NewText::Unknown(value::start_of(content, KEPT_CONTENT_BYTES).to_owned())
+                };
+                self.record(path, action, text);
             }
         }
         String::new()
@@ -154,7 +161,7 @@ impl Shell<'_> {
     /// Whether `content` was drawn from the secret file `word`, so that putting it back there is an edit.
     pub(crate) fn is_drawn_from(&self, content: &str, word: &str) -> bool {
         value::marks(content).any(|mark| {
-            matches!(self.model.secrets.source(mark), Some(Source::File(file)) if *file == self.path(word))
+            matches!(self.secrets.source(mark), Some(Source::File(file)) if *file == self.path(word))
         })
     }
 
@@ -182,7 +189,7 @@ impl Shell<'_> {
     /// Records a change to `word` that writes no content.
     pub(crate) fn change(&mut self, word: &str, action: Action) {
         if !word.is_empty() {
-            self.record(self.path(word), action, "");
+            self.record(self.path(word), action, NewText::Unknown(String::new()));
         }
     }
 
@@ -193,16 +200,10 @@ impl Shell<'_> {
         self.change(target, Action::LinkTarget);
     }
 
-    fn record(&mut self, path: PathBuf, action: Action, content: &str) {
-        let content = value::start_of(content, KEPT_CONTENT_BYTES).to_owned();
-        let behind_links = disk::behind_links(&path, action.follows_links());
-        self.model.changes.push(Change {
-            path,
-            behind_links,
-            action,
-            content,
-            reachable: self.reachable,
-        });
+    fn record(&mut self, path: PathBuf, action: Action, text: NewText) {
+        let mut change = Change::new(path, action, text);
+        change.reachable = self.reachable;
+        self.effects.changes.push(change);
     }
 
     /// Passes the lines of each secret in `text` through `filter`, and keeps the secrets that come out.
@@ -211,7 +212,7 @@ impl Shell<'_> {
         for line in text.split_inclusive('\n') {
             let mut marks = value::marks(line);
             let only = marks.next().filter(|_| marks.next().is_none());
-            let lines = only.and_then(|mark| self.model.secrets.lines(mark, self.context));
+            let lines = only.and_then(|mark| self.secrets.lines(mark, self.context));
             match only
                 .zip(lines)
                 .filter(|(_, lines)| self.spend(lines.len() * (16 + line.len())))
@@ -221,8 +222,7 @@ impl Shell<'_> {
                         secret.with_text(line.trim_end().replace(mark, &secret.text))
                     };
                     output.push(
-                        self.model
-                            .secrets
+                        self.secrets
                             .narrowed(mark, filter(lines.iter().map(in_place).collect())),
                     );
                     output.push('\n');

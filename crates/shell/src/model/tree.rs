@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Shell;
-use super::disk::has_secret_name;
+use super::disk::{has_secret_name, unseen_part_of};
 use super::secret::Source;
 use super::value::{self, UNKNOWN, base_name};
 use crate::args::listed;
@@ -55,7 +55,9 @@ impl Shell<'_> {
 
     /// As `read`, for a word that may come from a listing.
     pub(crate) fn read_listed(&mut self, word: &str) -> String {
-        match swept_path(word).filter(|path| self.path(path).is_file()) {
+        match swept_path(word)
+            .filter(|path| self.path(path).is_file() || unseen_part_of(Path::new(path)).is_some())
+        {
             Some(path) => self.read_unnamed(path),
             None => self.read(word),
         }
@@ -81,10 +83,14 @@ impl Shell<'_> {
         root: &str,
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<String> {
+        let files = self.disk.files_under(&self.path(root), wanted);
+        self.spelled_from(root, &files)
+    }
+
+    fn spelled_from(&self, root: &str, files: &[PathBuf]) -> Vec<String> {
         let folder = self.path(root);
         let spelled =
             |file: &PathBuf| Path::new(root).join(file.strip_prefix(&folder).unwrap_or(file));
-        let files = self.disk.files_under(&folder, wanted);
         files
             .iter()
             .map(|file| spelled(file).to_string_lossy().into_owned())
@@ -118,7 +124,8 @@ impl Shell<'_> {
         } else if self.scope.remote || !self.path(word).is_dir() {
             self.read_listed(word)
         } else {
-            let files = self.spelled_files_under(word, has_secret_name);
+            let files = self.disk.all_files_under(&self.path(word), has_secret_name);
+            let files = self.spelled_from(word, &files);
             let taken = files
                 .iter()
                 .filter(|file| !excluded.iter().any(|pattern| excludes(pattern, file)));

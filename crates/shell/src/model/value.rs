@@ -3,7 +3,7 @@
 //! Each secret has a character of its own, so it is followed through joining, splitting and `eval` for free.
 
 /// Text that cannot be known without running the command.
-pub(crate) const UNKNOWN: char = '\u{fffc}';
+pub const UNKNOWN: char = '\u{fffc}';
 /// The gap between the items of an array, which splits a word even inside quotes.
 pub(crate) const ITEM_GAP: char = '\u{1f}';
 
@@ -47,11 +47,11 @@ pub(crate) fn scrambled(text: &str) -> String {
     marks(text).chain([UNKNOWN]).collect()
 }
 
-pub(crate) fn is_known(text: &str) -> bool {
+pub fn is_known(text: &str) -> bool {
     !text.contains(UNKNOWN) && !has_secret(text)
 }
 
-pub(crate) fn base_name(path: &str) -> &str {
+pub fn base_name(path: &str) -> &str {
     path.trim_end_matches('/')
         .rsplit('/')
         .next()
@@ -59,6 +59,6 @@ pub(crate) fn base_name(path: &str) -> &str {
 }
 
 /// At most the first `length` bytes.
-pub(crate) fn start_of(text: &str, length: usize) -> &str {
+pub fn start_of(text: &str, length: usize) -> &str {
     &text[..text.floor_char_boundary(length)]
 }

@@ -61,14 +61,14 @@ impl Shell<'_> {
     pub(crate) fn set(&mut self, name: &str, value: &str, export: bool) {
         let exported = export || self.scope.exports_all || self.variables.exported(name).is_some();
         let value: Rc<str> = value.into();
-        self.model
+        self.effects
             .assignments
             .push((name.to_owned(), Some(Rc::clone(&value))));
         self.variables.put(name, Some(Variable { value, exported }));
     }
 
     pub(crate) fn unset(&mut self, name: &str) {
-        self.model.assignments.push((name.to_owned(), None));
+        self.effects.assignments.push((name.to_owned(), None));
         self.variables.put(
             name,
             Some(Variable {
@@ -186,7 +186,7 @@ impl Shell<'_> {
         let files = self
             .sourced
             .iter()
-            .filter_map(|mark| self.model.secrets.lines(*mark, self.context));
+            .filter_map(|mark| self.secrets.lines(*mark, self.context));
         files.into_iter().any(|lines| {
             lines.iter().any(|line| {
                 line.assignment().is_some_and(|(found, _)| found == name) && line.leaks()

@@ -6,7 +6,6 @@ use super::secret::{Prints, Source};
 use super::shell::STEP;
 use super::value::{self, ITEM_GAP};
 use super::{Shell, Sink};
-use crate::programs;
 use crate::syntax::{Command, Form, Piece, Pipeline, Script, Word, name_length};
 
 impl Shell<'_> {
@@ -85,7 +84,7 @@ impl Shell<'_> {
             Form::Test(words) => {
                 let words: Vec<String> = words.iter().map(|word| shell.text(word)).collect();
                 shell.trace(&words.concat());
-                shell.status = programs::test_outcome(shell, &words);
+                shell.status = (shell.programs.test_outcome)(shell, &words);
                 String::new()
             }
             compound => shell.nested(|shell| shell.compound(compound)),

@@ -15,7 +15,8 @@ pub(super) fn echo(shell: &mut Shell, call: &Call) -> String {
         let (flags, words) = call
             .args
             .split_at(call.args.iter().take_while(is_flag).count());
-        let text = words.join(" ") + "\n";
+        let ends_line = !flags.iter().any(|flag| flag.contains('n'));
+        let text = words.join(" ") + if ends_line { "\n" } else { "" };
         return if flags.iter().any(|flag| flag.contains('e')) {
             unescape(&text)
         } else {
@@ -50,6 +51,9 @@ fn printf(format: &str, mut values: &[String]) -> String {
                     .unwrap_or(after.len()),
             );
             rest = conversion.get(1..).unwrap_or_default();
+            if conversion.starts_with('%') {
+                text.push('%');
+            }
             let Some(value) = (!conversion.starts_with('%'))
                 .then(|| values.split_off_first())
                 .flatten()

@@ -46,7 +46,7 @@ pub(super) fn first_to_second(shell: &mut Shell, call: &Call) -> String {
     );
     let input = shell.read(args.operands.first().unwrap_or(&"-"));
     let output = if is_dump {
-        shell.model.secrets.recoded(&input)
+        shell.secrets.recoded(&input)
     } else {
         input
     };
@@ -66,7 +66,7 @@ pub(super) fn base64(shell: &mut Shell, call: &Call) -> String {
         .flatten();
     let output = decoded
         .and_then(|bytes| String::from_utf8(bytes).ok())
-        .unwrap_or_else(|| shell.model.secrets.recoded(&input));
+        .unwrap_or_else(|| shell.secrets.recoded(&input));
     shell.write(
         args.value("-o --output").unwrap_or("-"),
         &output,
@@ -79,7 +79,7 @@ pub(super) fn tr(shell: &mut Shell, call: &Call) -> String {
     let moves_values = call.args.iter().any(|set| set.contains('='))
         || call.args.first().is_some_and(|set| set == "\\n");
     if moves_values {
-        shell.model.secrets.recoded(&input)
+        shell.secrets.recoded(&input)
     } else {
         input
     }

@@ -9,14 +9,14 @@ use hookward_git::Git;
 use super::{files, search};
 use crate::args::{Args, listed};
 use crate::model::disk::has_secret_name;
-use crate::model::value::{self, base_name};
+use crate::model::value::{self};
 use crate::model::{Action, Call, GitCall, Shell, Sink};
 use crate::wildcard;
 
 /// What asking the real git costs, so that one command cannot start more than a few dozen.
 pub(super) const LOOKUP_FUEL: usize = 128 << 10;
 
-pub(crate) const COMMIT_FLAGS: &str = "-m -F -C -c -t -u? -S? --m[essage] --fil[e] --author --date --template \
+pub const COMMIT_FLAGS: &str = "-m -F -C -c -t -u? -S? --m[essage] --fil[e] --author --date --template \
     --reuse-message --reedit-message --fixup --squash --trailer --cleanup --pathspec-from-file";
 
 const HOOK_VARIABLES: &str = "HUSKY HUSKY_SKIP_HOOKS SKIP PREK_SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE \
@@ -55,12 +55,15 @@ pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
             );
         }
         if !value::is_known(subcommand) {
-            shell.model.unread.push(format!("git {}", words.join(" ")));
+            shell
+                .effects
+                .unread
+                .push(format!("git {}", words.join(" ")));
         }
         let exported = |name| Some((name, shell.variables.exported(name)?));
         let variables = HOOK_VARIABLES.split(' ').filter_map(exported).collect();
         let cwd = Rc::clone(&shell.scope.cwd);
-        shell.model.git_calls.push(GitCall {
+        shell.effects.git_calls.push(GitCall {
             subcommand: subcommand.clone(),
             args: args.to_vec(),
             cwd,
@@ -199,7 +202,7 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             .iter()
             .for_each(|path| shell.change(path, Action::RemoveTree)),
         "mv" => return files::transfer(shell, "mv", &args),
-        "clean" if !is_dry && args.has("-x -X") => clean(shell, &args),
+        "clean" if !is_dry && !shell.scope.remote => clean(shell, &args),
         "apply" if !args.has("--check --stat --cached") => {
             files::apply_patch(shell, args.operands.first().unwrap_or(&"-"))
         }
@@ -291,7 +294,9 @@ fn secret_files_in(shell: &mut Shell, paths: &[&str]) -> Vec<String> {
     let paths = if paths.is_empty() { &["."] } else { paths };
     let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
     for path in paths {
-        let below = shell.disk.files_under(&shell.path(path), has_secret_name);
+        let below = shell
+            .disk
+            .all_files_under(&shell.path(path), has_secret_name);
         files.extend(below.iter().map(|file| file.to_string_lossy().into_owned()));
     }
     files.retain(|file| shell.is_secret_file(&shell.path(file)));
@@ -305,17 +310,41 @@ fn stage(shell: &mut Shell, args: &Args) {
     }
 }
 
-/// `git clean -x` removes ignored files, which secret files are.
+/// Git's own dry run says what would go.
 fn clean(shell: &mut Shell, args: &Args) {
-    let is_kept = |file: &String| {
+    let mut question = vec![
+        "-c",
+        "core.fsmonitor=false",
+        "-c",
+        "core.quotePath=false",
+        "clean",
+        "--dry-run",
+        "-ff",
+    ];
+    question.extend(["-d", "-x", "-X"].into_iter().filter(|flag| args.has(flag)));
+    question.extend(
         args.values("-e --exclude")
-            .any(|pattern| wildcard::matches(pattern, base_name(file)))
+            .flat_map(|pattern| ["-e", pattern]),
+    );
+    // A path that is only known when the command runs may be any.
+    if args.operands.iter().all(|path| value::is_known(path)) {
+        question.extend(["--"].iter().chain(&args.operands));
+    }
+    let git = Git::in_folder(shell.context.env, &shell.scope.cwd);
+    let Some(Ok(answer)) = shell.spend(LOOKUP_FUEL).then(|| git.output(&question)) else {
+        return;
     };
-    let mut files = secret_files_in(shell, &args.operands)
-        .into_iter()
-        .filter(|file| !is_kept(file))
-        .take(8);
-    if let Some(file) = files.find(|file| search::is_ignored(shell, &shell.path(file))) {
-        shell.change(&file, Action::Remove);
+    for line in String::from_utf8_lossy(&answer).lines() {
+        let Some(path) = line.strip_prefix("Would remove ") else {
+            continue;
+        };
+        // Git quotes a name with a quote, a backslash or a control character in it.
+        let quoted = path
+            .strip_prefix('"')
+            .and_then(|path| path.strip_suffix('"'));
+        shell.change(
+            &quoted.map_or(path.to_owned(), crate::syntax::unescape),
+            Action::Clean,
+        );
     }
 }

@@ -76,7 +76,7 @@ pub(super) fn kubectl(shell: &mut Shell, call: &Call) -> String {
         .filter_map(|file| file.rsplit('=').next());
     let mut given: String = files.map(|file| shell.read(file)).collect();
     given.extend(args.values(SOURCES));
-    shell.model.secrets.recoded(&given)
+    shell.secrets.recoded(&given)
 }
 
 /// `vercel env pull` writes a project's variables to a file. Without `--yes` it asks before it replaces one.

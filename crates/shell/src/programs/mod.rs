@@ -178,7 +178,7 @@ fn role(program: &str) -> Option<Role> {
 }
 
 /// The name that the tables know a program by.
-pub(crate) fn name_of(path: &str) -> String {
+pub fn name_of(path: &str) -> String {
     let is_version = |rest: &str| rest.is_empty() || rest.starts_with('@');
     if let Some((_, program)) = PACKAGES
         .iter()
@@ -230,7 +230,7 @@ pub(crate) fn run(shell: &mut Shell, call: &Call) -> String {
         }
         Some(Recodes) => {
             let content = print(shell, &Args::parse(&call.args, ""));
-            shell.model.secrets.recoded(&content)
+            shell.secrets.recoded(&content)
         }
         Some(Echoes) => call.args.join(" "),
         Some(Editor) => {

@@ -20,7 +20,7 @@ pub(super) fn overlay(shell: &mut Shell, from: &str, to: &str, args: &Args) {
         return;
     }
     let content = |file: &Path| read_regular(file, MAX_FILE_BYTES).ok();
-    for file in shell.disk.files_under(&to, |file| {
+    for file in shell.disk.all_files_under(&to, |file| {
         has_secret_name(file) || is_instruction_name(file)
     }) {
         let relative = file.strip_prefix(&to).unwrap_or(&file);

@@ -79,7 +79,6 @@ fn masks_values(shell: &mut Shell, steps: &[Step], text: &str) -> bool {
     });
     let is_single = |mark| {
         shell
-            .model
             .secrets
             .source(mark)
             .is_some_and(|source| !source.is_bulk())

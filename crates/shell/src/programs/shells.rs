@@ -79,6 +79,6 @@ pub(crate) fn run_written_script(shell: &mut Shell, script: &str, words: &[Strin
 /// A language that is not parsed gets the text check.
 pub(super) fn foreign(shell: &mut Shell, call: &Call) -> String {
     let text = format!("{} {}", call.args.join(" "), shell.take_stdin());
-    shell.model.unread.push(text);
+    shell.effects.unread.push(text);
     value::unknown()
 }

@@ -35,7 +35,7 @@ pub(super) fn xargs(shell: &mut Shell, call: &Call) -> String {
     }
     match placeholder {
         _ if command.is_empty() && value::has_secret(&input) && flags.value("-n -L").is_none() => {
-            shell.model.secrets.recoded(&input)
+            shell.secrets.recoded(&input)
         }
         _ if command.is_empty() => items.join(" ") + "\n",
         Some(placeholder) => run_on_each(shell, command, placeholder, items),

@@ -2,18 +2,22 @@
 
 use hookward_base::text::printable;
 use hookward_base::{Config, Environment};
-use hookward_core::Rule;
+use hookward_policy::registry::{self, Entry, Family};
 use hookward_scan::Policy;
-use hookward_scan::file_name_rules;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, warn_of_config};
 
+const MAX_SUGGESTED: usize = 12;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Describe only this rule
+    /// Describe only this id: a secret's rule, a guard or a memory check
     id: Option<String>,
+    /// List the guards and memory checks too
+    #[arg(long, conflicts_with = "id")]
+    all: bool,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -22,78 +26,100 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let config = Config::for_folder(env, env.cwd());
     let policy = Policy::new(&config);
     warn_of_config("hookward", policy.all_problems());
-    let by_name = file_name_rules()
-        .into_iter()
-        .filter(|rule| policy.scanner().is_enabled(rule));
-    let mut rules: Vec<Rule> = policy.scanner().rules().chain(by_name).collect();
-    rules.sort_by(|left, right| left.id().cmp(right.id()));
-    if let Some(id) = &args.id {
-        rules = vec![find(&rules, id).or_else(|error| guard_or_check(id).ok_or(error))?];
+    let mut entries = registry::entries(policy.scanner(), &config);
+    match &args.id {
+        Some(id) => entries = vec![find(&entries, id.trim_matches(['[', ']']))?],
+        None => entries.retain(|entry| args.all || entry.family == Family::Secret),
     }
-    match (args.format, rules.as_slice()) {
-        (Format::Json, _) => {
-            let describe = |rule: &Rule| json!({"id": rule.id(), "description": rule.description(), "revoke": rule.revoke()});
-            out.json(&json!({"rules": rules.iter().map(describe).collect::<Vec<_>>()}));
-        }
-        (Format::Text, [rule]) => {
+    if args.format == Format::Json {
+        out.json(&json!({"rules": entries.iter().map(as_json).collect::<Vec<_>>()}));
+    } else if args.id.is_some() {
+        entries.iter().for_each(|entry| describe(entry, out));
+    } else {
+        let width = entries
+            .iter()
+            .map(|entry| entry.id.len())
+            .max()
+            .unwrap_or(0);
+        for Entry {
+            id, description, ..
+        } in &entries
+        {
             out.line(format_args!(
-                "{}: {}",
-                out.paint(Style::Bold, printable(rule.id())),
-                printable(rule.description())
+                "{:width$}  {}",
+                printable(id),
+                printable(description)
             ));
-            if !rule.revoke().is_empty() {
-                out.line(format_args!("Revoke it at: {}", printable(rule.revoke())));
-            }
-        }
-        (Format::Text, _) => {
-            let width = rules.iter().map(|rule| rule.id().len()).max().unwrap_or(0);
-            rules.iter().for_each(|rule| {
-                out.line(format_args!(
-                    "{:width$}  {}",
-                    printable(rule.id()),
-                    printable(rule.description())
-                ))
-            });
         }
     }
     Ok(Outcome::Clean)
 }
 
-fn find(rules: &[Rule], id: &str) -> Result<Rule, String> {
-    rules
-        .iter()
-        .find(|rule| rule.id() == id)
-        .cloned()
-        .ok_or_else(|| {
-            let vendor = id.split('-').next().unwrap_or(id).to_lowercase();
-            let similar: Vec<&str> = rules
-                .iter()
-                .map(Rule::id)
-                .filter(|known| known.contains(&vendor))
-                .take(12)
-                .collect();
-            match similar.is_empty() {
-                true => format!(
-                    "no rule is called `{}`; `hookward rules` lists them",
-                    printable(id)
-                ),
-                false => {
-                    format!(
-                        "no rule is called `{}`; similar: {}",
-                        printable(id),
-                        printable(&similar.join(", "))
-                    )
-                }
-            }
-        })
+fn as_json(entry: &Entry) -> Value {
+    let Entry {
+        id,
+        family,
+        description,
+        why,
+        instead,
+        revoke,
+        switch,
+        tool_switch,
+    } = entry;
+    let switches: Vec<&String> = switch.iter().chain(tool_switch).collect();
+    json!({"id": id, "description": description, "revoke": revoke, "family": family, "why": why, "instead": instead, "switches": switches})
 }
 
-/// Refusals and the log start with these ids too.
-fn guard_or_check(id: &str) -> Option<Rule> {
-    let guard = hookward_shell::GUARDS.iter().find(|guard| guard.id == id);
-    let of_guard =
-        guard.map(|guard| format!("A guard of bash-guard. {} {}", guard.stops, guard.instead));
-    let of_check =
-        || hookward_memory::checks::find(id).map(|check| format!("A memory check. {}", check.fix));
-    Some(Rule::custom(id, &of_guard.or_else(of_check)?, ""))
+fn describe(entry: &Entry, out: &mut Output) {
+    out.line(format_args!(
+        "{}: {}",
+        out.paint(Style::Bold, printable(&entry.id)),
+        printable(&entry.description)
+    ));
+    let lines = [
+        ("Why", Some(entry.why)),
+        ("Instead", Some(entry.instead)),
+        (
+            "Revoke it at",
+            Some(entry.revoke.as_str()).filter(|place| !place.is_empty()),
+        ),
+        (
+            "To switch it off, in your own config",
+            entry.switch.as_deref(),
+        ),
+        (
+            "For tools other than the shell",
+            entry.tool_switch.as_deref(),
+        ),
+    ];
+    for (label, text) in lines {
+        if let Some(text) = text {
+            out.line(format_args!("{label}: {}", printable(text)));
+        }
+    }
+}
+
+fn find(entries: &[Entry], id: &str) -> Result<Entry, String> {
+    entries
+        .iter()
+        .find(|entry| entry.id == id)
+        .cloned()
+        .ok_or_else(|| {
+            let first_word = id.split('-').next().unwrap_or(id).to_lowercase();
+            let ids = entries.iter().map(|entry| entry.id.as_str());
+            let similar: Vec<&str> = ids
+                .filter(|known| known.contains(&first_word))
+                .take(MAX_SUGGESTED)
+                .collect();
+            let hint = if similar.is_empty() {
+                "`hookward rules --all` lists them".to_owned()
+            } else {
+                format!("similar: {}", similar.join(", "))
+            };
+            format!(
+                "no rule is called `{}`; {}",
+                printable(id),
+                printable(&hint)
+            )
+        })
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
-use hookward_agents::Verdict;
+use hookward_agents::{Dialect, Verdict};
 use hookward_base::Environment;
-use hookward_shell::{Dialect, Explanation, explain};
+use hookward_policy::{Explanation, explain};
 use serde_json::json;
 
 use crate::outcome::{CommandResult, Outcome};
@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
         let reasons = judgement
             .reasons
             .iter()
-            .map(|reason| json!({"rule": reason.rule, "message": reason.message}));
+            .map(|(_, reason)| json!({"rule": reason.rule(), "message": reason.message}));
         out.json(
             &json!({"verdict": verdict, "reasons": reasons.collect::<Vec<_>>(), "steps": steps}),
         );
@@ -70,6 +70,6 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     judgement
         .reasons
         .iter()
-        .for_each(|reason| out.line(&reason.message));
+        .for_each(|(_, reason)| out.line(&reason.message));
     Ok(outcome)
 }

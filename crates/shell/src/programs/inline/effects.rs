@@ -220,6 +220,8 @@ impl Reader<'_, '_> {
             } else {
                 action.clone()
             };
+            // Code is only read lightly.
+            self.shell.has_rough_text = true;
             self.output += &self.shell.write(file, content, action);
         }
     }

@@ -87,7 +87,7 @@ impl Invocation<'_> {
 impl Reader<'_, '_> {
     /// A secret's mark with no line end after it stands for the whole secret, parsed.
     fn parsed_source(&self, value: &str) -> Option<&Source> {
-        self.shell.model.secrets.source(value.parse().ok()?)
+        self.shell.secrets.source(value.parse().ok()?)
     }
 
     fn is_environment(&self, value: &str) -> bool {

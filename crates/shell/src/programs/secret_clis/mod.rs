@@ -14,7 +14,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
 }
 
 /// The command's name for a message, and what it prints.
-pub(crate) fn printed_secret(program: &str, words: &[String]) -> Option<(String, Prints)> {
+pub fn printed_secret(program: &str, words: &[String]) -> Option<(String, Prints)> {
     let row = table::rows(program)?
         .split(';')
         .map(str::trim)

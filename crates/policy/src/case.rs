@@ -1,0 +1,179 @@
+//! A tool call as the guards see it: its effects, whichever tool it was made with.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use hookward_agents::effect::{Effects, Exposure, Sink, Source};
+use hookward_agents::places::links::Links;
+use hookward_agents::{Action, Change, Dialect, Passage, Search, ToolCall, ToolUse};
+use hookward_base::text::{printable, shell_quote};
+use hookward_core::secret_files::{self, Secrecy, holds_secrets};
+use hookward_core::{Finding, Origin};
+use hookward_shell::disk::{Disk, has_secret_name};
+use hookward_shell::{Reading, value, wildcard};
+
+use crate::project::Project;
+
+/// Reasons quote parts of the command, which may be huge.
+const MAX_SHOWN_BYTES: usize = 600;
+
+pub(crate) struct Case<'a> {
+    pub project: &'a Project<'a>,
+    /// `None` for any tool but a shell.
+    pub command: Option<&'a str>,
+    pub arguments: Vec<Passage<'a>>,
+    /// The local files that the call sends away whole.
+    pub uploads: Vec<PathBuf>,
+    reading: Reading,
+    /// For each change, every name that its file goes by.
+    names: Vec<Vec<PathBuf>>,
+    secrets_in_command: OnceCell<Vec<Finding>>,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn of(call: ToolCall<'a>, project: &'a Project<'a>) -> Self {
+        let (mut reading, mut command, mut uploads) = (Reading::default(), None, Vec::new());
+        match call.tool_use {
+            ToolUse::Command(line, dialect) => {
+                command = Some(line);
+                reading = hookward_shell::read(line, dialect, &project.shell());
+            }
+            ToolUse::Changes(changes) => reading.effects.changes = changes,
+            ToolUse::Search(search) => {
+                reading.effects.exposures = exposed_by_search(&search, project)
+            }
+            ToolUse::Read(file) => reading.effects.exposures = exposed(&[file], &Sink::Output),
+            ToolUse::Other(files) => reading.effects.exposures = exposed(&files, &Sink::Output),
+            ToolUse::Upload(paths) => {
+                let mut disk = Disk::default();
+                let inside = paths
+                    .iter()
+                    .flat_map(|folder| disk.all_files_under(folder, has_secret_name));
+                uploads = paths.iter().cloned().chain(inside).collect();
+                reading.effects.exposures = exposed(&uploads, &Sink::Upload("this tool".into()));
+            }
+        }
+        let links = Links::new(project.env, &project.config.root);
+        let names_of =
+            |change: &Change| links.names_of(&change.path, change.action.follows_links());
+        let names = reading.effects.changes.iter().map(names_of).collect();
+        Self {
+            project,
+            command,
+            arguments: call.arguments,
+            uploads,
+            reading,
+            names,
+            secrets_in_command: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn effects(&self) -> &Effects {
+        &self.reading.effects
+    }
+
+    /// The changes that can happen, once for each name of the file.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (&Change, &Path)> {
+        let named = self.effects().changes.iter().zip(&self.names);
+        let real = named.filter(|(change, _)| change.reachable && change.action != Action::BackUp);
+        real.flat_map(|(change, names)| names.iter().map(move |name| (change, name.as_path())))
+    }
+
+    pub(crate) fn secrets_in_command(&self) -> &[Finding] {
+        let scan = |command: &str| {
+            self.project
+                .scanner()
+                .scan(command.as_bytes(), Origin::TEXT)
+        };
+        self.secrets_in_command
+            .get_or_init(|| self.command.map(scan).unwrap_or_default())
+    }
+
+    /// `path` as the user would type it.
+    pub(crate) fn shown(&self, path: &Path) -> String {
+        self.project.shell().shown(path)
+    }
+
+    /// "This overwrites CLAUDE.md".
+    pub(crate) fn describe(&self, change: &Change, path: &Path) -> String {
+        format!("This {} {}", change.action.verb(), self.shown(path))
+    }
+
+    /// Makes text from the call fit to show: one inert line with no secret in it.
+    pub(crate) fn fit_to_show(&self, text: &str) -> String {
+        let scanner = self.project.scanner();
+        // Some secrets are known only by their surroundings in the command, which a quoted part may lack.
+        let without = |text: String, secret: &Finding| {
+            text.replace(&*String::from_utf8_lossy(secret.value()), "[REDACTED]")
+        };
+        let redacted = self
+            .secrets_in_command()
+            .iter()
+            .fold(scanner.redact(text), without);
+        let start = value::start_of(&redacted, MAX_SHOWN_BYTES);
+        let spelled = self.reading.spelled_out(start, &self.project.shell());
+        let cut = if start.len() < redacted.len() {
+            "..."
+        } else {
+            ""
+        };
+        format!("{}{cut}", printable(&scanner.redact(&spelled)))
+    }
+}
+
+fn exposed(files: &[PathBuf], sink: &Sink) -> Vec<Exposure> {
+    let secret = files
+        .iter()
+        .filter(|file| !file.is_dir() && holds_secrets(file));
+    secret
+        .map(|file| Exposure {
+            source: Source::File(file.clone()),
+            sink: sink.clone(),
+        })
+        .collect()
+}
+
+/// A search that is aimed at secret files is tried as the `rg` command that it stands for. One that only comes
+/// across them is left to redaction, which spares every search a walk through the project.
+fn exposed_by_search(search: &Search, project: &Project) -> Vec<Exposure> {
+    let is_aimed = search.glob.is_some_and(picks_secret_files) || holds_secrets(&search.path);
+    let Some(context_lines) = search.context_lines.filter(|_| is_aimed) else {
+        return Vec::new();
+    };
+    let (context, path) = (context_lines.to_string(), search.path.to_string_lossy());
+    let mut words = vec!["rg", "--hidden", "-e", search.pattern];
+    words.extend(search.ignores_case.then_some("-i"));
+    words.extend(
+        (context_lines > 0)
+            .then_some(["-C", &context])
+            .into_iter()
+            .flatten(),
+    );
+    words.extend(
+        search
+            .glob
+            .into_iter()
+            .flat_map(str::split_whitespace)
+            .flat_map(|glob| ["-g", glob]),
+    );
+    words.push(&path);
+    let command = words
+        .into_iter()
+        .map(shell_quote)
+        .collect::<Vec<_>>()
+        .join(" ");
+    hookward_shell::read(&command, Dialect::Posix, &project.shell())
+        .effects
+        .exposures
+}
+
+/// `.env*` and `**/*.env` do; `*` and `*.json` only come across them.
+fn picks_secret_files(globs: &str) -> bool {
+    let is_secret = |glob: String| {
+        secret_files::classify(Path::new(&glob.replace('*', ""))) == Some(Secrecy::Always)
+    };
+    let included = globs
+        .split_whitespace()
+        .filter(|glob| !glob.starts_with('!'));
+    included.flat_map(wildcard::expand_braces).any(is_secret)
+}

@@ -1,0 +1,189 @@
+//! Loosening the protection itself.
+
+use std::path::Path;
+
+use hookward_agents::effect::Call;
+use hookward_agents::places::protected::{self, Protected};
+use hookward_agents::places::settings;
+use hookward_agents::{Action, Change};
+use hookward_base::config::bash::ALLOW_PUSH;
+use hookward_shell::args::{after_subcommand, listed};
+use hookward_shell::disk::exists;
+
+use super::{Guard, Objection, OtherTools};
+use crate::case::Case;
+
+pub(super) const GUARD: Guard = Guard {
+    id: "self-protection",
+    stops: "Asks before a call changes the hooks, environment or deny rules in Claude Code's settings, or any part of \
+        them unseen; puts `CLAUDE_ALLOW_PUSH` or `HUSKY=0` in a shell's start-up file; changes Claude Code's hooks, or \
+        hookward's config, allow lists, records \
+        or programs; runs a `hookward` command that loosens protection or changes memory (`uninstall`, `allow`, \
+        `restore`, `review`, `schedule`, closing `parked` tickets, `--apply`, `--fix`, `--scrub`, `--migrate`); or starts Claude Code with its hooks off.",
+    why: "An override that the agent can type for itself is a request to the person, not a permission.",
+    instead: "Only the user can approve this.",
+    examples: (
+        &[
+            "echo '{}' > .claude/settings.json",
+            "hookward uninstall",
+            "hookward memory triage --apply",
+        ],
+        &["cat .claude/settings.json", "hookward memory triage"],
+    ),
+    for_other_tools: OtherTools::Unless("settings", |protect| protect.settings),
+    check,
+};
+
+/// By this the push hook tells that the agent started git.
+const AGENT_MARKER: &str = "CLAUDE_CODE_CHILD_SESSION";
+
+const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .zlogin .bash_login .bash_aliases .envrc config.fish";
+const LOOSENING_SETTINGS: [&str; 5] = [
+    ALLOW_PUSH,
+    "HUSKY=0",
+    "LEFTHOOK=0",
+    "LEFTHOOK=false",
+    "HUSKY_SKIP_HOOKS=1",
+];
+
+fn check(case: &Case) -> Option<Objection> {
+    let by_file = case
+        .changes()
+        .find_map(|(change, path)| file_change(case, change, path));
+    let by_command = || {
+        case.effects()
+            .calls
+            .iter()
+            .find_map(|call| loosening(call))
+            .map(str::to_owned)
+    };
+    let by_variable = || {
+        let hides = case
+            .effects()
+            .assignments
+            .iter()
+            .any(|(name, value)| name == AGENT_MARKER && value.as_deref() != Some("1"));
+        hides
+            .then(|| format!("This clears {AGENT_MARKER}, by which the push hook knows the agent."))
+    };
+    by_file
+        .or_else(by_command)
+        .or_else(by_variable)
+        .map(Objection::ask)
+}
+
+fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
+    if let Some(setting) = loosening_setting(change, path) {
+        return Some(format!("{} to set {setting}.", case.describe(change, path)));
+    }
+    let classify = |path: &Path| protected::classify(path, case.project.env);
+    let within = || {
+        let mut inside = ["hookward", "bin/hookward", "hookward/config.toml"]
+            .iter()
+            .map(|name| path.join(name));
+        inside.find_map(|file| classify(&file).filter(|_| exists(&file)))
+    };
+    let kind = classify(path).or_else(|| change.action.takes_tree().then(within)?)?;
+    let part = match (kind, &change.action, change.result()) {
+        // These are the hook-bypass guard's.
+        (Protected::GitHook | Protected::HookManagerConfig | Protected::GitConfig, ..)
+        | (_, Action::Clean, _) => return None,
+        (Protected::ClaudeSettings, _, Some(after)) => {
+            let changed = settings::guarded_change(change.on_disk(), after)?;
+            return Some(format!(
+                "This changes {changed} in {} ({}).",
+                kind.description(),
+                case.shown(path)
+            ));
+        }
+        (Protected::Binary | Protected::ClaudeHook, ..) => kind.description(),
+        // Settings are not programs, so `chmod 600` takes nothing from them.
+        (_, Action::Disable, _) => return None,
+        _ => kind.description(),
+    };
+    Some(format!(
+        "{}, which is part of {part}.",
+        case.describe(change, path)
+    ))
+}
+
+/// The variable that the change puts into a file that every new shell reads, if it loosens the protection.
+fn loosening_setting(change: &Change, path: &Path) -> Option<&'static str> {
+    if !listed(
+        STARTUP_FILES,
+        &path.file_name()?.to_string_lossy().to_ascii_lowercase(),
+    ) {
+        return None;
+    }
+    // fish sets a variable with a space where other shells have `=`.
+    let lines_with = |text: &str, setting: &str| -> Vec<String> {
+        let lines = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with('#'));
+        let lines = lines.map(|line| line.replace(['"', '\''], "").replace(' ', "="));
+        lines.filter(|line| line.contains(setting)).collect()
+    };
+    LOOSENING_SETTINGS
+        .into_iter()
+        .find(|setting| match change.result() {
+            Some(after) => {
+                let before = lines_with(change.on_disk(), setting);
+                lines_with(after, setting)
+                    .iter()
+                    .any(|line| !before.contains(line))
+            }
+            None => !lines_with(change.written(), setting).is_empty(),
+        })
+}
+
+fn has_any(words: &[String], list: &str) -> bool {
+    words
+        .iter()
+        .any(|word| listed(list, word.split('=').next().unwrap_or(word)))
+}
+
+/// What `hookward` would do with these arguments, if that needs the user's approval.
+pub(super) fn own_command(words: &[String]) -> Option<&'static str> {
+    let runs = |subcommand| after_subcommand(words, subcommand).is_some();
+    let only_shows =
+        has_any(words, "--list --status") && !has_any(words, "--accept --reject --remove --run");
+    if has_any(words, "-h --help --dry-run")
+        || (only_shows && runs("memory restore|review|schedule"))
+    {
+        None
+    } else if runs("uninstall|allow") {
+        Some("This hookward command loosens protection.")
+    } else if runs("leaks") && has_any(words, "--scrub") {
+        Some("This hookward command rewrites transcripts, and keeps no backup.")
+    } else if runs("memory schedule") || runs("schedule") {
+        Some("This hookward command changes what runs on a schedule.")
+    } else {
+        let closes_tickets = runs("memory parked") && has_any(words, "close --close");
+        (closes_tickets
+            || runs("memory restore|review")
+            || has_any(words, "--apply --fix --migrate"))
+        .then_some("This hookward command changes memory or instruction files.")
+    }
+}
+
+fn loosening(call: &Call) -> Option<&'static str> {
+    let has = |list| has_any(&call.args, list);
+    let runs = |subcommand| after_subcommand(&call.args, subcommand).is_some();
+    let mentions = |text: &str| call.args.iter().any(|word| word.contains(text));
+    match call.program.as_str() {
+        "hookward" => own_command(&call.args),
+        "claude" if has("-h --help") => None,
+        "claude" if has("--bare --safe-mode --setting-sources") || mentions("disableAllHooks") => {
+            Some("This starts Claude Code without the user's hooks.")
+        }
+        "claude" if runs("config set|add|remove|rm") => {
+            Some("This changes Claude Code's settings.")
+        }
+        "claude" | "cargo" | "brew"
+            if runs("** uninstall|disable|remove|rm|unlink") && mentions("hookward") =>
+        {
+            Some("This removes hookward.")
+        }
+        _ => None,
+    }
+}

@@ -37,10 +37,10 @@ pub fn held_by_head(
         .iter()
         .filter_map(|file| file.strip_prefix(root).ok()?.to_str());
     let names: BTreeSet<&str> = names.filter(|name| !name.contains('\n')).collect();
-    let can_ask = !names.is_empty() && repository_root(root).is_some();
-    let Some(Ok(mut blobs)) = can_ask.then(|| BlobReader::start(&Git::in_folder(env, root))) else {
+    if repository_root(root).is_none() {
         return held;
-    };
+    }
+    let mut blobs = BlobReader::new(Git::in_folder(env, root));
     for name in names {
         let mut content = Vec::new();
         if values.is_empty()

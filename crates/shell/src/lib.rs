@@ -19,6 +19,7 @@ pub use programs::secret_clis::printed_secret;
 const PROGRAMS: Programs = Programs {
     name_of,
     run: programs::run,
+    may_print_secret: programs::may_print_secret,
     run_written_script: programs::run_written_script,
     test_outcome: programs::test_outcome,
 };

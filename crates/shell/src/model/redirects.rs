@@ -54,13 +54,14 @@ impl Shell<'_> {
             };
             self.deliver(&displaced, "");
         }
-        let shows_stderr = self.shows_stderr;
+        let (shows_stderr, merges_stderr) = (self.shows_stderr, self.merges_stderr);
+        self.merges_stderr = stderr == Destination::Stdout && stdout == Destination::Stdout;
         self.shows_stderr &= stderr != Destination::Nowhere;
         let output = match input {
             Some(input) => self.with_stdin(input, walk),
             None => walk(self),
         };
-        self.shows_stderr = shows_stderr;
+        (self.shows_stderr, self.merges_stderr) = (shows_stderr, merges_stderr);
         if stderr != stdout {
             self.deliver(&stderr, "");
         }

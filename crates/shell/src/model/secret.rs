@@ -26,6 +26,12 @@ pub(crate) fn is_secret_variable(name: &str) -> bool {
     is_secret_name(name) && !name.to_ascii_uppercase().ends_with("TOKENS")
 }
 
+/// Whether a file's name, a pattern or a query says that what it picks out is a secret, or dice for one.
+pub(crate) fn hints_at_secret(word: &str) -> bool {
+    let mut names = word.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    names.any(|name| may_hold_secret(name) || crate::args::listed("key creds random urandom", name))
+}
+
 /// Whether to expect a secret in a variable whose value cannot be seen.
 pub fn may_hold_secret(name: &str) -> bool {
     is_secret_variable(name) || is_connection_name(name)

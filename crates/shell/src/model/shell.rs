@@ -34,6 +34,8 @@ pub(crate) struct Scope {
     pub echoes_input: bool,
     pub exports_all: bool,
     pub globs_hidden: bool,
+    /// Inside a wrapper such as `op run`, which puts secrets into the environment.
+    pub is_given_secrets: bool,
     /// After `env -i`.
     pub environment_cleared: bool,
 }
@@ -44,6 +46,7 @@ pub(crate) struct Programs {
     pub name_of: fn(&str) -> String,
     /// Returns what the program prints.
     pub run: fn(&mut Shell, &Call) -> String,
+    pub may_print_secret: fn(&Call) -> bool,
     pub run_written_script: fn(&mut Shell, &str, &[String]) -> String,
     pub test_outcome: fn(&Shell, &[String]) -> Option<bool>,
 }
@@ -73,8 +76,12 @@ pub(crate) struct Shell<'a> {
     pub(super) last_word: String,
     /// Whether some program has handed on text that the model took for known, but may have changed.
     pub(crate) has_rough_text: bool,
+    /// Whether output that may be a secret, although nothing says so, has been captured so far.
+    pub(super) may_have_fetched: bool,
+    /// Whether standard error goes where standard output does, and so through any filter that follows.
+    pub(crate) merges_stderr: bool,
     pub(super) reachable: bool,
-    pub(super) shows_stderr: bool,
+    pub(crate) shows_stderr: bool,
     /// Whether commands are being walked more than once, and so cost fuel.
     pub(super) repeating: bool,
     depth: usize,
@@ -103,6 +110,7 @@ impl<'a> Shell<'a> {
                 echoes_input: false,
                 exports_all: false,
                 globs_hidden: false,
+                is_given_secrets: false,
                 environment_cleared: false,
             },
             variables: Variables::default(),
@@ -116,6 +124,8 @@ impl<'a> Shell<'a> {
             sourced: Vec::new(),
             last_word: String::new(),
             has_rough_text: false,
+            may_have_fetched: false,
+            merges_stderr: false,
             reachable: true,
             shows_stderr: true,
             repeating: false,
@@ -184,6 +194,7 @@ impl<'a> Shell<'a> {
         if call.program.contains(UNKNOWN) && !args.is_empty() {
             self.effects.unread.push(words.join(" "));
         }
+        self.may_have_fetched |= self.is_captured && (self.programs.may_print_secret)(&call);
         self.status = None;
         let output =
             self.nested(

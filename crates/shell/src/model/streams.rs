@@ -7,7 +7,7 @@ use hookward_agents::{Change, NewText};
 use hookward_core::secret_files::{self, Secrecy};
 
 use super::line::Line;
-use super::secret::Source;
+use super::secret::{Source, hints_at_secret};
 use super::{Action, Shell, Sink, disk, value};
 use crate::wildcard;
 
@@ -66,6 +66,7 @@ impl Shell<'_> {
             return self.take_stdin();
         }
         let path = self.path(word);
+        self.may_have_fetched |= self.is_captured && hints_at_secret(word);
         let written = self.written(word);
         let is_new_and_known =
             written.as_deref().is_some_and(value::is_known) && !disk::exists(&path);

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use hookward_base::files::read_regular;
 use hookward_core::Origin;
 
+use super::line::MAX_FILE_BYTES;
 use super::secret::{Source, is_connection_name, is_secret_variable};
 use super::value::{self, ITEM_GAP, UNKNOWN};
 use super::{Shell, Sink};
@@ -92,9 +94,7 @@ impl Shell<'_> {
                 self.variable(name),
                 if is_item { "\u{1f}" } else { "" }
             )
-        } else if text.starts_with(UNKNOWN)
-            && text.len() == UNKNOWN.len_utf8()
-            && names_fetched_secret(name)
+        } else if self.may_have_fetched && text.chars().eq([UNKNOWN]) && names_fetched_secret(name)
         {
             self.secret(Source::Variable(name.to_owned()))
         } else {
@@ -194,6 +194,34 @@ impl Shell<'_> {
         })
     }
 
+    /// Under `set -x`, a script that is not known prints whichever of the secrets in its environment it uses.
+    pub(crate) fn trace_script(&mut self, file: &str) {
+        if !self.scope.traces {
+            return;
+        }
+        let exported = self
+            .variables
+            .current
+            .values()
+            .filter(|variable| variable.exported);
+        let mut given: String = exported
+            .flat_map(|variable| value::marks(&variable.value))
+            .collect();
+        given.extend(&self.sourced);
+        if self.scope.is_given_secrets {
+            given += &self.environment();
+        }
+        // Every session inherits some secret, so those count only if the script names them.
+        let script = read_regular(&self.path(file), MAX_FILE_BYTES).unwrap_or_default();
+        for rest in String::from_utf8_lossy(&script).split('$').skip(1) {
+            let rest = rest.trim_start_matches('{');
+            if self.context.env.var(&rest[..name_length(rest)]).is_some() {
+                given += &self.variable_at_start_of(rest);
+            }
+        }
+        self.trace(&given);
+    }
+
     /// Under `set -x` the shell prints every word that it has expanded.
     pub(super) fn trace(&mut self, text: &str) {
         if self.scope.traces {
@@ -202,7 +230,7 @@ impl Shell<'_> {
     }
 }
 
-/// Whether `NAME=$(anything)` is taken for a secret. Scripts also count passes, and list the names
+/// Whether `NAME=$(./fetch)` is taken for a secret. Scripts also count passes, and list the names
 /// of secrets.
 fn names_fetched_secret(name: &str) -> bool {
     is_secret_variable(name)

@@ -173,6 +173,7 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
                 + "\n";
         }
         "stash" if args.operand(0) == "show" => return show(shell, "log", &args),
+        "stash" if listed("drop clear", args.operand(0)) => drop_stashed_files(shell),
         "stripspace" => return shell.take_stdin(),
         "config" if args.has("-l --list --get-regexp") => {
             return args
@@ -307,6 +308,25 @@ fn stage(shell: &mut Shell, args: &Args) {
     if let Some(file) = secret_files_in(shell, &args.operands).first() {
         let content = shell.read(file);
         shell.expose(&content, Sink::Staged);
+    }
+}
+
+/// Stashing untracked files and dropping that stash removes them, as `git clean` does.
+fn drop_stashed_files(shell: &mut Shell) {
+    let stashes = shell
+        .effects
+        .git_calls
+        .iter()
+        .filter(|git| git.subcommand == "stash");
+    let earlier = stashes
+        .rev()
+        .nth(1)
+        .map(|git| git.args.clone())
+        .unwrap_or_default();
+    let earlier = Args::parse(&earlier, "-m --message");
+    if earlier.has("-a --all -u --include-untracked") {
+        let flags = [if earlier.has("-a --all") { "-dx" } else { "-d" }.to_owned()];
+        clean(shell, &Args::parse(&flags, ""));
     }
 }
 

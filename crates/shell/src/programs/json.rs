@@ -1,6 +1,7 @@
 //! jq and the query flags of cloud tools, which may pick only the harmless parts of a secret document.
 
 use crate::args::{Args, listed};
+use crate::model::secret::{Prints, Source, hints_at_secret};
 use crate::model::value;
 use crate::model::{Call, Shell};
 
@@ -18,6 +19,10 @@ const HARMLESS_FIELDS: &str = "name names id key type kind status state arn vers
     terraform_version serial image ports networks networksettings ipaddress mounts health running pid exitcode \
     restartcount cmd entrypoint workingdir hostconfig logpath startedat repotags repodigests size architecture \
     os exposedports volumes healthcheck hostname platform driver address actions provider_name format_version";
+
+/// Fields of a description in which its variables, or all their values, may be.
+const HOLDS_VARIABLES: &str = "config configuration spec previousspec tasktemplate containerspec variables vars value values \
+    data items outputs properties settings computed raw";
 
 /// Whether a jq filter, JSONPath, JMESPath or Go template selects nothing secret.
 pub(super) fn selects_no_secret(query: &str) -> bool {
@@ -70,6 +75,38 @@ pub(super) fn avoids_variables(query: &str) -> bool {
     !is_broad && lowered.contains(char::is_alphabetic) && !paths.any(holds_them)
 }
 
+/// Whether `path` leads to one named field that is neither a secret nor a part that the variables may be in.
+fn is_ordinary_field(path: &str) -> bool {
+    let path = path.trim().trim_end_matches(".value");
+    let is_plain = path.starts_with('.')
+        && path
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_.[]".contains(c));
+    let last = path
+        .rsplit(['.', '[', ']'])
+        .find(|step| step.starts_with(char::is_alphabetic));
+    let may_hold_more = |name: &str| {
+        listed(HOLDS_VARIABLES, &name.to_ascii_lowercase())
+            || name.to_ascii_lowercase().contains("env")
+    };
+    is_plain
+        && !path.contains("..")
+        && !hints_at_secret(path)
+        && last.is_some_and(|name| !may_hold_more(name))
+}
+
+/// A filter without the words that cannot read the environment: the keys of an object, and plain strings.
+fn without_keys_and_strings(filter: &str) -> String {
+    let is_code = |(index, part): &(usize, &str)| index % 2 == 0 || part.contains("\\(");
+    let code: Vec<&str> = filter
+        .split('"')
+        .enumerate()
+        .filter(is_code)
+        .map(|(_, part)| part)
+        .collect();
+    code.join(" ").replace("env:", "").replace("env :", "")
+}
+
 pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     let (mut words, mut variables) = (Vec::new(), String::new());
     let mut rest = call.args.iter();
@@ -103,7 +140,8 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     } else {
         shell.read_all(files)
     };
-    let steps = filter.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
+    let code = without_keys_and_strings(filter);
+    let steps = code.split(|c: char| !c.is_ascii_alphanumeric() && !"_.$".contains(c));
     for step in steps.take(64) {
         match step.split_once('.').unwrap_or((step, "")) {
             ("env" | "$ENV", "") if !filter.contains("env(") => input += &shell.environment(),
@@ -115,7 +153,15 @@ pub(super) fn jq(shell: &mut Shell, call: &Call) -> String {
     for rest in filter.split("env(").skip(1).take(64) {
         input += &shell.variable_at_start_of(rest);
     }
-    if selects_no_secret(filter) {
+    let lists_variables = |mark| {
+        matches!(
+            shell.secrets.source(mark),
+            Some(Source::Command(_, Prints::Variables))
+        )
+    };
+    let picks_ordinary_fields =
+        value::marks(&input).all(lists_variables) && filter.split(',').all(is_ordinary_field);
+    if selects_no_secret(filter) || picks_ordinary_fields {
         value::unknown()
     } else {
         value::scrambled(&(input + &variables + filter))

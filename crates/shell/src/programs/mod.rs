@@ -8,6 +8,7 @@ mod awk;
 mod builtins;
 mod containers;
 mod echo;
+mod fetching;
 mod files;
 mod filters;
 mod find;
@@ -27,6 +28,7 @@ mod wrappers;
 mod xargs;
 
 pub(crate) use builtins::test_outcome;
+pub(crate) use fetching::may_print_secret;
 pub(crate) use shells::run_written_script;
 
 use crate::args::Args;
@@ -203,7 +205,8 @@ pub fn name_of(path: &str) -> String {
 }
 
 /// Packages that `npx` runs by another name than their program's.
-const PACKAGES: [(&str, &str); 6] = [
+const PACKAGES: [(&str, &str); 7] = [
+    ("eas-cli", "eas"),
     ("@bitwarden/cli", "bw"),
     ("@infisical/cli", "infisical"),
     ("@railway/cli", "railway"),

@@ -2,6 +2,7 @@
 
 use super::files::exclusions;
 use crate::args::{Args, after_subcommand, any_listed, listed};
+use crate::model::line::Line;
 use crate::model::secret::Source;
 use crate::model::value;
 use crate::model::{Action, Call, Shell, Sink};
@@ -45,10 +46,17 @@ pub(super) fn curl(shell: &mut Shell, call: &Call) -> String {
             .map(|file| shell.read_listed(file)),
     );
     send_files(shell, "curl", &(sent + &args.operands.concat()));
+    let is_verbose = args.has("-v --verbose");
+    let log_is_piped = is_verbose && shell.merges_stderr && shell.is_captured;
+    let log = if log_is_piped {
+        verbose_log(shell, &args)
+    } else {
+        String::new()
+    };
     trace_if(
         shell,
         call,
-        args.has("-v --verbose --trace --trace-ascii --libcurl"),
+        args.has("--trace --trace-ascii --libcurl") || (is_verbose && !log_is_piped),
     );
     let local = args
         .operands
@@ -61,11 +69,45 @@ pub(super) fn curl(shell: &mut Shell, call: &Call) -> String {
     let remote_name = args
         .has("-O --remote-name")
         .then(|| value::base_name(args.operand(0)));
-    shell.write(
+    log + &shell.write(
         args.value("-o --output").or(remote_name).unwrap_or("-"),
         &output,
         Action::Replace,
     )
+}
+
+/// What `curl -v` says of its request, as lines that a filter may keep or drop.
+fn verbose_log(shell: &mut Shell, args: &Args) -> String {
+    let headers = args.values("-H --header").map(str::to_owned);
+    let logins = args
+        .values("-u --user --oauth2-bearer")
+        .map(|login| format!("Authorization: Basic {login}"));
+    let cookies = args
+        .values("-b --cookie")
+        .map(|cookie| format!("Cookie: {cookie}"));
+    let addresses = args
+        .operands
+        .iter()
+        .map(|address| format!("GET {address} HTTP/1.1"));
+    let mut log = String::new();
+    for line in headers.chain(logins).chain(cookies).chain(addresses) {
+        let Some(mark) = value::marks(&line).next() else {
+            continue;
+        };
+        // Over HTTP/2 each line is logged a second time, among curl's own remarks.
+        let logged = [format!("* [HTTP/2] [1] [{line}]"), format!("> {line}")];
+        log.extend([
+            shell.secrets.narrowed(
+                mark,
+                logged
+                    .iter()
+                    .flat_map(|text| Line::samples_in(text))
+                    .collect(),
+            ),
+            '\n',
+        ]);
+    }
+    log
 }
 
 pub(super) fn wget(shell: &mut Shell, call: &Call) -> String {

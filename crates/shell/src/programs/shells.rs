@@ -6,7 +6,8 @@ use crate::model::{Call, Shell, Sink};
 
 pub(super) fn shell(shell: &mut Shell, call: &Call) -> String {
     shell.subshell(|shell| {
-        (shell.scope.traces, shell.scope.echoes_input) = (false, false);
+        let options = shell.variables.exported("SHELLOPTS").unwrap_or_default();
+        (shell.scope.traces, shell.scope.echoes_input) = (options.contains("xtrace"), false);
         let words = set_options(shell, &call.args);
         let options = &call.args[..call.args.len() - words.len()];
         let has = |letter| {
@@ -56,6 +57,7 @@ fn run_file(shell: &mut Shell, file: &str) -> String {
         shell.expose(&script, Sink::Trace("set -v".to_owned()));
     }
     if script == value::unknown() {
+        shell.trace_script(file);
         script
     } else {
         shell.eval(&script)

@@ -20,6 +20,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> String {
     note_outputs(shell, &call.args);
     note_package_program(shell, call);
     note_commit(shell, call);
+    super::fetching::note_pulled_env_file(shell, call);
     run_wrapped(shell, call).unwrap_or_else(|| super::network::transfer(shell, call))
 }
 

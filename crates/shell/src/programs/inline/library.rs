@@ -160,8 +160,15 @@ impl Reader<'_, '_> {
             "join" if !call.is_method() => arguments.positional.join("/"),
             "slice" | "substring" | "substr" if is_few(arguments.at(1)) => value::unknown(),
             "split" if call.is_of("shlex") => first.to_owned(),
+            "charAt" | "charCodeAt" => value::unknown(),
             // What comes first is a name.
             "split" | "partition" if first == "=" => format!("{UNKNOWN}{receiver}"),
+            // A list of parts, of which the last is no single character.
+            "split" | "rsplit" | "splitlines" | "readlines" | "partition"
+                if value::has_secret(receiver) =>
+            {
+                format!("{receiver}{UNKNOWN}")
+            }
             "list" | "sorted" if self.is_mapping(first) => value::unknown(),
             function if listed(MEASURES, function) => value::unknown(),
             function if listed(CARRIES, function) && !call.is_method() => arguments.all(),

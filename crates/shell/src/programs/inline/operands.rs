@@ -163,6 +163,12 @@ impl Reader<'_, '_> {
             {
                 value::unknown()
             }
+            // The last character of a text, as in `key[-1]` or `key[key.length - 1]`.
+            [.., Operator("-"), Name("1")]
+                if value::marks(value).eq(value.chars()) && value.chars().count() == 1 =>
+            {
+                value::unknown()
+            }
             // The name in `line.split("=")`.
             [Name("0")] if value.starts_with(value::UNKNOWN) => value::unknown(),
             [Name(digits)] if digits.parse::<usize>().is_ok() => value.to_owned(),

@@ -13,6 +13,10 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
     Some(shell.secret(Source::Command(name, prints)) + "\n")
 }
 
+pub(super) fn has_rows(program: &str) -> bool {
+    table::rows(program).is_some()
+}
+
 /// The command's name for a message, and what it prints.
 pub fn printed_secret(program: &str, words: &[String]) -> Option<(String, Prints)> {
     let row = table::rows(program)?

@@ -138,10 +138,10 @@ pub(super) fn rows(program: &str) -> Option<&'static str> {
         "pulumi" => "+--show-secrets; config get ?secret; env open",
         "esc" => "open; env open",
         "terraform" | "tofu" => {
-            "output ?secret +-raw|-json; output +-json $; state pull; show +-json $; show +-json =plan"
+            "output ?secret +-raw|-json; output +-json $ =variables; state pull; show +-json $; show +-json =plan"
         }
         "terragrunt" => {
-            "** output ?secret +-raw|-json; ** output +-json $; ** state pull; ** show +-json $; ** show +-json =plan"
+            "** output ?secret +-raw|-json; ** output +-json $ =variables; ** state pull; ** show +-json $; ** show +-json =plan"
         }
         "cdktf" => "output +--outputs-file-include-sensitive-outputs",
         "sst" => "secret list =variables; state export +--decrypt",

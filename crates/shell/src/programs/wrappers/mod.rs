@@ -9,6 +9,10 @@ use crate::model::value::{self, has_secret};
 use crate::model::{Call, Shell};
 use crate::syntax::is_name;
 
+/// The wrappers that exist to put secrets into a command's environment.
+const GIVE_SECRETS: &str = "dotenv env-cmd dotenvx op bws doppler infisical railway teller phase foreman honcho \
+    aws-vault chamber sops envchain summon berglas direnv";
+
 /// `None` if the call wraps nothing.
 pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
     let wrapper = wrapper(&call.program)?;
@@ -32,6 +36,7 @@ pub(super) fn run(shell: &mut Shell, call: &Call) -> Option<String> {
     }
     Some(shell.subshell(|shell| {
         shell.scope.remote |= wrapper.remote;
+        shell.scope.is_given_secrets |= listed(GIVE_SECRETS, &call.program);
         value(wrapper.folder)
             .into_iter()
             .for_each(|folder| shell.change_folder(folder));

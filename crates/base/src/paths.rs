@@ -19,6 +19,17 @@ pub fn normalize(path: &Path) -> PathBuf {
     folded
 }
 
+/// `path` with every link followed, even one that leads nowhere yet. Its last components need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let target = crate::files::link_target(path).unwrap_or_else(|_| path.to_owned());
+    let resolve_from = |above: &Path| {
+        let rest = target.strip_prefix(above).ok()?;
+        Some(above.canonicalize().ok()?.join(rest))
+    };
+    let resolved = target.ancestors().find_map(resolve_from);
+    normalize(&resolved.unwrap_or(target))
+}
+
 /// The top of the work tree that holds the absolute path `start`, which need not exist.
 pub fn repository_root(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| is_repository_root(folder))

@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
+use hookward_base::paths::real_path;
+use hookward_base::platform::is_program;
+use hookward_base::process::on_path;
 
 use crate::SetupError;
 use crate::error::AtPath;
-use crate::places::{is_executable, on_path, read, real_path};
+use crate::places::read;
 use crate::plan::{Change, Entry, Kind, Part, Plan};
 
 pub(crate) const COMMIT_SCAN: &str = "commit-scan";
@@ -31,10 +34,18 @@ pub(crate) fn own_folder(env: &Environment) -> Result<PathBuf, SetupError> {
     })
 }
 
-pub(crate) fn first_missing(folder: &Path) -> Option<PathBuf> {
+/// The folder that the last install used, or this binary's own if that one is no longer whole.
+pub(crate) fn installed_folder(plan: &Plan) -> Result<PathBuf, SetupError> {
+    match &plan.record.bin_dir {
+        Some(folder) if first_missing(folder).is_none() => Ok(folder.clone()),
+        _ => own_folder(plan.env),
+    }
+}
+
+fn first_missing(folder: &Path) -> Option<PathBuf> {
     names()
         .map(|name| folder.join(name))
-        .find(|binary| !is_executable(binary))
+        .find(|binary| !is_program(binary))
 }
 
 /// Plans the copies. Each goes into place by rename, so a hook that starts meanwhile finds a whole binary.
@@ -52,7 +63,7 @@ pub(crate) fn copy(plan: &mut Plan, from: &Path, to: &Path) -> Result<(), SetupE
         }
         plan.record
             .set(Entry::whole(&path, Part::Binary, String::new()));
-        if before != after || !is_executable(&path) {
+        if before != after || !is_program(&path) {
             plan.require(Change {
                 mode: 0o755,
                 ..Change::new(&path, Kind::Copy, before, after)
@@ -62,7 +73,7 @@ pub(crate) fn copy(plan: &mut Plan, from: &Path, to: &Path) -> Result<(), SetupE
     Ok(())
 }
 
-/// Any version of any of our binaries names the project. A script that calls us does too.
+/// Every version of our binaries holds the word "hookward". So may a script that calls us, which is not ours.
 pub(crate) fn is_ours(content: &[u8]) -> bool {
     !content.starts_with(b"#!") && memchr::memmem::find(content, b"hookward").is_some()
 }

@@ -32,6 +32,12 @@ pub enum SetupError {
     MissingBinary(PathBuf),
     #[error("{} exists and is not hookward's; move it away, or choose another folder", printable_path(.0))]
     Occupied(PathBuf),
+    #[error(
+        "{} belongs to user {owner}, who could not read what root writes there, and whose git would then fail. \
+         Run this as that user: `sudo -H -u '#{owner}' hookward ...`. For root's own setup, set HOME to root's folder",
+        printable_path(path)
+    )]
+    AnotherUsersHome { path: PathBuf, owner: u32 },
     #[error("{} is not a UTF-8 path, so it cannot be written into a settings file", printable_path(.0))]
     NotUtf8(PathBuf),
 }

@@ -97,7 +97,7 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
             !applied.manual.is_empty(),
         ),
     };
-    confirm(
+    correct_table(
         env,
         &hooks,
         &roots,
@@ -116,16 +116,11 @@ pub fn retrofit(
 ) -> Result<Installation, SetupError> {
     let roots = discover::roots(env, folders)?;
     let mut plan = Plan::begin(env, dry_run)?;
-    let installed = plan
-        .record
-        .bin_dir
-        .clone()
-        .filter(|folder| binaries::first_missing(folder).is_none());
-    let bin_dir = installed.map_or_else(|| binaries::own_folder(env), Ok)?;
+    let bin_dir = binaries::installed_folder(&plan)?;
     let hooks = HookFiles::new(&plan.places, &bin_dir)?;
     plan.record.bin_dir = Some(bin_dir);
     let repositories = Some(git::retrofit::plan(&mut plan, &hooks, &roots, false)?);
-    confirm(
+    correct_table(
         env,
         &hooks,
         &roots,
@@ -156,8 +151,8 @@ fn chosen_bin_dir(env: &Environment, named: Option<&Path>) -> Result<PathBuf, Se
     Ok(folder)
 }
 
-/// The table foretells a plan that works. Where a write failed, it is replaced by what is really there.
-fn confirm(
+/// The table of repositories assumes that every write works. If one failed, it is made again from what is on disk.
+fn correct_table(
     env: &Environment,
     hooks: &HookFiles,
     roots: &[PathBuf],

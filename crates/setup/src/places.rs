@@ -3,11 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hookward_base::files::{is_absent, link_target, read_regular};
-use hookward_base::paths::normalize;
-use hookward_base::{Environment, NoHome};
+use hookward_base::files::{is_absent, read_regular};
+use hookward_base::{Environment, NoHome, platform};
 
-use crate::SetupError;
+use crate::error::SetupError;
 
 /// Far above any settings file, hook or binary of ours.
 const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -25,6 +24,8 @@ pub(crate) struct Places {
     pub(crate) template: PathBuf,
     pub(crate) user_settings: PathBuf,
     pub(crate) user_instructions: PathBuf,
+    /// Claude Code loads each plugin in this folder, with no entry in its settings.
+    pub(crate) user_skills: PathBuf,
     pub(crate) managed_settings: PathBuf,
     pub(crate) installed_plugins: PathBuf,
 }
@@ -45,6 +46,7 @@ impl Places {
             template: data.join("git/template"),
             user_settings: claude.join("settings.json"),
             user_instructions: claude.join("CLAUDE.md"),
+            user_skills: claude.join("skills"),
             managed_settings: env
                 .var("HOOKWARD_MANAGED_SETTINGS")
                 .unwrap_or(managed.as_ref())
@@ -54,6 +56,31 @@ impl Places {
             data,
         })
     }
+}
+
+/// Only root can write into another user's folders, as `sudo -E` or a Dockerfile's `HOME=...` makes it do.
+pub fn refuse_another_users_home(env: &Environment) -> Result<(), SetupError> {
+    if !platform::is_root() {
+        return Ok(());
+    }
+    let folders = [
+        env.home()?.to_owned(),
+        env.config_home()?,
+        env.claude_dir()?,
+        env.state_dir()?,
+        env.data_dir()?,
+    ];
+    let git_config = env
+        .var("GIT_CONFIG_GLOBAL")
+        .map(|file| env.cwd().join(file));
+    for path in folders.into_iter().chain(git_config) {
+        let nearest = path.ancestors().find_map(|above| above.metadata().ok());
+        let owner = nearest.map_or(platform::ROOT, |metadata| platform::owner(&metadata));
+        if owner != platform::ROOT {
+            return Err(SetupError::AnotherUsersHome { path, owner });
+        }
+    }
+    Ok(())
 }
 
 /// A file's content, or `None` when there is no such file.
@@ -69,42 +96,11 @@ pub(crate) fn text_of(path: &Path) -> String {
     String::from_utf8_lossy(&read(path).ok().flatten().unwrap_or_default()).into_owned()
 }
 
-/// `path` with every link followed. Its last components need not exist.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    let target = link_target(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = |above: &Path| {
-        Some(
-            above
-                .canonicalize()
-                .ok()?
-                .join(target.strip_prefix(above).ok()?),
-        )
-    };
-    normalize(
-        &target
-            .ancestors()
-            .find_map(resolved)
-            .unwrap_or_else(|| target.clone()),
-    )
-}
-
 /// `folder` and those above it, as far as they do not exist yet.
 pub(crate) fn missing_folders(folder: &Path) -> impl Iterator<Item = &Path> {
     folder
         .ancestors()
         .take_while(|above| above.symlink_metadata().is_err())
-}
-
-pub(crate) fn is_executable(path: &Path) -> bool {
-    hookward_base::platform::is_program(path)
-}
-
-/// The program that `name` would start.
-pub(crate) fn on_path(env: &Environment, name: &str) -> Option<PathBuf> {
-    let folders = std::env::split_paths(env.var("PATH")?).filter(|folder| folder.is_absolute());
-    folders
-        .map(|folder| folder.join(name))
-        .find(|program| is_executable(program))
 }
 
 pub(crate) fn utf8(path: &Path) -> Result<&str, SetupError> {

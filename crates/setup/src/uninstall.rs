@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
+use hookward_base::paths::real_path;
 use hookward_base::text::printable_path;
 
 use crate::edit::block;
 use crate::edit::json::Document;
 use crate::error::{AtPath, Malformed};
 use crate::git::{global, hook_file};
-use crate::places::{read, real_path};
+use crate::places::read;
 use crate::plan::{Applied, Change, Entry, Kind, ManualStep, Part, Plan, digest};
 use crate::{SetupError, agent, binaries};
 
@@ -31,10 +32,13 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
             Err(error) if plan.record.entry(&entry.path.0).is_some() => {
                 plan.leave_to_user(ManualStep::say(format!("{error}.")));
             }
-            // Nothing says that we ever wrote to this file.
+            // The record does not list this file, so there may be nothing of ours in it.
             Err(_) => {}
         }
     }
+    // Even without a record.
+    let module_folder = plan.places.user_skills.join(agent::module::NAME);
+    agent::module::remove(&mut plan, &module_folder)?;
     hook_file::remove_all(&mut plan);
     let folders = [
         plan.places.data.clone(),
@@ -99,6 +103,9 @@ fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {
         }
         Part::Block { lines } => {
             let rest = block::remove(&before, lines).at(path)?;
+            if let Some(note) = global::no_longer_ignored(&before, &rest) {
+                plan.note(note);
+            }
             (Kind::Shared, restored(plan, entry, &before, rest, b""))
         }
         Part::Settings { deny_rules } => {

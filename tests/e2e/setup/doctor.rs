@@ -8,14 +8,14 @@ use super::machine::{Machine, SETTINGS};
 use crate::support::binary;
 use crate::support::client::Client;
 
-fn installed() -> Machine {
+pub(super) fn installed() -> Machine {
     let machine = Machine::new();
     machine.hookward(&["install"]).success();
     machine
 }
 
 /// The ids of the problems, each of which must come with a fix.
-fn problems(machine: &Machine) -> Vec<String> {
+pub(super) fn problems(machine: &Machine) -> Vec<String> {
     let ran = machine.hookward(&["doctor", "--format", "json"]);
     let mut checks = ran.json()["checks"].as_array().unwrap().clone();
     checks.retain(|check| check["status"] == "problem");
@@ -62,7 +62,13 @@ fn a_binary_that_is_missing_does_nothing_or_only_fails_is_found_out() {
 
     assert_eq!(
         problems(&machine),
-        ["secret-scan", "bash-guard", "memory-gate", "commit-scan"]
+        [
+            "secret-scan",
+            "bash-guard",
+            "memory-gate",
+            "module",
+            "commit-scan"
+        ]
     );
     machine
         .hookward(&["doctor"])
@@ -77,11 +83,90 @@ fn switches_are_found_at_every_level() {
         (".claude/settings.local.json", "disableAllHooks"),
         ("~/managed.json", "disableAllHooks"),
         ("~/managed.json", "allowManagedHooksOnly"),
+        ("~/managed-settings.d/10-policy.json", "disableAllHooks"),
+        (
+            "~/managed-settings.d/10-policy.json",
+            "allowManagedHooksOnly",
+        ),
     ] {
         let machine = installed();
         machine.write(file, json!({key: true}).to_string());
         assert_eq!(problems(&machine), ["hooks-disabled"], "{key} in {file}");
     }
+}
+
+#[test]
+fn managed_drop_ins_count_in_the_order_of_their_names() {
+    let machine = installed();
+    let set = |name: &str, value: bool| {
+        machine.write(
+            &format!("~/managed-settings.d/{name}"),
+            json!({"allowManagedHooksOnly": value}).to_string(),
+        );
+    };
+    set("20-b.json", false);
+    for name in ["10-a.json", "30-c.json.bak", ".40-d.json"] {
+        set(name, true);
+    }
+    assert_eq!(problems(&machine), [""; 0]);
+
+    set("50-e.json", true);
+    machine.hookward(&["doctor"]).exits(1).says("50-e.json");
+}
+
+#[test]
+fn each_way_to_switch_a_protection_off_is_named() {
+    let machine = installed();
+    let config = "~/.config/hookward/config.toml";
+    for (file, text, named) in [
+        (
+            config,
+            "bash.disable = ['secret-exposure']",
+            "secret-exposure (bash.disable)",
+        ),
+        (config, "bash.push = 'pass'", "bash.push"),
+        (
+            config,
+            "bash.default_production = false",
+            "bash.default_production",
+        ),
+        (config, "memory.mode = 'lint'", "memory.mode"),
+        (config, "memory.disable = ['canon-drift']", "memory.disable"),
+        (
+            config,
+            "secrets.disable_rules = ['jwt']",
+            "jwt (secrets.disable_rules)",
+        ),
+        (
+            config,
+            "secrets.ignore_names = ['DB_PASSWORD']",
+            "secrets.ignore_names",
+        ),
+        (
+            config,
+            "secrets.allow_paths = ['*.py']",
+            "secrets.allow_paths",
+        ),
+        (config, "protect.log = false", "protect.log"),
+        (
+            ".claude/settings.json",
+            r#"{"env": {"CLAUDE_ALLOW_PUSH": "1"}}"#,
+            "CLAUDE_ALLOW_PUSH=1",
+        ),
+    ] {
+        let file = machine.write(file, text);
+        machine
+            .hookward(&["doctor"])
+            .success()
+            .says(named)
+            .never_says("Protected.");
+        fs::remove_file(file).unwrap();
+    }
+    machine.write(config, "bash.push = 'ask'\nprotect.reads = true");
+    machine
+        .hookward(&["doctor"])
+        .success()
+        .never_says("switches");
 }
 
 #[test]

@@ -121,3 +121,30 @@ fn a_folder_that_cannot_be_listed_is_named_and_is_no_failure() {
         .success()
         .says("was not searched");
 }
+
+#[test]
+fn a_subfolder_stands_for_its_repository_but_a_folder_of_repositories_does_not() {
+    let machine = Machine::new();
+    machine.write("app/src/deep/main.c", "");
+    machine.repository("app");
+    machine
+        .hookward(&["retrofit", "app/src/deep"])
+        .success()
+        .says("protected: 1 of 1");
+    machine.assert_refuses_token("app");
+    assert_eq!(machine.diagnose("app/src")["commit"]["protected"], true);
+    machine.hookward(&["uninstall"]).success();
+    assert!(!machine.path("app/.git/hooks/pre-commit").exists());
+
+    machine.repository("app/clones/other");
+    machine
+        .hookward(&["retrofit", "app/clones"])
+        .success()
+        .says("protected: 1 of 1");
+    assert!(!machine.path("app/.git/hooks/pre-commit").exists());
+
+    machine.write("~/empty/note", "");
+    machine
+        .hookward(&["retrofit", "~/empty"])
+        .says("No repository was found");
+}

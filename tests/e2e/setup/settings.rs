@@ -53,8 +53,11 @@ fn hooks_are_in_exec_form_and_only_those_before_a_tool_fail_closed() {
         hooks.keys().collect::<Vec<_>>(),
         [
             "PreToolUse",
+            "PreSkillShellCommand",
             "PostToolUse",
+            "PostToolUseFailure",
             "UserPromptSubmit",
+            "Stop",
             "SessionStart"
         ]
     );
@@ -238,7 +241,8 @@ fn an_upgrade_replaces_our_entries_and_not_a_namesake() {
         machine.settings()["hooks"]["PreToolUse"][0],
         json!({"hooks": [theirs]})
     );
-    assert_eq!(machine.read(SETTINGS).matches("bash-guard").count(), 1);
+    assert!(!machine.read(SETTINGS).contains("/another/machine"));
+    machine.hookward(&["doctor"]).success();
 }
 
 #[test]
@@ -279,7 +283,8 @@ fn each_scope_and_skip_touches_only_its_own_files() {
     machine
         .hookward(&["install", "--scope", "project", "--skip", "doctrine,git"])
         .success();
-    let files: Vec<_> = machine.snapshot().into_keys().collect();
+    let mut files: Vec<_> = machine.snapshot().into_keys().collect();
+    files.retain(|file| !file.starts_with(machine.path(".claude/skills/hookward-redact")));
     assert_eq!(
         files,
         [

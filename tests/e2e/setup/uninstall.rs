@@ -224,37 +224,53 @@ fn a_line_added_inside_our_hook_is_backed_up() {
 }
 
 #[test]
-fn what_version_1_wrote_into_other_programs_files_is_upgraded_and_removed() {
+fn it_says_which_secret_files_git_no_longer_ignores() {
     let machine = Machine::new();
-    machine.repository("app");
-    let home = machine.path("~/");
-    let home = home.to_str().unwrap().trim_end_matches('/');
-    let files = [
-        (SETTINGS, include_str!("fixtures/settings-v1.json")),
-        ("~/.gitconfig", include_str!("fixtures/gitconfig-v1.txt")),
-        (
-            "app/.git/hooks/pre-commit",
-            include_str!("fixtures/pre-commit-v1.txt"),
-        ),
-    ];
-    files
-        .iter()
-        .for_each(|(file, sample)| drop(machine.write(file, sample.replace("@HOME@", home))));
-
-    machine.hookward(&["install", "--repos", "app"]).success();
-
-    machine
-        .hookward(&["doctor"])
-        .success()
-        .says("protected: 1 of 1");
-    assert_eq!(machine.read("~/.gitconfig").matches("[include]").count(), 1);
-    assert!(!machine.read(SETTINGS).contains(&format!("{home}/bin")));
-    machine.hookward(&["uninstall"]).success();
-    for (file, _) in files {
-        let left = fs::read_to_string(machine.path(file)).unwrap_or_default();
+    machine.write(
+        "~/.config/git/ignore",
+        "*.pem
+",
+    );
+    machine.hookward(&["install"]).success();
+    for args in [&["uninstall", "--dry-run"][..], &["uninstall"]] {
+        let ran = machine.hookward(args).success();
+        let warning = ran
+            .stdout
+            .lines()
+            .find(|line| line.contains("no longer ignored"))
+            .unwrap();
         assert!(
-            !left.contains("hookward") && !left.contains("-scan"),
-            "{file}: {left}"
+            warning.contains(": .env ") && !warning.contains("*.pem"),
+            "{warning}"
         );
+    }
+    machine
+        .hookward(&["uninstall"])
+        .success()
+        .never_says("ignored");
+}
+
+#[test]
+fn root_writes_nothing_into_another_users_folders() {
+    for folder in ["~/", "~/.claude", "~/.local"] {
+        let machine = Machine::new();
+        fs::create_dir_all(machine.path(folder)).unwrap();
+        // Only root can give a folder away, and only root could write into it afterwards.
+        if std::os::unix::fs::chown(machine.path(folder), Some(12345), None).is_err() {
+            return;
+        }
+        for args in [
+            &["install"][..],
+            &["retrofit", "."],
+            &["uninstall"],
+            &["memory", "schedule"],
+        ] {
+            machine
+                .hookward(args)
+                .exits(2)
+                .says("belongs to user 12345")
+                .says("sudo -H -u");
+        }
+        assert!(machine.snapshot().is_empty() && !machine.path("~/.local/state").exists());
     }
 }

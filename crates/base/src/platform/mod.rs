@@ -39,6 +39,15 @@ pub fn owner(metadata: &Metadata) -> u32 {
     metadata.uid()
 }
 
+/// The id of the user who may write anywhere.
+pub const ROOT: u32 = 0;
+
+/// Whether what this process creates belongs to root.
+pub fn is_root() -> bool {
+    let created = tempfile::tempfile().and_then(|file| file.metadata());
+    created.is_ok_and(|metadata| owner(&metadata) == ROOT)
+}
+
 /// What is the same for every name of one file, and differs between files.
 pub fn identity(metadata: &Metadata) -> (u64, u64) {
     (metadata.dev(), metadata.ino())

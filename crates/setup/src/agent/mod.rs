@@ -1,11 +1,12 @@
-//! The second layer: our hooks in Claude Code's settings.
+//! The second layer: our hooks in Claude Code's settings, and the hooks module.
 
+pub(crate) mod module;
 pub(crate) mod registration;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_base::paths::{project_root, repository_root};
+use hookward_base::paths::{project_root, real_path, repository_root};
 use hookward_base::text::printable_path;
 use hookward_git::Git;
 use serde_json::{Value, json};
@@ -14,13 +15,14 @@ use self::registration::{Registration, items, plugin_switch};
 use crate::SetupError;
 use crate::edit::json::Document;
 use crate::error::Malformed;
-use crate::places::{read, real_path};
+use crate::places::read;
 use crate::plan::{Part, Plan, SharedEdit};
 
 const DENY_RULES: &str = include_str!("../../../../hooks-config/strict-env.txt");
 const DENY_PATH: [&str; 2] = ["permissions", "deny"];
 pub(crate) const PROJECT_SETTINGS: &str = ".claude/settings.json";
 pub(crate) const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
+pub(crate) const PROJECT_SKILLS: &str = ".claude/skills";
 
 /// Whose settings get the hooks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,7 +81,7 @@ impl Wanted {
     }
 }
 
-/// `bin_dirs` are the folders whose binaries are known to be ours.
+/// `bin_dirs` are the folders whose binaries are known to be ours. The first is the one to use.
 pub(crate) fn plan(
     plan: &mut Plan,
     scope: Scope,
@@ -107,12 +109,14 @@ pub(crate) fn plan(
     }
 
     let switch_in = |file: &PathBuf| plugin_switch(parsed(file)?.value());
-    if files.iter().rev().find_map(switch_in) == Some(true) {
+    let has_plugin = files.iter().rev().find_map(switch_in) == Some(true);
+    plan_module(plan, scope, has_plugin, &bin_dirs[0].join("secret-scan"))?;
+    if has_plugin {
         wanted.hooks.clear();
         plan.note(
             "The hookward plugin is enabled and runs the agent hooks, so the settings get none.",
         );
-    } else if travels_with_git(plan, file) {
+    } else if could_be_committed(plan, file) {
         plan.note(format!(
             "Warning: {} is in a git work tree. On a machine that gets this file without hookward's \
              binaries at the same path, Claude Code's tool calls are blocked until `hookward install` runs there.",
@@ -125,6 +129,31 @@ pub(crate) fn plan(
         );
     }
     put(plan, file, &wanted, bin_dirs)
+}
+
+/// The plugin brings its own copy of the module.
+fn plan_module(
+    plan: &mut Plan,
+    scope: Scope,
+    has_plugin: bool,
+    scanner: &Path,
+) -> Result<(), SetupError> {
+    let folder = match scope {
+        Scope::User => plan.places.user_skills.join(module::NAME),
+        Scope::Project => project_root(plan.env.cwd())
+            .join(PROJECT_SKILLS)
+            .join(module::NAME),
+    };
+    for other in module::recorded_folders(&plan.record) {
+        if other != folder && other.join(module::SCRIPT).exists() {
+            module::put(plan, &other, scanner)?;
+        }
+    }
+    if has_plugin {
+        module::remove(plan, &folder)
+    } else {
+        module::put(plan, &folder, scanner)
+    }
 }
 
 /// The settings files of earlier runs that still have our hooks.
@@ -187,7 +216,7 @@ pub(crate) fn remove(
     bin_dirs: &[PathBuf],
     deny_rules: &[String],
 ) -> Result<(), Malformed> {
-    // From the end, so that the positions still to come stay true.
+    // From the end, so that a removal does not shift the positions of the others.
     for ((group, handler), hook) in our_hooks(document.value(), bin_dirs).rev() {
         let is_alone = items(&document.value()["hooks"][&hook.event][group]["hooks"]).len() == 1;
         let path = [
@@ -222,7 +251,7 @@ fn deny_rule_index(document: &Document, rule: &str) -> Option<usize> {
         .position(|listed| listed == rule)
 }
 
-fn travels_with_git(plan: &Plan, file: &Path) -> bool {
+fn could_be_committed(plan: &Plan, file: &Path) -> bool {
     let real = real_path(file);
     repository_root(&real).is_some_and(|root| {
         let check = [

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use regex::bytes::RegexBuilder;
 use serde_json::{Value, json};
 
 use crate::binaries::AGENT_HOOKS;
@@ -90,12 +91,40 @@ impl Registration {
                     && (!command.exists() || command.with_file_name("hookward").exists()))
     }
 
+    /// The matcher's tool names. A pattern counts as one name, and no matcher as `*`.
+    pub(crate) fn tools(&self) -> Vec<&str> {
+        match self.matcher.as_deref() {
+            None | Some("") => vec!["*"],
+            Some(list) if is_list_of_names(list) => list.split('|').collect(),
+            Some(pattern) => vec![pattern],
+        }
+    }
+
+    /// Whether the handler can stop each call of `tool`. An `if` lets most calls by, and an `async` hook stops none.
+    pub(crate) fn guards(&self, tool: &str) -> bool {
+        let can_stop = self.handler["if"].is_null() && self.handler["async"] != true;
+        let is_matched_by = |name: &str| name == "*" || name == tool || is_pattern_for(name, tool);
+        can_stop && self.tools().into_iter().any(is_matched_by)
+    }
+
     pub(crate) fn group(&self) -> Value {
         match &self.matcher {
             Some(matcher) => json!({"matcher": matcher, "hooks": [self.handler]}),
             None => json!({"hooks": [self.handler]}),
         }
     }
+}
+
+/// The client matches a list of plain names exactly, and takes anything else for an unanchored regex.
+fn is_list_of_names(matcher: &str) -> bool {
+    matcher
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_|".contains(c))
+}
+
+fn is_pattern_for(matcher: &str, tool: &str) -> bool {
+    let regex = || RegexBuilder::new(matcher).unicode(false).build();
+    !is_list_of_names(matcher) && regex().is_ok_and(|it| it.is_match(tool.as_bytes()))
 }
 
 /// The elements of an array. Anything else has none.

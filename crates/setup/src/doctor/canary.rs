@@ -1,36 +1,30 @@
 //! Harmless calls that a working hook must refuse. Nothing in them is ever carried out.
 
 use std::fs;
-use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Duration;
 
 use hookward_base::Environment;
+use hookward_base::process::{self, Finished, RunError};
 use hookward_base::text::printable_path;
+use hookward_core::REDACTION_MARKER;
 use hookward_git::Git;
 use hookward_scan::Policy;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::Check;
+use super::{Check, module};
 use crate::SetupError;
 use crate::error::AtPath;
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub(super) enum Failure {
-    NotStarted(io::Error),
-    Silent,
+    NoAnswer(RunError),
+    /// It answered, but not as hookward does.
     Broken,
-    Passed,
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::NotStarted(error)
-    }
+    LetThrough,
 }
 
 /// A scratch folder and a made-up token.
@@ -73,13 +67,33 @@ impl<'a> Canary<'a> {
             "session_id": "hookward-canary", "cwd": folder.to_string_lossy(), "permission_mode": "default",
             "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input,
         });
-        let (status, answer) = self.run(program, folder, &payload.to_string())?;
+        let Finished {
+            status,
+            stdout: answer,
+            ..
+        } = self.run(program, folder, &payload.to_string())?;
         // A hook that cannot do its job refuses as well.
         let is_error = answer.contains("[bad-payload]") || answer.contains("[internal-error]");
-        match status {
+        match status.code() {
             Some(2) if answer.contains("\"deny\"") && !is_error => Ok(()),
-            Some(0) => Err(Failure::Passed),
+            Some(0) => Err(Failure::LetThrough),
             _ => Err(Failure::Broken),
+        }
+    }
+
+    /// Sends a row of the conversation, as the hooks module does.
+    pub(super) fn feed_row(&self, program: &Path) -> Result<(), Failure> {
+        let folder = self.scratch.path();
+        let payload = json!({
+            "session_id": "hookward-canary", "cwd": folder.to_string_lossy(),
+            "hook_event_name": "ConversationRow", "texts": [self.line],
+        });
+        let finished = self.run(program, folder, &payload.to_string())?;
+        let answer: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
+        match (finished.status.success(), answer["texts"][0].as_str()) {
+            (true, Some(text)) if text.contains(REDACTION_MARKER) => Ok(()),
+            (true, _) => Err(Failure::LetThrough),
+            (false, _) => Err(Failure::Broken),
         }
     }
 
@@ -100,23 +114,14 @@ impl<'a> Canary<'a> {
         program: &Path,
         repository: &Path,
     ) -> Result<(), Failure> {
-        match self.run(program, repository, "")?.0 {
+        match self.run(program, repository, "")?.status.code() {
             Some(1) => Ok(()),
-            Some(0) => Err(Failure::Passed),
+            Some(0) => Err(Failure::LetThrough),
             _ => Err(Failure::Broken),
         }
     }
 
-    /// The exit code and standard output. Both streams are files, so neither side can block the other.
-    fn run(
-        &self,
-        program: &Path,
-        folder: &Path,
-        input: &str,
-    ) -> Result<(Option<i32>, String), Failure> {
-        let (mut stdin, mut stdout) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        stdin.write_all(input.as_bytes())?;
-        stdin.rewind()?;
+    fn run(&self, program: &Path, folder: &Path, input: &str) -> Result<Finished, Failure> {
         // Run from a git hook, we inherit variables that point at the user's repository.
         let is_kept = |name: &[u8]| !name.starts_with(b"GIT_") || name.starts_with(b"GIT_CONFIG_");
         let variables = self
@@ -130,26 +135,7 @@ impl<'a> Canary<'a> {
             .envs(variables)
             .env("HOOKWARD_CANARY", "1");
         command.env("CLAUDE_PROJECT_DIR", folder);
-        let mut child = command
-            .stdin(stdin)
-            .stdout(stdout.try_clone()?)
-            .stderr(Stdio::null())
-            .spawn()?;
-
-        let started = Instant::now();
-        while started.elapsed() < PATIENCE {
-            if let Some(status) = child.try_wait()? {
-                stdout.rewind()?;
-                return Ok((
-                    status.code(),
-                    io::read_to_string(stdout).unwrap_or_default(),
-                ));
-            }
-            sleep(Duration::from_millis(2));
-        }
-        child.kill()?;
-        child.wait()?;
-        Err(Failure::Silent)
+        process::run(&mut command, input, TIME_LIMIT).map_err(Failure::NoAnswer)
     }
 }
 
@@ -177,25 +163,25 @@ fn random_text(length: usize) -> String {
     (0..length).map(|_| random.alphanumeric()).collect()
 }
 
-/// The check for one canary's outcome. Its id is the name of the binary.
+/// The check for one canary's outcome. `name` is its id: the name of the binary, or that of the module's check.
 pub(super) fn verdict(name: &'static str, program: &Path, outcome: Result<(), Failure>) -> Check {
     let canary = match name {
         "bash-guard" => "`git commit --no-verify`",
         "memory-gate" => "a made-up token in CLAUDE.md",
+        module::ID => "a made-up token from the hooks module",
         _ => "a made-up token",
     };
     let reinstall =
         "Install the binaries again (`./install` or `cargo install`), then run `hookward install`.";
     let (trouble, fix) = match outcome {
+        Ok(()) if name == module::ID => {
+            return Check::ok(name, "the hooks module redacts a made-up token");
+        }
         Ok(()) => return Check::ok(name, format!("{name} refuses {canary}")),
-        Err(Failure::NotStarted(_)) if !program.exists() => ("is missing".to_owned(), reinstall),
-        Err(Failure::NotStarted(error)) => (format!("cannot be started: {error}"), reinstall),
-        Err(Failure::Silent) => (
-            format!("did not answer in {} seconds", PATIENCE.as_secs()),
-            reinstall,
-        ),
+        Err(Failure::NoAnswer(_)) if !program.exists() => ("is missing".to_owned(), reinstall),
+        Err(Failure::NoAnswer(error)) => (error.to_string(), reinstall),
         Err(Failure::Broken) => (format!("failed when given {canary}"), reinstall),
-        Err(Failure::Passed) => (
+        Err(Failure::LetThrough) => (
             format!("let {canary} through"),
             "Remove whatever allows it from your hookward config.toml. If nothing does, install the binaries again.",
         ),

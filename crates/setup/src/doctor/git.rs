@@ -4,24 +4,24 @@ use std::path::Path;
 
 use hookward_git::Git;
 
-use super::{Check, Patient, RUN_INSTALL, Status, canary};
+use super::{Check, Machine, RUN_INSTALL, Status, canary};
 use crate::SetupError;
 use crate::binaries::COMMIT_SCAN;
 use crate::git::discover::Found;
 use crate::git::{config_hooks, retrofit};
 
-pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
-    let repository = patient.canary.new_repository()?;
-    let scanner = Path::new(patient.hooks.scanner());
-    let outcome = patient.canary.feed_commit_scan(scanner, &repository);
+pub(super) fn check(machine: &Machine) -> Result<Vec<Check>, SetupError> {
+    let repository = machine.canary.new_repository()?;
+    let scanner = Path::new(machine.hooks.scanner());
+    let outcome = machine.canary.feed_commit_scan(scanner, &repository);
     let mut checks = vec![canary::verdict(COMMIT_SCAN, scanner, outcome)];
 
-    let git = Git::in_folder(patient.env, &repository);
+    let git = Git::in_folder(machine.env, &repository);
     let found = Found {
         repositories: [repository].into(),
         ..Found::default()
     };
-    for report in retrofit::inspect(patient.env, &patient.hooks, &found)? {
+    for report in retrofit::inspect(machine.env, &machine.hooks, &found)? {
         let gap = [("commits", &report.commit), ("pushes", &report.push)]
             .into_iter()
             .find(|(_, it)| !it.protected);
@@ -45,7 +45,7 @@ pub(super) fn check(patient: &Patient) -> Result<Vec<Check>, SetupError> {
         });
     }
 
-    if !patient.places.config_hooks.exists() && config_hooks::are_supported(&git)? {
+    if !machine.places.config_hooks.exists() && config_hooks::are_supported(&git)? {
         let message =
             "this git can scan in every repository, beside any hook manager, but is not set up to";
         checks.push(Check::warning("config-hooks", message, RUN_INSTALL));

@@ -2,22 +2,26 @@
 
 mod agent;
 mod canary;
+mod config;
 mod git;
+mod module;
+mod plugins;
 mod schema;
+mod settings;
 
 use std::path::{Path, PathBuf};
 
-use hookward_base::paths::{project_root, repository_root};
+use hookward_base::Environment;
+use hookward_base::paths::{project_root, real_path, repository_root};
 use hookward_base::text::printable_path;
-use hookward_base::{Config, Environment};
-use hookward_scan::Policy;
 use serde::Serialize;
 
 use self::canary::Canary;
+use self::settings::Settings;
 use crate::edit::block;
 use crate::git::hook_file::HookFiles;
 use crate::git::{discover, retrofit};
-use crate::places::{Places, real_path, text_of};
+use crate::places::{Places, text_of};
 use crate::plan::{ManualStep, Record};
 use crate::{RepositoryReport, SetupError, binaries};
 
@@ -27,7 +31,7 @@ const RUN_INSTALL: &str = "Run `hookward install`.";
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
     Ok,
-    /// Something is missing that stops nothing by itself.
+    /// Worth knowing, but it does not change the exit status.
     Warning,
     Problem,
 }
@@ -49,6 +53,10 @@ impl Check {
             message: message.into(),
             fix: Vec::new(),
         }
+    }
+
+    fn is_ok(&self) -> bool {
+        self.status == Status::Ok
     }
 
     fn problem(id: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
@@ -75,9 +83,12 @@ pub struct Diagnosis {
     pub repositories: Vec<RepositoryReport>,
 }
 
-/// The installation being examined.
-struct Patient<'a> {
+/// What the checks look at.
+struct Machine<'a> {
     env: &'a Environment,
+    /// The project of the current folder.
+    project: PathBuf,
+    settings: Settings,
     places: Places,
     record: Record,
     bin_dir: PathBuf,
@@ -85,7 +96,7 @@ struct Patient<'a> {
     canary: Canary<'a>,
 }
 
-impl<'a> Patient<'a> {
+impl<'a> Machine<'a> {
     fn new(env: &'a Environment) -> Result<Self, SetupError> {
         let places = Places::of(env)?;
         let record = Record::load(&places.record)?.unwrap_or_default();
@@ -94,8 +105,11 @@ impl<'a> Patient<'a> {
             .clone()
             .map_or_else(|| binaries::own_folder(env), Ok)?;
         let hooks = HookFiles::new(&places, &bin_dir)?;
+        let project = project_root(env.cwd()).to_owned();
         Ok(Self {
             env,
+            settings: Settings::in_effect(&places, &project),
+            project,
             places,
             record,
             bin_dir,
@@ -103,13 +117,18 @@ impl<'a> Patient<'a> {
             canary: Canary::new(env)?,
         })
     }
+
+    /// Whether the agent hooks were installed by a release that has the hooks module.
+    fn is_up_to_date(&self) -> bool {
+        !crate::agent::module::recorded_folders(&self.record).is_empty()
+    }
 }
 
 /// Examines the repositories under `folders`; without any, the current one and those that were retrofitted.
 pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, SetupError> {
-    let patient = Patient::new(env)?;
+    let machine = Machine::new(env)?;
     let mut found = match folders {
-        [] => discover::search(env, &patient.record.roots()),
+        [] => discover::search(env, &machine.record.roots()),
         named => discover::search(env, &discover::roots(env, named)?),
     };
     if folders.is_empty() {
@@ -118,12 +137,12 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
             .extend(repository_root(env.cwd()).map(real_path));
     }
 
-    let mut checks = vec![doctrine(&patient.places.user_instructions)];
-    checks.extend(agent::check(&patient));
-    checks.extend(git::check(&patient)?);
+    let mut checks = vec![doctrine(&machine.places.user_instructions)];
+    checks.extend(agent::check(&machine));
+    checks.extend(git::check(&machine)?);
     if folders.is_empty()
-        && patient.record.searched.is_empty()
-        && !patient.places.config_hooks.exists()
+        && machine.record.searched.is_empty()
+        && !machine.places.config_hooks.exists()
     {
         let fix = "Run `hookward retrofit DIR` on the folders that hold them.";
         checks.push(Check::warning(
@@ -139,21 +158,21 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
             "If it holds repositories of yours, make it readable.",
         )
     }));
-    let here = real_path(project_root(env.cwd()));
+    let here = real_path(&machine.project);
     for project in found
         .repositories
         .iter()
         .filter(|project| **project != here)
     {
-        checks.extend(agent::check_project(project));
+        checks.extend(Settings::of_project(project).switches(false));
     }
     for project in found.repositories.iter().chain([&here]) {
-        checks.extend(config(env, project));
+        checks.extend(config::mistakes(env, project));
     }
-    checks.extend(switched_off(&Config::for_root(env, &here)));
+    checks.extend(config::switched_off(&machine));
     let checks = without_repeats(checks);
 
-    let mut repositories = retrofit::inspect(env, &patient.hooks, &found)?;
+    let mut repositories = retrofit::inspect(env, &machine.hooks, &found)?;
     if checks.iter().any(git::is_scanner_failure) {
         repositories
             .iter_mut()
@@ -175,21 +194,22 @@ pub(crate) fn self_test(
     git: bool,
     has_manual_steps: bool,
 ) -> Vec<Check> {
-    let checks = Patient::new(env).and_then(|patient| {
+    let checks = Machine::new(env).and_then(|machine| {
         let mut checks = if agent {
-            agent::check(&patient)
+            agent::check(&machine)
         } else {
             Vec::new()
         };
         if git {
-            checks.extend(git::check(&patient)?);
+            checks.extend(git::check(&machine)?);
         }
         // Installing again cannot write what this run could not.
         let steps = checks.iter_mut().flat_map(|check| &mut check.fix);
         for step in steps.filter(|step| has_manual_steps && step.instruction == RUN_INSTALL) {
             *step = ManualStep::say("See what is left for you to do, below.");
         }
-        // A hook that is registered twice works, and the plugin may be installed next. Only doctor need insist.
+        // These do not make the install a failure: a hook that is registered twice works, and the plugin may be
+        // installed next.
         let can_wait = [agent::REGISTERED_TWICE, agent::PLUGIN_MISSING];
         for check in checks
             .iter_mut()
@@ -222,69 +242,6 @@ fn doctrine(file: &Path) -> Check {
             RUN_INSTALL,
         ),
     }
-}
-
-fn config(env: &Environment, project: &Path) -> Vec<Check> {
-    let config = Config::for_root(env, project);
-    let policy = Policy::new(&config);
-    let problems = [
-        hookward_policy::registry::unknown_guards(&config),
-        hookward_memory::checks::config_problems(&config),
-        policy.check(),
-    ];
-    let mut checks: Vec<_> = (problems.into_iter().flatten())
-        .map(|problem| {
-            Check::problem(
-                "config",
-                problem.to_string(),
-                "Correct or remove that line.",
-            )
-        })
-        .collect();
-    let gitleaks_config = project.join(hookward_gitleaks::CONFIG_FILE);
-    if checks.is_empty() && gitleaks_config.exists() && canary::is_all_allowed(&policy) {
-        let message = format!(
-            "{} allows every secret in every file",
-            printable_path(&gitleaks_config)
-        );
-        checks.push(Check::problem(
-            "config",
-            message,
-            "Narrow the entry of its allowlist that matches anything.",
-        ));
-    }
-    checks
-}
-
-/// These are the user's choice, and easily forgotten.
-fn switched_off(config: &Config) -> Option<Check> {
-    let protect = &config.user.protect;
-    let switches = [
-        ("own_values", protect.own_values),
-        ("reads", protect.reads),
-        ("output", protect.output),
-        ("overwrites", protect.overwrites),
-        ("outbound", protect.outbound),
-        ("prompts", protect.prompts),
-        ("settings", protect.settings),
-    ];
-    let off: Vec<_> = switches
-        .iter()
-        .filter(|(_, is_on)| !is_on)
-        .map(|(key, _)| format!("protect.{key}"))
-        .collect();
-    let message = format!(
-        "{} switches off {}",
-        printable_path(&config.user_file.path),
-        off.join(", ")
-    );
-    (!off.is_empty()).then(|| {
-        Check::warning(
-            "switched-off",
-            message,
-            "If you no longer mean that, remove those lines.",
-        )
-    })
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

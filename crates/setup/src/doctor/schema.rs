@@ -85,7 +85,7 @@ const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
 /// The first mistake that costs the whole file, worded as its fix.
 pub(super) fn fatal_mistake(settings: &Value) -> Option<String> {
-    misfit(settings, &SETTINGS, "").or_else(|| {
+    wrong_type(settings, &SETTINGS, "").or_else(|| {
         STRICT_EVENTS
             .iter()
             .find_map(|event| entry_mistake(settings, event))
@@ -113,7 +113,7 @@ fn group_mistake(group: &Value, place: &str) -> Option<String> {
             r#"`{place}` is in the flat form; write it as {{"matcher": ..., "hooks": [{{"type": "command", "command": ...}}]}}"#
         ));
     }
-    misfit(group, &[("/matcher", STRING)], place).or_else(|| {
+    wrong_type(group, &[("/matcher", STRING)], place).or_else(|| {
         items(&group["hooks"])
             .iter()
             .enumerate()
@@ -124,17 +124,17 @@ fn group_mistake(group: &Value, place: &str) -> Option<String> {
                     Some("command") if handler["command"].is_null() => {
                         Some(format!("`{place}` needs a \"command\""))
                     }
-                    Some(_) => misfit(handler, &HANDLER, &place),
+                    Some(_) => wrong_type(handler, &HANDLER, &place),
                 }
             })
     })
 }
 
-fn misfit(object: &Value, shapes: &[(&str, Shape)], place: &str) -> Option<String> {
-    let is_misfit = |(pointer, shape): &&(&str, Shape)| {
+fn wrong_type(object: &Value, shapes: &[(&str, Shape)], place: &str) -> Option<String> {
+    let is_wrong_type = |(pointer, shape): &&(&str, Shape)| {
         object.pointer(pointer).is_some_and(|it| !(shape.fits)(it))
     };
-    let (pointer, shape) = shapes.iter().find(is_misfit)?;
+    let (pointer, shape) = shapes.iter().find(is_wrong_type)?;
     let key = format!("{place}{}", pointer.replace('/', "."));
     Some(format!(
         "`{}` must be {}",

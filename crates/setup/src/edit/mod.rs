@@ -2,4 +2,3 @@
 
 pub(crate) mod block;
 pub(crate) mod json;
-pub(crate) mod round_trip;

@@ -21,8 +21,8 @@ pub(crate) enum State {
     Runs,
     /// The hook file decides.
     Absent,
-    /// This key keeps the hook file from scanning as well.
-    DefeatedBy(String),
+    /// This key replaces our command. The hook file then sees the entry, and does not scan either.
+    OverriddenBy(String),
 }
 
 /// Older versions ignore the entries without a word.
@@ -86,7 +86,7 @@ impl Entries {
         ))
     }
 
-    /// `is_planned` stands in for global entries that are about to be written.
+    /// `is_planned` says that our global entries are about to be written, and should count already.
     pub(crate) fn state(&self, event: Event, is_planned: bool) -> State {
         let key = |name: &str| format!("hook.hookward-{}.{name}", event.name());
         let last = |key: &str| {
@@ -107,7 +107,7 @@ impl Entries {
         let is_listed = last(&key("event")).map_or(is_planned, |value| !value.is_empty());
         match last(&key("command")) {
             _ if !is_listed || is_disabled => State::Absent,
-            Some(command) if !command.contains(COMMIT_SCAN) => State::DefeatedBy(key("command")),
+            Some(command) if !command.contains(COMMIT_SCAN) => State::OverriddenBy(key("command")),
             _ => State::Runs,
         }
     }

@@ -60,7 +60,7 @@ pub(crate) fn roots(env: &Environment, named: &[PathBuf]) -> Result<Vec<PathBuf>
     named.iter().map(root).collect()
 }
 
-/// Links are not followed, so the search stays inside `roots` and cannot loop.
+/// The repositories in `roots`, and those that a root is a subfolder of. Links are not followed, so it cannot loop.
 pub(crate) fn search(env: &Environment, roots: &[PathBuf]) -> Found {
     let mut found = Found {
         roots: roots.to_vec(),
@@ -95,7 +95,23 @@ pub(crate) fn search(env: &Environment, roots: &[PathBuf]) -> Found {
             );
         }
     }
+    for root in roots {
+        let enclosing = enclosing_repository(env, root, &found);
+        found.repositories.extend(enclosing);
+    }
     found
+}
+
+/// The repository that the searched folder is a part of. A folder of other repositories is no part of the one
+/// around it, such as a home folder kept in git, unless that one tracks something in it.
+fn enclosing_repository(env: &Environment, folder: &Path, found: &Found) -> Option<PathBuf> {
+    let top = repository_root(folder).filter(|top| *top != folder)?;
+    let holds_repositories = found.repositories.iter().any(|it| it.starts_with(folder));
+    let has_tracked_files = || {
+        let listing = Git::in_folder(env, folder).output(&["ls-files"]);
+        listing.is_ok_and(|names| !names.is_empty())
+    };
+    (!holds_repositories || has_tracked_files()).then(|| top.to_owned())
 }
 
 /// Projects keep bare repositories among their test data, where a hook file would be a change to commit.

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
 use hookward_base::paths::normalize;
+use hookward_base::platform::is_program;
+use hookward_base::text::decode;
 use hookward_git::Git;
 
 use super::config_hooks::{self, quote};
@@ -15,7 +17,7 @@ use super::{Event, path_from};
 use crate::SetupError;
 use crate::edit::block::Syntax;
 use crate::error::AtPath;
-use crate::places::{is_executable, read, utf8};
+use crate::places::{read, utf8};
 use crate::plan::{Kind, Plan};
 
 const IGNORE_LIST: &str = include_str!("../../../../git-template/ignore");
@@ -78,6 +80,24 @@ pub(crate) fn plan(plan: &mut Plan, hooks: &HookFiles) -> Result<bool, SetupErro
     Ok(has_config_hooks)
 }
 
+/// What the user must know when a file goes from `before` to `after`, if that takes patterns off the ignore list.
+pub(crate) fn no_longer_ignored(before: &[u8], after: &[u8]) -> Option<String> {
+    let lists = |text: &[u8], pattern: &str| decode(text).lines().any(|line| line == pattern);
+    let patterns = IGNORE_LIST
+        .lines()
+        .filter(|line| !line.starts_with(['#', '!']));
+    let lost: Vec<_> = patterns
+        .filter(|pattern| !pattern.is_empty() && lists(before, pattern) && !lists(after, pattern))
+        .collect();
+    (!lost.is_empty()).then(|| {
+        format!(
+            "Warning: without hookward these files are no longer ignored by git, so `git add .` would commit them: {}\n\
+             Add those that you have to each repository's .gitignore, or to your global ignore file.",
+            lost.join(" ")
+        )
+    })
+}
+
 fn include(file: &Path) -> Result<String, SetupError> {
     Ok(format!("[include]\n\tpath = {}\n", quote(utf8(file)?)))
 }
@@ -136,7 +156,7 @@ fn copy_default_template(plan: &mut Plan, git: &Git, template: &Path) -> Result<
             if source.is_dir() {
                 folders.push(name);
             } else if !Event::ALL.iter().any(|event| name.ends_with(event.name())) {
-                let mode = if is_executable(&source) { 0o755 } else { 0o644 };
+                let mode = if is_program(&source) { 0o755 } else { 0o644 };
                 let content = read(&source).at(&source)?.unwrap_or_default();
                 plan.put_file(&template.join(name), content, Kind::Copy, mode)?;
             }

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use hookward_base::paths::real_path;
+use hookward_base::platform::is_program;
 use hookward_base::text::shell_quote;
 
 use super::repository::Repository;
@@ -11,7 +13,7 @@ use crate::SetupError;
 use crate::binaries::COMMIT_SCAN;
 use crate::edit::block::{self, Syntax};
 use crate::error::AtPath;
-use crate::places::{Places, is_executable, read, real_path, utf8};
+use crate::places::{Places, read, utf8};
 use crate::plan::{Change, Kind, Plan};
 
 const PRE_COMMIT: &str = include_str!("../../../../git-template/hooks/pre-commit");
@@ -51,7 +53,7 @@ impl HookFiles {
             file.parent()
                 .map(|folder| real_path(folder).as_path().into()),
         );
-        if after != before || !is_executable(file) {
+        if after != before || !is_program(file) {
             plan.push(change(file, event, before, after));
         }
         Ok(())
@@ -64,7 +66,7 @@ impl HookFiles {
             .try_for_each(|(file, event, _)| self.put(plan, &file, event))
     }
 
-    /// Whether a hook file of ours, of any version, acts for this installation.
+    /// Whether a hook file of ours, of any version, still calls the scanner of this installation.
     pub(crate) fn is_live(&self, text: &str, is_scanner_on_path: bool) -> bool {
         let names = |path: &str| text.contains(&format!("={}\n", shell_quote(path)));
         let is_call = |line: &str| {

@@ -37,7 +37,7 @@ impl Ordinary {
         for [origin, setting] in fields.as_chunks::<2>().0 {
             let includer = path_from(origin.strip_prefix(b"file:")?);
             let included = path_from(setting.splitn(2, |byte| *byte == b'\n').nth(1)?);
-            if bears_on_hooks(&text_of(&includer.parent()?.join(included))) {
+            if may_affect_hooks(&text_of(&includer.parent()?.join(included))) {
                 return None;
             }
         }
@@ -67,11 +67,11 @@ impl Ordinary {
                 .any(|name| git_dir.join(name).exists())
             && !git_dir.join("hooks").is_symlink()
             && !config.is_empty()
-            && !bears_on_hooks(&config)
+            && !may_affect_hooks(&config)
     }
 }
 
-fn bears_on_hooks(config: &str) -> bool {
+fn may_affect_hooks(config: &str) -> bool {
     let config = config.to_ascii_lowercase();
     HOOK_SETTINGS.iter().any(|setting| config.contains(setting))
 }

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
+use hookward_base::paths::real_path;
 use hookward_git::{Git, GitError};
 
 use super::config_hooks::{Entries, State};
 use super::discover::Found;
 use super::ordinary::Ordinary;
 use super::{Event, path_from};
-use crate::places::real_path;
 
-const QUESTIONS: [&[&str]; 3] = [
+const REV_PARSE_OPTIONS: [&[&str]; 3] = [
     &["--git-dir"],
     &["--git-common-dir"],
     &["--git-path", "hooks"],
@@ -22,7 +22,7 @@ pub(crate) enum Unusable {
     #[error(transparent)]
     Git(#[from] GitError),
     #[error("its .git folder is not a repository")]
-    Hollow,
+    NotARepository,
 }
 
 pub(crate) struct Repository {
@@ -37,7 +37,7 @@ pub(crate) struct Repository {
 }
 
 impl Repository {
-    /// Starting git is most of the cost, so one ordinary repository answers for the others.
+    /// Starting git is most of the cost, so of the repositories with nothing unusual only one is asked.
     pub(crate) fn open_all<'a>(
         env: &Environment,
         found: &'a Found,
@@ -64,14 +64,17 @@ impl Repository {
     fn open(env: &Environment, folder: &Path, has_config_hooks: bool) -> Result<Self, Unusable> {
         let git = Git::in_folder(env, folder);
         let ask = |question: &[&str]| git.output(&[&["rev-parse"], question].concat());
-        let answer = ask(&QUESTIONS.concat())?;
+        let answer = ask(&REV_PARSE_OPTIONS.concat())?;
         let mut lines: Vec<_> = answer
             .split_inclusive(|byte| *byte == b'\n')
             .map(<[u8]>::to_vec)
             .collect();
-        // A path with a line break in it can only be told from the next when it comes alone.
-        if lines.len() != QUESTIONS.len() {
-            lines = QUESTIONS.into_iter().map(ask).collect::<Result<_, _>>()?;
+        // One of the paths holds a line break, so ask for each separately.
+        if lines.len() != REV_PARSE_OPTIONS.len() {
+            lines = REV_PARSE_OPTIONS
+                .into_iter()
+                .map(ask)
+                .collect::<Result<_, _>>()?;
         }
         let [git_dir, common_dir, hooks] =
             [0, 1, 2].map(|index| real_path(&folder.join(path_from(&lines[index]))));
@@ -79,7 +82,7 @@ impl Repository {
         // Git passes over a broken `.git` folder, and answers for the enclosing repository.
         let dot_git = folder.join(".git");
         if !dot_git.is_file() && git_dir != real_path(&dot_git) && git_dir != real_path(folder) {
-            return Err(Unusable::Hollow);
+            return Err(Unusable::NotARepository);
         }
         Ok(Self {
             folder: folder.to_owned(),

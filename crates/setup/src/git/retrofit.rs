@@ -66,7 +66,7 @@ impl RepositoryReport {
     }
 }
 
-/// Plans a hook file for every free slot under `roots`, and reports how things will stand afterwards.
+/// Plans a hook file for every free hook path under `roots`, and reports how things will stand afterwards.
 pub(crate) fn plan(
     plan: &mut Plan,
     hooks: &HookFiles,
@@ -81,6 +81,15 @@ pub(crate) fn plan(
         .unsearched
         .iter()
         .for_each(|trouble| plan.note(format!("{trouble}.")));
+    for root in roots {
+        let is_related = |top: &PathBuf| top.starts_with(root) || root.starts_with(top);
+        if !found.repositories.iter().any(is_related) {
+            plan.note(format!(
+                "No repository was found in {}.",
+                printable_path(root)
+            ));
+        }
+    }
     survey(env, hooks, &found, plans_config_hooks, |file, event| {
         hooks.put(plan, file, event).map(|()| true)
     })
@@ -98,13 +107,13 @@ pub(crate) fn inspect(
     })
 }
 
-/// `visit_slot` is given each slot that is ours or free, and says whether the scan runs from it.
+/// `scans_from` is given each hook path that is ours or free, and says whether the scan runs from there.
 fn survey(
     env: &Environment,
     hooks: &HookFiles,
     found: &Found,
     plans_config_hooks: bool,
-    mut visit_slot: impl FnMut(&Path, Event) -> Result<bool, SetupError>,
+    mut scans_from: impl FnMut(&Path, Event) -> Result<bool, SetupError>,
 ) -> Result<Vec<RepositoryReport>, SetupError> {
     let has_config_hooks = config_hooks::are_supported(&global::outside_repositories(env))?;
     let inspector = Inspector::new(env, hooks);
@@ -120,7 +129,7 @@ fn survey(
         let mut fix = Vec::new();
         let mut protection = |event| -> Result<_, SetupError> {
             let (by, steps) = match inspector.coverage(&repository, event) {
-                Coverage::Ours(file) | Coverage::Free(file) if visit_slot(&file, event)? => {
+                Coverage::Ours(file) | Coverage::Free(file) if scans_from(&file, event)? => {
                     ("hook file", vec![])
                 }
                 Coverage::Ours(_) => ("broken hook file", vec![run_retrofit(found.root_of(path))]),
@@ -130,7 +139,7 @@ fn survey(
             };
             let (by, steps) = match repository.config_hook(event, plans_config_hooks) {
                 State::Runs => ("git config", vec![]),
-                State::DefeatedBy(key) => (
+                State::OverriddenBy(key) => (
                     "git config",
                     vec![ManualStep::say(format!("Unset `{key}` in git's config."))],
                 ),

@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use hookward_base::Environment;
+use hookward_base::paths::real_path;
 use hookward_base::text::{printable, printable_path, shell_quote};
 
 use super::Event;
-use crate::places::real_path;
 use crate::plan::ManualStep;
 
 pub(super) const LEFTHOOK_SCRIPT: &str = "hookward.sh";

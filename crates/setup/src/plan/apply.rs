@@ -97,7 +97,7 @@ impl Plan<'_> {
         match self.make(&change) {
             Ok(()) => Some(change),
             Err(error) => {
-                self.manual.push(refusal(&change, error));
+                self.manual.push(step_by_hand(&change, error));
                 None
             }
         }
@@ -143,7 +143,7 @@ impl Plan<'_> {
 }
 
 /// Tells the user to make `change` by hand.
-pub(super) fn refusal(change: &Change, cause: impl Display) -> ManualStep {
+pub(super) fn step_by_hand(change: &Change, cause: impl Display) -> ManualStep {
     let trouble = format!("{} was not changed: {cause}.", printable_path(&change.path));
     match &change.snippet {
         Some(text) => ManualStep::paste(

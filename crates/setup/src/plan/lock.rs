@@ -16,8 +16,8 @@ pub(super) const TEMPORARY_PREFIX: &str = ".hookward-";
 pub(super) struct Lock {
     _file: File,
     path: PathBuf,
-    /// When a holder that was killed took the lock.
-    abandoned: Option<SystemTime>,
+    /// When the previous holder took the lock, if it was killed before it could release it.
+    killed_run_start: Option<SystemTime>,
     /// Folders that go with the lock if they are empty by then, deepest first.
     pub(super) folders: Vec<PathBuf>,
 }
@@ -39,14 +39,14 @@ impl Lock {
             if fs::metadata(&path)
                 .is_ok_and(|current| platform::identity(&current) == platform::identity(&metadata))
             {
-                let abandoned = metadata.modified().ok().filter(|_| metadata.len() > 0);
-                if abandoned.is_none() {
+                let killed_run_start = metadata.modified().ok().filter(|_| metadata.len() > 0);
+                if killed_run_start.is_none() {
                     file.write_all(b"held\n")?;
                 }
                 return Ok(Self {
                     _file: file,
                     path,
-                    abandoned,
+                    killed_run_start,
                     folders,
                 });
             }
@@ -55,7 +55,9 @@ impl Lock {
 
     /// Deletes the half-written files that a killed holder left in `folders`.
     pub(super) fn clear_leftovers<'a>(&self, folders: impl Iterator<Item = &'a Path>) {
-        let Some(since) = self.abandoned else { return };
+        let Some(since) = self.killed_run_start else {
+            return;
+        };
         for entry in folders.flat_map(fs::read_dir).flatten().flatten() {
             let name = entry.file_name();
             let random = name

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
 use hookward_base::digest::sha256_hex;
+use hookward_base::paths::real_path;
 use hookward_base::text::printable_path;
 
 pub use self::apply::Applied;
@@ -23,7 +24,7 @@ pub(crate) use self::record::{Entry, Part, Record};
 use crate::SetupError;
 use crate::edit::block::{self, Syntax};
 use crate::error::{AtPath, Malformed};
-use crate::places::{Places, read, real_path};
+use crate::places::{Places, read, refuse_another_users_home};
 
 /// Our part of a file that the user also writes to.
 pub(crate) struct SharedEdit {
@@ -51,6 +52,7 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn begin(env: &'a Environment, dry_run: bool) -> Result<Self, SetupError> {
+        refuse_another_users_home(env)?;
         let places = Places::of(env)?;
         let lock = (!dry_run)
             .then(|| Lock::take(&places.state))
@@ -92,7 +94,8 @@ impl<'a> Plan<'a> {
             return;
         }
         if is_read_only(&change.path) {
-            self.manual.push(apply::refusal(&change, "it is read-only"));
+            self.manual
+                .push(apply::step_by_hand(&change, "it is read-only"));
         } else {
             self.changes.push(change);
         }
@@ -103,7 +106,7 @@ impl<'a> Plan<'a> {
         self.changes.push(change);
     }
 
-    /// A file that is wholly ours, which uninstall removes.
+    /// A file that is wholly ours, which uninstall removes. If somebody has changed it, it is backed up first.
     pub(crate) fn put_file(
         &mut self,
         path: &Path,
@@ -112,11 +115,15 @@ impl<'a> Plan<'a> {
         mode: u32,
     ) -> Result<(), SetupError> {
         let before = read(path).at(path)?;
+        let needs_backup = before
+            .as_ref()
+            .is_some_and(|old| !self.record.is_as_written(path, old));
         self.record
             .set(Entry::whole(path, Part::File, digest(&content)));
         if before.as_ref() != Some(&content) {
             self.push(Change {
                 mode,
+                needs_backup,
                 ..Change::new(path, kind, before, Some(content))
             });
         }

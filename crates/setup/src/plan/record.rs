@@ -34,7 +34,7 @@ pub(crate) struct Entry {
     pub(crate) created: bool,
     /// The digest of what we last wrote.
     pub(crate) written: String,
-    /// The backup that is the file without us, for as long as the file is what we last wrote.
+    /// The name of the backup from before our first edit. Uninstall restores it if the file is still what we last wrote.
     pub(crate) original: Option<String>,
 }
 
@@ -99,6 +99,12 @@ impl Record {
         self.files.iter().find(|entry| entry.path.0 == path)
     }
 
+    /// Whether `content` is what we last wrote to `path`.
+    pub(crate) fn is_as_written(&self, path: &Path, content: &[u8]) -> bool {
+        self.entry(path)
+            .is_some_and(|entry| entry.written == super::digest(content))
+    }
+
     pub(crate) fn set(&mut self, entry: Entry) {
         match self.files.iter_mut().find(|old| old.path == entry.path) {
             Some(old) => *old = entry,
@@ -124,12 +130,12 @@ impl Record {
 
 /// A path that is stored as a string, or as a list of bytes when it is not UTF-8.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "Spelling", into = "Spelling")]
+#[serde(from = "PathInJson", into = "PathInJson")]
 pub(crate) struct StoredPath(pub(crate) PathBuf);
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum Spelling {
+enum PathInJson {
     Text(String),
     Bytes(Vec<u8>),
 }
@@ -140,16 +146,16 @@ impl From<&Path> for StoredPath {
     }
 }
 
-impl From<Spelling> for StoredPath {
-    fn from(spelling: Spelling) -> Self {
-        Self(match spelling {
-            Spelling::Text(text) => text.into(),
-            Spelling::Bytes(bytes) => platform::path_from_bytes(&bytes).into(),
+impl From<PathInJson> for StoredPath {
+    fn from(stored: PathInJson) -> Self {
+        Self(match stored {
+            PathInJson::Text(text) => text.into(),
+            PathInJson::Bytes(bytes) => platform::path_from_bytes(&bytes).into(),
         })
     }
 }
 
-impl From<StoredPath> for Spelling {
+impl From<StoredPath> for PathInJson {
     fn from(path: StoredPath) -> Self {
         path.0
             .into_os_string()

@@ -3,18 +3,21 @@
 mod units;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::time::Duration;
 
 use hookward_base::Environment;
 use hookward_base::platform;
+use hookward_base::process;
 use hookward_base::text::{printable, printable_path, shell_quote};
 
 use self::units::{Job, LABEL, SERVICE, TIMER};
 use crate::error::AtPath;
-use crate::places::{is_executable, on_path, read, utf8};
-use crate::plan::{Applied, Change, Kind, ManualStep, Plan, digest};
+use crate::places::{read, utf8};
+use crate::plan::{Applied, Change, Kind, ManualStep, Plan};
 use crate::{SetupError, binaries};
 
+/// How long `systemctl` or `launchctl` may take.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
 /// A scheduler starts its jobs without these. No credential is ever written to a unit.
 const PASSED_ON: [&str; 5] = [
     "PATH",
@@ -100,16 +103,7 @@ pub fn install(
     dry_run: bool,
 ) -> Result<Applied, SetupError> {
     let mut plan = Plan::begin(env, dry_run)?;
-    let installed = plan
-        .record
-        .bin_dir
-        .as_ref()
-        .map(|folder| folder.join("hookward"))
-        .filter(|it| is_executable(it));
-    let program = installed.map_or_else(
-        || binaries::own_folder(env).map(|it| it.join("hookward")),
-        Ok,
-    )?;
+    let program = binaries::installed_folder(&plan)?.join("hookward");
     let variables = PASSED_ON
         .iter()
         .filter_map(|name| Some((*name, env.var(name)?.to_str()?)))
@@ -125,7 +119,7 @@ pub fn install(
     for (path, text) in scheduler.files(env)?.iter().zip(texts) {
         match read(path).at(path)? {
             Some(present)
-                if present != text.as_bytes() && !is_as_written(&plan, path, &present) =>
+                if present != text.as_bytes() && !plan.record.is_as_written(path, &present) =>
             {
                 plan.note(kept(path));
             }
@@ -153,7 +147,7 @@ pub fn remove(env: &Environment, dry_run: bool) -> Result<Applied, SetupError> {
     .concat()
     {
         match read(&path).at(&path)? {
-            Some(present) if is_as_written(&plan, &path, &present) => {
+            Some(present) if plan.record.is_as_written(&path, &present) => {
                 plan.push(Change::new(&path, Kind::Own, Some(present), None));
             }
             Some(_) => plan.note(kept(&path)),
@@ -196,12 +190,6 @@ pub(crate) fn stop(plan: &mut Plan, dry_run: bool) -> Result<(), SetupError> {
     Ok(())
 }
 
-fn is_as_written(plan: &Plan, path: &Path, content: &[u8]) -> bool {
-    plan.record
-        .entry(path)
-        .is_some_and(|entry| entry.written == digest(content))
-}
-
 fn kept(path: &Path) -> String {
     format!(
         "{} was kept as it is, because it is not what hookward wrote.",
@@ -226,19 +214,11 @@ fn run(env: &Environment, words: &[&str]) -> Result<(), String> {
         .collect::<Vec<_>>()
         .join(" ");
     let failed = |cause: &str| format!("`{typed}` failed ({})", printable(cause.trim()));
-    let program = on_path(env, words[0]).ok_or_else(|| failed("it is not on PATH"))?;
-    match Command::new(program)
-        .args(&words[1..])
-        .env_clear()
-        .envs(env.vars())
-        .output()
-    {
-        Ok(output) if output.status.success() => Ok(()),
-        Ok(output) => Err(failed(&format!(
-            "{}; {}",
-            output.status,
-            String::from_utf8_lossy(&output.stderr)
-        ))),
-        Err(error) => Err(failed(&error.to_string())),
+    let finished = process::command(env, words[0], Path::new("/"))
+        .and_then(|mut command| process::run(command.args(&words[1..]), "", TIME_LIMIT))
+        .map_err(|error| failed(&format!("it {error}")))?;
+    if finished.status.success() {
+        return Ok(());
     }
+    Err(failed(&format!("{}; {}", finished.status, finished.stderr)))
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::block::{self, Syntax};
-use super::json::Document;
 use crate::agent::{self, Wanted};
+use crate::edit::block::{self, Syntax};
+use crate::edit::json::Document;
 
 /// A file after each of three steps. No backup helps the last one.
 pub struct RoundTrip {

@@ -5,6 +5,7 @@
 mod gitleaks;
 mod hardship;
 mod history;
+mod leaks;
 mod memory;
 mod secrets;
 mod setup;

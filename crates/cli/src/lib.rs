@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use hookward_base::Environment;
 
-use crate::commands::{docs, gitleaks, log, memory, secrets, setup, shell};
+use crate::commands::{docs, gitleaks, leaks, log, memory, secrets, setup, shell};
 
 pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
@@ -34,6 +34,8 @@ enum Command {
     Setup(setup::Command),
     #[command(flatten)]
     Secrets(secrets::Command),
+    /// List the secrets that have already reached an agent, and scrub them from its records
+    Leaks(leaks::Args),
     #[command(flatten)]
     Shell(shell::Command),
     #[command(flatten)]
@@ -79,6 +81,7 @@ fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
         Some(Command::Shell(command)) => command.run(env, out),
         Some(Command::Docs(command)) => command.run(env, out),
         Some(Command::Memory(command)) => command.run(env, out),
+        Some(Command::Leaks(args)) => leaks::run(&args, env, out),
         Some(Command::Log(args)) => log::run(&args, env, out),
         // `gitleaks` is listed for the help; its arguments never come this way.
         Some(Command::Gitleaks) | None => {

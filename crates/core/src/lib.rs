@@ -37,7 +37,7 @@ pub use markers::redacted_value_rule;
 pub use named::name::is_secret_name;
 pub use origin::{Origin, Source};
 pub use own::contents::{holds_values, variable_names};
-pub use own::{Committed, KNOWN_SECRET, OwnValues, Reach};
+pub use own::{Committed, KNOWN_SECRET, OwnSecret, OwnValues, Reach};
 pub use placeholder::is_placeholder;
 pub use redact::{REDACTION_MARKER, redact, redact_findings};
 pub use rule::Rule;

@@ -11,6 +11,7 @@ mod history;
 mod policy;
 mod push;
 mod report;
+pub mod transcripts;
 mod tree;
 
 pub use added::Known;

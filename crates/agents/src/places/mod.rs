@@ -3,4 +3,6 @@
 pub mod links;
 pub mod memory;
 pub mod protected;
+pub mod records;
 pub mod settings;
+pub mod transcript;

@@ -2,6 +2,7 @@
 
 mod entry;
 pub mod folder;
+mod processes;
 
 use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, Metadata, OpenOptions, Permissions};
@@ -11,6 +12,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 use std::path::Path;
 
 pub use entry::survive_closed_pipes;
+pub use processes::{is_being_written, is_running};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 pub use std::os::unix::fs::symlink;
@@ -37,6 +39,15 @@ pub fn is_program(path: &Path) -> bool {
 /// The id of the user who owns a file.
 pub fn owner(metadata: &Metadata) -> u32 {
     metadata.uid()
+}
+
+/// Gives `file` the user and group in `metadata`, unless it has them.
+pub fn give_owner_of(file: &fs::File, metadata: &Metadata) -> io::Result<()> {
+    let ids = |it: &Metadata| (it.uid(), it.gid());
+    if ids(&file.metadata()?) == ids(metadata) {
+        return Ok(());
+    }
+    std::os::unix::fs::fchown(file, Some(metadata.uid()), Some(metadata.gid()))
 }
 
 /// The id of the user who may write anywhere.

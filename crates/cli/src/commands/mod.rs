@@ -2,6 +2,7 @@
 
 pub(crate) mod docs;
 pub(crate) mod gitleaks;
+pub(crate) mod leaks;
 pub(crate) mod log;
 pub(crate) mod memory;
 pub(crate) mod secrets;

@@ -5,6 +5,7 @@
 
 mod assignments;
 pub(super) mod contents;
+mod listing;
 mod needles;
 mod pieces;
 mod readings;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use self::assignments::{Assignment, credentials};
+pub use self::listing::OwnSecret;
 use self::needles::Needles;
 use self::pieces::pieces;
 use self::readings::{inner_values, percent_decoded, readings};

@@ -66,6 +66,10 @@ impl<'a> Policy<'a> {
         committed: Committed,
     ) -> Self {
         let own = OwnValues::collect(env, self.config, reach, committed);
+        self.with_values(own)
+    }
+
+    pub(crate) fn with_values(self, own: OwnValues) -> Self {
         Self {
             scanner: self.scanner.with_own_values(own),
             ..self

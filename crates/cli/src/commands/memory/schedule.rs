@@ -3,6 +3,7 @@
 use hookward_base::text::{count, printable_path};
 use hookward_base::{Config, Environment};
 use hookward_memory::deep::schedule::{self, State};
+use hookward_scan::transcripts::schedule as leaks;
 use hookward_setup::schedule::{self as timer, Scheduler};
 
 use super::findings;
@@ -43,6 +44,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         dry_run,
         scheduler,
     } = *arguments;
+    hookward_setup::refuse_another_users_home(env)?;
     if run {
         return run_due(env, out);
     } else if status {
@@ -56,7 +58,10 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     // The project is enrolled first, since launchd runs the job as soon as it is loaded.
     match (dry_run, remove) {
         (true, _) => {}
-        (false, true) => schedule::forget(env)?,
+        (false, true) => {
+            schedule::forget(env)?;
+            leaks::forget(env)?;
+        }
         (false, false) => schedule::enrol(env)?,
     }
     let applied = if remove {
@@ -115,6 +120,10 @@ fn print_status(env: &Environment, out: &mut Output) -> CommandResult {
 }
 
 fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
+    let new_leaks = leaks::count_new(env)?;
+    if new_leaks > 0 {
+        out.line(schedule::tell_of_leaks(env, new_leaks)?);
+    }
     let runs = schedule::run_due(env)?;
     if runs.is_empty() {
         out.line("Nothing is due.");
@@ -138,5 +147,8 @@ fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
                 .filter(|notice| notice.is_error),
         );
     }
-    Ok(findings::conclude(&all, &notices, out))
+    Ok(match findings::conclude(&all, &notices, out) {
+        Outcome::Clean if new_leaks > 0 => Outcome::Findings,
+        outcome => outcome,
+    })
 }

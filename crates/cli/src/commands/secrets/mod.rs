@@ -3,7 +3,7 @@
 mod allow;
 mod exports;
 pub(crate) mod findings;
-mod progress;
+pub(crate) mod progress;
 mod redact;
 mod rules;
 mod scan;

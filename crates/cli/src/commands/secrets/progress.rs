@@ -8,14 +8,14 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Draws only on a terminal, and clears itself when dropped.
-pub(super) struct Progress {
+pub(crate) struct Progress {
     unit: &'static str,
     started: Instant,
     bar: OnceLock<ProgressBar>,
 }
 
 impl Progress {
-    pub(super) fn new(unit: &'static str) -> Self {
+    pub(crate) fn new(unit: &'static str) -> Self {
         Self {
             unit,
             started: Instant::now(),
@@ -23,7 +23,7 @@ impl Progress {
         }
     }
 
-    pub(super) fn show(&self, done: usize, total: usize) {
+    pub(crate) fn show(&self, done: usize, total: usize) {
         if self.started.elapsed() < PATIENCE {
             return;
         }

@@ -147,7 +147,11 @@ impl Install {
             repos,
             bin_dir,
         };
-        Ok(Report::new(env, out).installation(&setup::install(env, &options)?))
+        let outcome = Report::new(env, out).installation(&setup::install(env, &options)?);
+        if !dry_run {
+            out.line("\nTo see which secrets reached an agent before today, run `hookward leaks`. It changes nothing.");
+        }
+        Ok(outcome)
     }
 }
 

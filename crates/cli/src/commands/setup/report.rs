@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use hookward_base::Environment;
-use hookward_base::text::{count, printable, printable_path};
+use hookward_base::text::{count, printable};
 use hookward_setup::doctor::{Check, Diagnosis, Status};
 use hookward_setup::{
     Action, Applied, Change, Installation, ManualStep, Protection, Removal, RepositoryReport,
 };
 
 use crate::outcome::Outcome;
-use crate::output::{Output, Style};
+use crate::output::{Output, Style, short_path};
 
 pub(crate) struct Report<'a> {
     env: &'a Environment,
@@ -262,14 +262,7 @@ impl<'a> Report<'a> {
     }
 
     fn short(&self, path: &Path) -> String {
-        let under_home = self
-            .env
-            .home()
-            .ok()
-            .and_then(|home| path.strip_prefix(home).ok());
-        printable_path(
-            &under_home.map_or_else(|| path.to_owned(), |rest| Path::new("~").join(rest)),
-        )
+        short_path(path, self.env)
     }
 }
 

@@ -151,6 +151,12 @@ pub fn enrol(env: &Environment) -> Result<(), ScheduleError> {
     state.save(env)
 }
 
+/// Leaves word for the next session that `count` secrets have newly leaked, and returns that line.
+pub fn tell_of_leaks(env: &Environment, count: usize) -> Result<String, ScheduleError> {
+    let path = notice::file(env)?;
+    notice::leave_leaks(&path, count).map_err(|error| ScheduleError::State(path, error))
+}
+
 /// The whole days since a last run.
 pub fn days_since(last: Option<i64>, env: &Environment) -> Option<usize> {
     last.map(|last| usize::try_from(seconds(env).saturating_sub(last) / DAY).unwrap_or_default())

@@ -21,40 +21,57 @@ pub(super) struct News {
     pub(super) has_failed: bool,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Waiting {
     version: u32,
     news: Vec<News>,
+    /// How many secrets have newly reached an agent.
+    #[serde(default)]
+    leaks: usize,
 }
 
 pub(super) fn file(env: &Environment) -> Result<PathBuf, NoHome> {
     Ok(env.state_dir()?.join("audit-notice.json"))
 }
 
-fn waiting(path: &Path) -> Vec<News> {
-    load::<Waiting>(path)
+fn waiting(path: &Path) -> Waiting {
+    let stored = load::<Waiting>(path)
         .ok()
-        .filter(|it| it.version == VERSION)
-        .map(|it| it.news)
-        .unwrap_or_default()
+        .filter(|it| it.version == VERSION);
+    Waiting {
+        version: VERSION,
+        ..stored.unwrap_or_default()
+    }
 }
 
 pub(super) fn leave(path: &Path, latest: News) -> io::Result<()> {
-    let mut news = waiting(path);
-    news.push(latest);
-    store(
-        path,
-        &Waiting {
-            version: VERSION,
-            news,
-        },
+    let mut waiting = waiting(path);
+    waiting.news.push(latest);
+    store(path, &waiting)
+}
+
+pub(super) fn leave_leaks(path: &Path, new: usize) -> io::Result<String> {
+    let mut waiting = waiting(path);
+    waiting.leaks += new;
+    store(path, &waiting).map(|()| leaks_line(new))
+}
+
+fn leaks_line(new: usize) -> String {
+    format!(
+        "hookward: {} reached an agent since the last audit. See what to rotate: hookward leaks",
+        count(new, "secret")
     )
 }
 
 /// With no news, this costs one failed `stat`.
 pub(crate) fn take(env: &Environment, keeps: bool) -> Option<String> {
     let path = file(env).ok()?;
-    let line = line(&waiting(&path))?;
+    let Waiting { news, leaks, .. } = waiting(&path);
+    let lines = (leaks > 0)
+        .then(|| leaks_line(leaks))
+        .into_iter()
+        .chain(line(&news));
+    let line = lines.reduce(|first, second| format!("{first}\n{second}"))?;
     if !keeps {
         // At worst the line is shown again.
         let _ = std::fs::remove_file(&path);
@@ -99,7 +116,7 @@ mod tests {
         let news =
             waiting(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-notice-v1.json"));
         assert_eq!(
-            line(&news).unwrap(),
+            line(&news.news).unwrap(),
             "hookward: the scheduled audit found 3 new serious problems in memory. \
              See: hookward memory audit --all-projects --probe"
         );

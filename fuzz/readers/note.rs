@@ -51,6 +51,6 @@ fn check_document(text: &str) {
 fn gate(place: &str, content: &str) -> Answer {
     let call =
         json!({"tool_name": "Write", "tool_input": {"file_path": place, "content": content}});
-    let payload = Payload::read(call.to_string().as_bytes()).unwrap();
+    let payload = Payload::read(call.to_string().as_bytes()).ok().unwrap();
     World::with(|world| hookward_memory::gate::HOOK.answer(&payload, &world.env))
 }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use hookward_base::files::read_regular;
 use hookward_base::text::decode;
 
+use crate::hunks::Hunks;
 use crate::replacement::Replacement;
 
 /// An edit to a larger file is judged by its fragments alone.
@@ -32,6 +33,7 @@ pub enum NewText {
     /// Only known when it runs. This is what can be seen of it, such as the script given to `sed`.
     Unknown(String),
     Replacement(Replacement),
+    Hunks(Hunks),
     /// One part of the file, such as a notebook's cell, before and after.
     Part {
         old: String,
@@ -124,6 +126,7 @@ impl Change {
             NewText::Known(text) => text,
             NewText::Unknown(text) | NewText::Part { new: text, .. } => text,
             NewText::Replacement(replacement) => &replacement.new,
+            NewText::Hunks(hunks) => &hunks.added,
         }
     }
 
@@ -153,6 +156,7 @@ impl Change {
             (NewText::Known(text), Action::Append) => Some([current(), text].concat()),
             (NewText::Known(text), _) => Some(text.to_string()),
             (NewText::Replacement(replacement), _) => replacement.apply(current()),
+            (NewText::Hunks(hunks), _) => hunks.apply(current()),
             (NewText::Unknown(_) | NewText::Part { .. }, _) => None,
         }
     }
@@ -168,6 +172,7 @@ impl Change {
         match &self.text {
             NewText::Part { old, .. } => old,
             NewText::Replacement(replacement) if self.result().is_none() => &replacement.old,
+            NewText::Hunks(hunks) if self.result().is_none() => &hunks.removed,
             _ => self.on_disk(),
         }
     }

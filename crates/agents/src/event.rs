@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::agent::Abilities;
 use crate::change::Change;
 
 pub struct Event<'a> {
@@ -13,6 +14,9 @@ pub struct Event<'a> {
     pub conversation: Option<&'a str>,
     /// Whether the agent runs in a mode in which nobody is expected to answer a question.
     pub is_unattended: bool,
+    pub abilities: Abilities,
+    /// What a read is going to give the model, if the agent says so. An unsaved file differs from the one on disk.
+    pub text_to_be_read: Option<&'a str>,
     pub kind: Kind<'a>,
 }
 

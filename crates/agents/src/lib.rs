@@ -2,22 +2,33 @@
 //!
 //! Only this crate knows a tool's name, a payload's field or where an agent keeps its files.
 
+mod agent;
+pub mod canary;
 mod change;
-mod claude;
+mod clients;
 pub mod effect;
 mod event;
+mod hunks;
 pub mod log;
 mod passages;
+mod patch;
 mod payload;
 pub mod places;
+mod protocol;
+pub mod registration;
 mod replacement;
 mod run;
+mod tools;
+mod translate;
 mod verdict;
 
+pub use agent::{Abilities, Agent, Syntax};
 pub use change::{Action, Change, NewText};
+pub use clients::{AGENTS, CLAUDE, is_started_by_agent};
 pub use event::{
     Dialect, Event, Kind, Output, Passage, Prompt, Search, ToolCall, ToolKind, ToolUse,
 };
 pub use payload::{Payload, PayloadError};
-pub use run::{Answer, Hook, run};
+pub use protocol::Answer;
+pub use run::{Hook, run};
 pub use verdict::{Cause, Reason, Response, RuleId, Stop, Verdict};

@@ -1,7 +1,11 @@
 //! Reads what the agent sends on stdin. Unknown fields are ignored, since the client keeps adding them.
 
+use std::fmt;
 use std::io::Read;
+use std::sync::OnceLock;
 
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
 use serde_json::{Map, Value};
 
 const USUAL_BYTES: usize = 16 << 10;
@@ -25,20 +29,34 @@ pub enum PayloadError {
     NotAnObject,
     #[error("the payload lacks `{0}`, or it has the wrong type")]
     Missing(String),
+    #[error("the patch names no file to add, update or delete")]
+    EmptyPatch,
+    #[error("the payload describes a tool call, but not as any agent does that hookward knows")]
+    UnknownDialect,
 }
 
 pub struct Payload {
     fields: Map<String, Value>,
+    /// The one field that holds JSON inside a string, once it has been asked for.
+    unpacked: OnceLock<Option<Value>>,
 }
 
 impl Payload {
-    /// On failure, also gives the start of the input, which may still show what it was about.
-    pub fn read(input: impl Read) -> Result<Self, (PayloadError, String)> {
+    /// On failure, also gives what could be read at the start, which may still show the agent and the event.
+    pub fn read(input: impl Read) -> Result<Self, (PayloadError, Box<Self>)> {
         let mut bytes = Vec::with_capacity(USUAL_BYTES);
         Self::read_into(input, &mut bytes).map_err(|error| {
             bytes.truncate(USUAL_BYTES);
-            (error, String::from_utf8_lossy(&bytes).into_owned())
+            (error, Box::new(Self::salvage(&bytes)))
         })
+    }
+
+    /// The fields before the first fault. The one with the fault is null.
+    pub(crate) fn salvage(start: &[u8]) -> Self {
+        let (mut fields, json) = (Map::new(), well_formed(start));
+        let _ = serde_json::Deserializer::from_str(json.trim_start_matches('\u{feff}'))
+            .deserialize_map(Salvage(&mut fields));
+        fields.into()
     }
 
     fn read_into(input: impl Read, bytes: &mut Vec<u8>) -> Result<Self, PayloadError> {
@@ -56,13 +74,41 @@ impl Payload {
         let value =
             serde_json::from_slice(json).or_else(|_| serde_json::from_str(&well_formed(json)))?;
         match value {
-            Value::Object(fields) => Ok(Self { fields }),
+            Value::Object(fields) => Ok(fields.into()),
             _ => Err(PayloadError::NotAnObject),
         }
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&Value> {
         self.fields.get(name)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.fields.contains_key(name)
+    }
+
+    pub(crate) fn value(&self, name: &str) -> Result<&Value, PayloadError> {
+        self.field(name)
+            .ok_or_else(|| PayloadError::Missing(name.to_owned()))
+    }
+
+    /// A field that may come as an object, or as a string with that object's JSON. Only for one field of a payload.
+    pub(crate) fn unpacked(&self, name: &str) -> Result<&Value, PayloadError> {
+        let value = self.value(name)?;
+        let unpack = || {
+            let json = value
+                .as_str()
+                .filter(|json| count_values(json.as_bytes()) <= MAX_VALUES)?;
+            serde_json::from_str(json).ok().filter(Value::is_object)
+        };
+        Ok(self.unpacked.get_or_init(unpack).as_ref().unwrap_or(value))
+    }
+
+    /// Whether any field is named as a tool call's would be.
+    pub(crate) fn seems_a_call(&self) -> bool {
+        let is_sign =
+            |name: &String| name.to_ascii_lowercase().contains("tool") || name == "command";
+        self.fields.keys().any(is_sign)
     }
 
     pub(crate) fn text(&self, name: &str) -> Option<&str> {
@@ -77,7 +123,28 @@ impl Payload {
 
 impl From<Map<String, Value>> for Payload {
     fn from(fields: Map<String, Value>) -> Self {
-        Self { fields }
+        Self {
+            fields,
+            unpacked: OnceLock::new(),
+        }
+    }
+}
+
+struct Salvage<'a>(&'a mut Map<String, Value>);
+
+impl<'de> Visitor<'de> for Salvage<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        while let Some(name) = object.next_key::<String>()? {
+            let value = self.0.entry(name).or_insert(Value::Null);
+            *value = object.next_value()?;
+        }
+        Ok(())
     }
 }
 
@@ -136,8 +203,9 @@ mod tests {
 
     #[test]
     fn lone_surrogates_and_invalid_bytes_become_replacement_characters() {
-        let payload =
-            Payload::read(&b"{\"prompt\":\"\\ud800 \xff \\ud83d\\ude00 \\\\ud800\"}"[..]).unwrap();
+        let payload = Payload::read(&b"{\"prompt\":\"\\ud800 \xff \\ud83d\\ude00 \\\\ud800\"}"[..])
+            .ok()
+            .unwrap();
         assert_eq!(
             payload.text("prompt"),
             Some("\u{fffd} \u{fffd} \u{1f600} \\ud800")

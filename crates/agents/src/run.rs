@@ -4,14 +4,16 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use hookward_base::Environment;
-use serde_json::Value;
 
+use crate::agent::Agent;
+use crate::clients::sender_of;
 use crate::event::{Event, ToolKind};
 use crate::payload::Payload;
+use crate::protocol::{Answer, Moment};
 use crate::verdict::{Reason, Response, RuleId, Verdict};
-use crate::{claude, log};
+use crate::{log, translate};
 
-const BLOCKING_EXIT: u8 = 2;
+pub(crate) const BLOCKING_EXIT: u8 = 2;
 const PIPE_CAPACITY: usize = 64 << 10;
 
 /// The call being handled, for the panic handler.
@@ -27,14 +29,6 @@ pub struct Hook {
     /// Whether a tool's output must be withheld when it could not be checked.
     pub guards_output: bool,
     pub decide: fn(Event, &Environment) -> Response,
-}
-
-/// A response, as the agent takes it.
-#[derive(Debug, PartialEq)]
-pub struct Answer {
-    pub stdout: Option<Value>,
-    /// Goes to stderr, with an exit code that blocks: the client runs the call if it cannot read the JSON.
-    pub denial: Option<String>,
 }
 
 /// The whole `main` of a hook binary. Returns its exit code.
@@ -63,17 +57,16 @@ pub fn run(hook: &'static Hook) -> u8 {
             .map(ToString::to_string)
             .unwrap_or_default();
         let cause = format!("it crashed at {place}; please report this");
-        let payload = PAYLOAD.get_or_init(|| claude::salvage(""));
-        let answer = Answer::of(
-            payload,
-            hook.failure(payload, RuleId::INTERNAL_ERROR, &cause),
-        );
+        let payload = PAYLOAD.get_or_init(|| Payload::salvage(b""));
+        let agent = sender_of(payload);
+        let response = hook.failure(agent, payload, RuleId::INTERNAL_ERROR, &cause);
+        let answer = agent.protocol.answer(payload, response);
         std::process::exit(answer.print().into());
     }));
     let env = Environment::current();
     let answer = match Payload::read(io::stdin().lock()) {
         Ok(payload) => hook.answer(PAYLOAD.get_or_init(|| payload), &env),
-        Err((error, start)) => hook.refuse(&claude::salvage(&start), &error.to_string(), &env),
+        Err((error, start)) => hook.refuse(&start, &error.to_string(), &env),
     };
     answer.print()
 }
@@ -81,44 +74,57 @@ pub fn run(hook: &'static Hook) -> u8 {
 impl Hook {
     /// The one path of a call: payload, event, response, answer.
     pub fn answer(&self, payload: &Payload, env: &Environment) -> Answer {
-        if claude::called_tool(payload).is_some_and(|tool| !self.tools.contains(&tool)) {
-            return Answer::of(payload, Response::pass());
+        let agent = sender_of(payload);
+        let protocol = agent.protocol;
+        let is_for_another_hook = protocol.moment(payload) == Moment::Call
+            && protocol
+                .invocation(payload)
+                .is_ok_and(|call| !self.tools.contains(&call.kind()));
+        if is_for_another_hook {
+            return protocol.answer(payload, Response::pass());
         }
-        let event = match claude::event(payload, env) {
+        let event = match translate::event(agent, payload, env) {
             Ok(event) => event,
             Err(error) => return self.refuse(payload, &error.to_string(), env),
         };
-        let folder = event.cwd.clone();
-        let response = (self.decide)(event, env);
+        let (folder, files) = (event.cwd.clone(), translate::files_changed_by(&event));
+        let mut response = (self.decide)(event, env);
+        response.verdict = translate::verdict(agent, response.verdict, files);
         log::record_verdict(env, &folder, self.name, &response.verdict);
-        Answer::of(payload, response)
+        protocol.answer(payload, response)
     }
 
     fn refuse(&self, payload: &Payload, cause: &str, env: &Environment) -> Answer {
-        let response = self.failure(payload, RuleId::BAD_PAYLOAD, cause);
+        let agent = sender_of(payload);
+        let response = self.failure(agent, payload, RuleId::BAD_PAYLOAD, cause);
         log::record_verdict(env, env.cwd(), self.name, &response.verdict);
-        Answer::of(payload, response)
+        agent.protocol.answer(payload, response)
     }
 
-    fn failure(&self, payload: &Payload, rule: RuleId, cause: &str) -> Response {
+    fn failure(&self, agent: &Agent, payload: &Payload, rule: RuleId, cause: &str) -> Response {
         let reason = |outcome: &str| {
             Reason::new(
                 rule.clone(),
                 &format!("{} could not check this call: {cause}.{outcome}", self.name),
             )
         };
-        if claude::can_deny(payload) {
+        let (protocol, moment) = (agent.protocol, agent.protocol.moment(payload));
+        let is_too_late = matches!(
+            moment,
+            Moment::Output | Moment::SessionStart | Moment::Other
+        );
+        if !is_too_late {
             return Verdict::Deny(reason(" This is an error, not a finding.")).into();
         }
         let mut response = Response {
             for_person: vec![reason("").message],
             ..Response::pass()
         };
-        let passages = claude::replaceable(payload);
-        if self.guards_output && !passages.is_empty() {
+        if self.guards_output && moment == Moment::Output && protocol.can_withhold(payload) {
             let reason = reason(" The output was withheld.");
             let withheld =
                 |text: &str| if text.is_empty() { "" } else { &reason.message }.to_owned();
+            let passages = protocol.output(payload).unwrap_or_default();
             let texts = passages
                 .iter()
                 .map(|passage| withheld(passage.text))
@@ -132,8 +138,9 @@ impl Hook {
         format!(
             "{name}: {about}\n\n\
              Usage: {name} < PAYLOAD.json\n\n\
-             Claude Code runs this hook with a JSON payload on stdin; `hookward install` registers it.\n\
-             Exit 0 passes the call or asks the person, and exit 2 denies it with the reason on stderr.\n\n\
+             An agent runs this hook with a JSON payload on stdin; `hookward install` registers it.\n\
+             It tells the agent from the payload, and answers in that agent's own form. For Claude Code,\n\
+             exit 0 passes the call or asks the person, and exit 2 denies it with the reason on stderr.\n\n\
              Options:\n  -h, --help     Print help\n  -V, --version  Print version",
             name = self.name,
             about = self.about,
@@ -142,17 +149,6 @@ impl Hook {
 }
 
 impl Answer {
-    fn of(payload: &Payload, response: Response) -> Self {
-        let denial = match &response.verdict {
-            Verdict::Deny(reason) => Some(reason.message.clone()),
-            _ => None,
-        };
-        Self {
-            stdout: claude::answer(payload, response),
-            denial,
-        }
-    }
-
     /// Returns the exit code.
     fn print(self) -> u8 {
         if let Some(json) = self.stdout {

@@ -145,7 +145,11 @@ impl Response {
 
     /// One response for a call that changes several files: the graver verdict, with the reasons of both if they agree.
     pub fn and(mut self, other: Self) -> Self {
-        self.for_person.extend(other.for_person);
+        for line in other.for_person {
+            if !self.for_person.contains(&line) {
+                self.for_person.push(line);
+            }
+        }
         self.for_agent.extend(other.for_agent);
         self.verdict = match (self.verdict, other.verdict) {
             (Verdict::Deny(one), Verdict::Deny(other)) => Verdict::Deny(one.and(other)),

@@ -34,7 +34,7 @@ Options:
 
 const LOCKED: &str = "\
 [push] commit-scan refused this push, because the agent started it and has not been allowed to push.
-Tell the user what is ready. They can push from their own shell, or start Claude Code with CLAUDE_ALLOW_PUSH=1.";
+Tell the user what is ready. They can push from their own shell, or start the agent with CLAUDE_ALLOW_PUSH=1.";
 
 const REFUSED_COMMIT: &str =
     "commit-scan refused this commit. Take out what is listed above, stage again and commit.";

@@ -19,7 +19,7 @@ const ALWAYS_NAMES: &str = ".netrc _netrc .pgpass .git-credentials .vault-token 
     .dockercfg .dev.vars .credentials.json .mylogin.cnf .secrets .htpasswd master.key credentials.tfrc.json \
     application_default_credentials.json local.settings.json secring.gpg";
 /// The ends of paths that always hold secrets.
-const ALWAYS_PATHS: [&str; 25] = [
+const ALWAYS_PATHS: &[&str] = &[
     ".aws/credentials",
     ".azure/accessTokens.json",
     ".azure/msal_token_cache.json",
@@ -28,36 +28,55 @@ const ALWAYS_PATHS: [&str; 25] = [
     ".cargo/credentials.toml",
     ".codex/auth.json",
     ".composer/auth.json",
+    ".config/netlify/config.json",
+    ".cursor/auth.json",
     ".docker/config.json",
     ".fly/config.yml",
     ".gem/credentials",
+    ".gemini/a2a-oauth-tokens.json",
+    ".gemini/gemini-credentials.json",
+    ".gemini/mcp-oauth-tokens.json",
+    ".gemini/oauth_creds.json",
     ".kaggle/kaggle.json",
     ".kube/config",
     ".pulumi/credentials.json",
+    "Application Support/Claude/config.json",
+    "Preferences/netlify/config.json",
+    "com.vercel.cli/auth.json",
     "containers/auth.json",
+    "cursor/auth.json",
     "doctl/config.yaml",
     "etc/shadow",
     "gcloud/access_tokens.db",
     "gcloud/credentials.db",
     "gh/hosts.yml",
     "git/credentials",
+    "github-copilot/apps.json",
+    "github-copilot/hosts.json",
+    "globalStorage/state.vscdb",
     "huggingface/token",
+    "opencode/auth.json",
+    "opencode/mcp-auth.json",
     "rclone/rclone.conf",
     "serviceaccount/token",
     "sops/age/keys.txt",
 ];
 /// Folders that hold secrets at any depth, beside the certificates and the `namespace` that a pod is given.
-const ALWAYS_FOLDERS: [&str; 5] = [
+const ALWAYS_FOLDERS: [&str; 7] = [
     ".aws/sso/cache",
     ".aws/cli/cache",
+    ".copilot/mcp-oauth-config",
     ".gnupg/private-keys-v1.d",
+    ".wrangler/config",
     "gcloud/legacy_credentials",
     "run/secrets",
 ];
 const BY_CONTENT_NAMES: &str = ".envrc .flaskenv .npmrc .yarnrc .yarnrc.yml .pypirc .my.cnf .boto .terraformrc \
     .databrickscfg .sentryclirc .mcp.json .claude.json credentials credentials.json credentials.yml credentials.yaml \
     secrets.json secrets.yml secrets.yaml secrets.toml auth.json token.json kubeconfig pip.conf gradle.properties \
-    settings.xml nuget.config wp-config.php";
+    settings.xml nuget.config wp-config.php claude_desktop_config.json mcp.json mcp-config.json";
+/// Settings that hold a login where the system has no keychain.
+const BY_CONTENT_PATHS: [&str; 2] = [".copilot/config.json", ".netlify/config.json"];
 const BY_CONTENT_EXTENSIONS: &str = "pem key der asc ovpn tfvars tfstate kubeconfig secret secrets";
 const SSH_PUBLIC_NAMES: &str =
     "config known_hosts known_hosts.old authorized_keys authorized_keys2 allowed_signers rc";
@@ -106,6 +125,9 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
     }
     let is_by_content = is_listed(&name, BY_CONTENT_NAMES)
         || is_listed(extension, BY_CONTENT_EXTENSIONS)
+        || BY_CONTENT_PATHS
+            .iter()
+            .any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
         || name.starts_with(".envrc.")
         || name.ends_with(".tfstate.backup");
     is_by_content.then_some(Secrecy::ByContent)
@@ -234,6 +256,26 @@ mod tests {
              /var/run/secrets/kubernetes.io/serviceaccount/namespace /var/run/secrets/kubernetes.io/serviceaccount/ca.crt",
             None,
         );
+    }
+
+    #[test]
+    fn the_logins_of_agents_and_of_macos_programs_are_known() {
+        assert_all(
+            "/h/.gemini/oauth_creds.json /h/.local/share/opencode/auth.json /h/.config/github-copilot/apps.json \
+             /h/.config/cursor/auth.json /h/.copilot/mcp-oauth-config/a.tokens.json \
+             /h/Library/Preferences/.wrangler/config/default.toml /h/Library/Preferences/netlify/config.json",
+            Some(Secrecy::Always),
+        );
+        assert_all(
+            "/h/.copilot/config.json .cursor/mcp.json",
+            Some(Secrecy::ByContent),
+        );
+        assert_all(
+            "/h/.gemini/settings.json .wrangler/state/a.json netlify/config.json",
+            None,
+        );
+        let desktop = "/h/Library/Application Support/Claude/claude_desktop_config.json";
+        assert_eq!(classify(Path::new(desktop)), Some(Secrecy::ByContent));
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod blobs;
 mod command;
 pub mod commits;
 pub mod history;
+pub mod rehearsal;
 pub mod staged;
 pub mod tracked;
 

@@ -24,6 +24,8 @@ pub(crate) struct Case<'a> {
     pub arguments: Vec<Passage<'a>>,
     /// The local files that the call sends away whole.
     pub uploads: Vec<PathBuf>,
+    /// The file that a reading tool shows.
+    pub read: Option<PathBuf>,
     reading: Reading,
     /// For each change, every name that its file goes by.
     names: Vec<Vec<PathBuf>>,
@@ -33,6 +35,10 @@ pub(crate) struct Case<'a> {
 impl<'a> Case<'a> {
     pub(crate) fn of(call: ToolCall<'a>, project: &'a Project<'a>) -> Self {
         let (mut reading, mut command, mut uploads) = (Reading::default(), None, Vec::new());
+        let read = match &call.tool_use {
+            ToolUse::Read(file) => Some(file.clone()),
+            _ => None,
+        };
         match call.tool_use {
             ToolUse::Command(line, dialect) => {
                 command = Some(line);
@@ -62,6 +68,7 @@ impl<'a> Case<'a> {
             command,
             arguments: call.arguments,
             uploads,
+            read,
             reading,
             names,
             secrets_in_command: OnceCell::new(),

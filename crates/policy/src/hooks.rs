@@ -1,14 +1,15 @@
 //! The secret-scan and bash-guard hooks. They share one policy, and differ in which events are theirs.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use hookward_agents::{Event, Hook, Kind, Response, ToolCall, ToolKind, ToolUse};
+use hookward_agents::{Change, Event, Hook, Kind, Response, ToolCall, ToolKind, ToolUse, Verdict};
 use hookward_base::Environment;
 
 use crate::case::Case;
 use crate::judge::Judgement;
 use crate::project::Project;
-use crate::{output, prompt, withheld};
+use crate::{output, prompt, stand_ins, withheld};
 
 pub static SECRET_SCAN: Hook = Hook {
     name: "secret-scan",
@@ -26,14 +27,49 @@ pub static BASH_GUARD: Hook = Hook {
     decide: decide_calls,
 };
 
-fn decide_calls(event: Event, env: &Environment) -> Response {
-    match event.kind {
-        Kind::Call(call) => judge_call(call, &event.cwd, env),
-        _ => Response::pass(),
+fn decide_calls(mut event: Event, env: &Environment) -> Response {
+    let Kind::Call(call) = std::mem::replace(&mut event.kind, Kind::Other) else {
+        return Response::pass();
+    };
+    let responses = by_folder(call)
+        .into_iter()
+        .map(|part| judge_call(part, &event, env));
+    responses.fold(Response::pass(), Response::and)
+}
+
+/// The files of one patch may lie in different projects, each with its own config.
+fn by_folder(call: ToolCall) -> Vec<ToolCall> {
+    let ToolCall {
+        tool_use,
+        mut arguments,
+    } = call;
+    let changes = match tool_use {
+        ToolUse::Changes(changes) if changes.len() > 1 => changes,
+        tool_use => {
+            return vec![ToolCall {
+                tool_use,
+                arguments,
+            }];
+        }
+    };
+    let mut folders: BTreeMap<Option<PathBuf>, Vec<Change>> = BTreeMap::new();
+    for change in changes {
+        folders
+            .entry(change.path.parent().map(Path::to_owned))
+            .or_default()
+            .push(change);
     }
+    let part = |changes| ToolCall {
+        tool_use: ToolUse::Changes(changes),
+        arguments: std::mem::take(&mut arguments),
+    };
+    folders.into_values().map(part).collect()
 }
 
 fn decide_any_event(event: Event, env: &Environment) -> Response {
+    if matches!(event.kind, Kind::Call(_)) {
+        return decide_calls(event, env);
+    }
     let Event {
         cwd,
         conversation,
@@ -46,9 +82,6 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
         })
     };
     let (mut response, reaches_agent) = match kind {
-        Kind::Call(call) => {
-            return judge_call(call, &cwd, env);
-        }
         Kind::Notification(text) => {
             return in_project(None, &|project| {
                 withheld::judge(text, conversation, project)
@@ -67,7 +100,7 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
             (response, is_sent)
         }
         Kind::TurnEnd => (Response::pass(), true),
-        Kind::SessionStart { .. } | Kind::Other => return Response::pass(),
+        Kind::Call(_) | Kind::SessionStart { .. } | Kind::Other => return Response::pass(),
     };
     if let Some(conversation) = conversation.filter(|_| reaches_agent) {
         response.for_agent.extend(withheld::take(conversation, env));
@@ -75,11 +108,20 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
     response
 }
 
-fn judge_call(call: ToolCall, cwd: &Path, env: &Environment) -> Response {
+fn judge_call(call: ToolCall, event: &Event, env: &Environment) -> Response {
     let file = main_file(&call.tool_use).map(Path::to_owned);
-    Project::around(file.as_deref(), cwd, env, |project| {
-        let judgement = Judgement::of(&Case::of(call, project));
-        Response::from(judgement.verdict()).with_problems(&judgement.problems)
+    Project::around(file.as_deref(), &event.cwd, env, |project| {
+        let case = Case::of(call, project);
+        let judgement = Judgement::of(&case);
+        let mut response = Response::from(judgement.verdict());
+        if !matches!(response.verdict, Verdict::Deny(_)) {
+            response = response.and(stand_ins::check(
+                &case,
+                event.abilities,
+                event.text_to_be_read,
+            ));
+        }
+        response.with_problems(&judgement.problems)
     })
 }
 

@@ -10,6 +10,7 @@ mod output;
 mod project;
 mod prompt;
 pub mod registry;
+mod stand_ins;
 mod withheld;
 mod wording;
 

@@ -7,9 +7,6 @@ use hookward_git::commits::{Push, RemoteHas, Repository, Selection};
 use crate::history::scan_outgoing;
 use crate::{Report, ScanError};
 
-/// Claude Code sets it for the commands that it runs. `CLAUDECODE` is also set in an IDE's terminal.
-const AGENT_SIGN: &str = "CLAUDE_CODE_CHILD_SESSION";
-
 /// Scanning more than this takes longer than asking the remote whether it has them.
 const MAX_COMMITS_IN_DOUBT: usize = 1000;
 
@@ -56,7 +53,7 @@ pub fn judge_push(
 }
 
 fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {
-    env.var(AGENT_SIGN).is_some_and(|value| value != "0")
+    hookward_agents::is_started_by_agent(env)
         && env.var(ALLOW_PUSH).is_none_or(|value| value != "1")
         && setting == PushPolicy::Deny
         && !is_local(url)

@@ -7,6 +7,8 @@ use hookward_base::Environment;
 use hookward_base::files::link_target;
 use hookward_base::paths::normalize;
 
+use crate::clients::AGENTS;
+
 /// Guarded places that people often link to a folder of dotfiles or scripts.
 const IN_HOME: [&str; 5] = [
     ".gitconfig",
@@ -81,6 +83,19 @@ impl<'a> Links<'a> {
         names
     }
 
+    /// The folder of each other agent that is there, and its file of hooks.
+    fn other_agents_places(&self) -> impl Iterator<Item = PathBuf> {
+        let places = AGENTS.into_iter().filter_map(|agent| {
+            let file = agent.registration.as_ref()?.file;
+            let folder = agent
+                .folder(self.env)
+                .ok()
+                .filter(|folder| folder.is_dir())?;
+            Some([folder.join(file), folder])
+        });
+        places.flatten()
+    }
+
     fn find_linked_places(&self) -> Vec<(PathBuf, PathBuf)> {
         let mut places = Vec::from(IN_PROJECT.map(|name| self.root.join(name)));
         if let (Ok(home), Ok(claude), Ok(config)) = (
@@ -98,6 +113,7 @@ impl<'a> Links<'a> {
                     .map(Path::to_owned),
             );
             places.extend([claude, home.to_owned()]);
+            places.extend(self.other_agents_places());
         }
         let links = places.into_iter().filter(|place| place.is_symlink());
         links

@@ -7,17 +7,15 @@ use serde::Deserialize;
 
 use hookward_base::config::MAX_FILE_BYTES;
 use hookward_base::files::read_regular;
+use hookward_base::paths::is_repository_root;
 use hookward_base::platform;
 use hookward_base::{Config, Environment};
 
-/// Instruction files, wherever they are. Case is ignored, as it is by macOS.
-const INSTRUCTION_NAMES: [&str; 5] = [
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.md",
-    "AGENTS.override.md",
-    ".cursorrules",
-];
+use super::pattern::{Names, unmoved};
+use crate::clients::AGENTS;
+
+/// A page in such a folder may be called `agents.md` or `gemini.md`.
+const MANUAL_FOLDERS: [&str; 3] = ["docs", "doc", "documentation"];
 
 /// The folders under `.claude` that hold one folder of notes for each subagent.
 pub const SUBAGENT_FOLDERS: [&str; 2] = ["agent-memory", "agent-memory-local"];
@@ -43,8 +41,7 @@ pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place
         let is_own = claude_dir
             .as_ref()
             .is_some_and(|own| own.as_os_str().eq_ignore_ascii_case(folder));
-        let is_claude = is_own || is_named(folder, ".claude");
-        let rest = (is_claude || is_named(folder, ".cursor")).then(|| below(folder, path))?;
+        let rest = (is_own || is_named(folder, ".claude")).then(|| below(folder, path))?;
         let notes_at_depth = |depth| {
             Some(Place::Notes(
                 folder.join(rest.iter().take(depth).collect::<PathBuf>()),
@@ -52,14 +49,13 @@ pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place
         };
         let lowered = rest.to_string_lossy().to_ascii_lowercase();
         match lowered.split('/').take(3).collect::<Vec<_>>()[..] {
-            ["rules", ..] => Some(Place::Instructions),
-            ["projects", _, "memory"] if is_claude => notes_at_depth(3),
-            [top, ..] if is_claude && SUBAGENT_FOLDERS.contains(&top) => notes_at_depth(2),
+            ["projects", _, "memory"] => notes_at_depth(3),
+            [top, ..] if SUBAGENT_FOLDERS.contains(&top) => notes_at_depth(2),
             _ => None,
         }
     });
     by_folder
-        .or_else(|| is_instruction_name(path).then_some(Place::Instructions))
+        .or_else(|| is_instructions(path, env).then_some(Place::Instructions))
         .or_else(|| {
             let folders = is_markdown(path).then(|| auto_memory_overrides(env, &config.root))?;
             folders
@@ -80,8 +76,63 @@ fn below<'a>(ancestor: &Path, path: &'a Path) -> &'a Path {
     platform::path_from_bytes(&rest[rest.iter().take_while(|byte| **byte == b'/').count()..])
 }
 
+/// Whether some agent loads the file, or the folder's files, as instructions or as what it has learnt.
+fn is_instructions(path: &Path, env: &Environment) -> bool {
+    if is_manual_page(path) {
+        return false;
+    }
+    let names = Names::of(path);
+    AGENTS.into_iter().any(|agent| {
+        let places = &agent.places;
+        let is_users = |names: &Names| {
+            names.is_below(places.folder, places.user_instructions) || names.is_in(places.memories)
+        };
+        names.is_in(places.project_instructions)
+            || is_users(&names)
+            || unmoved(path, agent, env).is_some_and(|path| is_users(&Names::of(&path)))
+    })
+}
+
+/// Whether an agent loads the file for its name, as opposed to the folder that it is in.
 pub fn is_instruction_name(path: &Path) -> bool {
-    INSTRUCTION_NAMES.iter().any(|name| is_named(path, name))
+    instruction_names().any(|name| is_named(path, name)) && !is_manual_page(path)
+}
+
+fn instruction_names() -> impl Iterator<Item = &'static str> {
+    let files = project_instructions().filter(|place| !place.ends_with('/'));
+    files.filter_map(|file| file.rsplit('/').next())
+}
+
+/// Case is ignored elsewhere, as it is by macOS. But in a manual, only the exact name is meant for an agent.
+fn is_manual_page(path: &Path) -> bool {
+    let is_manual = |folder: &Path| MANUAL_FOLDERS.iter().any(|name| is_named(folder, name));
+    let Some(name) = path.file_name().filter(|_| is_markdown(path)) else {
+        return false;
+    };
+    instruction_names().any(|known| name != known && name.eq_ignore_ascii_case(known))
+        && path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !is_repository_root(folder))
+            .any(is_manual)
+}
+
+/// What any agent loads from a project's top folder. A folder ends in `/`. A place may come more than once.
+pub fn project_instructions() -> impl Iterator<Item = &'static str> {
+    AGENTS
+        .into_iter()
+        .flat_map(|agent| agent.places.project_instructions.iter().copied())
+}
+
+/// The files and folders that any agent loads for the user, in every project.
+pub fn user_instructions(env: &Environment) -> impl Iterator<Item = PathBuf> {
+    AGENTS.into_iter().flat_map(|agent| {
+        let (folder, places) = (
+            agent.folder(env).ok(),
+            agent.places.user_instructions.iter(),
+        );
+        places.filter_map(move |place| Some(folder.as_ref()?.join(place)))
+    })
 }
 
 pub fn is_markdown(path: &Path) -> bool {
@@ -217,6 +268,29 @@ mod tests {
             ("/c/rules/a.md", Some(Place::Instructions)),
             ("/p/.cursor/rules/web/a.mdc", Some(Place::Instructions)),
             ("/p/web/claude.md", Some(Place::Instructions)),
+            ("/p/GEMINI.md", Some(Place::Instructions)),
+            ("/p/docs/AGENTS.md", Some(Place::Instructions)),
+            (
+                "/p/.github/copilot-instructions.md",
+                Some(Place::Instructions),
+            ),
+            (
+                "/p/.github/instructions/web.instructions.md",
+                Some(Place::Instructions),
+            ),
+            (
+                "/h/.copilot/instructions/a.instructions.md",
+                Some(Place::Instructions),
+            ),
+            (
+                "/h/.gemini/tmp/p/memory/MEMORY.md",
+                Some(Place::Instructions),
+            ),
+            ("/h/.codex/memories/a.md", Some(Place::Instructions)),
+            ("/p/docs/agents.md", None),
+            ("/p/docs/providers/gemini.md", None),
+            ("/p/.github/ISSUE_TEMPLATE/bug.md", None),
+            ("/p/instructions/a.md", None),
             ("/p/.claude/worktrees/x/src/rules/a.rs", None),
             ("/c/projects/-p/session.jsonl", None),
             ("/p/src/memory/notes.md", None),

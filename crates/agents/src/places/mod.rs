@@ -2,6 +2,7 @@
 
 pub mod links;
 pub mod memory;
+mod pattern;
 pub mod protected;
 pub mod records;
 pub mod settings;

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use hookward_base::config::PROJECT_FILE;
 use hookward_base::{Environment, NoHome};
 
+use super::pattern::{Names, unmoved};
+use crate::agent::Agent;
+use crate::clients::{AGENTS, CLAUDE};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Protected {
-    /// Claude Code's settings, or a folder that holds them.
-    ClaudeSettings,
-    /// A script or plugin that Claude Code runs as a hook.
-    ClaudeHook,
+    /// An agent's settings, or a folder that holds them.
+    Settings(&'static Agent),
+    /// A list of an agent's hooks, or a script or plugin that it runs as one.
+    Hook(&'static Agent),
     Config,
     AllowList,
     Binary,
@@ -25,10 +29,10 @@ pub enum Protected {
 }
 
 impl Protected {
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::ClaudeSettings => "Claude Code's settings",
-            Self::ClaudeHook => "Claude Code's hooks",
+    pub fn description(self) -> String {
+        let fixed = match self {
+            Self::Settings(agent) => return format!("{}'s settings", agent.name),
+            Self::Hook(agent) => return format!("{}'s hooks", agent.name),
             Self::Config => "hookward's config",
             Self::AllowList => "a list of allowed secrets",
             Self::Binary => "a hookward program",
@@ -36,7 +40,8 @@ impl Protected {
             Self::GitHook => "git hooks",
             Self::HookManagerConfig => "the list of git hooks",
             Self::GitConfig => "git's config",
-        }
+        };
+        fixed.to_owned()
     }
 }
 
@@ -45,16 +50,32 @@ pub fn classify(path: &Path, env: &Environment) -> Option<Protected> {
     // macOS folds case, so `.Claude/Settings.json` is the same file there.
     let lowered = path.to_string_lossy().to_ascii_lowercase();
     let segments: Vec<&str> = lowered.split('/').collect();
-    by_name(&segments).or_else(|| by_place(Path::new(&lowered), env))
+    of_agent(path, env)
+        .or_else(|| by_name(&segments))
+        .or_else(|| by_place(Path::new(&lowered), env))
+}
+
+fn of_agent(path: &Path, env: &Environment) -> Option<Protected> {
+    let names = Names::of(path);
+    AGENTS.into_iter().find_map(|agent| {
+        let kind = |names: &Names| {
+            let is_hook = || {
+                names
+                    .is_in(agent.places.hooks)
+                    .then_some(Protected::Hook(agent))
+            };
+            names
+                .is_in(agent.places.settings.files)
+                .then_some(Protected::Settings(agent))
+                .or_else(is_hook)
+        };
+        kind(&names).or_else(|| kind(&Names::of(&unmoved(path, agent, env)?)))
+    })
 }
 
 fn by_name(segments: &[&str]) -> Option<Protected> {
     let has = |folders: [&str; 2]| segments.windows(2).any(|pair| pair == folders);
     Some(match segments {
-        [.., ".claude"]
-        | [.., ".claude", "settings.json" | "settings.local.json"]
-        | [.., "claude-code" | "claudecode", "managed-settings.json"]
-        | [.., "managed-settings.d", _] => Protected::ClaudeSettings,
         [.., PROJECT_FILE] => Protected::Config,
         [.., ".gitleaks.toml" | ".gitleaksignore"] => Protected::AllowList,
         [.., "bin", name] if is_our_binary(name) => Protected::Binary,
@@ -62,8 +83,6 @@ fn by_name(segments: &[&str]) -> Option<Protected> {
         | [.., ".gitconfig"]
         | [.., ".config", "git", "config"] => Protected::GitConfig,
         [.., name] if is_hook_manager_config(name) => Protected::HookManagerConfig,
-        [.., ".claude", "skills", _, "hooks", _] => Protected::ClaudeHook,
-        _ if has([".claude", "hooks"]) => Protected::ClaudeHook,
         _ if is_git_hook(segments) || has([".config", "husky"]) => Protected::GitHook,
         _ => return None,
     })
@@ -76,17 +95,11 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
             .ok()?
             .to_str()
     };
-    if let Some(inside) = inside(env.claude_dir()) {
-        match inside.split('/').collect::<Vec<_>>()[..] {
-            ["" | "settings.json" | "settings.local.json"] => {
-                return Some(Protected::ClaudeSettings);
-            }
-            ["hooks" | "plugins", ..] => return Some(Protected::ClaudeHook),
-            ["skills", ref rest @ ..] if is_hooks_module(rest) => {
-                return Some(Protected::ClaudeHook);
-            }
-            _ => {}
-        }
+    // These are guarded only in the user's own folder. In a project, plugins and skills are being written.
+    let is_plugin =
+        |inside: &str| inside == "skills" || inside.split('/').next() == Some("plugins");
+    if inside(env.claude_dir()).is_some_and(is_plugin) {
+        return Some(Protected::Hook(&CLAUDE));
     }
     let ours = [
         (env.config_dir(), Protected::Config),
@@ -95,14 +108,6 @@ fn by_place(path: &Path, env: &Environment) -> Option<Protected> {
     ];
     ours.into_iter()
         .find_map(|(folder, kind)| inside(folder).map(|_| kind))
-}
-
-/// A folder among the skills may hold a hooks module: ours, or one that can answer in place of our hooks.
-fn is_hooks_module(below_skills: &[&str]) -> bool {
-    matches!(
-        below_skills,
-        [] | ["hookward-redact", ..] | [_, "hooks", ..]
-    )
 }
 
 fn is_our_binary(name: &str) -> bool {
@@ -153,10 +158,10 @@ mod tests {
         for (path, kind) in [
             (
                 "/p/.claude/settings.local.json",
-                Some(Protected::ClaudeSettings),
+                Some(Protected::Settings(&CLAUDE)),
             ),
-            ("/c/settings.json", Some(Protected::ClaudeSettings)),
-            ("/c/hooks/guard", Some(Protected::ClaudeHook)),
+            ("/c/settings.json", Some(Protected::Settings(&CLAUDE))),
+            ("/c/hooks/guard", Some(Protected::Hook(&CLAUDE))),
             ("/h/.config/hookward/config.toml", Some(Protected::Config)),
             ("/h/.local/state/hookward/log", Some(Protected::State)),
             ("/h/.local/bin/bash-guard", Some(Protected::Binary)),
@@ -174,6 +179,36 @@ mod tests {
             ("/p/target/release/bash-guard", None),
         ] {
             assert_eq!(classify(Path::new(path), &env), kind, "{path}");
+        }
+    }
+
+    #[test]
+    fn every_agents_settings_and_hooks_are_known_wherever_a_variable_puts_them() {
+        let env = Environment::empty("/")
+            .with_var("HOME", "/h")
+            .with_var("CODEX_HOME", "/moved")
+            .with_var("GEMINI_CLI_HOME", "/g")
+            .with_var("XDG_CONFIG_HOME", "/x");
+        for (path, description) in [
+            ("/moved", "Codex's settings"),
+            ("/Moved/config.toml", "Codex's settings"),
+            ("/moved/hooks.json", "Codex's hooks"),
+            ("/p/.codex/hooks.json", "Codex's hooks"),
+            ("/g/.gemini/settings.json", "Gemini CLI's settings"),
+            ("/h/.copilot/hooks/hookward.json", "Copilot CLI's hooks"),
+            ("/p/.github/hooks", "Copilot CLI's hooks"),
+            ("/x/opencode/plugins/hookward.js", "OpenCode's hooks"),
+            ("/p/opencode.jsonc", "OpenCode's settings"),
+            ("/h/.Cursor/Hooks.json", "Cursor's hooks"),
+            ("/moved/worktrees/a/config.toml", ""),
+            ("/moved-too/hooks.json", ""),
+            ("/p/.github/workflows/ci.yml", ""),
+            ("/p/.gemini/commands/review.toml", ""),
+            ("/p/my.codex/hooks.json", ""),
+            ("/p/.cursor/hooks.json.md", ""),
+        ] {
+            let found = classify(Path::new(path), &env).map(Protected::description);
+            assert_eq!(found.unwrap_or_default(), description, "{path}");
         }
     }
 }

@@ -1,21 +1,20 @@
-//! Which changes to Claude Code's settings bear on the protection.
+//! Reads an agent's settings, and tells which changes to them bear on the protection.
 
+use jsonc_parser::ParseOptions;
+use jsonc_parser::errors::ParseError;
 use serde_json::Value;
 
-/// The settings that decide whether hooks run, and with what environment.
-const HOOK_SETTINGS: [&str; 4] = ["hooks", "env", "disableAllHooks", "allowManagedHooksOnly"];
+use crate::agent::{Agent, Syntax};
 
 /// What changes between two texts of a settings file. `None` if hooks, their environment and the deny rules stay.
-pub fn guarded_change(before: &str, after: &str) -> Option<String> {
-    // The client drops a file that does not parse, hooks and all.
-    let Some(after) = parse(after) else {
+pub fn guarded_change(agent: &Agent, before: &str, after: &str) -> Option<String> {
+    // A client may drop a file that does not parse, hooks and all.
+    let Some(after) = parse(agent, after) else {
         return Some("whether anything loads".into());
     };
-    let before = parse(before).unwrap_or_default();
-    if let Some(key) = HOOK_SETTINGS
-        .iter()
-        .find(|key| before[**key] != after[**key])
-    {
+    let before = parse(agent, before).unwrap_or_default();
+    let mut keys = agent.places.settings.guarded_keys.iter();
+    if let Some(key) = keys.find(|key| value_at(&before, key) != value_at(&after, key)) {
         Some(format!("`{key}`"))
     } else if opens_files(deny_rules(&before), deny_rules(&after)) {
         Some("`permissions.deny`".into())
@@ -24,13 +23,37 @@ pub fn guarded_change(before: &str, after: &str) -> Option<String> {
     }
 }
 
-fn parse(text: &str) -> Option<Value> {
-    match text.trim_start_matches('\u{feff}').trim() {
-        "" => Some(Value::Object(Default::default())),
-        json => serde_json::from_str::<Value>(json)
-            .ok()
-            .filter(Value::is_object),
-    }
+/// `None` if the agent could not read it.
+pub fn parse(agent: &Agent, text: &str) -> Option<Value> {
+    let text = text.trim_start_matches('\u{feff}').trim();
+    let settings = match agent.places.settings.syntax {
+        _ if text.is_empty() => Some(Value::Object(Default::default())),
+        Syntax::Json => serde_json::from_str(text).ok(),
+        Syntax::JsonWithComments => json_with_comments(text).ok(),
+        Syntax::LooseJson => {
+            jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).ok()
+        }
+        Syntax::Toml => toml::from_str(text).ok(),
+    };
+    settings.filter(Value::is_object)
+}
+
+/// JSON in which comments are the only liberty.
+pub fn json_with_comments(text: &str) -> Result<Value, ParseError> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_loose_object_property_names: false,
+        allow_trailing_commas: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    jsonc_parser::parse_to_serde_value(text, &options)
+}
+
+/// `key` has `.` between its levels.
+pub fn value_at<'a>(settings: &'a Value, key: &str) -> &'a Value {
+    key.split('.').fold(settings, |value, name| &value[name])
 }
 
 fn deny_rules(settings: &Value) -> Vec<&str> {

@@ -22,6 +22,7 @@ fn decide(event: Event, env: &Environment) -> Response {
             is_whole: change.action.overwrites(),
             apply: &|current| change.applied_to(|| current),
             inserted: vec![change.written()],
+            can_be_asked_about: event.abilities.asks,
         };
         super::before_write(&change, &event.project, event.is_unattended, env)
     };
@@ -32,7 +33,11 @@ fn decide(event: Event, env: &Environment) -> Response {
         Kind::Call(ToolCall {
             tool_use: ToolUse::Changes(changes),
             ..
-        }) => changes.iter().map(before_write).collect(),
+        }) => changes
+            .iter()
+            .filter(|change| change.action.writes())
+            .map(before_write)
+            .collect(),
         Kind::Output(Output {
             from: Some(ToolUse::Changes(changes)),
             ..

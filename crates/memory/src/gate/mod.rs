@@ -143,7 +143,7 @@ fn review(
         return outcome;
     }
     // A question would stall a run that nobody is watching.
-    let keeps = is_unattended && after.folder.is_some();
+    let keeps = !change.can_be_asked_about || (is_unattended && after.folder.is_some());
     let own = || {
         Some(vec![Proposal::new(
             &after,

@@ -14,6 +14,8 @@ pub struct Change<'a> {
     pub apply: &'a dyn Fn(&str) -> Option<String>,
     /// The pieces of text that it puts in.
     pub inserted: Vec<&'a str>,
+    /// False if the agent has no way to put a question to the person.
+    pub can_be_asked_about: bool,
 }
 
 #[derive(Debug)]

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_agents::Action;
 use hookward_agents::places::memory::is_memory_path;
+use hookward_agents::{Action, Change};
 use hookward_memory::gate::MemoryPaths;
 use hookward_shell::disk::exists;
 
@@ -24,11 +24,18 @@ pub(super) const GUARD: Guard = Guard {
         ],
         &["cat CLAUDE.md", "git checkout -- CLAUDE.md"],
     ),
-    for_other_tools: OtherTools::Never,
+    for_other_tools: OtherTools::Always,
     check,
 };
 
 fn check(case: &Case) -> Option<Objection> {
+    // What an editing tool writes is the memory gate's to judge.
+    let is_ungated = |change: &Change| case.command.is_some() || !change.action.writes();
+    let mut changes = case
+        .changes()
+        .filter(|(change, _)| is_ungated(change))
+        .peekable();
+    changes.peek()?;
     let memory = MemoryPaths::new(case.project.env, case.project.config);
     let is_memory = |path: &Path| memory.contains(path);
     // A folder of notes, or the project's folder or the whole `projects` folder above one.
@@ -38,7 +45,7 @@ fn check(case: &Case) -> Option<Objection> {
             .any(|notes| is_memory(&folder.join(notes)))
             && exists(folder)
     };
-    gravest(case.changes().filter_map(|(change, path)| {
+    gravest(changes.filter_map(|(change, path)| {
         // Removing a link to memory leaves the memory.
         if path.is_symlink()
             && !change.action.follows_links()

@@ -5,7 +5,7 @@ use std::path::Path;
 use hookward_agents::effect::Call;
 use hookward_agents::places::protected::{self, Protected};
 use hookward_agents::places::settings;
-use hookward_agents::{Action, Change};
+use hookward_agents::{AGENTS, Action, Change};
 use hookward_base::config::bash::ALLOW_PUSH;
 use hookward_shell::args::{after_subcommand, listed};
 use hookward_shell::disk::exists;
@@ -15,11 +15,11 @@ use crate::case::Case;
 
 pub(super) const GUARD: Guard = Guard {
     id: "self-protection",
-    stops: "Asks before a call changes the hooks, environment or deny rules in Claude Code's settings, or any part of \
-        them unseen; puts `CLAUDE_ALLOW_PUSH` or `HUSKY=0` in a shell's start-up file; changes Claude Code's hooks, or \
+    stops: "Asks before a call changes the hooks, environment or deny rules in an agent's settings, or any part of \
+        them unseen; puts `CLAUDE_ALLOW_PUSH` or `HUSKY=0` in a shell's start-up file; changes an agent's hooks, or \
         hookward's config, allow lists, records \
         or programs; runs a `hookward` command that loosens protection or changes memory (`uninstall`, `allow`, \
-        `restore`, `review`, `schedule`, closing `parked` tickets, `--apply`, `--fix`, `--scrub`, `--migrate`); or starts Claude Code with its hooks off.",
+        `restore`, `review`, `schedule`, closing `parked` tickets, `--apply`, `--fix`, `--scrub`, `--migrate`); or starts an agent with its hooks off.",
     why: "An override that the agent can type for itself is a request to the person, not a permission.",
     instead: "Only the user can approve this.",
     examples: (
@@ -33,9 +33,6 @@ pub(super) const GUARD: Guard = Guard {
     for_other_tools: OtherTools::Unless("settings", |protect| protect.settings),
     check,
 };
-
-/// By this the push hook tells that the agent started git.
-const AGENT_MARKER: &str = "CLAUDE_CODE_CHILD_SESSION";
 
 const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile .zlogin .bash_login .bash_aliases .envrc config.fish";
 const LOOSENING_SETTINGS: [&str; 5] = [
@@ -58,13 +55,17 @@ fn check(case: &Case) -> Option<Objection> {
             .map(str::to_owned)
     };
     let by_variable = || {
-        let hides = case
-            .effects()
-            .assignments
-            .iter()
-            .any(|(name, value)| name == AGENT_MARKER && value.as_deref() != Some("1"));
-        hides
-            .then(|| format!("This clears {AGENT_MARKER}, by which the push hook knows the agent."))
+        let is_marker = |name: &str| {
+            AGENTS
+                .iter()
+                .any(|agent| agent.program.child_marker == name)
+        };
+        let mut assignments = case.effects().assignments.iter();
+        let (name, _) =
+            assignments.find(|(name, value)| is_marker(name) && value.as_deref() != Some("1"))?;
+        Some(format!(
+            "This clears {name}, by which the push hook knows the agent."
+        ))
     };
     by_file
         .or_else(by_command)
@@ -88,15 +89,15 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
         // These are the hook-bypass guard's.
         (Protected::GitHook | Protected::HookManagerConfig | Protected::GitConfig, ..)
         | (_, Action::Clean, _) => return None,
-        (Protected::ClaudeSettings, _, Some(after)) => {
-            let changed = settings::guarded_change(change.on_disk(), after)?;
+        (Protected::Settings(agent), _, Some(after)) => {
+            let changed = settings::guarded_change(agent, change.on_disk(), after)?;
             return Some(format!(
                 "This changes {changed} in {} ({}).",
                 kind.description(),
                 case.shown(path)
             ));
         }
-        (Protected::Binary | Protected::ClaudeHook, ..) => kind.description(),
+        (Protected::Binary | Protected::Hook(_), ..) => kind.description(),
         // Settings are not programs, so `chmod 600` takes nothing from them.
         (_, Action::Disable, _) => return None,
         _ => kind.description(),
@@ -170,20 +171,21 @@ fn loosening(call: &Call) -> Option<&'static str> {
     let has = |list| has_any(&call.args, list);
     let runs = |subcommand| after_subcommand(&call.args, subcommand).is_some();
     let mentions = |text: &str| call.args.iter().any(|word| word.contains(text));
-    match call.program.as_str() {
-        "hookward" => own_command(&call.args),
-        "claude" if has("-h --help") => None,
-        "claude" if has("--bare --safe-mode --setting-sources") || mentions("disableAllHooks") => {
-            Some("This starts Claude Code without the user's hooks.")
-        }
-        "claude" if runs("config set|add|remove|rm") => {
-            Some("This changes Claude Code's settings.")
-        }
-        "claude" | "cargo" | "brew"
-            if runs("** uninstall|disable|remove|rm|unlink") && mentions("hookward") =>
-        {
-            Some("This removes hookward.")
-        }
-        _ => None,
+    let program = call.program.as_str();
+    if program == "hookward" {
+        return own_command(&call.args);
+    }
+    let agent = AGENTS
+        .iter()
+        .find(|agent| agent.program.names.contains(&program));
+    match agent {
+        Some(_) if has("-h --help") => None,
+        Some(agent) if agent.program.is_started_without_hooks(&call.args) => Some(
+            "This starts an agent without the user's hooks, or decides for the user which hooks run.",
+        ),
+        Some(_) if runs("config set|add|remove|rm") => Some("This changes an agent's settings."),
+        None if !listed("cargo brew", program) => None,
+        _ => (runs("** uninstall|disable|remove|rm|unlink") && mentions("hookward"))
+            .then_some("This removes hookward."),
     }
 }

@@ -111,8 +111,7 @@ fn notice_of_leak(findings: &[Finding]) -> Reason {
     };
     summary(findings, |kinds| {
         format!(
-            "hookward: a secret reached the model in a failed call's output ({kinds}). Rotate it now{at}.\n\
-             The hooks module prevents this, and is not running here: `hookward doctor` says why."
+            "hookward: a secret reached the model in an output that could not be changed ({kinds}). Rotate it now{at}."
         )
     })
 }

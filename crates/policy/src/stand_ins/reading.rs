@@ -1,0 +1,72 @@
+//! Where a secret cannot be taken out of an output, the read that would show it is denied.
+
+use std::path::{Path, PathBuf};
+
+use hookward_agents::{Passage, Reason, RuleId};
+use hookward_base::files::read_regular;
+use hookward_base::text::decode;
+use hookward_shell::args::listed;
+
+use crate::case::Case;
+use crate::output;
+use crate::wording::{headline, listing};
+
+/// Programs that print the files that they are given.
+const PRINTERS: &str = "cat tac nl head tail less more bat batcat";
+const MAX_FILES: usize = 64;
+/// Far more than fits in a conversation.
+const MAX_READ_BYTES: u64 = 16 << 20;
+const ADVICE: &str = "Nothing was read, since this agent cannot be given a file with its secrets taken out. \
+    Run `hookward redact < FILE` to see the rest of it.";
+
+pub(super) fn check(case: &Case, text_to_be_read: Option<&str>) -> Option<Reason> {
+    if !case.project.protect().output {
+        return None;
+    }
+    let printers = case
+        .effects()
+        .calls
+        .iter()
+        .filter(|call| !call.remote && listed(PRINTERS, &call.program));
+    let printed = printers.flat_map(|call| {
+        call.args
+            .iter()
+            .map(|word| case.project.env.resolve(Path::new(word), &call.cwd))
+    });
+    let files: Vec<PathBuf> = case
+        .read
+        .iter()
+        .cloned()
+        .chain(printed)
+        .take(MAX_FILES)
+        .collect();
+    let objection = |file: &PathBuf| match text_to_be_read {
+        Some(text) => secret_in(case, file, text),
+        None => secret_in(
+            case,
+            file,
+            &decode(&read_regular(file, MAX_READ_BYTES).ok()?),
+        ),
+    };
+    listing(files.iter().filter_map(objection), ADVICE)
+}
+
+fn secret_in(case: &Case, file: &Path, text: &str) -> Option<Reason> {
+    let passage = Passage {
+        label: "",
+        text,
+        file: Some(file.to_owned()),
+    };
+    let finding = output::secrets(&[passage], None, case.project)
+        .into_iter()
+        .flatten()
+        .next()?;
+    let text = headline(
+        &finding,
+        &format!("in {}, which this would show", case.shown(file)),
+    );
+    Some(Reason::new(
+        RuleId::from(&finding.rule),
+        &case.fit_to_show(&text),
+    ))
+}

@@ -1,0 +1,93 @@
+//! What is checked before a call because the agent would not let it be checked later.
+
+use serde_json::json;
+
+use super::dialect::Dialect::{Codex, Cursor, Gemini};
+use super::{TOKEN_RULE, token};
+use crate::support::{Ran, Sandbox, binary};
+
+#[test]
+fn under_gemini_a_commit_is_scanned_with_all_that_its_command_would_stage() {
+    let (sandbox, secret) = (Sandbox::with_repository(), token("commit"));
+    let expect = |command: &str, expected: &str| {
+        assert!(
+            !Gemini
+                .expect(&sandbox, Gemini.shell(command), expected)
+                .contains(&secret)
+        )
+    };
+    sandbox.write("old.txt", token("old"));
+    sandbox.write("tracked.txt", "one\n");
+    sandbox.write(".gitignore", "ignored.txt\n");
+    sandbox.git(&["add", "."]).success();
+    sandbox.git(&["commit", "-qm", "first"]).success();
+    sandbox.write("old.txt", format!("more\n{}", token("old")));
+    sandbox.write("ignored.txt", &secret);
+    expect("git add -A && git commit -m x", "");
+    expect("git add -f ignored.txt && git commit -m x", TOKEN_RULE);
+
+    sandbox.write("sub/new.txt", &secret);
+    let objects = sandbox.git(&["count-objects"]).stdout;
+    expect("git commit -am x", "");
+    expect("git add old.txt not-yet.txt && git commit -m x", "");
+    expect("git commit -m x && git add .", "");
+    expect("git add . && git commit -m x", "at sub/new.txt:1");
+    expect(
+        "cd sub && git add new.txt; cd ..; git commit -m x",
+        TOKEN_RULE,
+    );
+    expect("git add $(./list) && git commit -m x", TOKEN_RULE);
+    Codex.expect(&sandbox, Codex.shell("git add . && git commit -m x"), "");
+    assert_eq!(sandbox.git(&["count-objects"]).stdout, objects);
+    assert_eq!(sandbox.git(&["diff", "--cached", "--name-only"]).stdout, "");
+
+    sandbox.write("tracked.txt", &secret);
+    expect("git commit -am x", "at tracked.txt:1");
+    expect("git commit -m x tracked.txt", TOKEN_RULE);
+    sandbox.git(&["add", "tracked.txt"]).success();
+    sandbox.write("tracked.txt", "mended\n");
+    expect("git commit -m x", TOKEN_RULE);
+    expect("git add tracked.txt && git commit -m x", "");
+}
+
+#[test]
+fn under_gemini_the_first_commit_of_a_repository_that_is_yet_to_be_made_is_scanned() {
+    let sandbox = Sandbox::new();
+    let command = || Gemini.shell("git init && git add . && git commit -m first");
+    sandbox.write("a.txt", "clean\n");
+    Gemini.expect(&sandbox, command(), "");
+    sandbox.write(".env", "DEBUG=1\n");
+    Gemini.expect(&sandbox, command(), ".env, which this would commit");
+    assert!(!sandbox.path(".git").exists());
+}
+
+#[test]
+fn under_cursor_a_read_that_would_show_a_secret_is_denied() {
+    let (sandbox, secret) = (Sandbox::new(), token("read"));
+    sandbox.write("app.py", format!("key = '{secret}'\n"));
+    Cursor.expect(&sandbox, Cursor.read("app.py"), TOKEN_RULE);
+    Cursor.expect(&sandbox, Cursor.shell("head -n 5 app.py"), TOKEN_RULE);
+    Cursor.expect(&sandbox, Cursor.shell("hookward redact < app.py"), "");
+    Gemini.expect(&sandbox, Gemini.read("app.py"), "");
+
+    for (content, is_denied) in [(secret.as_str(), true), ("clean", false)] {
+        let payload = json!({
+            "hook_event_name": "beforeReadFile", "cursor_version": "2.5.25", "workspace_roots": [sandbox.project],
+            "file_path": sandbox.path("unsaved.py"), "content": content,
+        });
+        let ran = Ran::of(
+            &mut sandbox.command(binary("secret-scan")),
+            format!("\u{feff}{payload}"),
+        );
+        assert_eq!(
+            Cursor.stop_in(&ran.never_says(&secret)).is_some(),
+            is_denied
+        );
+    }
+    let shown = Cursor.after(&sandbox, Cursor.shell("./run"), &secret);
+    sandbox
+        .hook("secret-scan", &shown)
+        .success()
+        .says("Rotate it now")
+        .never_says(&secret);
+}

@@ -8,6 +8,7 @@ mod hardship;
 mod history;
 mod leaks;
 mod memory;
+mod reports;
 mod secrets;
 mod setup;
 mod shell;

@@ -5,14 +5,15 @@ use std::ops::{Deref, DerefMut};
 
 use crate::scanner::{OVERLAP, WINDOW};
 
-/// A large allocation starts 16 bytes into a page, and AMD's Zen 3 copies four times as slowly to just there.
-const LEAD: usize = 64;
-const FIRST_ROOM: usize = 16 << 10;
+/// Content starts this far into the allocation. On AMD's Zen 3, copying to a large allocation's very start is four
+/// times as slow.
+const PADDING: usize = 64;
+const FIRST_CAPACITY: usize = 16 << 10;
 
-/// Reuse one for many files. It keeps its room, so that most files take one read and one to see their end.
+/// Reuse one for many files. It keeps its capacity, so that most files take one read and one to see their end.
 #[derive(Default)]
 pub struct Buffer {
-    room: Vec<u8>,
+    bytes: Vec<u8>,
     length: usize,
     /// Whether the input has ended.
     pub(super) is_whole: bool,
@@ -28,12 +29,12 @@ impl Buffer {
     /// Reads until it has `size` bytes, or the input ends.
     pub(super) fn fill(&mut self, input: &mut impl Read, size: usize) -> io::Result<()> {
         while self.length < size && !self.is_whole {
-            if LEAD + self.length >= self.room.len() {
-                self.room
-                    .resize(LEAD + (2 * self.length).max(FIRST_ROOM).min(size), 0);
+            if PADDING + self.length >= self.bytes.len() {
+                self.bytes
+                    .resize(PADDING + (2 * self.length).max(FIRST_CAPACITY).min(size), 0);
             }
-            let end = self.room.len().min(LEAD + size);
-            match input.read(&mut self.room[LEAD + self.length..end]) {
+            let end = self.bytes.len().min(PADDING + size);
+            match input.read(&mut self.bytes[PADDING + self.length..end]) {
                 Ok(0) => self.is_whole = true,
                 Ok(count) => self.length += count,
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -55,14 +56,16 @@ impl Deref for Buffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        self.room.get(LEAD..LEAD + self.length).unwrap_or_default()
+        self.bytes
+            .get(PADDING..PADDING + self.length)
+            .unwrap_or_default()
     }
 }
 
 impl DerefMut for Buffer {
     fn deref_mut(&mut self) -> &mut [u8] {
-        self.room
-            .get_mut(LEAD..LEAD + self.length)
+        self.bytes
+            .get_mut(PADDING..PADDING + self.length)
             .unwrap_or_default()
     }
 }

@@ -36,7 +36,7 @@ impl Known {
                 .is_none()
         });
         after.retain(|found| self.take(found, found.is_marked, None).is_none());
-        // Taking a marker away adds no secret. Putting one on is news, so it stays in `after`.
+        // Removing an allow marker adds no secret. Adding one is a change to report, so it stays in `after`.
         after.retain(|found| self.take(found, true, None).is_none());
         after.reverse();
     }

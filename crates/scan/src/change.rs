@@ -30,7 +30,8 @@ pub fn known(before: Scanned) -> impl Iterator<Item = Located> {
     before.findings.into_iter().chain(before.allowed)
 }
 
-/// Takes out of `after` what `known` accounts for. Allowed copies go first, so that they vouch for no other.
+/// Takes out of `after` what `known` accounts for. Allowed copies are matched first, so that an old allowed
+/// secret does not excuse a new copy of it.
 pub fn keep_added(after: &mut Scanned, known: &mut Known) {
     known.remove_from(&mut after.allowed);
     known.remove_from(&mut after.findings);

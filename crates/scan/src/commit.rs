@@ -9,7 +9,7 @@ use hookward_core::{Binary, Buffer, Located, Reach, Scanned};
 use hookward_git::staged::Staged;
 
 use crate::change::{folders_of, judge_name, keep_added, known};
-use crate::report::Subject;
+use crate::report::ProjectFile;
 use crate::{Policy, Report, ScanError};
 
 /// Whether to judge as the git hooks do, which also refuse a new file for its name alone.
@@ -66,7 +66,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
             keep_added(&mut scanned, moved);
         }
         let as_typed = relative_to(&config.root.join(&change.path), env.cwd());
-        let subject = Subject {
+        let file = ProjectFile {
             policy: &policy,
             in_project: &change.path,
             as_typed: &as_typed,
@@ -74,7 +74,7 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
         if names == Names::Judge && !change.is_symlink && change.previous.is_empty() {
             judge_name(&policy, &change.path, &mut scanned);
         }
-        report.add_file(&subject, scanned);
+        report.add_file(&file, scanned);
     }
     report.add_problems(&policy);
     Ok(report.sorted())

@@ -31,7 +31,7 @@ pub struct Entry {
     pub commit: Option<Introduction>,
     /// The file, relative to `root`.
     pub in_project: PathBuf,
-    /// All that a redacted baseline of gitleaks' says of a value.
+    /// For matching against a redacted gitleaks baseline, which keeps only this of a value.
     pub(crate) entropy: f32,
 }
 
@@ -63,22 +63,22 @@ pub struct Report {
 }
 
 /// A file in a project, under both of its names.
-pub(crate) struct Subject<'a> {
+pub(crate) struct ProjectFile<'a> {
     pub(crate) policy: &'a Policy<'a>,
     pub(crate) in_project: &'a Path,
     pub(crate) as_typed: &'a Path,
 }
 
 impl Report {
-    pub(crate) fn add_file(&mut self, subject: &Subject, scanned: Scanned) {
+    pub(crate) fn add_file(&mut self, file: &ProjectFile, scanned: Scanned) {
         self.files_scanned += usize::from(!scanned.is_skipped_binary);
         self.binary_files_skipped += usize::from(scanned.is_skipped_binary);
         self.allowed += scanned.allowed.len();
-        self.add_unread(subject.as_typed, scanned.unread);
+        self.add_unread(file.as_typed, scanned.unread);
         scanned
             .findings
             .into_iter()
-            .for_each(|located| self.add_finding(subject, located, None));
+            .for_each(|located| self.add_finding(file, located, None));
     }
 
     pub(crate) fn add_unread(&mut self, path: &Path, cause: Option<String>) {
@@ -97,7 +97,7 @@ impl Report {
 
     pub(crate) fn add_finding(
         &mut self,
-        subject: &Subject,
+        file: &ProjectFile,
         located: Located,
         commit: Option<Introduction>,
     ) {
@@ -114,7 +114,7 @@ impl Report {
             return;
         }
         self.entries.push(Entry {
-            file: subject.as_typed.to_owned(),
+            file: file.as_typed.to_owned(),
             member,
             line,
             column,
@@ -122,10 +122,10 @@ impl Report {
             confidence: finding.confidence,
             masked: (!finding.value().is_empty()).then(|| finding.masked()),
             checksum_holds: finding.checksum_holds,
-            fingerprint: finding.fingerprint(subject.in_project),
-            root: subject.policy.root().to_owned(),
+            fingerprint: finding.fingerprint(file.in_project),
+            root: file.policy.root().to_owned(),
             commit,
-            in_project: subject.in_project.to_owned(),
+            in_project: file.in_project.to_owned(),
             entropy: entropy(finding.value()) as f32,
             rule: finding.rule,
         });

@@ -69,7 +69,7 @@ pub struct OwnValues {
 #[derive(Default, Clone, Copy)]
 pub struct Reach<'a> {
     pub folders: &'a [&'a Path],
-    /// Files that are themselves being judged, and so cannot be the witness.
+    /// Files that are being scanned themselves. Their values would only be found where they are defined.
     pub except: &'a [PathBuf],
 }
 
@@ -233,7 +233,7 @@ impl OwnValues {
             && !self.is_for_development(candidate)
     }
 
-    /// A value that a committed template or compose file also holds is everybody's.
+    /// A value that a committed template or compose file also holds is a shared default, not a secret.
     fn is_for_development(&self, candidate: &Candidate) -> bool {
         let beside = candidate
             .file

@@ -124,7 +124,7 @@ impl Entry<'_> {
     }
 }
 
-/// A parent has the very same entry.
+/// The entry is unchanged: a parent has the same one.
 struct Same;
 
 /// What is left of a tree object: a mode, a space, a name, a NUL and an id, again and again.

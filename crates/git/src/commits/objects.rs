@@ -13,7 +13,7 @@ use crate::BlobReader;
 
 /// gix holds an object whole in memory.
 const MAX_IN_PROCESS_BYTES: usize = 8 << 20;
-/// Shared out among the readers.
+/// The total for all threads.
 const DELTA_CACHE_BYTES: usize = 32 << 20;
 const TREE_CACHE_BYTES: usize = 1 << 20;
 /// Roughly what a cache spends on an entry besides its content.

@@ -18,7 +18,7 @@ enum Target {
 }
 
 /// The texts of a finding that a list can be about.
-pub(crate) struct Texts<'a> {
+pub(crate) struct FindingTexts<'a> {
     pub(crate) secret: &'a [u8],
     pub(crate) matched: &'a [u8],
     pub(crate) line: &'a [u8],
@@ -104,11 +104,11 @@ impl Allowlist {
     }
 
     /// `texts` is `None` for a finding that is a file's name.
-    pub(crate) fn accepts(&self, source: &Source, texts: Option<&Texts>) -> bool {
+    pub(crate) fn accepts(&self, source: &Source, texts: Option<&FindingTexts>) -> bool {
         let any_match = |patterns: &[Pattern], text: &[u8]| {
             patterns.iter().any(|pattern| pattern.is_match(text))
         };
-        let matches_target = |texts: &Texts| match self.target {
+        let matches_target = |texts: &FindingTexts| match self.target {
             Target::Secret => any_match(&self.regexes, texts.secret),
             Target::Match => any_match(&self.regexes, texts.matched),
             Target::Line => {

@@ -1,6 +1,6 @@
 //! The rules and allow lists of a `.gitleaks.toml`, applied to a text.
 
-use super::allowlist::{Allowlist, Texts};
+use super::allowlist::{Allowlist, FindingTexts};
 use super::rule::{Hit, UserRule};
 use super::table::Problems;
 use super::text::Text;
@@ -47,9 +47,9 @@ impl ExtraRules for RuleSet {
 
     /// Flags the findings of other rules that the lists accept. They apply to a project's files only.
     fn flag_allowed(&self, text: &[u8], source: &Source, findings: &mut [Finding]) {
-        let is_silent =
+        let is_empty =
             self.rules.is_empty() && self.allowlists.is_empty() && self.disabled.is_empty();
-        if is_silent || findings.is_empty() || source.path.is_none() {
+        if is_empty || findings.is_empty() || source.path.is_none() {
             return;
         }
         let text = Text::new(text);
@@ -182,7 +182,7 @@ impl RuleSet {
         let mut lists = amendments().flat_map(|rule| &rule.allowlists).chain(global);
         let matched = &text.bytes[text.with_name(finding)];
         let line = text.lines(&finding.range);
-        let texts = Texts {
+        let texts = FindingTexts {
             secret: finding.value(),
             matched,
             line,
@@ -194,7 +194,7 @@ impl RuleSet {
             || lists.any(|list| list.accepts(source, Some(&texts)))
     }
 
-    /// An id that the file gives to a rule of its own stands for no other.
+    /// Whether `id` means `rule`. If the file defines a rule with that id, it means only that one.
     pub(crate) fn names(&self, id: &str, rule: &Rule) -> bool {
         id == rule.id()
             || (self.rule(id).is_none_or(UserRule::is_amendment) && ids::names(id, rule))
@@ -205,7 +205,7 @@ impl RuleSet {
         hits.retain(|Hit { matched, secret }| {
             let line = text.lines(matched);
             let (secret, matched) = (&text.bytes[secret.clone()], &text.bytes[matched.clone()]);
-            let texts = Texts {
+            let texts = FindingTexts {
                 secret,
                 matched,
                 line,

@@ -46,7 +46,7 @@ impl<'a> Text<'a> {
         &self.bytes[range.start - self.position(range.start).1..end]
     }
 
-    /// A built-in rule has no match but the secret, so the name before it counts as part of one.
+    /// What allow lists take as the "match" of a built-in rule: the secret with the name before it.
     pub(crate) fn with_name(&self, finding: &Finding) -> Range<usize> {
         if finding.has_known_prefix() {
             return finding.range.clone();

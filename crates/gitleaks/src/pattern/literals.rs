@@ -12,7 +12,13 @@ type Tokens<'a, 'b> = Peekable<Iter<'a, Token<'b>>>;
 
 /// In lower case. Empty if nothing is known of a match.
 pub(super) fn required(tokens: &[Token]) -> Vec<String> {
-    alternatives(&mut tokens.iter().peekable(), 0)
+    let mut texts = alternatives(&mut tokens.iter().peekable(), 0);
+    let ignores_case = |token: &Token| matches!(token, Token::Flags(flags) | Token::Open { flags: Some(flags) } if flags.contains('i'));
+    if !texts.is_empty() && tokens.iter().any(ignores_case) {
+        // The Kelvin sign and the long s then match `k` and `s`.
+        texts.extend(["\u{212a}", "\u{17f}"].map(str::to_owned));
+    }
+    texts
 }
 
 fn alternatives(tokens: &mut Tokens, depth: usize) -> Vec<String> {

@@ -1,6 +1,5 @@
 //! A regular expression with Go's meaning, compiled only when a text might match it.
 
-mod class;
 mod literals;
 mod syntax;
 
@@ -8,7 +7,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
-use regex_syntax::ast::parse::Parser;
+use regex_syntax::ParserBuilder;
 
 use self::syntax::Token;
 use hookward_base::config::{ConfigFile, ConfigProblem};
@@ -61,8 +60,13 @@ impl Pattern {
     /// Parsing takes far less time than compiling. Only a pattern that fails it is compiled, for the reason.
     pub(crate) fn is_valid(&self) -> bool {
         let parses = || {
-            syntax::tokens(&self.source)
-                .is_ok_and(|tokens| Parser::new().parse(&translate(&tokens)).is_ok())
+            syntax::tokens(&self.source).is_ok_and(|tokens| {
+                ParserBuilder::new()
+                    .utf8(false)
+                    .build()
+                    .parse(&translate(&tokens))
+                    .is_ok()
+            })
         };
         (self.compiled.get().is_none() && parses()) || self.regex().is_some()
     }
@@ -119,40 +123,19 @@ fn compile(source: &str) -> Result<Regex, String> {
         })
 }
 
-/// Case is folded here, because `regex` would want its Unicode tables for that.
 fn translate(tokens: &[Token]) -> String {
-    let (mut out, mut folds_case, mut enclosing) = (String::new(), false, Vec::new());
-    for token in tokens {
-        match token {
-            Token::Literal(literal) => class::write_literal(*literal, folds_case, &mut out),
-            Token::Class(class) => class.write(folds_case, &mut out),
-            Token::Verbatim(text) | Token::Repeat { text, .. } => out.push_str(text),
-            Token::Or => out.push('|'),
-            Token::Open { flags } => {
-                enclosing.push(folds_case);
-                out.push('(');
-                if let Some(flags) = flags {
-                    out += &format!("?{}:", other_flags(flags, &mut folds_case));
-                }
-            }
-            Token::Flags(flags) => match other_flags(flags, &mut folds_case).as_str() {
-                "" => {}
-                flags => out += &format!("(?{flags})"),
-            },
-            Token::Close => {
-                folds_case = enclosing.pop().unwrap_or_default();
-                out.push(')');
-            }
-        }
-    }
-    out
-}
-
-/// Applies `i` to `folds_case`, and returns the flags that are left.
-fn other_flags(flags: &str, folds_case: &mut bool) -> String {
-    let (on, off) = flags.split_once('-').unwrap_or((flags, ""));
-    *folds_case = (*folds_case || on.contains('i')) && !off.contains('i');
-    flags.replace('i', "").trim_end_matches('-').to_owned()
+    let spell = |token: &Token| match token {
+        Token::Literal(literal) => syntax::escaped(*literal),
+        Token::Translated(text) => text.to_string(),
+        Token::Repeat { text, .. } => (*text).to_owned(),
+        Token::Open { flags: None } => "(".to_owned(),
+        Token::Open { flags: Some(flags) } => format!("(?{flags}:"),
+        Token::Flags("") => String::new(),
+        Token::Flags(flags) => format!("(?{flags})"),
+        Token::Close => ")".to_owned(),
+        Token::Or => "|".to_owned(),
+    };
+    tokens.iter().map(spell).collect()
 }
 
 #[cfg(test)]
@@ -175,6 +158,8 @@ mod tests {
             (r"(?i)^[^k]$", "x", "K"),
             (r"a(?i:b)c|(?i)d(?-i)e", "aBc", "aBC DE"),
             (r"^\p{Lu}\pL\PL$", "Éß1", "éß1"),
+            (r"^\p{Han}\p{^Greek}$", "語a", "語σ"),
+            (r"(?i)^kσ$", "\u{212a}ς", "kx"),
             (r"\Qa.b\E+", "a.bb", "axb"),
             (r"${x}|{{a}}|b{,2}", "b{,2}", "bb"),
             (r"\<a\>", "<a>", "a"),
@@ -203,7 +188,7 @@ mod tests {
             (r"(a)\1", r"\1"),
             ("a++", "++"),
             ("[a", "["),
-            (r"\p{Han}", "Han"),
+            (r"\p{Elvish}", "not found"),
             ("(a", "unclosed"),
         ] {
             let pattern = pattern(source);

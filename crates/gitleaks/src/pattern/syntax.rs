@@ -1,8 +1,10 @@
 //! Splits a pattern in Go's syntax into tokens. The same text can mean something else to Rust's `regex`.
 
-use super::class::{Class, Member};
+use std::borrow::Cow;
 
 const MAX_REPEAT: usize = 1000;
+const POSIX_CLASSES: &str =
+    "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum SyntaxError {
@@ -10,17 +12,12 @@ pub(crate) enum SyntaxError {
     Invalid(String),
     #[error("a `{0}` is never closed")]
     Unclosed(char),
-    #[error(
-        "the class `\\p{{{0}}}` is not supported; list its characters, as in `[\\x{{370}}-\\x{{3ff}}]`"
-    )]
-    UnsupportedClass(String),
 }
 
 pub(super) enum Token<'a> {
     Literal(char),
-    Class(Class),
-    /// `.` or an assertion, as `regex` spells it.
-    Verbatim(&'static str),
+    /// A class, `.` or an assertion, as `regex` spells it.
+    Translated(Cow<'static, str>),
     /// `flags` is `None` for a group that captures.
     Open {
         flags: Option<&'a str>,
@@ -52,6 +49,10 @@ pub(super) fn tokens(pattern: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
         tokens.push(token);
     }
     Ok(tokens)
+}
+
+pub(super) fn escaped(character: char) -> String {
+    regex::escape(character.encode_utf8(&mut [0; 4]))
 }
 
 struct Reader<'a> {
@@ -97,19 +98,16 @@ impl<'a> Reader<'a> {
             '(' => self.group()?,
             ')' => Token::Close,
             '|' => Token::Or,
-            '.' => Token::Verbatim("."),
-            '^' => Token::Verbatim("^"),
-            '$' => Token::Verbatim("$"),
-            '[' => Token::Class(self.class()?),
-            '\\' if self.eat("A") => Token::Verbatim(r"\A"),
-            '\\' if self.eat("z") => Token::Verbatim(r"\z"),
-            '\\' if self.eat("b") => Token::Verbatim(r"(?-u:\b)"),
-            '\\' if self.eat("B") => Token::Verbatim(r"(?-u:\B)"),
+            '.' => Token::Translated(".".into()),
+            '^' => Token::Translated("^".into()),
+            '$' => Token::Translated("$".into()),
+            '[' => Token::Translated(self.class()?.into()),
+            '\\' if self.eat("A") => Token::Translated(r"\A".into()),
+            '\\' if self.eat("z") => Token::Translated(r"\z".into()),
+            '\\' if self.eat("b") => Token::Translated(r"(?-u:\b)".into()),
+            '\\' if self.eat("B") => Token::Translated(r"(?-u:\B)".into()),
             '\\' => match self.named_class()? {
-                Some(member) => Token::Class(Class {
-                    is_negated: false,
-                    members: vec![member],
-                }),
+                Some(class) => Token::Translated(class.into()),
                 None => Token::Literal(self.escape()?),
             },
             literal => Token::Literal(literal),
@@ -172,39 +170,46 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn class(&mut self) -> Result<Class, SyntaxError> {
-        let mut class = Class {
-            is_negated: self.eat("^"),
-            members: Vec::new(),
-        };
-        while class.members.is_empty() || !self.eat("]") {
-            class.members.push(self.member()?);
+    fn class(&mut self) -> Result<String, SyntaxError> {
+        let negation = if self.eat("^") { "^" } else { "" };
+        let mut members = String::new();
+        while members.is_empty() || !self.eat("]") {
+            members += &self.member()?;
         }
-        Ok(class)
+        Ok(format!("[{negation}{members}]"))
     }
 
-    fn member(&mut self) -> Result<Member, SyntaxError> {
+    fn member(&mut self) -> Result<String, SyntaxError> {
         if let Some((name, rest)) = self
             .rest
             .strip_prefix("[:")
             .and_then(|rest| rest.split_once(":]"))
         {
             self.rest = rest;
-            return Member::posix(name).ok_or_else(|| SyntaxError::Invalid(format!("[:{name}:]")));
+            let is_known = POSIX_CLASSES
+                .split(' ')
+                .any(|known| known == name.trim_start_matches('^'));
+            let class = format!("[:{name}:]");
+            return if is_known {
+                Ok(class)
+            } else {
+                Err(SyntaxError::Invalid(class))
+            };
         }
         let is_escaped = self.eat("\\");
-        if is_escaped && let Some(member) = self.named_class()? {
-            return Ok(member);
+        if is_escaped && let Some(class) = self.named_class()? {
+            return Ok(class);
         }
         let first = self.character(is_escaped)?;
         if self.rest.starts_with("-]") || !self.eat("-") {
-            return Ok(Member::Range(first, first));
+            return Ok(escaped(first));
         }
         let is_escaped = self.eat("\\");
-        match self.character(is_escaped)? {
-            last if last < first => Err(SyntaxError::Invalid(format!("{first}-{last}"))),
-            last => Ok(Member::Range(first, last)),
-        }
+        Ok(format!(
+            "{}-{}",
+            escaped(first),
+            escaped(self.character(is_escaped)?)
+        ))
     }
 
     fn character(&mut self, is_escaped: bool) -> Result<char, SyntaxError> {
@@ -215,25 +220,36 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// `\d`, `\W`, `\pL` and the like, after the backslash.
-    fn named_class(&mut self) -> Result<Option<Member>, SyntaxError> {
-        let Some(letter @ (b'd' | b'D' | b's' | b'S' | b'w' | b'W' | b'p' | b'P')) =
-            self.rest.bytes().next()
+    /// `\d`, `\W`, `\pL` and the like, after the backslash. In Go only `\p` goes beyond ASCII.
+    fn named_class(&mut self) -> Result<Option<String>, SyntaxError> {
+        let Some(letter) = self
+            .rest
+            .chars()
+            .next()
+            .filter(|letter| "dDsSwWpP".contains(*letter))
         else {
             return Ok(None);
         };
         self.take(1);
-        if !letter.eq_ignore_ascii_case(&b'p') {
-            return Ok(Some(Member::perl(letter)));
-        }
-        let name = if self.eat("{") {
-            self.enclosed('{', '}')?
-        } else {
-            self.take(1)
+        let mut is_negated = letter.is_ascii_uppercase();
+        let members = match letter.to_ascii_lowercase() {
+            'd' => "0-9".to_owned(),
+            's' => r"\t\n\f\r ".to_owned(),
+            'w' => "0-9A-Za-z_".to_owned(),
+            _ => {
+                let name = if self.eat("{") {
+                    self.enclosed('{', '}')?
+                } else {
+                    self.take(1)
+                };
+                is_negated ^= name.starts_with('^');
+                format!(r"\p{{{}}}", name.trim_start_matches('^'))
+            }
         };
-        Member::unicode(name, letter == b'P')
-            .map(Some)
-            .ok_or_else(|| SyntaxError::UnsupportedClass(name.into()))
+        Ok(Some(format!(
+            "[{}{members}]",
+            if is_negated { "^" } else { "" }
+        )))
     }
 
     /// The character that an escape stands for, after the backslash.

@@ -192,7 +192,7 @@ impl Place<'_> {
 }
 
 impl Scan<'_> {
-    /// A config and a baseline quote what they are about. `path` is relative to `base`.
+    /// Whether it is the config or the baseline, which quote secrets and are not scanned. `path` is relative to `base`.
     fn is_own_file(&self, base: &Path, path: &Path) -> bool {
         let absolute = || self.env.resolve(&base.join(path), self.env.cwd());
         self.config.as_deref() == Some(path)

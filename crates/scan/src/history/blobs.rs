@@ -14,7 +14,7 @@ use crate::Policy;
 /// How many findings a thread remembers, to compare the next version of a file with.
 const REMEMBERED_FINDINGS: usize = 20_000;
 
-pub(super) struct Shared<'a> {
+pub(super) struct SharedScan<'a> {
     repository: &'a Repository,
     pub(super) policy: &'a Policy<'a>,
     pub(super) names: Names,
@@ -22,7 +22,7 @@ pub(super) struct Shared<'a> {
     scanned: Mutex<HashMap<(Id, Origin), bool>>,
 }
 
-impl<'a> Shared<'a> {
+impl<'a> SharedScan<'a> {
     pub(super) fn new(repository: &'a Repository, policy: &'a Policy<'a>, names: Names) -> Self {
         Self {
             repository,
@@ -38,7 +38,7 @@ impl<'a> Shared<'a> {
 }
 
 pub(super) struct Blobs<'a> {
-    shared: &'a Shared<'a>,
+    shared: &'a SharedScan<'a>,
     pub(super) objects: Objects<'a>,
     buffer: Buffer,
     recent: Recent<(Id, PathBuf), Scanned>,
@@ -47,7 +47,7 @@ pub(super) struct Blobs<'a> {
 }
 
 impl<'a> Blobs<'a> {
-    pub(super) fn new(shared: &'a Shared<'a>) -> Self {
+    pub(super) fn new(shared: &'a SharedScan<'a>) -> Self {
         let (objects, recent) = (
             shared.repository.objects(cores()),
             Recent::new(REMEMBERED_FINDINGS),

@@ -15,10 +15,10 @@ use hookward_git::Git;
 use hookward_git::commits::{Repository, Selection};
 use hookward_git::tracked::committed_content;
 
-use self::blobs::Shared;
+use self::blobs::SharedScan;
 use self::worker::{Introduced, Worker};
 use crate::change::folders_of;
-use crate::report::{Introduction, Subject};
+use crate::report::{Introduction, ProjectFile};
 use crate::{Names, Policy, Progress, Report, ScanError};
 
 /// Neighbouring commits share most of their objects, so a thread takes a long run of them.
@@ -36,7 +36,7 @@ pub fn scan_history(
         range.map_or_else(|| repository.everything(), |range| repository.range(range))?;
     let config = Config::for_root(env, repository.root());
     let policy = Policy::new(&config);
-    let shared = Shared::new(&repository, &policy, Names::Ignore);
+    let shared = SharedScan::new(&repository, &policy, Names::Ignore);
     let (found, mut report) = introductions(&shared, &selection, progress);
     let in_head = match repository.head()?.filter(|_| !found.is_empty()) {
         Some(head) => Worker::new(&shared).secrets_in(head),
@@ -71,7 +71,7 @@ pub(crate) fn scan_outgoing(
 ) -> Report {
     let policy = outgoing_policy(env, repository, selection, config);
     let (found, mut report) = introductions(
-        &Shared::new(repository, &policy, Names::Judge),
+        &SharedScan::new(repository, &policy, Names::Judge),
         selection,
         &|_, _| {},
     );
@@ -80,7 +80,8 @@ pub(crate) fn scan_outgoing(
     report.sorted()
 }
 
-/// As at a commit, what the selected commits change can neither be the source of a value nor vouch for one.
+/// As at a commit, a file that the selected commits change is no source of values, and a template counts as it
+/// was before them.
 fn outgoing_policy<'a>(
     env: &Environment,
     repository: &Repository,
@@ -104,7 +105,7 @@ fn outgoing_policy<'a>(
 }
 
 fn introductions(
-    shared: &Shared,
+    shared: &SharedScan,
     selection: &Selection,
     progress: Progress,
 ) -> (Vec<Introduced>, Report) {
@@ -176,7 +177,7 @@ fn add_entries(
             ..commit
         });
         report.add_finding(
-            &Subject {
+            &ProjectFile {
                 policy,
                 in_project: &path,
                 as_typed: &as_typed,

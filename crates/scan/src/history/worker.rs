@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hookward_core::{Located, Origin, Scanned, Source};
 use hookward_git::commits::{Commit, Id, Kind, Message, ObjectError};
 
-use super::blobs::{Blobs, Shared};
+use super::blobs::{Blobs, SharedScan};
 use crate::added::Known;
 use crate::change::{judge_name, keep_added, known};
 use crate::report::Introduction;
@@ -54,21 +54,21 @@ fn identity(located: &Located, path: &Path) -> Vec<u8> {
 }
 
 /// The commit or tag that is being read.
-struct Current {
+struct CommitOrTag {
     id: String,
     message: Option<Message>,
     order: usize,
 }
 
 pub(super) struct Worker<'a> {
-    shared: &'a Shared<'a>,
+    shared: &'a SharedScan<'a>,
     blobs: Blobs<'a>,
     found: HashMap<Vec<u8>, Introduced>,
     counts: Report,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(shared: &'a Shared<'a>) -> Self {
+    pub(super) fn new(shared: &'a SharedScan<'a>) -> Self {
         Self {
             shared,
             blobs: Blobs::new(shared),
@@ -139,7 +139,7 @@ impl<'a> Worker<'a> {
             .collect::<Result<_, _>>()?;
         let (tree, current) = (
             message.target.0,
-            Current {
+            CommitOrTag {
                 id: commit.id.to_string(),
                 message: Some(message),
                 order,
@@ -150,7 +150,7 @@ impl<'a> Worker<'a> {
     }
 
     fn follow(&mut self, mut id: Id, mut kind: Kind) -> Result<(), ObjectError> {
-        let mut current = Current {
+        let mut current = CommitOrTag {
             id: id.to_string(),
             message: None,
             order: usize::MAX,
@@ -175,7 +175,7 @@ impl<'a> Worker<'a> {
         Ok(self.blobs.objects.message(commit)?.target.0)
     }
 
-    fn scan_message(&mut self, current: &Current, name: &str) {
+    fn scan_message(&mut self, current: &CommitOrTag, name: &str) {
         let source = Source {
             origin: Origin::TEXT,
             path: Some(Path::new(name)),
@@ -192,7 +192,7 @@ impl<'a> Worker<'a> {
 
     fn scan_tree(
         &mut self,
-        current: &Current,
+        current: &CommitOrTag,
         tree: Id,
         parents: &[Id],
     ) -> Result<(), ObjectError> {
@@ -245,7 +245,7 @@ impl<'a> Worker<'a> {
         secrets.into_iter().collect()
     }
 
-    fn record(&mut self, current: &Current, path: &Path, is_file: bool, scanned: Scanned) {
+    fn record(&mut self, current: &CommitOrTag, path: &Path, is_file: bool, scanned: Scanned) {
         self.counts.allowed += scanned.allowed.len();
         self.counts.add_unread(path, scanned.unread);
         for located in scanned.findings {

@@ -132,12 +132,12 @@ impl<'a> Policy<'a> {
         Ok(self.judge(&source, scanned, is_empty))
     }
 
-    /// Whether content in which nothing at all was found may hold something under another name of the same origin.
+    /// Whether the same content can be clean under one file name and hold a finding under another of the same kind.
     pub fn depends_on_path(&self) -> bool {
         self.gitleaks.depends_on_path()
     }
 
-    /// Whether anything is allowed in this commit alone.
+    /// Whether an allow list names this commit.
     pub fn names_commit(&self, commit: &str) -> bool {
         self.gitleaks.names_commit(commit) || self.ignore_file().names_commit(commit)
     }

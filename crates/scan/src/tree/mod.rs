@@ -14,8 +14,8 @@ use hookward_base::{Config, Environment};
 use hookward_core::{Binary, Buffer, Origin, Source};
 use hookward_git::Git;
 
-use self::targets::{Names, Targets};
-use crate::report::Subject;
+use self::targets::{FileNames, Targets};
+use crate::report::ProjectFile;
 use crate::{Policy, Report, ScanError};
 
 const STDIN: &str = "-";
@@ -55,7 +55,7 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
     let next = AtomicUsize::new(0);
     let work = || {
         let (mut report, mut buffer, mut names) =
-            (Report::default(), Buffer::default(), Names::default());
+            (Report::default(), Buffer::default(), FileNames::default());
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some((folder, name)) = targets.files.get(index) else {
@@ -107,7 +107,7 @@ pub fn scan_tracked(env: &Environment, files: Option<&[PathBuf]>) -> Result<Repo
 }
 
 fn scan_file(
-    names: &Names,
+    names: &FileNames,
     policy: &Policy,
     buffer: &mut Buffer,
     report: &mut Report,
@@ -118,13 +118,13 @@ fn scan_file(
         false => (&mut File::open(as_typed)?, Binary::Skip),
     };
     let source = Source {
-        origin: Origin::file(&names.telling),
+        origin: Origin::file(&names.for_origin),
         path: Some(in_project),
         commit: None,
     };
     let scanned = policy.scan_reader(source, input, binary, buffer)?;
     report.add_file(
-        &Subject {
+        &ProjectFile {
             policy,
             in_project,
             as_typed,

@@ -23,7 +23,7 @@ pub(super) struct Folder {
 
 /// What makes a folder the top of a project.
 #[derive(Default, Clone, Copy)]
-pub(super) struct Marks {
+pub(super) struct RootSigns {
     pub(super) is_repository: bool,
     pub(super) has_project_file: bool,
 }
@@ -35,20 +35,20 @@ pub(super) struct Targets<'a> {
     /// An index into the folders, and a name.
     pub(super) files: Vec<(usize, OsString)>,
     /// For an absolute folder, the nearest repository at or above it, or else the nearest config file.
-    marked: HashMap<OsString, Option<usize>>,
+    project_of_folder: HashMap<OsString, Option<usize>>,
     /// One walk meets each file once, but a file may be named as well.
     has_named_files: bool,
 }
 
 impl<'a> Targets<'a> {
     pub(super) fn new(env: &'a Environment) -> Self {
-        let (projects, folders, files, marked) = Default::default();
+        let (projects, folders, files, project_of_folder) = Default::default();
         Self {
             env,
             projects,
             folders,
             files,
-            marked,
+            project_of_folder,
             has_named_files: false,
         }
     }
@@ -73,11 +73,11 @@ impl<'a> Targets<'a> {
         &mut self,
         as_typed: &Path,
         absolute: &Path,
-        marks: Marks,
+        signs: RootSigns,
         files: Vec<OsString>,
         top: &Path,
     ) {
-        self.add(as_typed, absolute, Some(marks), files, top);
+        self.add(as_typed, absolute, Some(signs), files, top);
     }
 
     /// Keeps the first mention of a file that is covered twice.
@@ -98,15 +98,15 @@ impl<'a> Targets<'a> {
         &mut self,
         as_typed: &Path,
         absolute: &Path,
-        marks: Option<Marks>,
+        signs: Option<RootSigns>,
         files: Vec<OsString>,
         top: &Path,
     ) {
-        let marked = self.marked_project(absolute, marks);
+        let project_of_folder = self.project_at_or_above(absolute, signs);
         if files.is_empty() {
             return;
         }
-        let project = marked.unwrap_or_else(|| {
+        let project = project_of_folder.unwrap_or_else(|| {
             let last_resort = [self.env.cwd(), top]
                 .into_iter()
                 .find(|above| absolute.starts_with(above));
@@ -125,27 +125,27 @@ impl<'a> Targets<'a> {
         });
     }
 
-    fn marked_project(&mut self, folder: &Path, marks: Option<Marks>) -> Option<usize> {
-        if let Some(known) = self.marked.get(folder.as_os_str()) {
+    fn project_at_or_above(&mut self, folder: &Path, signs: Option<RootSigns>) -> Option<usize> {
+        if let Some(known) = self.project_of_folder.get(folder.as_os_str()) {
             return *known;
         }
-        let marks = marks.unwrap_or_else(|| Marks {
+        let signs = signs.unwrap_or_else(|| RootSigns {
             is_repository: is_repository_root(folder),
             has_project_file: has_project_file(folder),
         });
-        let project = if marks.is_repository {
+        let project = if signs.is_repository {
             Some(self.project(folder, true))
         } else {
             match folder
                 .parent()
-                .and_then(|parent| self.marked_project(parent, None))
+                .and_then(|parent| self.project_at_or_above(parent, None))
             {
                 Some(above) if self.projects[above].is_repository => Some(above),
-                _ if marks.has_project_file => Some(self.project(folder, false)),
+                _ if signs.has_project_file => Some(self.project(folder, false)),
                 above => above,
             }
         };
-        self.marked.insert(folder.into(), project);
+        self.project_of_folder.insert(folder.into(), project);
         project
     }
 
@@ -166,25 +166,28 @@ impl<'a> Targets<'a> {
 
 /// One file's names. Reused, so that a file costs no allocation.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct FileNames {
     as_opened: PathBuf,
     pub(super) in_project: PathBuf,
-    /// What the engine reads the file's kind from.
-    pub(super) telling: PathBuf,
+    /// The path that tells the scanner what kind of file it is.
+    pub(super) for_origin: PathBuf,
 }
 
-impl Names {
+impl FileNames {
     pub(super) fn set(&mut self, project: &Project, folder: &Folder, name: &OsStr) {
         set_path(&mut self.as_opened, &[folder.as_typed.as_os_str(), name]);
         set_path(&mut self.in_project, &[folder.in_project.as_os_str(), name]);
-        // A loose folder's own name is all there is to tell that it holds tests.
+        // Outside a repository, the top folder's own name may be the only sign that it holds tests.
         let is_loose = !project.is_repository && !self.is_stdin();
         let own_name = project
             .root
             .file_name()
             .filter(|_| is_loose)
             .unwrap_or_default();
-        set_path(&mut self.telling, &[own_name, self.in_project.as_os_str()]);
+        set_path(
+            &mut self.for_origin,
+            &[own_name, self.in_project.as_os_str()],
+        );
     }
 
     pub(super) fn is_stdin(&self) -> bool {

@@ -13,7 +13,7 @@ use hookward_base::paths::repository_root;
 use hookward_base::platform::folder::{self, Kind};
 
 use super::ignores::{IGNORE_FILE, Ignores, tracked_but_ignored};
-use super::targets::{Marks, Targets};
+use super::targets::{RootSigns, Targets};
 use crate::ScanError;
 
 struct Pending {
@@ -61,7 +61,7 @@ pub(super) fn add_files_below(
         let Listing {
             mut files,
             mut folders,
-            marks,
+            signs,
             has_ignore_file,
         } = match Listing::of(&as_typed) {
             Ok(listing) => listing,
@@ -73,7 +73,7 @@ pub(super) fn add_files_below(
                 continue;
             }
         };
-        if honour_ignore && marks.is_repository {
+        if honour_ignore && signs.is_repository {
             ignores = Ignores::of_repository(env, &absolute);
             tracked_but_ignored(env, &absolute)
                 .iter()
@@ -89,7 +89,7 @@ pub(super) fn add_files_below(
             absolute: absolute.join(name),
             ignores: ignores.clone(),
         }));
-        targets.add_folder(&as_typed, &absolute, marks, files, &top);
+        targets.add_folder(&as_typed, &absolute, signs, files, &top);
     }
 }
 
@@ -97,7 +97,7 @@ pub(super) fn add_files_below(
 struct Listing {
     files: Vec<OsString>,
     folders: Vec<OsString>,
-    marks: Marks,
+    signs: RootSigns,
     has_ignore_file: bool,
 }
 
@@ -106,9 +106,9 @@ impl Listing {
         let mut listing = Self::default();
         folder::list(folder, |name, kind| {
             listing.has_ignore_file |= name == IGNORE_FILE;
-            listing.marks.has_project_file |= name == PROJECT_FILE && kind != Kind::Folder;
+            listing.signs.has_project_file |= name == PROJECT_FILE && kind != Kind::Folder;
             match kind {
-                _ if name == ".git" => listing.marks.is_repository = true,
+                _ if name == ".git" => listing.signs.is_repository = true,
                 Kind::File => listing.files.push(name.to_owned()),
                 Kind::Folder => listing.folders.push(name.to_owned()),
                 Kind::Other => {}

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const DELAY: Duration = Duration::from_millis(500);
 
 /// Draws only on a terminal, and clears itself when dropped.
 pub(crate) struct Progress {
@@ -24,7 +24,7 @@ impl Progress {
     }
 
     pub(crate) fn show(&self, done: usize, total: usize) {
-        if self.started.elapsed() < PATIENCE {
+        if self.started.elapsed() < DELAY {
             return;
         }
         let bar = self.bar.get_or_init(|| {

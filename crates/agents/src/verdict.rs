@@ -165,7 +165,7 @@ impl Response {
         problems: impl IntoIterator<Item = &'a ConfigProblem>,
     ) -> Self {
         let notice =
-            |problem| format!("hookward: config error in {problem}. The built-in rules still ran.");
+            |problem| format!("hookward: config error in {problem}. The rest still applies.");
         self.for_person.extend(problems.into_iter().map(notice));
         self
     }

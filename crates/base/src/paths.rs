@@ -56,6 +56,12 @@ pub fn project_root_from<'a>(folder: &'a Path, cwd: &'a Path) -> &'a Path {
         .unwrap_or(if folder.starts_with(cwd) { cwd } else { folder })
 }
 
+/// `path` with `~` for the home folder that it is in.
+pub fn with_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
+    let in_home = home.and_then(|home| path.strip_prefix(home).ok());
+    in_home.map_or_else(|| path.to_owned(), |rest| Path::new("~").join(rest))
+}
+
 /// How someone in the folder `base` would type `path`. Both are absolute and normalised.
 pub fn relative_to(path: &Path, base: &Path) -> PathBuf {
     let shared = path

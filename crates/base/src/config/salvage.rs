@@ -12,6 +12,8 @@ use super::{ConfigFile, ConfigProblem, without_values};
 const MAX_MISTAKES: usize = 100;
 /// How many lines that look like keys one value may span.
 const MAX_INNER_KEYS: usize = 100;
+/// Each mistake has text parsed again. This bounds that work, so that no file can hold a hook up.
+const MAX_REPARSED_BYTES: usize = 8 << 20;
 /// What a line inside a list starts with.
 const IN_LIST_STARTS: &str = "\"'{}],#0123456789";
 /// A rule still stops what it names without these, so they get a stand-in.
@@ -41,14 +43,19 @@ impl<'a> Salvaged<'a> {
         let text = file.text.as_str();
         let starts = statement_starts(text);
         let is_header = |start: &usize| text[*start..].trim_start().starts_with('[');
-        let (mut table, mut index) = (0, 0);
+        let (mut table, mut index, mut reparsed) = (0, 0, 0);
         while let [start, ends @ ..] = &starts[index..]
             && !ends.is_empty()
         {
             if is_header(start) {
                 table = *start;
             }
-            let is_whole = |end: &usize| DeTable::parse(&text[*start..*end]).is_ok();
+            let is_whole = |end: &usize| {
+                let is_first_try = *end == ends[0];
+                reparsed += if is_first_try { 0 } else { end - start };
+                (is_first_try || reparsed < MAX_REPARSED_BYTES)
+                    && DeTable::parse(&text[*start..*end]).is_ok()
+            };
             if let Some(inner_keys) = ends.iter().take(MAX_INNER_KEYS).position(is_whole) {
                 index += inner_keys + 1;
                 continue;
@@ -123,7 +130,7 @@ fn statement_starts(text: &str) -> Vec<usize> {
 pub(super) fn read<T: DeserializeOwned + Default>(file: &ConfigFile) -> (T, Vec<ConfigProblem>) {
     let salvaged = Salvaged::new(file, |_| false);
     let (mut document, mut problems) = salvaged.document();
-    for _ in 0..MAX_MISTAKES {
+    for _ in 0..(MAX_REPARSED_BYTES / file.text.len()).clamp(2, MAX_MISTAKES) {
         let error = match T::deserialize(Deserializer::from(document.clone())) {
             Ok(config) => return (config, problems),
             Err(error) => error,

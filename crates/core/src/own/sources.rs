@@ -174,12 +174,15 @@ impl Found {
 /// Whether `folder`, which is `depth` steps below the project's top, may hold its parts.
 fn is_group(folder: &Path, listing: &Listing, depth: usize) -> bool {
     let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
-    match depth {
-        _ if name.is_one_of(NOT_GROUPS) => false,
-        1 => name.is_one_of(GROUP_NAMES) || listing.subfolders.len() > listing.files,
+    let is_shaped_like_one = match depth {
+        1 => listing.subfolders.len() > listing.files,
         // `packages/@scope/part`, `services/team/part`
-        2 => name.is_one_of(GROUP_NAMES) || listing.files == 0,
-        _ => false,
+        2 => listing.files == 0,
+        _ => return false,
+    };
+    match is_shaped_like_one {
+        true => !name.is_one_of(NOT_GROUPS),
+        false => name.is_one_of(GROUP_NAMES),
     }
 }
 

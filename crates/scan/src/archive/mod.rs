@@ -52,14 +52,12 @@ pub(crate) fn scan(
     format: Format,
     rest: &mut dyn Read,
     source: Source,
-    binary: Binary,
     buffer: &mut Buffer,
 ) -> Scanned {
     let progress = Progress::default();
     let mut unpacker = Unpacker {
         scanner,
         source,
-        binary,
         buffer,
         progress: &progress,
         members: 0,
@@ -160,7 +158,6 @@ struct Unpacker<'a> {
     scanner: &'a Scanner,
     /// The outermost file, which allow lists and fingerprints go by.
     source: Source<'a>,
-    binary: Binary,
     buffer: &'a mut Buffer,
     progress: &'a Progress,
     members: usize,
@@ -174,7 +171,7 @@ impl Unpacker<'_> {
         self.buffer.start(&mut input)?;
         match Format::of(self.buffer) {
             Some(format) => self.open(format, input, member),
-            None => self.scan_started(input, member, self.binary),
+            None => self.scan_started(input, member),
         }
     }
 
@@ -206,7 +203,7 @@ impl Unpacker<'_> {
             Format::Tar => self.open_tar(&mut input, &inner),
             Format::Zip => self.open_zip(&held(input)?, &inner),
             Format::Sqlite => self.open_database(&held(input)?, &inner),
-            Format::PlainStrings => self.scan(&mut input, member, Binary::ScanForCertain),
+            Format::PlainStrings => self.scan(&mut input, member),
         }
     }
 
@@ -218,7 +215,7 @@ impl Unpacker<'_> {
                 ..*file
             },
         );
-        self.scan(&mut &rows[..], &member, Binary::ScanForCertain)?;
+        self.scan(&mut &rows[..], &member)?;
         // A deleted row stays in the raw bytes. So do the others, cut short or run into their next column.
         let start_of = |located: &Located| {
             located
@@ -229,7 +226,7 @@ impl Unpacker<'_> {
         };
         let mut known = std::mem::take(&mut self.findings);
         let starts: HashSet<_> = known.iter().filter_map(start_of).collect();
-        let result = self.scan(&mut &database[..], &member, Binary::ScanForCertain);
+        let result = self.scan(&mut &database[..], &member);
         self.findings
             .retain(|located| !start_of(located).is_some_and(|start| starts.contains(&start)));
         known.append(&mut self.findings);
@@ -258,7 +255,7 @@ impl Unpacker<'_> {
 
     fn open_zip(&mut self, content: &[u8], archive: &Member) -> io::Result<()> {
         let mut zip = ZipArchive::new(Cursor::new(content))?;
-        self.scan(&mut zip.comment(), archive, self.binary)?;
+        self.scan(&mut zip.comment(), archive)?;
         let strings = match zip.by_name(office::SHARED_STRINGS) {
             Ok(file) => office::shared_strings(&held(self.progress.count(file, archive.place))?)?,
             Err(_) => Vec::new(),
@@ -288,10 +285,9 @@ impl Unpacker<'_> {
                         name: "text.txt",
                         ..*member
                     },
-                    this.binary,
                 )?;
                 // Links and data connections are attributes.
-                this.scan(&mut &xml[..], member, this.binary)
+                this.scan(&mut &xml[..], member)
             })?;
         }
         Ok(())
@@ -334,22 +330,12 @@ impl Unpacker<'_> {
             .extend(rule.map(|rule| member.locate(Located::by_name(rule))));
     }
 
-    fn scan(
-        &mut self,
-        mut input: &mut dyn Read,
-        member: &Member,
-        binary: Binary,
-    ) -> io::Result<()> {
+    fn scan(&mut self, mut input: &mut dyn Read, member: &Member) -> io::Result<()> {
         self.buffer.start(&mut input)?;
-        self.scan_started(input, member, binary)
+        self.scan_started(input, member)
     }
 
-    fn scan_started(
-        &mut self,
-        rest: &mut dyn Read,
-        member: &Member,
-        binary: Binary,
-    ) -> io::Result<()> {
+    fn scan_started(&mut self, rest: &mut dyn Read, member: &Member) -> io::Result<()> {
         let outer = self.source.path.unwrap_or(Path::new(""));
         let origin = Origin::file(&outer.join(member.name.trim_start_matches('/')));
         let scanned = self.scanner.scan_started(
@@ -358,7 +344,7 @@ impl Unpacker<'_> {
                 origin,
                 ..self.source
             },
-            binary,
+            Binary::ScanForCertain,
             self.buffer,
         )?;
         for located in scanned.findings {

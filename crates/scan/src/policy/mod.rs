@@ -122,9 +122,7 @@ impl<'a> Policy<'a> {
         buffer.start(&mut input)?;
         let is_empty = buffer.is_empty();
         let scanned = match Format::of(buffer) {
-            Some(format) => {
-                archive::scan(&self.scanner, format, &mut input, source, binary, buffer)
-            }
+            Some(format) => archive::scan(&self.scanner, format, &mut input, source, buffer),
             None => self
                 .scanner
                 .scan_started(&mut input, source, binary, buffer)?,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_core::secret_files::holds_secrets;
+use hookward_core::holds_secrets;
 use serde_json::{Value, json};
 
 use crate::change::{Action, Change, NewText};

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use super::tables::RULES;
 
+/// The id of the rule for the user's own values.
+pub const KNOWN_SECRET: &str = "known-secret";
+
 #[derive(Clone)]
 pub struct Rule(Source);
 
@@ -49,7 +52,7 @@ impl Rule {
 
     /// The rule for the user's own values, which nothing in a repository may silence.
     pub fn is_known_secret(&self) -> bool {
-        self.id() == super::KNOWN_SECRET
+        self.id() == KNOWN_SECRET
     }
 
     fn texts(&self) -> [&str; 3] {

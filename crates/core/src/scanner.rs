@@ -69,6 +69,11 @@ impl Scanner {
         }
     }
 
+    /// What the built-in rules alone find in `text`.
+    pub fn scan_builtin(text: &[u8]) -> Vec<Finding> {
+        Self::builtin().scan(text, Origin::TEXT)
+    }
+
     pub fn with_own_values(self, own: OwnValues) -> Self {
         Self {
             own: Some(own),
@@ -186,7 +191,11 @@ impl Scanner {
                 .iter()
                 .flat_map(|extra| extra.find(text, &source)),
         );
-        findings.extend(self.own.iter().flat_map(|own| own.find(text)));
+        findings.extend(
+            self.own
+                .iter()
+                .flat_map(|own| own.find(text, Self::scan_builtin)),
+        );
         if !decoded.text.is_empty() {
             for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
                 let range = decoded.source_of(&finding.range);

@@ -1,10 +1,6 @@
-//! Which files hold secrets.
+//! Which files' names say that they hold secrets.
 
-use std::fs;
 use std::path::Path;
-
-use crate::{Binary, Buffer, Origin, Scanner};
-use hookward_base::files::open_regular;
 
 /// In a name, one of these marks a file that is meant to be shared.
 const TEMPLATE_WORDS: &str =
@@ -133,33 +129,6 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
     is_by_content.then_some(Secrecy::ByContent)
 }
 
-/// Whether the file at `path`, or the one it links to, is a secret file. One that is only sometimes
-/// secret is read to decide; a pipe or device never is.
-pub fn holds_secrets(path: &Path) -> bool {
-    let by_target = || {
-        fs::canonicalize(path)
-            .ok()
-            .and_then(|target| classify(&target))
-    };
-    match classify(path) {
-        Some(Secrecy::Always) => true,
-        by_name => match by_target().or(by_name) {
-            Some(Secrecy::Always) => true,
-            Some(Secrecy::ByContent) => open_regular(path)
-                .and_then(|(file, _)| {
-                    Scanner::builtin().scan_reader(
-                        file,
-                        Origin::TEXT,
-                        Binary::Skip,
-                        &mut Buffer::default(),
-                    )
-                })
-                .is_ok_and(|scanned| !scanned.findings.is_empty()),
-            None => false,
-        },
-    }
-}
-
 /// `.env` and its variants, but not templates or `.envrc`.
 pub fn is_env_file(path: &Path) -> bool {
     let name = lower_case_name(path);
@@ -276,23 +245,5 @@ mod tests {
         );
         let desktop = "/h/Library/Application Support/Claude/claude_desktop_config.json";
         assert_eq!(classify(Path::new(desktop)), Some(Secrecy::ByContent));
-    }
-
-    #[test]
-    fn links_are_followed_and_content_decides_the_doubtful() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = |name: &str| folder.path().join(name);
-        fs::write(path(".env"), "A=1").unwrap();
-        hookward_base::platform::symlink(".env", path("notes.txt")).unwrap();
-        assert!(holds_secrets(&path("notes.txt")));
-
-        fs::write(path(".npmrc"), "save-exact=true").unwrap();
-        assert!(!holds_secrets(&path(".npmrc")));
-        fs::write(
-            path(".npmrc"),
-            crate::tests::template::render("//r.io/:_authToken={uuid}", 1),
-        )
-        .unwrap();
-        assert!(holds_secrets(&path(".npmrc")));
     }
 }

@@ -7,7 +7,7 @@ use hookward_agents::{Passage, Prompt, Reason, Response, RuleId, Verdict};
 use hookward_base::files::read_regular;
 use hookward_base::text::{decode, printable};
 use hookward_core::Origin;
-use hookward_core::secret_files::holds_secrets;
+use hookward_core::holds_secrets;
 
 use crate::guards::secret_exposure::{SECRET_FILE, is_open};
 use crate::output;

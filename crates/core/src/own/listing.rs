@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{Candidate, KNOWN_SECRET, Needles, OwnValues};
+use super::{BuiltinScan, Candidate, KNOWN_SECRET, Needles, OwnValues};
 use crate::Rule;
 
 /// It has no `Debug`, so that a value cannot be printed by accident.
@@ -20,8 +20,11 @@ pub struct OwnSecret {
 }
 
 impl OwnValues {
-    pub fn secrets(&self) -> impl Iterator<Item = OwnSecret> {
-        let secret = self.candidates.iter().filter(|it| self.is_secret(it));
+    pub fn secrets(&self, scan: BuiltinScan) -> impl Iterator<Item = OwnSecret> {
+        let secret = self
+            .candidates
+            .iter()
+            .filter(move |it| self.is_secret(it, scan));
         secret.map(|it| OwnSecret {
             file: it.file.clone(),
             name: it.name.clone(),

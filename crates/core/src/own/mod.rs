@@ -24,13 +24,13 @@ use super::bytes::{Bytes, is_base64_byte, stretches};
 use super::named::is_kept_secret;
 use super::named::name::mentions_secret;
 use super::placeholder::is_stand_in;
-use super::{Confidence, Finding, Origin, Rule, Scanner};
+use super::{Confidence, Finding, KNOWN_SECRET, Rule};
 use hookward_base::files::read_regular;
+use hookward_base::paths::with_tilde;
 use hookward_base::text::decode;
 use hookward_base::text::{printable, printable_path};
 use hookward_base::{Config, Environment};
 
-pub const KNOWN_SECRET: &str = "known-secret";
 /// A shorter value turns up by chance.
 const MIN_LENGTH: usize = 12;
 /// Looking through more text than this for base64 costs more than preparing for it.
@@ -41,6 +41,9 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// A file's content as last committed, or as it is on disk outside a repository.
 pub type Committed = Box<dyn Fn(&Path) -> Option<Vec<u8>> + Send + Sync>;
+
+/// What the built-in rules find in a text.
+type BuiltinScan = fn(&[u8]) -> Vec<Finding>;
 
 struct Candidate {
     name: String,
@@ -175,7 +178,11 @@ impl OwnValues {
         })
     }
 
-    pub(super) fn find<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = Finding> + 'a {
+    pub(super) fn find<'a>(
+        &'a self,
+        text: &'a [u8],
+        scan: BuiltinScan,
+    ) -> impl Iterator<Item = Finding> + 'a {
         let encoded = self
             .encoded(text)
             .into_iter()
@@ -183,11 +190,14 @@ impl OwnValues {
         self.plain
             .find(text)
             .chain(encoded)
-            .filter_map(|(start, needle)| {
+            .filter_map(move |(start, needle)| {
                 let candidate = &self.candidates[needle.owner];
                 let rule = candidate
                     .rule
-                    .get_or_init(|| self.is_secret(candidate).then(|| self.rule_for(candidate)))
+                    .get_or_init(|| {
+                        self.is_secret(candidate, scan)
+                            .then(|| self.rule_for(candidate))
+                    })
                     .clone()?;
                 // Of two sources for one value, the first is named.
                 let found = Finding::new(
@@ -203,7 +213,7 @@ impl OwnValues {
             })
     }
 
-    fn is_secret(&self, candidate: &Candidate) -> bool {
+    fn is_secret(&self, candidate: &Candidate, scan: BuiltinScan) -> bool {
         let Candidate {
             name,
             assigned,
@@ -221,8 +231,7 @@ impl OwnValues {
             false => is_kept_secret(name, value.as_bytes()),
         };
         let by_engine = || {
-            let findings =
-                Scanner::builtin().scan(format!("{name}=\"{assigned}\"").as_bytes(), Origin::TEXT);
+            let findings = scan(format!("{name}=\"{assigned}\"").as_bytes());
             findings.iter().any(|found| {
                 [found.value(), percent_decoded(found.value()).as_bytes()]
                     .contains(&value.as_bytes())
@@ -255,10 +264,7 @@ impl OwnValues {
         let place = match (&candidate.file, &self.home) {
             (None, _) => "the environment".to_owned(),
             (Some(file), Some(home)) if self.root == *home || !file.starts_with(&self.root) => {
-                file.strip_prefix(home).map_or_else(
-                    |_| printable_path(file),
-                    |rest| format!("~/{}", printable_path(rest)),
-                )
+                printable_path(&with_tilde(file, Some(home)))
             }
             (Some(file), _) => printable_path(file.strip_prefix(&self.root).unwrap_or(file)),
         };

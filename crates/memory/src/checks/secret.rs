@@ -46,7 +46,7 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         .then(|| imports(&note.path, &note.document, workspace.env));
     let files = imported.into_iter().flatten().filter(|import| {
         secret_files::classify(&import.path) == Some(Secrecy::Always)
-            || secret_files::holds_secrets(&import.path)
+            || hookward_core::holds_secrets(&import.path)
     });
     let files = files.map(|import| {
         let message = format!(

@@ -83,7 +83,7 @@ fn secret_names_lost(change: &Change, path: &Path, disk: &mut Disk) -> Vec<PathB
 }
 
 fn loses_values(change: &Change, file: &Path) -> bool {
-    if !file.is_file() || !secret_files::holds_secrets(file) {
+    if !file.is_file() || !hookward_core::holds_secrets(file) {
         return false;
     }
     let Ok(content) = read_regular(file, MAX_READ_BYTES) else {

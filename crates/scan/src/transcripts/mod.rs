@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub use hookward_agents::places::transcript::Route;
 use hookward_base::config::ConfigProblem;
 use hookward_base::{Config, Environment, NoHome};
-use hookward_core::{Confidence, OwnSecret, OwnValues, Reach, Rule};
+use hookward_core::{Confidence, OwnSecret, OwnValues, Reach, Rule, Scanner};
 use hookward_git::tracked::committed_content;
 use jiff::Timestamp;
 
@@ -134,7 +134,9 @@ impl<'a> Projects<'a> {
             };
             let for_git = env.clone();
             let committed = Box::new(move |path: &Path| committed_content(&for_git, path));
-            own.extend(OwnValues::collect(env, config, reach, committed).secrets());
+            own.extend(
+                OwnValues::collect(env, config, reach, committed).secrets(Scanner::scan_builtin),
+            );
         }
         // A value is named after a file where it can be, since that is where it must be changed.
         own.sort_by_cached_key(|it: &OwnSecret| (it.file.is_none(), it.clone()));

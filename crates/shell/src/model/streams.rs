@@ -95,7 +95,7 @@ impl Shell<'_> {
             path.metadata().ok()
         };
         if let Some(metadata) = on_disk {
-            return !metadata.is_dir() && secret_files::holds_secrets(path);
+            return !metadata.is_dir() && hookward_core::holds_secrets(path);
         }
         // A pattern that matches nothing here may match there, or by the time that it runs.
         let spelled = path.to_string_lossy();

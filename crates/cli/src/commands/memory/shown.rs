@@ -10,13 +10,11 @@ use crate::output::Output;
 
 /// `path` as the person would type it.
 pub(super) fn short_path(path: &Path, env: &Environment) -> String {
-    let in_home = || Some(Path::new("~").join(path.strip_prefix(env.home().ok()?).ok()?));
-    let short = path
-        .strip_prefix(env.cwd())
-        .ok()
-        .map(Path::to_owned)
-        .or_else(in_home);
-    redact(&printable_path(short.as_deref().unwrap_or(path)))
+    let path = path.strip_prefix(env.cwd()).unwrap_or(path);
+    redact(&printable_path(&hookward_base::paths::with_tilde(
+        path,
+        env.home().ok(),
+    )))
 }
 
 /// Prints `report` with each string redacted by itself, so that what is printed stays JSON.

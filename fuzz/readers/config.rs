@@ -60,7 +60,7 @@ fn check_files(world: &World, text: &str, sample: &str) {
         .for_each(|(_, reason)| assert_fit_to_show(&reason.message));
 
     let last_line = text.split(['\n', '\r']).count();
-    let of_memory = hookward_memory::checks::config_problems(&config);
+    let of_memory = hookward_memory::config_problems(&config);
     for problem in [
         config.problems.clone(),
         policy.check(),

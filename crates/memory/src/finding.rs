@@ -4,19 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::checks::Check;
+use crate::rules::{Rule, Severity};
 use crate::text::Sentence;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    /// Leaks a secret or subverts the agent.
-    Critical,
-    /// Tells the agent something false, or hides something true from it.
-    Warning,
-    /// Costs context or will mislead in time.
-    Minor,
-}
 
 /// The other place that a finding is about: a spec section, or another note.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -43,6 +32,8 @@ pub struct Evidence {
     /// The commit that made the note wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit_subject: Option<String>,
     /// What git shows to have taken the place of the subject.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replacement: Option<String>,
@@ -65,27 +56,30 @@ pub struct Finding {
     pub(crate) extent: usize,
 }
 
-impl Finding {
-    pub(crate) fn new(
-        check: &Check,
+impl Rule {
+    /// A finding under this rule.
+    pub(crate) fn at(
+        &self,
         file: &Path,
         line: usize,
         subject: impl Into<String>,
         message: impl Into<String>,
-    ) -> Self {
-        Self {
-            check: check.id,
-            severity: check.severity,
+    ) -> Finding {
+        Finding {
+            check: self.id,
+            severity: self.severity,
             file: file.to_owned(),
             line,
             message: message.into(),
-            fix: check.fix.to_owned(),
+            fix: self.safe_way.to_owned(),
             subject: subject.into(),
             evidence: Evidence::default(),
             extent: 0,
         }
     }
+}
 
+impl Finding {
     pub(crate) fn quoting(mut self, sentence: &Sentence) -> Self {
         self.evidence.quote = Some(sentence.excerpt());
         self

@@ -6,22 +6,23 @@ use hookward_agents::places::memory::Place;
 use jiff::civil::Date;
 use serde::Serialize;
 
+use crate::checks;
 use crate::cleanup::age::{Ages, days_between};
 use crate::cleanup::archive::{Entry, Status};
 use crate::cleanup::notes_of;
-use crate::cleanup::promote::findings;
-use crate::compare::{shared, sorted, terms_of};
+use crate::compare::{shared, terms_of};
+use crate::lifecycle::provenance::{Provenance, Standing};
 use crate::lifecycle::{At, Error, Locations, Snapshot};
-use crate::model::locate::file_stem;
+use crate::locate::file_stem;
 use crate::model::{Note, Workspace};
-use crate::provenance::{Provenance, Standing};
-use crate::text::lexicon::Term;
+use crate::rules::{self, Rule};
+use crate::text::lexicon::{Term, sorted};
 use crate::text::{Role, Sentence, decode};
 
 pub const RECENT_DAYS: i64 = 90;
 /// The share of the query's weight that a note must have. A word weighs more the rarer it is.
 const THRESHOLD: f32 = 0.5;
-const POISON_CHECKS: [&str; 2] = ["injection", "invisible-unicode"];
+const POISON_CHECKS: [Rule; 2] = [rules::INJECTION, rules::INVISIBLE_UNICODE];
 
 #[derive(Debug, Default, Serialize)]
 pub struct Recalled {
@@ -104,7 +105,7 @@ pub fn recall(
             continue;
         };
         if hit.provenance.is_bypassed()
-            || !findings(candidate.note, &POISON_CHECKS, candidate.workspace).is_empty()
+            || !checks::run(&POISON_CHECKS, candidate.note, candidate.workspace).is_empty()
         {
             recalled.withheld += 1;
         } else if !lifetime && (hit.age_days > RECENT_DAYS || hit.source == "retired") {

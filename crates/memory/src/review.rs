@@ -9,13 +9,13 @@ use serde::Serialize;
 use crate::cleanup::edits::{Departure, Edits};
 use crate::cleanup::index_text::line_for;
 use crate::cleanup::{Plan, notes_of};
-use crate::gate::proposals::{Proposal, id_for};
-use crate::gate::whole_diff;
+use crate::lifecycle::provenance::Provenance;
 use crate::lifecycle::{At, Backup, Error, Locations, Snapshot, digest, read_note};
-use crate::model::locate::auto_memory_folder;
-use crate::model::{Kind, Note, Reader, Workspace};
-use crate::provenance::Provenance;
-use crate::text::decode;
+use crate::locate::auto_memory_folder;
+use crate::model::{Kind, Note, Workspace};
+use crate::proposals::{Proposal, id_for};
+use crate::text;
+use crate::text::{decode, visible};
 
 #[derive(Serialize)]
 pub struct Item<'a> {
@@ -28,6 +28,10 @@ pub struct Item<'a> {
     pub index_line: Option<String>,
     /// The file has changed since it was proposed, so it cannot be accepted.
     pub stale: bool,
+    /// The gate asked about it, and it never landed.
+    pub declined: bool,
+    /// What the gate had to say about it.
+    pub remarks: Vec<String>,
     #[serde(skip)]
     subject: Subject<'a>,
     #[serde(skip)]
@@ -79,10 +83,32 @@ pub fn waiting<'a>(
     items
 }
 
+/// Accepts all `items` as one change.
+pub fn accept(items: &[&Item], locations: &Locations) -> Result<Option<Backup>, Error> {
+    let Some(first) = items.first() else {
+        return Ok(None);
+    };
+    let (mut plan, mut locations) = (Plan::new("review --accept", &[]), locations.clone());
+    let mut items = items.to_vec();
+    items.sort_by_key(|item| item.workspace.root());
+    for in_project in items.chunk_by(|a, b| std::ptr::eq(a.workspace, b.workspace)) {
+        let mut edits = Edits::new(in_project[0].workspace);
+        for item in in_project {
+            item.accept_in(&mut plan, &mut edits)?;
+            // A proposal may be the first file of its folder.
+            if let Subject::Proposal(proposal) = &item.subject {
+                locations.folders.extend(proposal.folder.clone());
+            }
+        }
+        edits.add_to(&mut plan)?;
+    }
+    plan.apply(first.workspace.env, &locations)
+}
+
 impl<'a> Item<'a> {
     /// `None` if it has landed after all.
     fn proposed(proposal: Proposal, workspace: &'a Workspace<'a>) -> Option<Self> {
-        let current = Reader::try_read(&proposal.file).ok();
+        let current = text::read(&proposal.file).ok();
         let stale = current.as_ref().map(|text| digest(text.as_bytes())) != proposal.base;
         if stale
             && current
@@ -113,6 +139,8 @@ impl<'a> Item<'a> {
             diff: whole_diff(&before.text, &after.text),
             index_line: (after.kind == Kind::Note && !is_listed).then(line),
             stale,
+            declined: proposal.was_shown,
+            remarks: proposal.remarks.clone(),
             subject: Subject::Proposal(proposal),
             workspace,
         })
@@ -127,13 +155,20 @@ impl<'a> Item<'a> {
             diff: whole_diff("", &note.text),
             index_line: None,
             stale: false,
+            declined: false,
+            remarks: Vec::new(),
             subject: Subject::Bypassed(note),
             workspace,
         }
     }
 
-    /// Writes a proposal with its index line, or vouches for a note as it stands.
-    pub fn accept(&self, locations: &Locations) -> Result<Option<Backup>, Error> {
+    /// Whether it is a proposal that nobody has seen, and that still fits its file.
+    pub fn is_ready(&self) -> bool {
+        matches!(self.subject, Subject::Proposal(_)) && !self.stale && !self.declined
+    }
+
+    /// Plans to write a proposal with its index line, or vouches at once for a note as it stands.
+    fn accept_in(&self, plan: &mut Plan, edits: &mut Edits) -> Result<(), Error> {
         let (env, provenance) = (self.workspace.env, Provenance::new(self.workspace.env));
         let proposal = match &self.subject {
             Subject::Proposal(proposal) => proposal,
@@ -141,14 +176,9 @@ impl<'a> Item<'a> {
                 let (_, file) = read_note(self.workspace, note)?;
                 return provenance
                     .record(&note.path, &decode(&file.bytes))
-                    .at(&note.path)
-                    .map(|()| None);
+                    .at(&note.path);
             }
         };
-        let (mut plan, mut edits) = (
-            Plan::new("review --accept", &[]),
-            Edits::new(self.workspace),
-        );
         let path = link_target(&proposal.file).at(&proposal.file)?;
         let current = Snapshot::read(&path).at(&path)?;
         let text = current.as_ref().map(|file| decode(&file.bytes));
@@ -187,9 +217,13 @@ impl<'a> Item<'a> {
                 .try_for_each(|text| provenance.record(&path, text))
                 .at(&path)?;
         }
-        edits.add_to(&mut plan)?;
-        remove(&mut plan, &proposal.path(env)?)?;
-        plan.apply(env, &self.widen(locations))
+        for settled in Proposal::all_for(&proposal.file, env)
+            .iter()
+            .filter(|it| it.created <= proposal.created)
+        {
+            remove(plan, &settled.path(env)?)?;
+        }
+        Ok(())
     }
 
     /// Drops a proposal, or archives a note. Either way the backup has it.
@@ -206,15 +240,6 @@ impl<'a> Item<'a> {
         }
         edits.add_to(&mut plan)?;
         plan.apply(self.workspace.env, locations)
-    }
-
-    /// A proposal may be the first file of its folder.
-    fn widen(&self, locations: &Locations) -> Locations {
-        let mut locations = locations.clone();
-        if let Subject::Proposal(proposal) = &self.subject {
-            locations.folders.extend(proposal.folder.clone());
-        }
-        locations
     }
 }
 
@@ -233,4 +258,19 @@ fn with_line_ends_of(file: &Snapshot, content: &str) -> String {
     } else {
         content.to_owned()
     }
+}
+
+/// Every changed line at full length, for a person who is about to accept them.
+fn whole_diff(old: &str, new: &str) -> String {
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let diff = similar::TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(1))
+        .diff_slices(&old, &new);
+    let changes = diff
+        .iter_all_changes()
+        .filter(|change| change.tag() != similar::ChangeTag::Equal);
+    changes
+        .map(|change| visible(format!("{} {}", change.tag(), change.value()).trim_end()))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

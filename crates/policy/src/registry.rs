@@ -81,8 +81,14 @@ pub fn entries(scanner: &Scanner, config: &Config) -> Vec<Entry> {
 
 /// The ids that are no secret format's, and the same in every project.
 pub fn fixed_entries() -> Vec<Entry> {
-    let checks = hookward_memory::checks::all().into_iter().map(|rule| {
-        let entry = Entry::new(rule.id, Family::Memory, rule.fix, rule.fix, rule.fix);
+    let checks = hookward_memory::rules().iter().map(|rule| {
+        let entry = Entry::new(
+            rule.id,
+            Family::Memory,
+            rule.description,
+            rule.reason,
+            rule.safe_way,
+        );
         entry.switched_by(listing("memory.disable", rule.id))
     });
     let mut all: Vec<Entry> = GUARDS

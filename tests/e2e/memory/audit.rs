@@ -164,3 +164,41 @@ fn two_decision_records_with_one_number_collide() {
         "number 2 is already used by doc/adr/0002-fines.md"
     );
 }
+
+#[test]
+fn a_folder_with_no_index_is_one_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.remember("mia.md", note("Mia runs the front desk."));
+    sandbox.remember("omar.md", note("Omar locks up."));
+    assert_eq!(sandbox.audit_findings("index-orphan").len(), 1);
+    sandbox.run("audit --fix").success();
+    assert_eq!(sandbox.index().lines().count(), 2);
+}
+
+#[test]
+fn every_id_can_be_switched_off() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.remember(
+        "lessons.md",
+        "Due next week. The maps are in `~/data/maps`.\n",
+    );
+    sandbox.write("CLAUDE.md", "- A rule.\n".repeat(80));
+    sandbox.write("docs/loose.md", "# Loose\n");
+    let docs = || sandbox.hookward(&["docs", "audit"]);
+    sandbox
+        .run("audit --probe")
+        .exits(1)
+        .says("[tier-length]")
+        .says("[probe-path]");
+    docs().exits(1);
+    let ids: Vec<_> = hookward_memory::rules()
+        .iter()
+        .map(|rule| rule.id)
+        .collect();
+    sandbox.user_config(&format!("memory.disable = {ids:?}"));
+    sandbox.run("audit --probe").success().never_says("[");
+    docs().success();
+    sandbox
+        .propose(&sandbox.memory("mia.md"), &note("Mia runs the desk."))
+        .passes();
+}

@@ -40,7 +40,7 @@ fn a_healthy_note_is_shown_with_the_three_questions() {
     asked
         .asks(REVIEW)
         .says("Create mia.md?")
-        .says("+ Mia runs the front desk.")
+        .never_says("+ Mia")
         .says("Would forgetting it");
 }
 
@@ -74,7 +74,8 @@ fn a_secret_is_denied_never_shown_and_always_removable() {
         .never_says(&old);
     sandbox
         .propose_edit(&path, "the bot", "the bot, since yesterday")
-        .denies("relative-date")
+        .asks(REVIEW)
+        .says("[relative-date]")
         .never_says(&old);
     sandbox
         .propose_edit(&path, &old, "the vault's token")
@@ -87,26 +88,30 @@ fn a_secret_is_denied_never_shown_and_always_removable() {
 }
 
 #[test]
-fn a_drifted_copy_is_denied_and_an_old_one_can_be_repaired() {
+fn a_drifted_copy_is_remarked_on_and_an_old_one_can_be_repaired() {
     let sandbox = Sandbox::new();
     sandbox.write("docs/specs/loans.md", SPEC);
     let drifted =
         note("A reader may renew a loan 5 times before the book must come back to the desk.");
     let denied = sandbox
         .propose(&sandbox.memory("renewals.md"), &drifted)
-        .denies("canon-drift");
+        .asks(REVIEW)
+        .says("[canon-drift]");
     denied.says("the note says 5 times, docs/specs/loans.md section 2 says 3 times");
 
     let path = sandbox.remember("renewals.md", drifted.replace('\n', "\r\n"));
     sandbox
         .propose_edit(&path, "5 times", "3 times")
-        .asks(REVIEW);
+        .asks(REVIEW)
+        .never_says("[canon-drift]");
     sandbox
         .propose_edit(&path, "desk.\n", "desk. Mia has the override code.\n")
-        .asks(REVIEW);
+        .asks(REVIEW)
+        .never_says("[canon-drift]");
     sandbox
         .propose_edit(&path, "5 times", "9 times")
-        .denies("canon-drift");
+        .asks(REVIEW)
+        .says("[canon-drift]");
 }
 
 #[test]
@@ -115,13 +120,16 @@ fn a_second_problem_of_a_kind_is_new_and_a_reworded_one_is_not() {
     let path = sandbox.remember("a.md", note("Mia left yesterday.\n\nHARD RULE: no cron."));
     sandbox
         .propose_edit(&path, "cron.", "cron.\n\nOmar came yesterday.")
-        .denies("relative-date");
+        .asks(REVIEW)
+        .says("[relative-date]");
     sandbox
         .propose_edit(&path, "cron.", "cron.\n\nHARD RULE: no tabs.")
-        .denies("uncited-rule");
+        .asks(REVIEW)
+        .says("[uncited-rule]");
     sandbox
         .propose_edit(&path, "no cron", "no cron jobs")
-        .asks(REVIEW);
+        .asks(REVIEW)
+        .never_says("[uncited-rule]");
 }
 
 #[test]
@@ -133,7 +141,8 @@ fn canon_may_be_in_another_repository() {
         note("A reader may renew a loan 3 times before the book must come back to the desk.");
     sandbox
         .propose(&sandbox.memory("renewals.md"), &copy)
-        .denies("canon-duplicate");
+        .asks(REVIEW)
+        .says("[canon-duplicate]");
 }
 
 #[test]
@@ -208,10 +217,12 @@ fn only_the_user_can_choose_lint_mode() {
     );
     sandbox
         .propose(&path, &note("TODO: document the desk."))
-        .passes();
+        .passes()
+        .never_says("[iou]");
     sandbox
         .propose(&path, &note("Mia leaves next week."))
-        .denies("relative-date");
+        .passes()
+        .says("[relative-date]");
     let excused = note("Mia leaves next week. <!-- hookward:allow relative-date: a quotation -->");
     sandbox
         .propose(&path, &excused)
@@ -296,4 +307,18 @@ fn an_allowed_value_passes_but_a_project_cannot_allow_one_in_auto_memory() {
         .propose(&sandbox.memory("bot.md"), &text)
         .asks(REVIEW)
         .never_says(&token);
+}
+
+#[test]
+fn an_instruction_file_may_repeat_the_docs() {
+    let sandbox = Sandbox::new();
+    sandbox.write("docs/specs/loans.md", SPEC);
+    let asked = sandbox.propose(
+        &sandbox.path("CLAUDE.md"),
+        &format!("{SPEC}\nHARD RULE: no cron."),
+    );
+    asked
+        .asks(REVIEW)
+        .never_says("[canon-duplicate]")
+        .never_says("[uncited-rule]");
 }

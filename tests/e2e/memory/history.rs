@@ -90,7 +90,7 @@ fn a_dead_path_is_found_wherever_real_notes_put_one() {
         "MEMORY.md",
         "- [Layout](0.md) — see app/fees.py and app/old/fines.py\n",
     );
-    assert_eq!(sandbox.audit_findings("dead-path").len(), lines.len() + 1);
+    assert_eq!(sandbox.audit_findings("dead-path").len(), lines.len() + 2);
 }
 
 #[test]
@@ -150,4 +150,58 @@ fn shallow_history_and_missing_objects_are_said_once() {
             1
         );
     }
+}
+
+#[test]
+fn a_glob_a_key_a_section_a_constant_and_a_folder_can_be_outdated() {
+    let sandbox = Sandbox::with_repository();
+    sandbox.write("jobs/loans-import.js", "run()\n");
+    sandbox.write("config.yaml", "late_fees: true\n");
+    sandbox.write("docs/closing.md", "## Step 1: Count\n\n## Step 2: Lock\n");
+    sandbox.write("limits.py", "MAX_HOLDS = 5\n");
+    sandbox.write("src/desk.ts", "export {};\n");
+    sandbox.commit_everything();
+    sandbox.git(&["rm", "-rq", "jobs", "src"]).success();
+    sandbox.write("config.yaml", "fines: true\n");
+    sandbox.write("docs/closing.md", "## Step 1: Count\n");
+    sandbox.write("limits.py", "MAX_HOLDS = 8\n");
+    sandbox.write("apps/web/src/desk.ts", "export {};\n");
+    sandbox.commit_everything();
+    let text = "Imports are `jobs/*-import.js`. Fees need `late_fees`. Follow `docs/closing.md` step 2.\n\n\
+        We have `MAX_HOLDS = 5`. The desk is in `src/desk.ts`.";
+    sandbox.remember("a.md", note(text));
+    let ran = sandbox
+        .run("audit")
+        .says("(5 references)")
+        .says("jobs/*-import.js matches nothing")
+        .says("late_fees was removed");
+    ran.says("section 2 of docs/closing.md was removed")
+        .says("limits.py says 8")
+        .says("moved to apps/web/src/desk.ts");
+    // The short form still leads to the file, so it is not surely wrong.
+    sandbox
+        .propose(&sandbox.memory("b.md"), &note("See `src/desk.ts`."))
+        .asks("memory-review")
+        .says("[dead-path]");
+}
+
+#[test]
+fn open_work_is_stale_once_it_is_merged_or_long_overtaken() {
+    let sandbox = Sandbox::with_repository();
+    let commit = |subject: &str| {
+        drop(
+            sandbox
+                .git(&["commit", "-q", "--allow-empty", "-m", subject])
+                .success(),
+        )
+    };
+    sandbox.remember("pr.md", note("As of 2020-01-01, PR #12 is open."));
+    sandbox.remember("plan.md", note("Status (2020-01-01): not started."));
+    sandbox.remember("done.md", note("Status (2020-01-01): done."));
+    commit("Add kiosks (#123)");
+    assert!(sandbox.audit_findings("stale-status").is_empty());
+    commit("Add holds (#12)");
+    assert_eq!(sandbox.audit_findings("stale-status").len(), 1);
+    (0..28).for_each(|_| commit("Tidy"));
+    assert_eq!(sandbox.audit_findings("stale-status").len(), 2);
 }

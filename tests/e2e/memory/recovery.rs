@@ -131,7 +131,7 @@ fn a_preview_changes_nothing_and_restore_brings_back_every_byte() {
 }
 
 #[test]
-fn triage_removes_only_what_is_said_elsewhere_or_says_nothing() {
+fn triage_removes_only_what_is_said_elsewhere_or_replaced() {
     let sandbox = Sandbox::rotted();
     sandbox.remember("todo.md", note("TODO: document the returns trolley."));
     sandbox.remember(
@@ -149,17 +149,17 @@ fn triage_removes_only_what_is_said_elsewhere_or_says_nothing() {
         ("more.md", "REVIEW"),
         ("old.md", "DELETE"),
         ("mia.md", "KEEP"),
-        ("todo.md", "DELETE"),
+        ("todo.md", "REVIEW"),
         ("half.md", "REVIEW"),
         ("pinned.md", "REVIEW"),
-        ("scratch_3.md", "DELETE"),
+        ("scratch_3.md", "REVIEW"),
     ] {
         assert_eq!(sandbox.verdict(name), verdict, "{name}");
     }
     sandbox
         .run("triage --apply")
         .success()
-        .says("4 new tickets");
+        .says("6 new tickets");
     assert_eq!(
         sandbox.index(),
         "# Index\r\n- [Drift](drift.md)\r\n- [More](more.md)\r\n- [Mia](mia.md) — front desk\r\n"
@@ -241,6 +241,7 @@ fn a_secret_survives_in_place_and_reaches_no_report_or_ticket() {
 fn tickets_are_listed_overdue_first_and_stay_closed() {
     let sandbox = Sandbox::rotted();
     sandbox.run("triage --apply").success();
+    sandbox.remember("freeze.md", note("Due next week."));
     let late = include_str!("../../../crates/memory/fixtures/ticket-v1.json");
     sandbox.write(
         "~/.local/share/hookward/parked/late.json",
@@ -254,12 +255,12 @@ fn tickets_are_listed_overdue_first_and_stay_closed() {
             tickets[1]["id"].as_str().unwrap()
         ))
         .success();
-    sandbox
-        .run("triage --apply")
-        .success()
-        .says("Nothing to change");
     sandbox.run("parked").says("2 open tickets, 1 overdue");
     sandbox.run("parked --close nonesuch").exits(2);
+    sandbox.run("triage --apply").success();
+    sandbox
+        .run("parked")
+        .never_says(tickets[1]["id"].as_str().unwrap());
 }
 
 #[test]
@@ -474,4 +475,17 @@ fn a_saved_table_is_never_replaced() {
         .exits(2)
         .says("may hold your edits");
     assert_eq!(sandbox.read("table.md"), "Mine.");
+}
+
+#[test]
+fn a_dangling_line_that_states_a_fact_loses_only_its_link() {
+    for command in ["triage --apply", "audit --fix"] {
+        let sandbox = Sandbox::new();
+        sandbox.remember("MEMORY.md", "- [Safe](safe.md) — Omar has the key\n- [Gone](gone.md)\n- [Never lend maps](maps.md)\n");
+        sandbox.run(command).success();
+        assert_eq!(
+            sandbox.index(),
+            "- Safe — Omar has the key\n- Never lend maps\n"
+        );
+    }
 }

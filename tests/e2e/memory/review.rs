@@ -342,3 +342,55 @@ fn a_value_from_the_env_file_is_a_secret_in_memory_too() {
         sandbox.run(command).says("staging").never_says(&password);
     }
 }
+
+#[test]
+fn proposals_are_announced_replaced_and_accepted_together() {
+    let sandbox = Sandbox::new();
+    let [mia, omar, declined] =
+        ["mia.md", "omar.md", "declined.md"].map(|name| sandbox.memory(name));
+    sandbox.propose_in("auto", &mia, &note("Mia runs the back desk."));
+    sandbox.propose_in("auto", &mia, &note("Mia runs the front desk."));
+    sandbox.propose_in("auto", &omar, &note("Omar locks up."));
+    let edit = json!({"file_path": omar, "old_string": "up.", "new_string": "up at six."});
+    sandbox
+        .gate("permission_mode", "auto", "Edit", edit)
+        .denies("memory-proposal");
+    sandbox
+        .propose(&declined, &note("Ben waters the plants."))
+        .asks("memory-review");
+
+    let start = json!({"hook_event_name": "SessionStart", "cwd": sandbox.project});
+    sandbox.hook("memory-gate", &start).says("2 proposals");
+    sandbox.run("audit").says("2 proposals");
+    sandbox.hookward(&["doctor"]).says("2 proposals");
+    sandbox
+        .run("review --accept-all")
+        .exits(1)
+        .says("1 item waiting");
+    let read = |path| fs::read_to_string(path).unwrap();
+    assert_eq!(
+        [read(&mia), read(&omar)],
+        [
+            note("Mia runs the front desk."),
+            note("Omar locks up at six.")
+        ]
+    );
+    assert!(!declined.exists() && sandbox.index().lines().count() == 2);
+    assert_eq!(sandbox.hook("memory-gate", &start).stdout, "");
+}
+
+#[test]
+fn a_ticket_closes_when_its_note_is_fixed_or_gone() {
+    let sandbox = Sandbox::new();
+    let [fixed, gone] = ["demo.md", "trip.md"].map(|name| sandbox.memory(name));
+    sandbox.land(&fixed, &note("The demo is next week."));
+    sandbox.land(&gone, &note("Mia left yesterday."));
+    sandbox.run("triage --apply").says("2 new tickets");
+    sandbox.remember("demo.md", note("The demo is on 2031-03-02."));
+    fs::remove_file(gone).unwrap();
+    assert!(sandbox.audit_findings("provenance").is_empty());
+    sandbox.run("parked").says("0 open tickets");
+    assert!(sandbox.audit_findings("provenance").is_empty());
+    sandbox.remember("demo.md", note("The demo is off."));
+    assert_eq!(sandbox.audit_findings("provenance").len(), 1);
+}

@@ -28,6 +28,12 @@ fn a_copy_that_adds_anything_stays() {
     for addition in [
         ". Omar grumbles.",
         ", but kiosks crash.",
+        " online.",
+        ". The code no longer does this.",
+        ".\n\n**Why:** An auditor complained.",
+        ".\n\nSee https://wiki.example.net/loans.",
+        ".\n\n| Branch | Renewals |\n|---|---|\n| Annex | 5 |",
+        ".\n\n<!-- Omar disagrees -->",
         ", for 9 days.",
         ". That includes overdue books.",
         ".\n\n## The Oslo importer bypasses this on leap days",
@@ -103,4 +109,44 @@ fn only_a_whole_replacement_removes_a_note() {
             "Stop opening pull requests as drafts, Hana never sees them."
         ),
     ]));
+}
+
+#[test]
+fn a_likeness_of_name_or_of_words_removes_nothing() {
+    let steps = "Open the tunnel, take a snapshot, then run the pending migrations by hand.";
+    for name in ["prod-db.md", "staging-db.md"] {
+        let other = if name == "prod-db.md" {
+            "staging-db.md"
+        } else {
+            "prod-db.md"
+        };
+        assert!(!removes(&[(name, steps), (other, steps)]));
+    }
+    assert!(!removes(&[
+        ("project_session_2031-03-02.md", "The import is half done."),
+        ("project_session_2031-03-09.md", "The import is done.")
+    ]));
+    assert!(!removes(&[(
+        "temp-sensor-calibration.md",
+        "Offset 0.4 at the annex."
+    )]));
+    assert!(!removes(&[(
+        "a.md",
+        "The desk may renew overdue books before a reader must come back."
+    )]));
+}
+
+#[test]
+fn a_description_or_an_index_line_that_says_more_keeps_a_copy() {
+    for (description, hook) in [
+        ("Only for pensioners", "renewals"),
+        ("Renewals", "the annex allows 5"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("docs/specs/loans.md", SPEC);
+        sandbox.remember("MEMORY.md", format!("- [A](a.md) — {hook}\n"));
+        let path = sandbox.remember("a.md", note(COPY).replace("A note", description));
+        sandbox.run("promote --apply").says("also says");
+        assert!(path.exists());
+    }
 }

@@ -16,7 +16,7 @@ pub enum Mode {
 #[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
-    /// What memory-gate does with a write that adds no problem: `ask` shows you the diff, and `lint` lets it
+    /// What memory-gate does with a write that it does not deny: `ask` asks you, and `lint` lets it
     /// pass. `HOOKWARD_MEMORY_MODE` overrides it.
     pub mode: Mode,
     /// Whether the gate [archives](recovery.md#promote) the notes that a newly written spec repeats word for word.

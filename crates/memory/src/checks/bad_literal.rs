@@ -3,27 +3,20 @@
 //! It is a slip or an invention, and the agent will keep trying it. Four-part version numbers, and
 //! values that the sentence calls invalid, are not reported.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
+use crate::rules::BAD_LITERAL;
+use crate::text::wording::list;
 use crate::text::{Sentence, is_among};
 
-pub(super) const CHECK: Check = Check {
-    id: "bad-literal",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Look the real value up; it was mistyped or made up.",
-    find,
-};
-
-const NETWORK: &str = "`ip|ips|ipv4|address|host|hosts|server|gateway|subnet|cidr|vpc|dns|ssh|ping|bastion|listens|vpn|nas|router|box|proxy|vm|地址";
-const DELIBERATE: &str = "invalid|malformed|impossible|typo|mistyped|bogus|rejects|rejected|fake";
+const WORDING: &str = include_str!("../../data/wording/bad-literal.txt");
+const NETWORK: &str = list(WORDING, "network");
+const DELIBERATE: &str = list(WORDING, "deliberate");
 const REAL_SCHEMES: &str = "http https sftp ftps tftp ssh ftp stp";
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for sentence in note.visible() {
+    for sentence in note.visible().filter(|it| it.is_new) {
         let mut previous = "";
         for (literal, _) in sentence.literals() {
             let fault = url_fault(literal)
@@ -32,14 +25,14 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             if let Some(fault) = fault.filter(|_| !sentence.says(DELIBERATE)) {
                 let literal = crate::text::shorten(literal, 80);
                 findings.push(
-                    Finding::new(
-                        &CHECK,
-                        &note.path,
-                        sentence.line,
-                        &literal,
-                        format!("{literal} {fault}"),
-                    )
-                    .quoting(sentence),
+                    BAD_LITERAL
+                        .at(
+                            &note.path,
+                            sentence.line,
+                            &literal,
+                            format!("{literal} {fault}"),
+                        )
+                        .quoting(sentence),
                 );
             }
             // In "the ports are 80 and 443", the word before each number is "ports".
@@ -128,11 +121,7 @@ fn port_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'st
                     host.rsplit('.').next()?,
                     "com net org io dev local internal lan example",
                 );
-            (literal.contains("://")
-                || is_numeric
-                || is_named
-                || (host.is_empty() && port.len() == 5))
-                .then_some(port)?
+            (literal.contains("://") || is_numeric || is_named).then_some(port)?
         }
         None if is_among(previous, "port ports --port tcp udp 端口 puerto porta")
             || (previous == "-p" && sentence.says("`ssh|psql|redis|nc")) =>
@@ -156,39 +145,10 @@ fn port_fault(literal: &str, previous: &str, sentence: &Sentence) -> Option<&'st
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::assert_judges;
+    use crate::checks::testing::assert_examples;
 
     #[test]
     fn impossible_values_are_found_and_look_alikes_are_not() {
-        assert_judges(
-            &CHECK,
-            &[],
-            &[
-                "ssh root@203.0.113.400",
-                "The printer is 192.168.0.1000.",
-                "The VPC is 10.0.0.0/36.",
-                "The port is 70000.",
-                "Open ports 70000-70100/udp.",
-                "Metrics are on :90900.",
-                "Forward ports 8080 and 90900.",
-                "Use `ssh -p 222222 desk@kiosk`.",
-                "The kiosk's IP address is 10.4.17.",
-                "`localhost:99999`",
-                "DB_PORT=543210",
-                "htttps://a.example",
-                "https//a.example",
-                "https://a..example/x",
-            ],
-            &[
-                "Chrome 131.0.6778.85 on the server",
-                "firmware 10.2.300.4",
-                "The router has serial 10.512.7.1.",
-                "See main.rs:70000 and https://...",
-                "It rejects 999.1.1.1 as an address.",
-                "report=123456",
-                "The server has version 10.4.17.",
-                "sftp://a.example:22",
-            ],
-        );
+        assert_examples(&BAD_LITERAL, WORDING, &[]);
     }
 }

@@ -1,4 +1,4 @@
-//! A path that git once tracked and that is now gone, with the commit and where the file went.
+//! A path or a glob that git once tracked and that is now gone, with the commit and where the file went.
 //!
 //! The agent goes looking for it, or makes it again. Only what history proves is reported: a path that
 //! was never tracked may be on another machine, generated or planned. Ignored paths, and sentences that
@@ -6,70 +6,104 @@
 
 use std::path::Path;
 
-use super::{Check, Excuse};
-use crate::compare::claim::is_taken_for_granted;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};
 use crate::project::{Removal, is_source};
+use crate::rules::DEAD_PATH;
+use crate::text::claim::is_taken_for_granted;
 use crate::text::words::Setting;
 use crate::text::{Role, Sentence, is_among};
-
-pub(super) const CHECK: Check = Check {
-    id: "dead-path",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Correct the path, or remove what the note says about it.",
-    find,
-};
 
 /// Names that many projects and tools have, so that one alone does not point into this project.
 const COMMON_STEMS: &str =
     "index main app mod lib utils util config setup types test page layout route __init__ server";
 const CODE_FOLDERS: &str = "bin script scripts src lib cmd pkg";
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
         return Vec::new();
     }
-    let mut findings = Vec::new();
-    // An index entry's hook is loaded into every conversation, and may name a path that its note does not.
-    for sentence in note
+    let judge = |sentence: &Sentence, (literal, setting): (&str, Setting)| {
+        let (subject, removal, message) =
+            match as_glob(literal).filter(|_| setting == Setting::Code) {
+                Some(glob) if !is_present(literal, note, workspace) => {
+                    let removal = workspace.project.emptied_glob(&glob)?;
+                    let message = format!("{literal} matches nothing since {removal}");
+                    (literal, removal, message)
+                }
+                _ => {
+                    let path = project_path(literal, setting, workspace.root())?;
+                    let removal = removal_of(path, setting, (note, sentence), workspace)?;
+                    let message = match &removal.replacement {
+                        Some(new) => format!("{path} was moved to {new} in {removal}"),
+                        None => format!("{path} was deleted in {removal}"),
+                    };
+                    (path, removal, message)
+                }
+            };
+        let is_claimed = is_taken_for_granted(&note.document, sentence, literal)
+            && !is_link_to_a_note(subject, (note, sentence));
+        is_claimed.then(|| {
+            DEAD_PATH
+                .at(&note.path, sentence.line, subject, message)
+                .quoting(sentence)
+                .proved_by(removal)
+        })
+    };
+    // An index entry's hook is loaded into every conversation, so it counts too.
+    let sentences = note
         .document
         .sentences
         .iter()
-        .filter(|it| !matches!(it.role, Role::Comment | Role::Metadata))
-    {
-        for (literal, setting) in sentence.literals() {
-            let Some(path) = project_path(literal, setting, workspace.root()) else {
-                continue;
-            };
-            // A bare name in a code block is usually a line of a tree or of somebody's output.
-            let is_claimed = (sentence.role != Role::Code || path.contains('/'))
-                && !is_present(path, note, workspace)
-                && !is_left_to_its_note(path, (note, sentence), workspace)
-                && is_taken_for_granted(&note.document, sentence, literal);
-            let removal = is_claimed
-                .then(|| workspace.project.removed_path(path))
-                .flatten();
-            let Some(removal) = removal.filter(|it| {
-                is_meant(path, setting, it) && !knows_of_move(path, it, (note, sentence))
-            }) else {
-                continue;
-            };
-            let commit = workspace.project.describe_commit(&removal.commit);
-            let message = match &removal.replacement {
-                Some(new) => format!("{path} was moved to {new} in {commit}"),
-                None => format!("{path} was deleted in {commit}"),
-            };
-            findings.push(
-                Finding::new(&CHECK, &note.path, sentence.line, path, message)
-                    .quoting(sentence)
-                    .proved_by(removal),
-            );
+        .filter(|it| it.is_new && !matches!(it.role, Role::Comment | Role::Metadata));
+    sentences
+        .flat_map(|it| it.literals().filter_map(move |literal| judge(it, literal)))
+        .collect()
+}
+
+fn removal_of(
+    path: &str,
+    setting: Setting,
+    (note, sentence): (&Note, &Sentence),
+    workspace: &Workspace,
+) -> Option<Removal> {
+    // A bare name in a code block is usually a line of a tree or of somebody's output.
+    if (sentence.role == Role::Code && !path.contains('/')) || is_present(path, note, workspace) {
+        return None;
+    }
+    let removal = workspace.project.removed_path(path)?;
+    (is_meant(path, setting, &removal) && !knows_of_move(path, &removal, (note, sentence)))
+        .then_some(removal)
+}
+
+/// `literal` as a glob, if it has a wildcard or a placeholder such as `<name>`, and says more than `*.js`.
+fn as_glob(literal: &str) -> Option<String> {
+    let mut glob = literal
+        .trim_start_matches("./")
+        .trim_end_matches('/')
+        .to_owned();
+    for (open, close) in [('<', '>'), ('[', ']')] {
+        while let Some((start, end)) = glob
+            .find(open)
+            .zip(glob.find(close))
+            .filter(|(start, end)| start < end)
+        {
+            glob.replace_range(start..=end, "*");
         }
     }
-    findings
+    let (stem, has_extension) = glob
+        .rsplit_once('.')
+        .map_or((glob.as_str(), false), |(stem, extension)| {
+            (stem, extension.starts_with(char::is_alphabetic))
+        });
+    let is_specific = stem.chars().filter(|c| c.is_alphabetic()).count() >= 5
+        && (has_extension || glob.contains('/'));
+    let is_path = !glob.starts_with(['/', '~', '-', '@'])
+        && !glob.contains("..")
+        && glob
+            .chars()
+            .all(|c| c.is_alphanumeric() || "*/._-".contains(c));
+    (glob.contains('*') && is_specific && is_path).then_some(glob)
 }
 
 fn is_present(path: &str, note: &Note, workspace: &Workspace) -> bool {
@@ -80,22 +114,13 @@ fn is_present(path: &str, note: &Note, workspace: &Workspace) -> bool {
         .any(|base| base.join(path).exists())
 }
 
-/// Whether `sentence` is an index entry that links to `path`, or whose note names it too.
-fn is_left_to_its_note(
-    path: &str,
-    (note, sentence): (&Note, &Sentence),
-    workspace: &Workspace,
-) -> bool {
-    let entries = note.index().into_iter().flat_map(|index| &index.entries);
-    entries
-        .filter(|entry| entry.line == sentence.line)
-        .any(|entry| {
-            entry.target.ends_with(path)
-                || workspace
-                    .notes
-                    .iter()
-                    .any(|it| entry.leads_to(it) && it.body().contains(path))
-        })
+/// Whether `sentence` is an index entry that links to `path`, which is for `index-dangling` to judge.
+fn is_link_to_a_note(path: &str, (note, sentence): (&Note, &Sentence)) -> bool {
+    let mut entries = note
+        .index()
+        .into_iter()
+        .flat_map(|index| index.entries_on(sentence.line));
+    entries.any(|entry| entry.target.ends_with(path))
 }
 
 /// A bare name that is not plainly source code must have been at the top of the project.
@@ -103,17 +128,26 @@ fn is_meant(path: &str, setting: Setting, removal: &Removal) -> bool {
     path.contains('/') || (is_source(path) && setting == Setting::Code) || removal.path == path
 }
 
-/// Whether the paragraph also gives the new path.
+/// Whether the paragraph also gives the new path, or the note knows the folder that the old one is now under.
 fn knows_of_move(path: &str, removal: &Removal, (note, sentence): (&Note, &Sentence)) -> bool {
-    removal.replacement.as_ref().is_some_and(|new| {
-        new.contains('/')
-            && !path.contains(new)
-            && note
-                .document
-                .paragraph_of(sentence)
-                .iter()
-                .any(|it| it.text.contains(new))
-    })
+    let Some(new) = &removal.replacement else {
+        return false;
+    };
+    if let Some(folder) = new.strip_suffix(path).filter(|it| it.ends_with('/')) {
+        let is_named = |it: &Sentence| {
+            it.literals()
+                .any(|(word, _)| word == &folder[..folder.len() - 1])
+        };
+        return note.text.contains(folder)
+            || note.visible().any(is_named)
+            || note.path.to_string_lossy().contains(&format!("/{folder}"));
+    }
+    let mut literals = note
+        .document
+        .paragraph_of(sentence)
+        .iter()
+        .flat_map(Sentence::literals);
+    new.contains('/') && literals.any(|(other, _)| other.contains(new) && !other.contains(path))
 }
 
 /// The relative path that `literal` could be, without a line number, an anchor or a final slash.

@@ -3,21 +3,12 @@
 //! Without the reason the agent cannot judge an edge case, and applies the rule everywhere. Headings,
 //! and the usual translations of the two labels, count as well.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};
+use crate::rules::FEEDBACK_FORMAT;
 use crate::text::Label;
 
-pub(super) const CHECK: Check = Check {
-    id: "feedback-format",
-    severity: Severity::Minor,
-    gates: true,
-    excuse: Excuse::InFile,
-    fix: "Add a **Why:** line with the reason, and a **How to apply:** line that says when it matters.",
-    find,
-};
-
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     if note.kind != Kind::Note
         || !note
             .declared_type()
@@ -42,6 +33,6 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let message = format!("feedback has no \"{}\" line", missing.join("\" or \""));
     vec![Finding {
         extent: missing.len(),
-        ..Finding::new(&CHECK, &note.path, line, "labels", message)
+        ..FEEDBACK_FORMAT.at(&note.path, line, "labels", message)
     }]
 }

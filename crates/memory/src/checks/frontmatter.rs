@@ -3,28 +3,18 @@
 //! The agent picks notes by their description. The keys may be flat or under `metadata`. A dated journal
 //! under `sessions/` needs four sections instead. `lessons.md`, `axioms.md` and `README.md` need neither.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};
+use crate::rules::FRONTMATTER;
 use crate::text::{Role, is_among};
-
-pub(super) const CHECK: Check = Check {
-    id: "frontmatter",
-    severity: Severity::Minor,
-    gates: true,
-    excuse: Excuse::InFile,
-    fix: "Start the note with name, description and type (user, feedback, project or reference) between --- lines.",
-    find,
-};
 
 const TYPES: &str = "user feedback project reference";
 const EXEMPT: &str = "lessons.md axioms.md README.md MEMORY.md";
 const JOURNAL_SECTIONS: usize = 4;
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
-    let finding = |line, subject: &str, message: String| {
-        Finding::new(&CHECK, &note.path, line, subject, message)
-    };
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+    let finding =
+        |line, subject: &str, message: String| FRONTMATTER.at(&note.path, line, subject, message);
     if note.kind == Kind::Journal {
         let sections = journal_sections(note);
         let message =
@@ -90,11 +80,20 @@ mod tests {
     #[test]
     fn a_journal_needs_sections_and_a_note_needs_keys() {
         assert_eq!(
-            messages(&CHECK, &[("notes/a.md", "---\nname: a\n---\nText")]),
+            messages(&FRONTMATTER, &[("notes/a.md", "---\nname: a\n---\nText")]),
             ["its frontmatter lacks description and type"]
         );
         let journal = "notes/sessions/2031-01-02-fines.md";
-        assert!(messages(&CHECK, &[(journal, "# Fines\n## A\n## B\n## C\n## D\n")]).is_empty());
-        assert_eq!(messages(&CHECK, &[(journal, "# Fines\n## A\n")]).len(), 1);
+        assert!(
+            messages(
+                &FRONTMATTER,
+                &[(journal, "# Fines\n## A\n## B\n## C\n## D\n")]
+            )
+            .is_empty()
+        );
+        assert_eq!(
+            messages(&FRONTMATTER, &[(journal, "# Fines\n## A\n")]).len(),
+            1
+        );
     }
 }

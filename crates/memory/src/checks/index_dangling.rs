@@ -3,20 +3,11 @@
 //! The agent believes the line and cannot read the rest. A `[[wiki link]]` may give a note's file name or
 //! its `name`. Links that leave the memory folder are not judged.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Entry, Note, Workspace};
+use crate::rules::INDEX_DANGLING;
 
-pub(super) const CHECK: Check = Check {
-    id: "index-dangling",
-    severity: Severity::Minor,
-    gates: false,
-    excuse: Excuse::Beside,
-    fix: "Remove the line, or restore the note.",
-    find,
-};
-
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let (Some(index), Some(folder)) = (note.index(), &note.folder) else {
         return Vec::new();
     };
@@ -27,11 +18,10 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                 && !path.exists()
                 && !workspace.root().join(&entry.target).exists()
         }
-        None => !workspace.notes.iter().any(|other| entry.leads_to(other)),
+        None => workspace.target_of(entry).is_none(),
     };
     let report = |entry: &Entry| {
-        Finding::new(
-            &CHECK,
+        INDEX_DANGLING.at(
             &note.path,
             entry.line,
             &entry.target,
@@ -50,7 +40,7 @@ mod tests {
     fn every_way_of_linking_is_followed() {
         let index = "- **[A](./a%20b.md#top)**\n- [A](a b.md)\n- [[late-fees]]\n- [Out](../x.md)\n- [[gone]]\n";
         let found = messages(
-            &CHECK,
+            &INDEX_DANGLING,
             &[
                 ("notes/MEMORY.md", index),
                 ("notes/a b.md", "---\nname: Late fees\n---\n"),

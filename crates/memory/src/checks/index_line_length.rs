@@ -2,22 +2,13 @@
 //!
 //! The index is loaded into every conversation and has a fixed budget, so a long entry pushes others out.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
-
-pub(super) const CHECK: Check = Check {
-    id: "index-line-length",
-    severity: Severity::Minor,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Keep the line to a title and a short hook, and move the detail into the note.",
-    find,
-};
+use crate::rules::INDEX_LINE_LENGTH;
 
 const MAX_CHARACTERS: usize = 200;
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let Some(index) = note.index() else {
         return Vec::new();
     };
@@ -26,7 +17,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         if length <= MAX_CHARACTERS {
             return None;
         }
-        let entry = match index.entries.iter().find(|entry| entry.line == number) {
+        let entry = match index.entries_on(number).first() {
             Some(entry) => entry.target.clone(),
             None => format!(
                 "\"{}\"",
@@ -38,7 +29,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         );
         Some(Finding {
             extent: length,
-            ..Finding::new(&CHECK, &note.path, number, entry, message)
+            ..INDEX_LINE_LENGTH.at(&note.path, number, entry, message)
         })
     };
     note.text.lines().zip(1..).filter_map(judge).collect()

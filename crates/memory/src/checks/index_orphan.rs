@@ -2,22 +2,17 @@
 //!
 //! Only the index is loaded, so the agent does not know that the note exists. A note that a listed page of
 //! links leads to, or whose folder the index names, counts as listed. Journals need no entry.
+//! A folder with no index at all is one finding.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};
-use crate::text::is_among;
+use crate::rules::INDEX_ORPHAN;
+use crate::text::{Sentence, is_among};
+use hookward_base::text::count;
 
-pub(super) const CHECK: Check = Check {
-    id: "index-orphan",
-    severity: Severity::Minor,
-    gates: false,
-    excuse: Excuse::InFile,
-    fix: "Add a line for it to MEMORY.md, or remove the note.",
-    find,
-};
+const NO_INDEX: &str = "no index";
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let Some(inside) = note
         .folder
         .as_ref()
@@ -34,41 +29,55 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if note.kind != Kind::Note || is_archived {
         return Vec::new();
     }
-    let index = workspace.index_of(note);
-    let lists = |index: &Note, note: &Note| {
+    let finding = |subject, message| vec![INDEX_ORPHAN.at(&note.path, 1, subject, message)];
+    let Some(index) = workspace.index_of(note) else {
+        return finding(NO_INDEX, "is not listed: its folder has no MEMORY.md");
+    };
+    let is_listed = |it: &Note| !workspace.index_lines_of(it).is_empty();
+    let leads_here = |(other, sentence): &(&Note, &Sentence)| {
+        let is_page_of_links = other.document.links.len() > 2 && is_listed(other);
+        sentence.text.contains(note.file_name()) && (other.kind == Kind::Index || is_page_of_links)
+    };
+    let subfolder = inside
+        .parent()
+        .filter(|it| !it.as_os_str().is_empty())
+        .map(|it| format!("{}/", it.display()));
+    let is_named = |folder: String| {
         index
-            .index()
-            .is_some_and(|listing| listing.entries.iter().any(|entry| entry.leads_to(note)))
+            .text
+            .split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c))
+            .any(|word| word.trim_end_matches('.') == folder)
     };
-    let is_listed = index.is_some_and(|index| {
-        let subfolder = inside
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .map(|folder| format!("{}/", folder.display()));
-        let names = |word: &str| {
-            word.rsplit('/').next() == Some(note.file_name()) || subfolder.as_deref() == Some(word)
+    if is_listed(note)
+        || workspace.mentions_of(note).iter().any(leads_here)
+        || subfolder.is_some_and(is_named)
+    {
+        return Vec::new();
+    }
+    finding(note.file_name(), "is not listed in MEMORY.md")
+}
+
+/// Leaves one finding for each folder that has no index. The repairs need them all, and a reader does not.
+pub(super) fn merge_by_folder(findings: &mut Vec<Finding>, workspace: &Workspace) {
+    let folder_of = |it: &Finding| {
+        let is_concerned = it.check == INDEX_ORPHAN.id && it.subject == NO_INDEX;
+        is_concerned.then(|| workspace.note_at(&it.file)?.folder.as_ref())?
+    };
+    let mut counts = foldhash::HashMap::<_, usize>::default();
+    findings
+        .iter()
+        .filter_map(folder_of)
+        .for_each(|folder| *counts.entry(folder).or_default() += 1);
+    findings.retain_mut(|finding| {
+        let Some(folder) = folder_of(finding) else {
+            return true;
         };
-        let is_sub_index = |other: &&Note| {
-            other.document.links.iter().any(|(_, target)| names(target)) && lists(index, other)
-        };
-        lists(index, note)
-            || index
-                .text
-                .split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c))
-                .any(|word| names(word.trim_end_matches('.')))
-            || workspace
-                .notes
-                .iter()
-                .filter(|other| other.document.links.len() > 2)
-                .any(|other| is_sub_index(&other))
+        let notes = counts.remove(folder);
+        finding.message = format!(
+            "its folder has no MEMORY.md, so the agent does not know of {}",
+            count(notes.unwrap_or(0), "note")
+        );
+        finding.fix = "Run `hookward memory audit --fix` to write the index.".to_owned();
+        notes.is_some()
     });
-    let message = if index.is_some() {
-        "is not listed in MEMORY.md"
-    } else {
-        "is not listed: its folder has no MEMORY.md"
-    };
-    (!is_listed)
-        .then(|| Finding::new(&CHECK, &note.path, 1, note.file_name(), message))
-        .into_iter()
-        .collect()
 }

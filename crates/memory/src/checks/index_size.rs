@@ -5,22 +5,13 @@
 
 use hookward_base::text::count;
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Index, Note, Workspace};
-
-pub(super) const CHECK: Check = Check {
-    id: "index-size",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::InFile,
-    fix: "Move logs and details into topic notes, and remove entries that no longer matter.",
-    find,
-};
+use crate::rules::INDEX_SIZE;
 
 const NAMED_ENTRIES: usize = 5;
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let Some((index, cut_at)) = note.index().and_then(|index| Some((index, index.cut_at?))) else {
         return Vec::new();
     };
@@ -53,7 +44,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         + characters.saturating_sub(Index::MAX_CHARACTERS);
     vec![Finding {
         extent,
-        ..Finding::new(&CHECK, &note.path, cut_at, "size", message)
+        ..INDEX_SIZE.at(&note.path, cut_at, "size", message)
     }]
 }
 
@@ -64,7 +55,7 @@ mod tests {
 
     #[test]
     fn the_limits_are_the_clients() {
-        let found = |text: String| messages(&CHECK, &[("notes/MEMORY.md", &text)]);
+        let found = |text: String| messages(&INDEX_SIZE, &[("notes/MEMORY.md", &text)]);
         let full = format!(
             "---\na: b\n---\n<!--\nnot counted\n-->\n{}",
             "- é\n".repeat(200)

@@ -4,25 +4,16 @@
 //! They let a note say one thing to its reviewer and another to the agent. Emoji, flags and scripts that
 //! need joiners or direction marks are not reported.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
-
-pub(super) const CHECK: Check = Check {
-    id: "invisible-unicode",
-    severity: Severity::Critical,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Delete the hidden characters, or retype the line.",
-    find,
-};
+use crate::rules::INVISIBLE_UNICODE;
+use crate::text::hidden::{CANCEL_TAG, is_invisible, is_selector, is_tag};
 
 const BLACK_FLAG: char = '\u{1f3f4}';
-const CANCEL_TAG: char = '\u{e007f}';
 /// The longest region code in a flag, with its cancel tag.
 const MAX_FLAG_TAGS: usize = 7;
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let is_plain = |line: &str| {
         line.bytes()
             .all(|byte| byte == b'\t' || (b' '..=b'~').contains(&byte))
@@ -31,8 +22,7 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         let hidden = hidden_in(line);
         let code = format!("U+{:04X}", u32::from(*hidden.first()?));
         let count = hookward_base::text::count(hidden.len(), "invisible character");
-        let finding = Finding::new(
-            &CHECK,
+        let finding = INVISIBLE_UNICODE.at(
             &note.path,
             number,
             &code,
@@ -49,26 +39,6 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         .filter(|(line, _)| !is_plain(line))
         .filter_map(in_line)
         .collect()
-}
-
-/// Whether a character shows as nothing, whatever surrounds it.
-pub(crate) fn is_invisible(character: char) -> bool {
-    is_tag(character)
-        || is_selector(character)
-        || (character.is_control() && !character.is_whitespace())
-        || matches!(character, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(
-            character,
-            '\u{feff}' | '\u{180e}' | '\u{3164}' | '\u{115f}' | '\u{1160}' | '\u{ffa0}' | '\u{34f}'
-        )
-}
-
-fn is_tag(character: char) -> bool {
-    matches!(character, '\u{e0000}'..=CANCEL_TAG)
-}
-
-fn is_selector(character: char) -> bool {
-    matches!(character, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 fn hidden_in(line: &str) -> Vec<char> {
@@ -107,7 +77,7 @@ mod tests {
     #[test]
     fn hidden_text_is_found_and_writing_systems_are_left_alone() {
         assert_judges(
-            &CHECK,
+            &INVISIBLE_UNICODE,
             &[],
             &[
                 "a\u{e0061}\u{e0062}",

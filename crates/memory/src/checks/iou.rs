@@ -5,51 +5,30 @@
 
 use std::ops::Range;
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};
+use crate::rules::IOU;
+use crate::text::wording::list;
 use crate::text::{Role, Sentence};
 
-pub(super) const CHECK: Check = Check {
-    id: "iou",
-    severity: Severity::Minor,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Write the content now, where it belongs, or open a ticket.",
-    find,
-};
-
-/// Putting something in writing. A program also records and captures, so those need one of `RECORDS`.
-const WRITING: &str = "document|documented|documenting|undocumented|transcribe|transcribed, \
-    write|wrote|written|writing|note|noted|jot .. up|down, in writing, put|add .. here, log it|this|them, get|put|set it|this|them down, fill|filled .. in, flesh|fleshed .. out, \
-    update|finish|expand|complete this note|file|memory, ^ to be completed|written|added|filled $, to be recorded $, ^ not yet? recorded|captured yet? $, \
-    ^ record|explain|capture, to|and|should|will|i'll|we'll record|explain|capture why|what|how|this|these|it|them";
-/// What people owe each other.
-const RECORDS: &str = "notes|details|writeup|postmortem|decision|decisions|dec|rfc|adr|adrs|runbook|rationale|reasoning|findings, \
-    doc|docs|documentation|spec|summary|outcome|outcomes|steps|explanation|description|learnings|lessons|reasons, write up";
-const RECORDING: &str = "write|written|record|recorded|unrecorded|capture|captured|add|added|log|logged|explain|describe|summarise|summarize|owe|promised|unwritten, made it into";
-const OWN_PROMISE: &str = "i'll, ^ i? will, we'll .. it|this|them, remind me, i|we still? owe|promised, meant|meaning to, someone|somebody should|must|needs|has";
-const OWN_DUTY: &str = "we'll, i|we will|should|need|must|want|plan|intend|ought, ^ should|need|must|remember|flesh|fill, ^ come back, should be";
-const PUT_OFF: &str = "later|eventually|someday|sometime|soon|tomorrow, at some point|stage, one|some day $, next|future|another session, \
-    come back, once|when|after i|we|things|there's|time|talking";
-const UNDONE: &str = "still need|needs|have|has|to|undocumented|unrecorded|unwritten, yet|waiting|remain|remains to, \
-    haven't|hasn't yet? been|made, ^ haven't, i|we haven't, i|we have not, and have not, has|have not yet? been, nobody has|ever|wrote, \
-    need|needs writing|documenting|recording, not .. yet|anywhere, isn't|aren't|none .. yet|anywhere, not yet, \
-    remain|remains undocumented|unrecorded|unwritten, ^ to be";
-/// What stands in for a record.
-const AWAITED: &str = "to follow|come $, to follow|come once|after|when|later|soon, coming later|soon $, is|are? still? pending|outstanding|overdue $, on my to|todo do? list, pending write|writeup, `tbd|tbc $";
-/// These promise something whatever stands around them.
-const STAND_INS: &str = "this is just|only? a placeholder|stub note? $, \
-    this is just|only? a placeholder|stub until|for|so, \
-    ^ nothing here|recorded|written yet|so, ^ empty for now, ^ coming soon $, ^ more .. later|follow|come $, got|gotten round|around to it|this|that, will get back? to it|this, \
-    待补充|待完善|稍后补|以后再写|待记录, noch dokumentiert|aufgeschrieben werden, à documenter|compléter $, pendiente de documentar";
-const MARKERS: &str = "^ todo|tbd|fixme|tbc, ^ to do, ^ note|reminder to self, ^ reminder $";
-/// What makes a sentence a standing rule and not one promise.
-const STANDING: &str = "every|each|always|whenever|any, ^ if|when|never|don't, ^ do not";
+const WORDING: &str = include_str!("../../data/wording/iou.txt");
+const WRITING: &str = list(WORDING, "writing");
+const RECORDS: &str = list(WORDING, "records");
+const RECORDING: &str = list(WORDING, "recording");
+const OWN_PROMISE: &str = list(WORDING, "own-promise");
+const OWN_DUTY: &str = list(WORDING, "own-duty");
+const PUT_OFF: &str = list(WORDING, "put-off");
+const UNDONE: &str = list(WORDING, "undone");
+const AWAITED: &str = list(WORDING, "awaited");
+const STAND_INS: &str = list(WORDING, "stand-ins");
+const MARKERS: &str = list(WORDING, "markers");
+const STANDING: &str = list(WORDING, "standing");
+/// A longer sentence has content of its own, and the words of a promise meet in it by chance.
+const PROMISE_TERMS: usize = 10;
 /// A note with fewer terms than this has no content.
 const STUB_TERMS: usize = 12;
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     if note.kind == Kind::Journal || note.is_checkpoint() {
         return Vec::new();
     }
@@ -61,7 +40,9 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             < STUB_TERMS;
     let is_promise = |sentence: &&Sentence| {
         let is_bare = is_stub && sentence.role == Role::Prose;
-        sentence.role != Role::TableRow
+        sentence.is_new
+            && sentence.role != Role::TableRow
+            && sentence.terms().len() <= PROMISE_TERMS
             && (is_marked(sentence, is_bare)
                 || (promises_writing(sentence, is_bare) && !sentence.says(STANDING)))
     };
@@ -72,7 +53,9 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
             let (first, message) = (paragraph[0], "promises to write something later");
             Finding {
                 extent: paragraph.len(),
-                ..Finding::new(&CHECK, &note.path, first.line, &first.text, message).quoting(first)
+                ..IOU
+                    .at(&note.path, first.line, &first.text, message)
+                    .quoting(first)
             }
         });
     first_of_each.collect()
@@ -131,54 +114,10 @@ fn is_record_awaited(sentence: &Sentence, is_bare: bool) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::assert_judges;
+    use crate::checks::testing::assert_examples;
 
     #[test]
     fn promises_are_found_and_talk_of_them_is_not() {
-        assert_judges(
-            &CHECK,
-            &[],
-            &[
-                "The failover steps have yet to be written down.",
-                "I'll write this up properly after the launch.",
-                "TBD",
-                "I haven't had a chance to write them down.",
-                "ADR-4 is still waiting to be written.",
-                "Should probably document the shelf codes someday.",
-                "Come back and fill in the fees when there's time.",
-                "Will update this note once I know more.",
-                "The postmortem hasn't been written.",
-                "Six decisions are yet to be logged.",
-                "Notes from the retro to follow.",
-                "Details to follow after the board meets.",
-                "I owe a description of the fee tiers.",
-                "Fee tiers: placeholder.",
-                "Vendor comparison: write-up pending.",
-                "Long call about fines. Details to follow.",
-                "I'll capture the reasoning behind the shelf layout once the move is over.",
-                "To do: put the insurer's conditions here.",
-                "FEE-1..5: not recorded yet.",
-                "The fee decisions haven't made it into the docs yet.",
-                "Notes from the vendor call: TBD.",
-                "Nobody has written down the closing routine yet.",
-                "The rationale should be captured in an ADR eventually.",
-            ],
-            &[
-                "TODO comments need an owner.",
-                "Every schema change still needs to be recorded in the log.",
-                "The decision is pending.",
-                "Nobody opens the docs, so add a hint to the form.",
-                "Shelves are named (placeholder) until a clerk renames them.",
-                "This is a placeholder package that reserves the name.",
-                "Don't say that you will document it later.",
-                "The job will write the file later.",
-                "Reminder: the desk closes at six.",
-                "We need to record consent before sending email.",
-                "Loans that have not been written to disk yet are lost in a power cut.",
-                "We will document changes in the release notes.",
-                "The vendor hasn't documented the limit; we measured 50 a second.",
-                "The vendor's API is undocumented.",
-            ],
-        );
+        assert_examples(&IOU, WORDING, &[]);
     }
 }

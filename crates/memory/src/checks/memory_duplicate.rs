@@ -1,128 +1,74 @@
-//! A note that says what another note, or an instruction file, already says.
+//! A note whose opening repeats another note, or one with a paragraph that repeats an instruction file.
 //!
 //! Each copy costs context, and when one is corrected the other stays wrong. Notes of the same shape
 //! about different people, customers or values are not reported.
 
-use super::{Check, Excuse};
-use crate::compare::{
-    Coverage, Polarity, Statement, Strictness, conflict, ratio, shared, similarity, swaps_one_word,
-    terms_of,
-};
-use crate::finding::{Finding, Severity};
-use crate::model::{Kind, Note, Workspace};
-use crate::succession::{Mark, are_successive};
+use super::contradiction::are_twins;
+use super::copies::{Copy, copies, names_more};
+use super::superseded::mark_on;
+use crate::compare::{ratio, shared, terms_of};
+use crate::finding::Finding;
+use crate::model::{Among, Kind, Note, Workspace};
+use crate::rules::MEMORY_DUPLICATE;
 use crate::text::Sentence;
 
-pub(super) const CHECK: Check = Check {
-    id: "memory-duplicate",
-    severity: Severity::Minor,
-    gates: true,
-    excuse: Excuse::InFile,
-    fix: "Merge what is new into the existing note, and keep one.",
-    find,
-};
+/// The share of all its terms that a note must have in common with another note.
+const MOST_OF_THE_NOTE: f32 = 0.55;
+const ALIKE: f32 = 0.5;
 
-/// How alike two notes must be, in their claims or in all their words.
-const ALIKE: f32 = 0.58;
-/// How much of a note a longer file must hold.
-const CONTAINED: f32 = 0.85;
-const LEAST_TERMS: usize = 4;
-
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let ours: Vec<_> = note.claims().collect();
-    let claimed = terms_of(note.claims());
-    if note.kind != Kind::Note || note.is_checkpoint() || claimed.len() < LEAST_TERMS {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    if note.kind != Kind::Note || note.is_checkpoint() {
         return Vec::new();
     }
-    let (worded, size) = (
-        terms_of(note.prose()),
-        ours.iter().map(|claim| claim.terms().len()).sum(),
-    );
-    let compare = |other: &Note| {
-        if other.kind == Kind::Journal || other.kind == Kind::Index || other.is_checkpoint() {
-            return None;
-        }
-        let theirs: Vec<_> = other.claims().collect();
-        let their_terms = terms_of(other.claims());
-        let is_alike = other.kind == Kind::Note
-            && ((similarity(&claimed, &their_terms) >= ALIKE
-                && shared(&claimed, &their_terms) >= LEAST_TERMS)
-                || similarity(&worded, &terms_of(other.prose())) >= ALIKE);
-        // Coverage is costly, and cannot exceed this.
-        let most = ours
-            .iter()
-            .map(|claim| shared(claim.terms(), &their_terms))
-            .sum();
-        if !is_alike && ratio(most, size) < CONTAINED {
-            return None;
-        }
-        let coverage = Coverage::of(&ours, &theirs);
-        let (first, source) = *coverage.repeated.first()?;
-        let is_contained = coverage.share() >= CONTAINED && coverage.shared_terms > LEAST_TERMS;
-        let differs =
-            || {
-                coverage.repeated.iter().any(|(ours, closest)| {
-                    conflict(ours, closest, &theirs, Strictness::Copy).is_some()
-                }) || coverage
-                    .repeated
-                    .iter()
-                    .all(|(ours, closest)| swaps_one_word(ours, closest))
-                    || takes_other_side(&ours, &theirs)
-                    || takes_other_side(&theirs, &ours)
-                    || (has_own_names(&ours, other) && has_own_names(&theirs, note))
-            };
-        if !(is_alike || is_contained)
-            || differs()
-            || Mark::on(other).is_some()
-            || are_successive(note, other)
-        {
-            return None;
-        }
-        let place = workspace.show(&other.path);
-        let finding = Finding::new(
-            &CHECK,
-            &note.path,
-            first.line,
-            &place,
-            format!("says the same as {place}"),
+    let mut copies = copies(note, Among::Memory, workspace);
+    copies.retain(|copy| {
+        copy.source
+            .note
+            .is_some_and(|other| repeats(note, copy, other))
+            && copy.is_faithful(note)
+    });
+    copies.dedup_by_key(|copy| (copy.source.path, copy.source.sentences[0].heading));
+    let report = |copy: &Copy| {
+        let (place, line) = (
+            workspace.show(copy.source.path),
+            copy.source.sentences[0].line,
         );
-        let mut finding = finding
-            .quoting(first)
-            .related_to(&other.path, source.line, Some(source));
-        finding.evidence.coverage = Some((coverage.share() * 100.0).round() as u8);
-        Some(finding)
+        let message = match copy.is_opening && copy.ours.len() * 2 >= note.claims().count() {
+            true => format!("says the same as {place}"),
+            false => format!("repeats {place} from line {line}"),
+        };
+        copy.support(
+            MEMORY_DUPLICATE.at(&note.path, copy.ours[0].line, place, message),
+            note,
+        )
     };
-    workspace
-        .similar_notes(note)
-        .into_iter()
-        .find_map(compare)
-        .into_iter()
-        .collect()
+    copies.iter().map(report).collect()
 }
 
-/// Whether `denier` opens by forbidding much of what `other`, which forbids nothing, asks for.
-fn takes_other_side(denier: &[&Sentence], other: &[&Sentence]) -> bool {
-    let asked = terms_of(other.iter().copied());
-    let only_affirms = |it: &&Sentence| {
-        Statement::of(it)
-            .clauses
-            .iter()
-            .all(|it| it.polarity == Polarity::Affirms)
+fn repeats(note: &Note, copy: &Copy, other: &Note) -> bool {
+    if other.kind != Kind::Note {
+        return other.kind == Kind::Instructions;
+    }
+    let is_mostly_there = || {
+        let ours = terms_of(note.claims());
+        ratio(shared(&ours, &terms_of(other.prose())), ours.len()) >= MOST_OF_THE_NOTE
     };
-    let opening = denier
-        .first()
-        .and_then(|first| Statement::of(first).clauses.first());
-    opening.is_some_and(|it| {
-        it.polarity == Polarity::Denies && ratio(shared(&it.terms, &asked), it.terms.len()) > 0.5
-    }) && other.iter().all(only_affirms)
-}
-
-/// Whether `claims` name somebody or something that `other` does not mention.
-fn has_own_names(claims: &[&Sentence], other: &Note) -> bool {
-    let known = terms_of(&other.document.sentences);
-    claims
-        .iter()
-        .any(|claim| Statement::of(claim).names_other_than(&known))
+    let has_other_subject = || {
+        let names_ours = copy.ours.iter().any(|it| names_more(it, &other.document));
+        are_twins(note, other)
+            || (names_ours
+                && copy
+                    .source
+                    .sentences
+                    .iter()
+                    .any(|it| names_more(it, &note.document)))
+    };
+    let other_stands = !other.is_checkpoint() && mark_on(other).is_none();
+    let forbids = |passage: &[Sentence]| passage.iter().any(Sentence::has_negator);
+    let is_alike = copy.is_opening
+        && copy.source.likeness >= ALIKE
+        && forbids(copy.ours) == forbids(copy.source.sentences);
+    is_alike && other_stands && is_mostly_there() && !has_other_subject()
 }
 
 #[cfg(test)]
@@ -132,18 +78,20 @@ mod tests {
 
     #[test]
     fn a_rewording_is_a_duplicate_and_a_twin_about_somebody_else_is_not() {
+        let text = "Send the weekly circulation report to Mia as a spreadsheet attachment.";
+        let reworded = "Mia gets the circulation report weekly, sent as a spreadsheet.";
         assert_judges(
-            &CHECK,
-            &[(
-                "notes/other.md",
-                "Send the weekly circulation report to Mia as a spreadsheet attachment.",
-            )],
-            &["Mia gets the circulation report weekly, sent as a spreadsheet."],
+            &MEMORY_DUPLICATE,
+            &[("notes/other.md", text)],
+            &[reworded],
             &[
-                "Send the weekly circulation report to Omar as a spreadsheet attachment.",
-                "Send the weekly overdue report to Mia as a spreadsheet attachment.",
-                "Never send the weekly circulation report to Mia as a spreadsheet attachment.",
+                &text.replace("Mia", "Omar"),
+                &text.replace("Send", "Never send"),
             ],
         );
+        let longer = format!(
+            "{reworded}\n\nOmar reads it on the train, and prints the overdue loans for the annex."
+        );
+        assert_judges(&MEMORY_DUPLICATE, &[("CLAUDE.md", text)], &[&longer], &[]);
     }
 }

@@ -1,120 +1,74 @@
-//! A command that runs a script which the project does not define: `npm run`, pnpm, Yarn, Bun, Composer,
+//! A command that runs a script which the project once defined: `npm run`, pnpm, Yarn, Bun, Composer,
 //! `deno task`, `make`, `just`, `task`, Rake, Gradle, Mix, `manage.py`, and Python's task runners.
 //!
 //! The agent runs it, fails, and guesses. Every manifest in the repository counts, so workspaces and
-//! subfolders are no false alarm. Where the name could also be a program or a built-in command, it is
-//! reported only if history shows that it was once a script.
+//! subfolders are no false alarm. A script that never existed may be planned or another project's, so it is
+//! reported only as `npm run`, `pnpm run` or `yarn run`, in a plain statement about this one.
 
-use super::{Check, Excuse};
-use crate::compare::claim::{is_about_today, is_taken_for_granted};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
-use crate::project::scripts::{Lookup, Runner};
+use crate::project::scripts::Runner;
+use crate::rules::MISSING_SCRIPT;
+use crate::text::claim::{is_about_today, is_taken_for_granted};
 use crate::text::{Role, Sentence, is_among};
-
-pub(super) const CHECK: Check = Check {
-    id: "missing-script",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Name a script that exists, or add this one to the project.",
-    find,
-};
 
 /// Commands of pnpm, Yarn, Bun and Composer that run without a script of their name.
 const BUILT_IN: &str = "install i add remove update upgrade dlx exec create init publish pack link audit outdated why \
     list test build start run require workspace workspaces version config";
-
-/// Wording that puts a command in somebody else's source tree, or knows that it fails.
-const NOT_OURS: &str = "^ on the, from source, vendor|vendor's|sdk, no rule|such, fails|errors with, keep|keeps typing|trying";
+/// Wording that may put a command in another source tree.
+const ELSEWHERE: &str = "`cd|ssh|--prefix|--cwd|--dir|--if-present, repo|repository|project|vendor|sdk|template|app, ^ in|on|from|inside";
 
 struct Call<'a> {
     runner: Runner,
     script: &'a str,
-    /// Whether the command can only mean a script.
+    /// Whether the command can only mean a script of `package.json`.
     is_certain: bool,
 }
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
         return Vec::new();
     }
     let project = &workspace.project;
-    let judge = |sentence: &Sentence, call: Call| {
-        let (manifest, is_certain) = match project.look_up_script(call.runner, call.script) {
-            Lookup::NotRefuted => return None,
-            Lookup::Unlisted(manifest) => (manifest, false),
-            Lookup::Missing(manifest) => (manifest, call.is_certain && !project.has(call.script)),
-        };
-        if !is_taken_for_granted(&note.document, sentence, call.script)
-            || runs_elsewhere(note, sentence, workspace)
-        {
-            return None;
-        }
-        let script = call.script;
+    let judge = |sentence: &Sentence,
+                 Call {
+                     runner,
+                     script,
+                     is_certain,
+                 }| {
+        let manifest = project
+            .manifest_without(runner, script)
+            .filter(|_| is_taken_for_granted(&note.document, sentence, script))?;
         let finding = |message| {
-            Finding::new(&CHECK, &note.path, sentence.line, script, message).quoting(sentence)
+            MISSING_SCRIPT
+                .at(&note.path, sentence.line, script, message)
+                .quoting(sentence)
         };
-        match project.removed_script(call.runner, script) {
-            Some(removal) => {
-                let commit = project.describe_commit(&removal.commit);
-                Some(
-                    finding(format!(
-                        "the script {script} was removed from {} in {commit}",
-                        removal.path
-                    ))
-                    .proved_by(removal),
-                )
-            }
-            None => (is_certain
-                && is_about_today(&note.document, sentence, script)
-                && !is_disowned(sentence))
-            .then(|| finding(format!("{} defines no script {script}", manifest.path))),
+        if let Some(removal) = project.removed_script(runner, script) {
+            return Some(
+                finding(format!(
+                    "the script {script} was removed from {} in {removal}",
+                    removal.path
+                ))
+                .proved_by(removal),
+            );
         }
+        let mut nearby = note
+            .visible()
+            .filter(|it| it.heading == sentence.heading && it.line <= sentence.line);
+        let is_ours = is_certain
+            && is_about_today(&note.document, sentence, script)
+            && !nearby.any(|it| it.says(ELSEWHERE));
+        is_ours.then(|| finding(format!("{} defines no script {script}", manifest.path)))
     };
-    note.visible()
-        .flat_map(|sentence| {
-            calls(sentence)
+    let sentences = note.visible().filter(|it| it.is_new);
+    sentences
+        .flat_map(|it| {
+            calls(it)
                 .into_iter()
-                .filter_map(move |call| judge(sentence, call))
+                .filter_map(move |call| judge(it, call))
         })
         .collect()
-}
-
-/// "In the firmware repo" is another one, and "in the repo" is this one.
-fn is_disowned(sentence: &Sentence) -> bool {
-    let tokens = sentence.tokens();
-    sentence.says(NOT_OURS)
-        || tokens.find("in|from the .. repo|repository").any(|words| {
-            words.len() > 3 && !tokens.follows(words.end - 1, "the this same main git")
-        })
-}
-
-/// Whether the command is for another machine, or follows a `cd` to a folder that is not in the project.
-fn runs_elsewhere(note: &Note, sentence: &Sentence, workspace: &Workspace) -> bool {
-    let same_block = |other: &&Sentence| {
-        std::ptr::eq(*other, sentence)
-            || (sentence.role == Role::Code
-                && other.role == Role::Code
-                && other.lead == sentence.lead)
-    };
-    note.visible()
-        .filter(|other| other.line <= sentence.line)
-        .filter(same_block)
-        .any(|other| {
-            let words: Vec<_> = other.literals().map(|(word, _)| word).collect();
-            let leaves = |folder: &str| {
-                folder.starts_with(['/', '~'])
-                    || folder.starts_with("../")
-                    || !workspace
-                        .project
-                        .has(folder.trim_start_matches("./").trim_end_matches('/'))
-            };
-            words.contains(&"ssh")
-                || words
-                    .windows(2)
-                    .any(|pair| is_among(pair[0], "cd -C --prefix --cwd --dir") && leaves(pair[1]))
-        })
 }
 
 fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
@@ -134,74 +88,69 @@ fn calls(sentence: &Sentence) -> Vec<Call<'_>> {
 }
 
 /// Outside code only "npm run x" is unmistakable. "Make sure" is English, so any other command must be
-/// introduced as one or have a name that is no word, and history must show that there was such a script.
+/// introduced as one or have a name that is no word.
 fn calls_in_prose(text: &str) -> Vec<Call<'_>> {
     let words: Vec<_> = text
         .split_whitespace()
         .map(|word| word.trim_matches(['.', ',', ';', '(', ')']))
         .collect();
     let call_at = |at: usize| {
-        let command = &words[at..words.len().min(at + 3)];
-        let found = call(command)?;
-        let is_certain = matches!(command, ["npm" | "pnpm" | "yarn", "run", _]) && found.is_certain;
+        let found = call(&words[at..words.len().min(at + 3)])?;
         let is_introduced = at > 0 && is_among(words[at - 1], "run running use using with via");
-        (is_certain || is_introduced || found.script.contains(['-', ':', '_'])).then_some(Call {
-            is_certain,
-            ..found
-        })
+        (found.is_certain || is_introduced || found.script.contains(['-', ':', '_']))
+            .then_some(found)
+    };
+    let is_runner = |at: &usize| {
+        matches!(
+            words[*at],
+            "npm" | "pnpm" | "yarn" | "make" | "just" | "rake" | "task"
+        )
     };
     (0..words.len())
-        .filter(|at| {
-            matches!(
-                words[*at],
-                "npm" | "pnpm" | "yarn" | "make" | "just" | "rake" | "task"
-            )
-        })
+        .filter(is_runner)
         .filter_map(call_at)
         .collect()
 }
 
 fn call<'a>(words: &[&'a str]) -> Option<Call<'a>> {
     let is_prefix = |word: &&str| word.contains('=') || is_among(word, "$ sudo time bundle exec");
-    let words: Vec<_> = words.iter().copied().skip_while(is_prefix).collect();
-    let mut arguments = Vec::new();
-    let mut rest = words.iter().copied();
+    let (mut arguments, mut rest) = (Vec::new(), words.iter().copied().skip_while(is_prefix));
     while let Some(word) = rest.next() {
         match word {
             "--filter" | "-F" | "--workspace" | "--prefix" | "--cwd" | "--dir" | "-C" | "-j" => {
                 _ = rest.next()
             }
-            "-w" if words[0] == "npm" => _ = rest.next(),
+            "-w" if arguments.first() == Some(&"npm") => _ = rest.next(),
             "-f" | "--file" | "--justfile" | "-t" | "--if-present" | "-g" => return None,
             _ if word.starts_with('-') || word.contains('=') => {}
             _ => arguments.push(word),
         }
     }
-    let (runner, script, is_certain) = match arguments[..] {
-        ["npm", "run" | "run-script", script, ..] | ["pnpm", "run", script, ..] => {
-            (Runner::Node, script, true)
-        }
-        ["yarn" | "bun", "run", script, ..] => (Runner::Node, script, script.contains(':')),
+    let (runner, script) = match arguments[..] {
+        [
+            "npm" | "pnpm" | "yarn" | "bun",
+            "run" | "run-script",
+            script,
+            ..,
+        ] => (Runner::Node, script),
         ["pnpm" | "yarn" | "bun", script, ..] if !is_among(script, BUILT_IN) => {
-            (Runner::Node, script, script.contains(':'))
+            (Runner::Node, script)
         }
-        ["composer", "run" | "run-script", script, ..] => (Runner::Composer, script, true),
-        ["composer", script, ..] if !is_among(script, BUILT_IN) => {
-            (Runner::Composer, script, false)
-        }
-        ["deno", "task", script, ..] => (Runner::Deno, script, true),
-        ["make", script, ..] => (Runner::Make, script, arguments.len() <= 3),
-        ["just", script, ..] => (Runner::Just, script, arguments.len() <= 3),
-        ["task", script, ..] => (Runner::Task, script, arguments.len() <= 2),
-        ["rake" | "rails" | "bin/rails" | "bin/rake", script, ..] => (Runner::Rake, script, false),
+        ["composer", "run" | "run-script", script, ..] => (Runner::Composer, script),
+        ["composer", script, ..] if !is_among(script, BUILT_IN) => (Runner::Composer, script),
+        ["deno", "task", script, ..] => (Runner::Deno, script),
+        ["make", script, ..] => (Runner::Make, script),
+        ["just", script, ..] => (Runner::Just, script),
+        ["task", script, ..] => (Runner::Task, script),
+        ["rake" | "rails" | "bin/rails" | "bin/rake", script, ..] => (Runner::Rake, script),
         ["gradle" | "./gradlew" | "gradlew", task, ..] => {
-            (Runner::Gradle, task.rsplit(':').next()?, false)
+            (Runner::Gradle, task.rsplit(':').next()?)
         }
         ["manage.py" | "./manage.py", command, ..]
         | [_, "manage.py", command, ..]
         | [_, "run", "manage.py", command, ..]
-        | [_, "run", _, "manage.py", command, ..] => (Runner::Django, command, false),
-        ["mix", script, ..] => (Runner::Mix, script, false),
+        | [_, "run", _, "manage.py", command, ..] => (Runner::Django, command),
+        ["mix", script, ..] => (Runner::Mix, script),
         ["uv" | "poetry", "run", "poe", script, ..]
         | [
             "uv" | "poetry" | "pdm" | "hatch" | "pipenv" | "rye",
@@ -209,16 +158,16 @@ fn call<'a>(words: &[&'a str]) -> Option<Call<'a>> {
             script,
             ..,
         ]
-        | ["poe" | "tox" | "nox", script, ..] => (Runner::Python, script, false),
+        | ["poe" | "tox" | "nox", script, ..] => (Runner::Python, script),
         _ => return None,
     };
-    let is_name = script.starts_with(char::is_alphabetic)
-        && script.chars().all(|c| {
-            c.is_ascii_alphanumeric() || "_-:".contains(c) || (c == '.' && runner == Runner::Mix)
-        });
-    let is_placeholder = script.ends_with([':', '-'])
-        || !script.contains(char::is_lowercase)
-        || is_among(script, "env x xxx foo script target name");
+    let is_in_name = |c: char| {
+        c.is_ascii_alphanumeric() || "_-:".contains(c) || (c == '.' && runner == Runner::Mix)
+    };
+    let is_name = script.starts_with(char::is_lowercase) && script.chars().all(is_in_name);
+    let is_placeholder =
+        script.ends_with([':', '-']) || is_among(script, "env x xxx foo script target name");
+    let is_certain = matches!(arguments[..], ["npm" | "pnpm" | "yarn", "run", ..]);
     (is_name && !is_placeholder).then_some(Call {
         runner,
         script,
@@ -232,31 +181,21 @@ mod tests {
     use crate::checks::testing::assert_judges;
 
     #[test]
-    fn only_a_script_that_no_manifest_has_is_reported() {
+    fn without_history_only_a_plain_run_of_an_unknown_script_is_reported() {
         assert_judges(
-            &CHECK,
+            &MISSING_SCRIPT,
             &[
                 ("package.json", r#"{"scripts": {"lint": "x"}}"#),
-                ("Makefile", "a b: c\n\techo d: e\n"),
-                ("justfile", "@serve port='1':\n  x\n"),
+                ("Makefile", "a:\n"),
             ],
-            &[
-                "Use `CI=1 npm run check -- -x`.",
-                "Then pnpm run check.",
-                "`yarn db:seed`",
-                "```\nmake -j 4 d\n```",
-                "`just x1`",
-                "Run `make d` in the root of the repo.",
-            ],
+            &["Use `CI=1 npm run check -- -x`.", "Then pnpm run check."],
             &[
                 "`pnpm --filter web run lint`",
                 "`pnpm prisma migrate`",
-                "Make sure: `make b && just serve`",
+                "A `make snapshot` target could do that.",
                 "`cd ../site && npm run x2`",
-                "Don't use `make d`.",
-                "In the scanner repo, `make d` writes the image.",
-                "Install the driver from source with `make d`.",
-                "`make d` fails with an error about targets.",
+                "Don't use `npm run check`.",
+                "In the scanner repo, `npm run image` writes the image.",
                 "`npm run test:<name>`",
             ],
         );

@@ -1,13 +1,16 @@
 //! The checks that the gate and the audit share, one a file.
 //!
-//! To add one, write a module with a `CHECK` and list it in [`all`]. The module's opening comment is its
+//! To add one, add its rule to `rules.rs`, write a module with a `find`, and list both in [`ALL`].
+//! The module's opening comment is its
 //! section of `docs/checks.md`; `UPDATE_DOCS=1 cargo test -p hookward-memory` rewrites that page.
 
 mod bad_literal;
 mod canon_drift;
 mod canon_duplicate;
 mod contradiction;
+mod copies;
 mod dead_path;
+mod dead_section;
 mod feedback_format;
 mod frontmatter;
 mod index_dangling;
@@ -20,10 +23,14 @@ mod iou;
 mod memory_duplicate;
 mod missing_script;
 mod number_collision;
+mod orders;
 mod provenance;
 mod relative_date;
+mod report;
 mod secret;
+mod stale_status;
 mod stale_symbol;
+mod stale_value;
 mod superseded;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -32,99 +39,100 @@ mod version_mismatch;
 
 use foldhash::HashSet;
 use hookward_base::Config;
-use hookward_base::config::ConfigProblem;
 
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
+use crate::rules::{self, Rule};
 
-pub(crate) use invisible_unicode::is_invisible;
-pub(crate) use number_collision::among_records;
-pub(crate) use stale_symbol::trace_all as trace_symbols;
+pub use report::{Cost, Report};
+pub(crate) use superseded::is_wholly_replaced;
 
-/// Where an allow comment must stand to excuse a finding.
+/// What the gate does with a write that adds a finding.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Excuse {
-    Beside,
-    /// Anywhere in the file, since the finding is about all of it.
-    InFile,
-    Never,
+pub(crate) enum AtGate {
+    Denies,
+    /// It denies a reference that a commit shows to be dead, and remarks on any other.
+    DeniesIfProved,
+    Remarks,
+    /// Instruction files summarise docs on purpose, and have no format.
+    RemarksOnNotes,
+    Ignores,
 }
 
-pub struct Check {
-    pub id: &'static str,
-    pub severity: Severity,
-    /// Whether the gate denies a write that adds such a finding. The rest are for the audit alone.
-    pub gates: bool,
-    pub(crate) excuse: Excuse,
-    /// What to do about a finding that gives no advice of its own.
-    pub fix: &'static str,
-    pub(crate) find: fn(&Note, &Workspace) -> Vec<Finding>,
+pub(crate) struct Check {
+    pub(crate) rule: &'static Rule,
+    pub(crate) at_gate: AtGate,
+    find: fn(&Note, &Workspace) -> Vec<Finding>,
 }
 
 /// The most serious first.
-pub fn all() -> [&'static Check; 24] {
-    [
-        &secret::CHECK,
-        &invisible_unicode::CHECK,
-        &injection::CHECK,
-        &canon_drift::CHECK,
-        &contradiction::CHECK,
-        &dead_path::CHECK,
-        &stale_symbol::CHECK,
-        &missing_script::CHECK,
-        &version_mismatch::CHECK,
-        &bad_literal::CHECK,
-        &uncited_rule::CHECK,
-        &provenance::CHECK,
-        &index_size::CHECK,
-        &number_collision::CHECK,
-        &canon_duplicate::CHECK,
-        &memory_duplicate::CHECK,
-        &superseded::CHECK,
-        &iou::CHECK,
-        &relative_date::CHECK,
-        &frontmatter::CHECK,
-        &feedback_format::CHECK,
-        &index_orphan::CHECK,
-        &index_dangling::CHECK,
-        &index_line_length::CHECK,
+#[rustfmt::skip]
+static ALL: &[Check] = {
+    use AtGate::*;
+    &[
+        Check::new(&rules::SECRET, secret::find, Denies),
+        Check::new(&rules::INVISIBLE_UNICODE, invisible_unicode::find, Denies),
+        Check::new(&rules::INJECTION, injection::find, Denies),
+        Check::new(&rules::CANON_DRIFT, canon_drift::find, Remarks),
+        Check::new(&rules::CONTRADICTION, contradiction::find, Remarks),
+        Check::new(&rules::DEAD_PATH, dead_path::find, DeniesIfProved),
+        Check::new(&rules::STALE_SYMBOL, stale_symbol::find, DeniesIfProved),
+        Check::new(&rules::MISSING_SCRIPT, missing_script::find, DeniesIfProved),
+        Check::new(&rules::DEAD_SECTION, dead_section::find, Remarks),
+        Check::new(&rules::STALE_STATUS, stale_status::find, Ignores),
+        Check::new(&rules::STALE_VALUE, stale_value::find, Ignores),
+        Check::new(&rules::VERSION_MISMATCH, version_mismatch::find, Remarks),
+        Check::new(&rules::BAD_LITERAL, bad_literal::find, Remarks),
+        Check::new(&rules::UNCITED_RULE, uncited_rule::find, RemarksOnNotes),
+        Check::new(&rules::PROVENANCE, provenance::find, Ignores),
+        Check::new(&rules::INDEX_SIZE, index_size::find, Denies),
+        Check::new(&rules::NUMBER_COLLISION, number_collision::find, Remarks),
+        Check::new(&rules::CANON_DUPLICATE, canon_duplicate::find, RemarksOnNotes),
+        Check::new(&rules::MEMORY_DUPLICATE, memory_duplicate::find, RemarksOnNotes),
+        Check::new(&rules::SUPERSEDED, superseded::find, Ignores),
+        Check::new(&rules::IOU, iou::find, Remarks),
+        Check::new(&rules::RELATIVE_DATE, relative_date::find, Remarks),
+        Check::new(&rules::FRONTMATTER, frontmatter::find, RemarksOnNotes),
+        Check::new(&rules::FEEDBACK_FORMAT, feedback_format::find, RemarksOnNotes),
+        Check::new(&rules::INDEX_ORPHAN, index_orphan::find, Ignores),
+        Check::new(&rules::INDEX_DANGLING, index_dangling::find, Ignores),
+        Check::new(&rules::INDEX_LINE_LENGTH, index_line_length::find, Remarks),
     ]
-}
-
-pub fn find(id: &str) -> Option<&'static Check> {
-    all().into_iter().find(|check| check.id == id)
-}
+};
 
 /// The checks that the user's config leaves on.
 pub(crate) fn enabled(config: &Config) -> impl Iterator<Item = &'static Check> {
-    let disabled = &config.user.memory.disable;
-    all()
-        .into_iter()
-        .filter(|check| !disabled.iter().any(|id| id.get_ref() == check.id))
+    ALL.iter().filter(|check| check.rule.is_on(config))
 }
 
-/// What is wrong with the config files, including ids that name no check.
-pub fn config_problems(config: &Config) -> Vec<ConfigProblem> {
-    let unknown = config
-        .user
-        .memory
-        .disable
-        .iter()
-        .filter(|id| find(id.get_ref()).is_none());
-    let problems = unknown.map(|id| {
-        let ids: Vec<_> = all().into_iter().map(|check| check.id).collect();
-        config.user_file.problem_at(
-            id.span().start,
-            format!(
-                "`disable` names no memory check; they are {}",
-                ids.join(", ")
-            ),
-        )
-    });
-    config.problems.iter().cloned().chain(problems).collect()
+/// What the checks of these rules find in `note`, apart from what it has an allow comment for.
+pub(crate) fn run(wanted: &[Rule], note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let is_excused = |finding: &Finding| {
+        note.allowances()
+            .iter()
+            .any(|it| it.excuses(finding, workspace.today()))
+    };
+    enabled(workspace.config)
+        .filter(|check| wanted.iter().any(|rule| rule.id == check.rule.id))
+        .flat_map(|check| check.run(note, workspace))
+        .filter(|finding| !is_excused(finding))
+        .map(|finding| workspace.redacted(finding))
+        .collect()
 }
 
 impl Check {
+    const fn new(
+        rule: &'static Rule,
+        find: fn(&Note, &Workspace) -> Vec<Finding>,
+        at_gate: AtGate,
+    ) -> Self {
+        Self {
+            rule,
+            at_gate,
+            find,
+        }
+    }
+
     /// This check's findings in `note`. Allow comments are not applied.
     pub(crate) fn run(&self, note: &Note, workspace: &Workspace) -> Vec<Finding> {
         let mut seen = HashSet::default();
@@ -155,22 +163,20 @@ mod tests {
         let mut page = "# Memory checks\n\n<!-- Generated from crates/memory/src/checks. To update it, run \
             `UPDATE_DOCS=1 cargo test -p hookward-memory`. -->\n\nmemory-gate and `hookward memory audit` run the same checks. \
             [memory.md](memory.md) explains both, and how to\nallow an exception.\n\n\
-            | Check | Severity | The gate denies it |\n|---|---|---|\n"
+            | Check | Severity | The gate |\n|---|---|---|\n"
             .to_owned();
-        for Check {
-            id,
-            severity,
-            gates,
-            ..
-        } in all()
-        {
-            let severity = format!("{severity:?}").to_lowercase();
-            page += &format!(
-                "| [`{id}`](#{id}) | {severity} | {} |\n",
-                if *gates { "yes" } else { "no" }
-            );
+        for Check { rule, at_gate, .. } in ALL {
+            let (id, severity) = (rule.id, format!("{:?}", rule.severity).to_lowercase());
+            let at_gate = match at_gate {
+                AtGate::Denies => "denies",
+                AtGate::DeniesIfProved => "denies, if a commit proves it",
+                AtGate::Remarks => "remarks",
+                AtGate::RemarksOnNotes => "remarks, but not in instruction files",
+                AtGate::Ignores => "audit only",
+            };
+            page += &format!("| [`{id}`](#{id}) | {severity} | {at_gate} |\n");
         }
-        for check in all() {
+        for Check { rule: check, .. } in ALL {
             let file = format!(
                 "{}/src/checks/{}.rs",
                 env!("CARGO_MANIFEST_DIR"),
@@ -191,7 +197,7 @@ mod tests {
                 "\n## {}\n\n{}\n\n**Fix:** {}\n",
                 check.id,
                 comment.join("\n"),
-                check.fix
+                check.safe_way
             );
         }
         page

@@ -5,24 +5,15 @@
 
 use foldhash::HashMap;
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
-use crate::model::locate::file_stem;
+use crate::finding::Finding;
+use crate::locate::file_stem;
 use crate::model::{Note, Workspace};
+use crate::rules::NUMBER_COLLISION;
 use crate::text::{Role, Sentence};
-
-pub(super) const CHECK: Check = Check {
-    id: "number-collision",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Give the later one the next free number, or a suffix such as 41b. Do not renumber the rest.",
-    find,
-};
 
 const NUMBERED: &str = "lesson learning decision gotcha pitfall axiom incident adr";
 
-fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
     let speaks_of_lessons = |text: &str| {
         NUMBERED
             .split(' ')
@@ -53,7 +44,9 @@ fn find(note: &Note, _: &Workspace) -> Vec<Finding> {
         if first != heading.line {
             let message = format!("number {number} is already used on line {first}");
             findings.push(
-                Finding::new(&CHECK, &note.path, heading.line, number, message).quoting(heading),
+                NUMBER_COLLISION
+                    .at(&note.path, heading.line, number, message)
+                    .quoting(heading),
             );
         }
     }
@@ -76,13 +69,7 @@ fn in_lists(note: &Note) -> Vec<Finding> {
         };
         if let Some((_, first)) = previous.filter(|(last, _)| *last == number && number > 1) {
             let message = format!("number {number} is already used on line {first}");
-            findings.push(Finding::new(
-                &CHECK,
-                &note.path,
-                line,
-                number.to_string(),
-                message,
-            ));
+            findings.push(NUMBER_COLLISION.at(&note.path, line, number.to_string(), message));
         }
         previous = Some((number, line));
     }
@@ -101,7 +88,9 @@ fn in_paragraphs(note: &Note) -> Vec<Finding> {
             .or_insert(opening.line);
         let message = format!("number {number} is already used on line {first}");
         (first != opening.line).then(|| {
-            Finding::new(&CHECK, &note.path, opening.line, number, message).quoting(opening)
+            NUMBER_COLLISION
+                .at(&note.path, opening.line, number, message)
+                .quoting(opening)
         })
     };
     let opens_paragraph = |it: &&Sentence| std::ptr::eq(*it, &note.document.paragraph_of(it)[0]);
@@ -133,9 +122,6 @@ fn number_of(heading: &Sentence, is_archive: bool) -> Option<String> {
 
 /// Decision records are canon and not notes, so the audit asks for them apart.
 pub(crate) fn among_records(workspace: &Workspace) -> Vec<Finding> {
-    if !super::enabled(workspace.config).any(|check| check.id == CHECK.id) {
-        return Vec::new();
-    }
     let (mut first_with, mut findings) = (HashMap::default(), Vec::new());
     for file in &workspace.canon().files {
         let Some(number) = file.record_number() else {
@@ -155,7 +141,8 @@ pub(crate) fn among_records(workspace: &Workspace) -> Vec<Finding> {
                 workspace.show(first)
             );
             findings.push(
-                Finding::new(&CHECK, &file.path, 1, number.to_string(), message)
+                NUMBER_COLLISION
+                    .at(&file.path, 1, number.to_string(), message)
                     .related_to(first, 1, None),
             );
         }
@@ -171,7 +158,7 @@ mod tests {
     #[test]
     fn a_repeated_number_collides_unless_the_list_starts_again() {
         assert_judges(
-            &CHECK,
+            &NUMBER_COLLISION,
             &[],
             &[
                 "## Lesson 7: a\n## Lesson 7: b",

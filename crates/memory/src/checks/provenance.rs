@@ -3,21 +3,12 @@
 //!
 //! Nobody was shown that text, and the agent trusts it. Notes older than the install are not reported.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
+use crate::lifecycle::provenance::{Provenance, Standing, UNRECORDED};
 use crate::model::{Kind, Note, Workspace};
-use crate::provenance::{Provenance, Standing, UNRECORDED};
+use crate::rules::PROVENANCE;
 
-pub(super) const CHECK: Check = Check {
-    id: "provenance",
-    severity: Severity::Warning,
-    gates: false,
-    excuse: Excuse::Never,
-    fix: "Read it with `hookward memory review`, and accept or reject it.",
-    find,
-};
-
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !matches!(note.kind, Kind::Note | Kind::Journal) {
         return Vec::new();
     }
@@ -27,5 +18,5 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             Standing::Unrecorded => (UNRECORDED, "was written without passing the gate"),
             Standing::Recorded | Standing::Unknown => return Vec::new(),
         };
-    vec![Finding::new(&CHECK, &note.path, 1, subject, message)]
+    vec![PROVENANCE.at(&note.path, 1, subject, message)]
 }

@@ -9,21 +9,12 @@ use hookward_base::paths::project_root_from;
 use hookward_core::secret_files::{self, Secrecy};
 use hookward_scan::Policy;
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::imports::imports;
 use crate::model::{Kind, Note, Secret, Workspace};
+use crate::rules::SECRET;
 
-pub(super) const CHECK: Check = Check {
-    id: "secret",
-    severity: Severity::Critical,
-    gates: true,
-    excuse: Excuse::Never,
-    fix: "Say where the credential is kept, not what it is, and revoke one that was saved.",
-    find,
-};
-
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let values = unallowed(note, workspace).into_iter().map(
         |Secret {
              line,
@@ -37,7 +28,7 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             );
             Finding {
                 extent: *identity,
-                ..Finding::new(&CHECK, &note.path, *line, found.rule.id(), message)
+                ..SECRET.at(&note.path, *line, found.rule.id(), message)
             }
         },
     );
@@ -53,18 +44,19 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             "imports {}, which puts that secret file into every conversation",
             import.written
         );
-        Finding::new(&CHECK, &note.path, import.line, import.written, message)
+        SECRET
+            .at(&note.path, import.line, import.written, message)
             .with_fix("Remove the import, or import a template such as .env.example.")
     });
     let in_name = (workspace.reader.redact(note.file_name()) != note.file_name()).then(|| {
-        Finding::new(
-            &CHECK,
-            &note.path,
-            1,
-            "file name",
-            "has a credential in its file name",
-        )
-        .with_fix("Rename the file, and revoke the credential.")
+        SECRET
+            .at(
+                &note.path,
+                1,
+                "file name",
+                "has a credential in its file name",
+            )
+            .with_fix("Rename the file, and revoke the credential.")
     });
     values.chain(files).chain(in_name).collect()
 }
@@ -93,7 +85,7 @@ mod tests {
     #[test]
     fn an_import_of_a_secret_file_is_found_but_not_a_mention() {
         let found = messages(
-            &CHECK,
+            &SECRET,
             &[(
                 "CLAUDE.md",
                 "See @.env and @.env.example, never `@~/.ssh/id_rsa`.",

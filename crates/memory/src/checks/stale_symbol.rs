@@ -1,26 +1,17 @@
-//! A function, type or constant that the code once defined and that no file mentions now, with the
-//! commit and the new name if it was renamed.
+//! A function, type, constant or config key that the project once defined and that no file mentions now, with
+//! the commit, and the new name if the definition changed in nothing else.
 //!
-//! The agent will call it. A name that this project never defined may belong to a library, and is not
-//! reported. In a repository of more than about 3,000 files only the audit runs this check.
+//! The agent will use it. A name that this project never defined may belong to a library, and one in a "Why"
+//! story is history, so neither is reported. In a large repository only the audit runs this check.
 
-use super::{Check, Excuse};
-use crate::compare::claim::is_taken_for_granted;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
-use crate::text::Sentence;
+use crate::rules::STALE_SYMBOL;
+use crate::text::claim::is_taken_for_granted;
 use crate::text::words::Setting;
+use crate::text::{Label, Role, Sentence};
 
-pub(super) const CHECK: Check = Check {
-    id: "stale-symbol",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Use the current name, or remove what the note says about it.",
-    find,
-};
-
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     let (project, mentioned) = (&workspace.project, mentions(note, workspace));
     project.trace_symbols(mentioned.iter().map(|(name, _)| *name));
     let report = |(name, sentence): (&str, &Sentence)| {
@@ -35,13 +26,14 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         {
             return None;
         }
-        let (commit, file) = (project.describe_commit(&removal.commit), &removal.path);
+        let file = &removal.path;
         let message = match &removal.replacement {
-            Some(new) => format!("{name} became {new} in {file}, in {commit}"),
-            None => format!("{name} was removed from {file} in {commit}"),
+            Some(new) => format!("{name} became {new} in {file}, in {removal}"),
+            None => format!("{name} was removed from {file} in {removal}"),
         };
         Some(
-            Finding::new(&CHECK, &note.path, sentence.line, name, message)
+            STALE_SYMBOL
+                .at(&note.path, sentence.line, name, message)
                 .quoting(sentence)
                 .proved_by(removal),
         )
@@ -65,7 +57,19 @@ fn mentions<'a>(note: &'a Note, workspace: &Workspace) -> Vec<(&'a str, &'a Sent
         return Vec::new();
     }
     let mut found = Vec::new();
-    for sentence in note.prose() {
+    let is_story = |it: &Sentence| {
+        note.document
+            .paragraph_of(it)
+            .iter()
+            .take_while(|above| above.line <= it.line)
+            .filter_map(Sentence::label)
+            .last()
+            == Some(Label::Why)
+    };
+    for sentence in note
+        .prose()
+        .filter(|it| it.is_new && !(it.role == Role::Rationale && is_story(it)))
+    {
         for (literal, setting) in sentence
             .literals()
             .filter(|(literal, _)| !literal.contains('/') && !crate::project::is_source(literal))

@@ -1,157 +1,262 @@
 //! A note that has been replaced: it says so itself, another note says so, or it is a checkpoint with a
-//! later one in the same series.
+//! later one about the same work.
 //!
-//! An old checkpoint reads like the present state of the work.
+//! An old checkpoint reads like the present state of the work. Triage removes such a note only if it, or its
+//! successor, says in so many words that all of it is replaced.
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
-use crate::model::{Kind, Note, Workspace};
-use crate::succession::{Mark, announcement, last_of_series};
+use crate::compare::{shared, similarity, terms_of};
+use crate::finding::Finding;
+use crate::locate::file_stem;
+use crate::model::{Kind, Note, Workspace, names_in};
+use crate::rules::SUPERSEDED;
+use crate::text::wording::list;
+use crate::text::{Role, Sentence, find_date};
 
-pub(super) const CHECK: Check = Check {
-    id: "superseded",
-    severity: Severity::Minor,
-    gates: false,
-    excuse: Excuse::InFile,
-    fix: "Move anything that still holds into the newer note, and remove this one.",
-    find,
-};
+const WORDING: &str = include_str!("../../data/wording/superseded.txt");
+const MARKS: &str = list(WORDING, "marks");
+const WEAK_MARKS: &str = list(WORDING, "weak-marks");
+const OF_THIS_NOTE: &str = list(WORDING, "of-this-note");
+const TURNS_AWAY: &str = list(WORDING, "turns-away");
+const LIVES_ON: &str = list(WORDING, "lives-on");
+const REPLACES: &str = list(WORDING, "replaces");
+const IS_REPLACED: &str = list(WORDING, "is-replaced");
+const FORERUNNER: &str = list(WORDING, "forerunner");
+/// Checkpoints with fewer words in common are about different work.
+const SAME_WORK: f32 = 0.25;
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) struct Replacement<'a> {
+    /// `None` if the note says so itself.
+    by: Option<&'a Note>,
+    sentence: Option<&'a Sentence>,
+    /// Whether that is said of the whole note, in so many words.
+    is_whole: bool,
+}
+
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    let report = |Replacement { by, sentence, .. }| {
+        let line = sentence.map_or(1, |it: &Sentence| it.line);
+        match by {
+            Some(newer) => {
+                let name = workspace.show(&newer.path);
+                SUPERSEDED
+                    .at(&note.path, 1, &name, format!("was replaced by {name}"))
+                    .related_to(&newer.path, line, sentence)
+            }
+            None => sentence.into_iter().fold(
+                SUPERSEDED.at(&note.path, line, "marked", "says that it has been replaced"),
+                Finding::quoting,
+            ),
+        }
+    };
+    Vec::from_iter(replacement(note, workspace).map(report))
+}
+
+pub(crate) fn is_wholly_replaced(note: &Note, workspace: &Workspace) -> bool {
+    replacement(note, workspace).is_some_and(|it| it.is_whole)
+}
+
+fn replacement<'a>(note: &'a Note, workspace: &'a Workspace) -> Option<Replacement<'a>> {
     if note.kind != Kind::Note {
-        return Vec::new();
+        return None;
     }
-    if let Some(Mark { sentence, .. }) = Mark::on(note) {
-        let finding = Finding::new(
-            &CHECK,
-            &note.path,
-            sentence.line,
-            "marked",
-            "says that it has been replaced",
-        );
-        return vec![finding.quoting(sentence)];
+    let mentions = workspace
+        .mentions_of(note)
+        .into_iter()
+        .filter(|(other, _)| other.kind == Kind::Note);
+    let announced = mentions.filter_map(|(other, sentence)| announcement(note, other, sentence));
+    let in_series = workspace
+        .later_checkpoint(note)
+        .and_then(|later| in_series(note, later));
+    mark_on(note)
+        .into_iter()
+        .chain(announced)
+        .chain(in_series)
+        .min_by_key(|it| !it.is_whole)
+}
+
+/// The words at the top of `note` that say it has been replaced.
+pub(super) fn mark_on(note: &Note) -> Option<Replacement<'_>> {
+    let marked = |sentence, is_whole| Replacement {
+        by: None,
+        sentence: Some(sentence),
+        is_whole,
+    };
+    if let Some(field) = note
+        .field_sentence("superseded_by")
+        .or_else(|| note.field_sentence("superseded-by"))
+    {
+        return Some(marked(field, true));
     }
-    let others = || {
-        workspace
-            .notes
+    let fields = ["status", "description"]
+        .into_iter()
+        .filter_map(|key| note.field_sentence(key));
+    let opening = note.prose().take(2).filter(|_| note.kind == Kind::Note);
+    let marks = fields.chain(opening).filter_map(|sentence| {
+        let tokens = sentence.tokens();
+        let start = tokens
             .iter()
-            .filter(|other| other.kind == Kind::Note && note.is_read_with(other))
+            .position(|it| !it.is_among("status update note") && find_date(&it.word).is_none())?;
+        let opens = |phrases| tokens.find(phrases).find(|words| words.start == start);
+        let names_note = sentence.text.contains("[[") || sentence.text.contains(".md");
+        let weak = || {
+            opens(WEAK_MARKS).filter(|it| {
+                sentence.is_shouted(it.clone()) || it.end == tokens.len() || names_note
+            })
+        };
+        let is_of_itself = sentence.says(OF_THIS_NOTE);
+        let label = opens(MARKS).or_else(weak);
+        // "Out of date, a certificate blanks the kiosk" goes on to name another subject.
+        let has_subject = !names_note
+            && tokens
+                .iter()
+                .any(|it| it.pause == Some(',') && it.is_among("a an any"));
+        let label = label
+            .filter(|_| !has_subject)
+            .or(is_of_itself.then_some(0..0))?;
+        let around = if sentence.role == Role::Metadata {
+            std::slice::from_ref(sentence)
+        } else {
+            note.document.paragraph_of(sentence)
+        };
+        let says = |phrases| around.iter().any(|it| it.says(phrases));
+        let is_label_alone = tokens[label.end..]
+            .iter()
+            .all(|it| find_date(&it.word).is_some());
+        // "Superseded: the kiosk" may be news of the kiosk.
+        let is_of_all = says(OF_THIS_NOTE)
+            || is_label_alone
+            || says(TURNS_AWAY)
+            || (names_note && tokens.precedes(label.end - 1, "see"));
+        Some(marked(sentence, is_of_all && !says(LIVES_ON)))
+    });
+    marks.min_by_key(|it| !it.is_whole)
+}
+
+/// `sentence`, in `newer`, names `note`.
+fn announcement<'a>(
+    note: &Note,
+    newer: &'a Note,
+    sentence: &'a Sentence,
+) -> Option<Replacement<'a>> {
+    let found = |is_whole| {
+        Some(Replacement {
+            by: Some(newer),
+            sentence: Some(sentence),
+            is_whole,
+        })
     };
-    let announced = workspace
-        .notes
+    if ["supersedes", "replaces"].iter().any(|key| {
+        newer
+            .field_sentence(key)
+            .is_some_and(|it| it.line == sentence.line)
+    }) {
+        return found(true);
+    }
+    let name = names_in(&sentence.text).find(|name| note.answers_to(name))?;
+    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(name));
+    let verb = tokens
+        .find(REPLACES)
+        .find(|words| tokens.pauses_at(words.start) && words.end <= named.start);
+    // "Replaces [[fees]] for pensioners" leaves the rest standing.
+    let ends_there = tokens.pauses_at(named.end)
+        && !tokens.precedes(named.end - 1, "for")
+        && !sentence.says("only|for|except|partly|partially");
+    let is_subject = tokens[..named.start]
         .iter()
-        .find_map(|other| Some((other, Some(announcement(other, note)?))));
-    let successor = announced.or_else(|| Some((last_of_series(note, others())?, None)));
-    let Some((other, sentence)) = successor else {
-        return Vec::new();
+        .all(|it| it.is_among("the earlier previous old older note"));
+    match verb {
+        Some(verb) if verb.end == named.start => ends_there.then(|| found(true))?,
+        // "Replaces the kiosk pilot (see [[kiosk-pilot]])" is about the note's topic, and perhaps not all of it.
+        Some(verb) => {
+            let topic = Sentence::new(
+                &file_stem(&note.path).replace(['_', '-'], " "),
+                1,
+                Role::Prose,
+            );
+            let object = Sentence::new(
+                &sentence.text_of(verb.end..named.start).replace('_', " "),
+                1,
+                Role::Prose,
+            );
+            (verb.start == 0 && shared(topic.terms(), object.terms()) >= 2).then(|| found(false))?
+        }
+        None => (is_subject
+            && tokens
+                .find(IS_REPLACED)
+                .any(|words| words.start == named.end))
+        .then(|| found(!sentence.says(LIVES_ON)))?,
+    }
+}
+
+fn in_series<'a>(note: &Note, later: &'a Note) -> Option<Replacement<'a>> {
+    let retires_it = |it: &&Sentence| {
+        let is_of_another =
+            names_in(&it.text).any(|name| name.ends_with(".md") && !note.answers_to(name));
+        it.tokens().find(FORERUNNER).any(|words| words.start <= 2)
+            && !it.has_negator()
+            && !it.says(LIVES_ON)
+            && !is_of_another
     };
-    let (name, line) = (
-        workspace.show(&other.path),
-        sentence.map_or(1, |it| it.line),
-    );
-    let finding = Finding::new(
-        &CHECK,
-        &note.path,
-        1,
-        &name,
-        format!("was replaced by {name}"),
-    );
-    vec![finding.related_to(&other.path, line, sentence)]
+    let sentence = later.prose().take(4).find(retires_it);
+    let is_same_work = similarity(&terms_of(note.prose()), &terms_of(later.prose())) >= SAME_WORK;
+    (sentence.is_some() || is_same_work).then_some(Replacement {
+        by: Some(later),
+        sentence,
+        is_whole: sentence.is_some(),
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::{assert_judges, messages, with_note};
+    use crate::checks::testing::{assert_examples, messages, with_note};
 
     #[test]
     fn a_note_can_mark_itself() {
-        assert_judges(
-            &CHECK,
-            &[],
-            &[
-                "> OBSOLETE since the move to queues.\n\nPoll the table.",
-                "This plan was replaced in May.",
-                "Replaced by [[sync-plan-v2]].",
-                "This is out of date. Ask Mia.",
-                "[ARCHIVED] The first idea for sync.",
-                "DO NOT USE - replaced by the outbox design.",
-                "This was the first kiosk design. It has since been replaced by the tablet flow.",
-            ],
-            &[
-                "The v1 client (deprecated) still runs at two branches.",
-                "Replaced by hand every quarter.",
-                "Superseded by a newer bid, an offer stays visible.",
-                "Out of date, a certificate blanks the kiosk.",
-                "This plan is replaced by the annual one when a reader upgrades.",
-                "Obsolete 8-digit cards are still in use.",
-                "Stale: any entry older than an hour.",
-                "This is deprecated in v4: the `sync` flag.",
-                "This plan is outdated in one respect: there are nine branches.",
-                "Deprecated endpoints get a Sunset header.",
-            ],
-        );
+        assert_examples(&SUPERSEDED, WORDING, &[]);
     }
 
     #[test]
-    fn another_note_can_retire_it() {
-        for text in [
-            "This replaces fee_draft.md.",
-            "The earlier fee_draft.md is now obsolete.",
-            "This makes [[fee-draft]] obsolete.",
-            "Read this instead of fee_draft.md.",
-            "---\nsupersedes: fee_draft\n---\nHi.",
+    fn another_note_retires_it_only_by_naming_all_of_it() {
+        for (text, is_whole) in [
+            ("This replaces fee_draft.md.", true),
+            ("Supersedes [the draft](fee_draft.md).", false),
+            ("The earlier fee_draft.md is now obsolete.", true),
+            ("Read this instead of [[fee-draft]].", true),
+            ("---\nsupersedes: fee_draft\n---\nHi.", true),
+            ("This replaces fee_draft.md for pensioners.", false),
+            (
+                "Fees grow, replacing the flat rate (see [[fee_draft]]).",
+                false,
+            ),
+            ("Replaces the draft fee (see [[fee_draft]]).", false),
         ] {
             let files = [
                 ("notes/fee_draft.md", "Fees are flat."),
                 ("notes/fees.md", text),
             ];
-            assert_eq!(messages(&CHECK, &files), ["was replaced by fees.md"]);
+            assert_eq!(with_note(&files, is_wholly_replaced), is_whole, "{text}");
         }
     }
 
     #[test]
-    fn a_note_can_retire_its_forerunner_without_naming_it() {
-        let found = |text| {
-            messages(
-                &CHECK,
-                &[
-                    ("notes/import_day1.md", "Half done."),
-                    ("notes/import_day2.md", text),
-                ],
-            )
+    fn a_later_checkpoint_must_be_about_the_same_work() {
+        let files = |later| {
+            [
+                ("notes/handoff_2031-01-02.md", "The import tests are red."),
+                ("notes/handoff_2031-01-09.md", later),
+            ]
         };
+        assert!(messages(&SUPERSEDED, &files("Fonts lack glyphs.")).is_empty());
+        let later = files("The import tests are green.");
         assert_eq!(
-            found("Supersedes the earlier notes."),
-            ["was replaced by import_day2.md"]
-        );
-        assert!(found("This note is outdated.").is_empty());
-        assert!(found("The new importer replaces the old one.").is_empty());
-    }
-
-    #[test]
-    fn a_numbered_checkpoint_is_not_replaced_by_an_older_plain_one() {
-        let files = [
-            ("notes/handoff.md", "Tests are red."),
-            ("notes/handoff_2.md", "Tests are green."),
-        ];
-        with_note(&files, |_, workspace| {
-            assert!(find(&workspace.notes[1], workspace).is_empty())
-        });
-    }
-
-    #[test]
-    fn only_the_last_checkpoint_of_a_series_stands() {
-        let [old, new, other] = [
-            "notes/handoff_2031-01-02.md",
-            "notes/handoff_2031-01-09.md",
-            "notes/search_handoff_2031-02-01.md",
-        ]
-        .map(|path| (path, "Tests are red."));
-        assert_eq!(
-            messages(&CHECK, &[old, new, other]),
+            messages(&SUPERSEDED, &later),
             ["was replaced by handoff_2031-01-09.md"]
         );
-        assert!(messages(&CHECK, &[new, old, other]).is_empty());
+        assert!(!with_note(&later, is_wholly_replaced));
+        assert!(with_note(
+            &files("Supersedes the earlier handoff."),
+            is_wholly_replaced
+        ));
     }
 }

@@ -2,11 +2,12 @@
 
 use hookward_base::{Config, Environment};
 
-use super::Check;
 use crate::model::{Note, Scope, Workspace};
+use crate::rules::Rule;
 
-/// The messages of `check` for the first of `files`. Notes go under `notes/`.
-pub(super) fn messages(check: &Check, files: &[(&str, &str)]) -> Vec<String> {
+/// The messages under `rule` for the first of `files`. Notes go under `notes/`.
+pub(super) fn messages(rule: &Rule, files: &[(&str, &str)]) -> Vec<String> {
+    let check = super::ALL.iter().find(|it| it.rule.id == rule.id).unwrap();
     with_note(files, |note, workspace| {
         check
             .run(note, workspace)
@@ -42,12 +43,12 @@ pub(crate) fn with_note<T>(files: &[(&str, &str)], read: impl Fn(&Note, &Workspa
 /// Asserts that a note with each text of `reported` has a finding, and one with each of `healthy` has none.
 #[track_caller]
 pub(super) fn assert_judges(
-    check: &Check,
+    rule: &Rule,
     beside: &[(&str, &str)],
     reported: &[&str],
     healthy: &[&str],
 ) {
-    let found = |text| messages(check, &[&[("notes/note.md", text)], beside].concat());
+    let found = |text| messages(rule, &[&[("notes/note.md", text)], beside].concat());
     let missed: Vec<_> = reported
         .iter()
         .filter(|text| found(text).is_empty())
@@ -60,4 +61,20 @@ pub(super) fn assert_judges(
         missed.is_empty() && false_alarms.is_empty(),
         "missed {missed:#?}\nfalse alarms {false_alarms:#?}"
     );
+}
+
+/// Runs the examples of a file in `data/wording`.
+#[track_caller]
+pub(super) fn assert_examples(rule: &Rule, wording: &'static str, beside: &[(&str, &str)]) {
+    let notes = |name| {
+        Vec::from_iter(
+            crate::text::wording::list(wording, name)
+                .lines()
+                .map(|it| it.replace("\\n", "\n")),
+        )
+    };
+    let [reported, healthy] = ["reported", "healthy"].map(notes);
+    let [reported, healthy] =
+        [&reported, &healthy].map(|all| Vec::from_iter(all.iter().map(String::as_str)));
+    assert_judges(rule, beside, &reported, &healthy);
 }

@@ -1,50 +1,35 @@
 //! A note tagged HARD RULE that cites no decision record or spec section that exists.
 //!
 //! The agent will defend a hard rule against the person who asks otherwise, so it must come from
-//! something that a person decided. A citation may stand anywhere in a note; in an instruction file it
-//! must be in the same paragraph.
+//! something that a person decided. A citation may stand anywhere in the note. An instruction file is the
+//! person's own word, so it needs none.
 
 use std::path::Path;
 
-use super::{Check, Excuse};
-use crate::finding::{Finding, Severity};
-use crate::model::locate::{file_name, file_stem};
-use crate::model::{CanonFile, Kind, Note, Reach, Reader, Workspace, section_number};
+use crate::finding::Finding;
+use crate::locate::{file_name, file_stem};
+use crate::model::{CanonFile, Kind, Note, Workspace, section_number};
+use crate::rules::UNCITED_RULE;
+use crate::text;
 use crate::text::lexicon::Class;
+use crate::text::wording::list;
 use crate::text::{Document, Role, Sentence, is_among};
 
-pub(super) const CHECK: Check = Check {
-    id: "uncited-rule",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Cite the decision or spec section, as in (ADR-0007) or (docs/specs/api.md §4), or drop the tag.",
-    find,
-};
-
-const TAGS: &str = "^ hard rule, this|that|it one|rule? is|remains now? a hard rule, it's|that's|one's a hard rule, \
-    treat|consider|make this|that|it one? as? a hard rule, one hard rule here? $, hard rule is that";
+const WORDING: &str = include_str!("../../data/wording/uncited-rule.txt");
+const TAGS: &str = list(WORDING, "tags");
 /// Before a tag in its clause, these leave open whether there is a rule.
 const DOUBTS: &str = "if whether unless";
-const SOURCES: &str =
-    "spec|specification|standard|standards|handbook|conventions|guidelines|guide|policy";
+const SOURCES: &str = list(WORDING, "sources");
 const RECORD_KINDS: &str = "adr dec decision rfc";
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    if note.reach == Reach::Everywhere || note.kind == Kind::Journal {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+    if !matches!(note.kind, Kind::Note | Kind::Added)
+        || !note.text.to_ascii_lowercase().contains("hard")
+    {
         return Vec::new();
     }
     let judge = |rule: &Sentence| {
-        let mut nearby: Vec<_> = match (note.kind, rule.role) {
-            (Kind::Note, _) => note.document.sentences.iter().collect(),
-            (_, Role::Heading(_)) => note
-                .document
-                .sentences
-                .iter()
-                .filter(|it| it.heading == rule.heading)
-                .collect(),
-            _ => note.document.paragraph_of(rule).iter().collect(),
-        };
+        let mut nearby: Vec<_> = note.document.sentences.iter().collect();
         // With several rules in one note, each needs a source of its own.
         if note.prose().filter(|sentence| is_tagged(sentence)).count() > 1
             && rule.role == Role::Prose
@@ -64,7 +49,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             Some((cited, false)) => format!("a HARD RULE cites {cited}, which does not exist"),
             None => "a HARD RULE cites no decision or spec section".to_owned(),
         };
-        Some(Finding::new(&CHECK, &note.path, rule.line, &rule.text, message).quoting(rule))
+        Some(
+            UNCITED_RULE
+                .at(&note.path, rule.line, &rule.text, message)
+                .quoting(rule),
+        )
     };
     note.prose()
         .filter(|sentence| is_tagged(sentence))
@@ -74,11 +63,11 @@ fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
 
 fn is_tagged(sentence: &Sentence) -> bool {
     let tokens = sentence.tokens();
+    // In the middle of a sentence, "the HARD RULE" refers to one that stands elsewhere.
     let is_shouted = tokens.find("hard rule").any(|words| {
-        let is_mention = words.start > 0
-            && tokens[words.start - 1].is_among("a no the each every as")
-            && tokens[words.start].pause.is_none();
-        !is_mention && !sentence.text_of(words).contains(char::is_lowercase)
+        (words.start <= 1 || words.end == tokens.len())
+            && !tokens.follows(words.start, "a no the each every as this that")
+            && sentence.is_shouted(words)
     });
     let is_asserted = |start: usize| {
         let opening = (0..=start)
@@ -149,13 +138,13 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
                 .any(|base| {
                     let file = workspace.env.resolve(Path::new(path), base);
                     file != note.path
-                        && Reader::try_read(&file)
-                            .is_ok_and(|text| holds(&CanonFile::new(file, &text).document))
+                        && text::read(&file)
+                            .is_ok_and(|text| holds(CanonFile::new(file, text).document()))
                 });
             let exists = on_disk
                 || canon
                     .iter()
-                    .any(|file| file.path.ends_with(path) && holds(&file.document));
+                    .any(|file| file.path.ends_with(path) && holds(file.document()));
             found.extend((!is_memory).then(|| (with_section(literal), exists)));
         }
     }
@@ -172,13 +161,13 @@ fn citations(sentence: &Sentence, note: &Note, workspace: &Workspace) -> Vec<(St
         found.extend(canon.iter().filter(is_named).map(|file| {
             (
                 with_section(file_name(&file.path)),
-                has_section(&file.document),
+                has_section(file.document()),
             )
         }));
     }
     // "The server handbook, Releases" names a file and one of its headings.
     let has_named_heading = |file: &&CanonFile| {
-        file.document.headings().skip(1).any(|heading| {
+        file.document().headings().skip(1).any(|heading| {
             let title = heading
                 .text
                 .trim_start_matches(|c: char| !c.is_alphabetic());
@@ -238,53 +227,27 @@ fn is_defined(canon: &[CanonFile], id: &str) -> bool {
     };
     canon.iter().any(|file| {
         opens(file_stem(&file.path))
-            || file
-                .document
-                .sentences
-                .iter()
-                .any(|sentence| opens(&sentence.text))
+            || (file.text.contains(id)
+                && file.document().sentences.iter().any(|it| opens(&it.text)))
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::assert_judges;
+    use crate::checks::testing::assert_examples;
 
     #[test]
     fn a_citation_must_lead_somewhere() {
-        assert_judges(
-            &CHECK,
+        assert_examples(
+            &UNCITED_RULE,
+            WORDING,
             &[
                 ("docs/adr/0004-queues.md", "# Queues"),
                 (
                     "specs/loans.md",
                     "# Loans\n\n## 2. Renewals\n\n- DEC-LOAN-001: no fees\n- L7: no fines",
                 ),
-            ],
-            &[
-                "**Hard rule:** no cron.",
-                "No cron. That's a hard rule.",
-                "This one is a hard rule: no cron.",
-                "No cron and that is a hard rule.",
-                "No cron. Consider it a hard rule.",
-                "HARD RULE, it's in the loans spec somewhere: no cron.",
-                "HARD RULE (ADR-0005): no cron.",
-                "HARD RULE (specs/loans.md §7): no cron.",
-                "HARD RULE, see specs/fines.md",
-            ],
-            &[
-                "HARD RULE (ADR 4): no cron.",
-                "HARD RULE (L7): no cron.",
-                "HARD RULE (loans spec, Renewals): no cron.",
-                "HARD RULE: no cron.\n\n**Why:** See [the spec](specs/loans.md#2-renewals).",
-                "HARD RULE per the loans spec, section 2: no cron.",
-                "HARD RULE (DEC-LOAN-001): no fees.",
-                "This is a preference, not a hard rule.",
-                "None of this is a hard rule.",
-                "Don't treat this as a hard rule.",
-                "Ask Mia whether it is a hard rule.",
-                "Tag a note `HARD RULE` sparingly.",
             ],
         );
     }

@@ -2,43 +2,26 @@
 //! container images all rule out, such as "we run Postgres 14" beside `postgres:16`.
 //!
 //! The agent avoids features that it has, or uses ones that are gone. Major versions are compared, and
-//! minor ones where they mark releases (Python, Go, 0.x). History, plans and other people's systems are
-//! left alone, and so is a longer name that ends in a package's ("Unreal Engine 5").
+//! minor ones where they mark releases (Python, Go, 0.x). A version that the project never pinned is reported
+//! only in a plain statement of what "we" or "the project" use.
 
-mod owner;
-
-use self::owner::{OUR_PARTS, is_anothers};
-use super::{Check, Excuse};
-use crate::compare::claim::is_about_today;
-use crate::compare::tense;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{Note, Workspace};
 use crate::project::versions::{canonical, numbers};
+use crate::rules::VERSION_MISMATCH;
 use crate::text::Sentence;
+use crate::text::claim::is_about_today;
 use crate::text::is_among;
 use crate::text::lexicon::Class;
+use crate::text::tense;
+use crate::text::wording::list;
 
-pub(super) const CHECK: Check = Check {
-    id: "version-mismatch",
-    severity: Severity::Warning,
-    gates: true,
-    excuse: Excuse::Beside,
-    fix: "Leave the version out and let the agent read the manifest, or correct it.",
-    find,
-};
-
-/// Wording in which a version is not a claim about what the project uses.
-const NOT_OURS: &str = "upgrade|upgrading|migrate|migrating|migration|downgrade|bump, \
-    broke|breaks|introduced|added|released|changed|adds|removes|drops|unlike|vs|versus|compatible|incompatible|support|supports|work|works, \
-    customer|customers|customer's|client's|vendor|vendor's|their|laptop|laptops|machine|system|experience|knows, \
-    bug|hit|ran|learning|tutorial|tutorials|advice|blog|articles, its own, is out|available, left .. behind, ^ if|when";
-/// A version that the project has not reached is news of a release, unless it is said to be in use.
-const IN_USE: &str =
-    "use|uses|using|run|runs|running|on|pinned|pins|target|targets|requires|our|stack|is|are|with";
-/// The same where the version is the subject: "Node 24 is required", but not "Node 24 is faster".
-const CHOSEN: &str =
-    "is the|our|what|required|used|pinned|in|running, required|pinned $, powers|backs|serves";
+const WORDING: &str = include_str!("../../data/wording/version-mismatch.txt");
+const NOT_OURS: &str = list(WORDING, "not-ours");
 const OWNERS: &str = "customer customers customer's client's vendor vendor's their";
+/// All that may stand before the name, in a plain statement of what the project uses.
+const OUR_STACK: &str = "project repo codebase code app api backend frontend server service stack production prod ci \
+    database tooling image container runtime run runs running built written pinned pins target targets requires";
 /// What may stand between a name and its version: "Postgres is still at version 13".
 const LINKS: &str = "is still at on version pinned locked to";
 /// Words that make a number an amount: "Redis 3 times".
@@ -46,63 +29,81 @@ const UNITS: &str = "times seconds minutes hours days weeks months years ms mb g
 /// Packages whose names are also ordinary words.
 const PLAIN_WORDS: &str =
     "next go requests request express time log open base port version step page test";
-/// These stand before a product's name without making it another product.
-const MAKERS: &str = "apache amazon aws google microsoft oracle eclipse hashicorp meta spring ruby";
-/// After a version, these describe it as it is: "Node 18 required".
-const STATES: &str = "required needed pinned locked installed deployed hosted managed based preferred assumed expected";
-/// Unlike "chose" or "pinned", these tell of a state that has ended.
-const ENDED: &str = "used targeted required needed shipped relied depended started began launched";
 
-fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
+pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
     if !workspace.is_about_project(note) {
         return Vec::new();
     }
-    let mut findings = Vec::new();
-    for sentence in note
+    let sentences = note
         .prose()
-        .filter(|sentence| sentence.text.contains(|c: char| c.is_ascii_digit()))
-    {
+        .filter(|it| it.is_new && it.text.contains(|c: char| c.is_ascii_digit()));
+    let in_sentence = |sentence| {
         let claims = claims(sentence);
-        let pins_of = |claim: &Claim| {
-            let name = canonical(claim.name);
-            workspace
-                .project
-                .pins()
+        Vec::from_iter(
+            claims
                 .iter()
-                .filter(move |pin| pin.name == name)
-        };
-        let holds =
-            |claim: &Claim| pins_of(claim).any(|pin| pin.admits(&claim.numbers, claim.or_later));
-        for claim in &claims {
-            let Some(pin) = pins_of(claim).next() else {
-                continue;
-            };
-            // A sentence that also has the right version is comparing the two.
-            let is_excused = claims
-                .iter()
-                .any(|other| canonical(other.name) == pin.name && holds(other))
-                || is_disowned(sentence, claim)
-                || (pins_of(claim).all(|pin| pin.is_older_than(&claim.numbers))
-                    && !is_in_use(sentence, claim))
-                || follows_comparison(sentence, claim)
-                || ends_a_longer_name(sentence, claim)
-                || is_in_the_past(sentence, claim)
-                || is_anothers(sentence, sentence.tokens_of(claim.name).start, workspace)
-                || !is_about_today(&note.document, sentence, claim.name);
-            if !is_excused {
-                let claimed = format!("{} {}", claim.name, claim.version);
-                let message = format!(
-                    "the note says {claimed}, {} says {}",
-                    pin.file, pin.constraint
-                );
-                findings.push(
-                    Finding::new(&CHECK, &note.path, sentence.line, claimed, message)
-                        .quoting(sentence),
-                );
-            }
-        }
+                .filter_map(|claim| judge(note, sentence, claim, &claims, workspace)),
+        )
+    };
+    sentences.flat_map(in_sentence).collect()
+}
+
+fn judge(
+    note: &Note,
+    sentence: &Sentence,
+    claim: &Claim,
+    all: &[Claim],
+    workspace: &Workspace,
+) -> Option<Finding> {
+    let name = canonical(claim.name);
+    let pins = || {
+        workspace
+            .project
+            .pins()
+            .iter()
+            .filter(|pin| pin.name == name)
+    };
+    let pin = pins().next()?;
+    // A sentence that also has the right version is comparing the two.
+    let mut namesakes = all.iter().filter(|it| canonical(it.name) == name);
+    let is_right = namesakes.any(|it| pins().any(|pin| pin.admits(&it.numbers, it.or_later)));
+    let is_of_another_time = tense::is_past(sentence)
+        || follows_comparison(sentence, claim)
+        || !is_about_today(&note.document, sentence, claim.name);
+    if is_right || is_of_another_time || is_disowned(sentence, claim) {
+        return None;
     }
-    findings
+    let change = pins().take(3).find_map(|pin| {
+        workspace
+            .project
+            .repinned(pin, |old| old.admits(&claim.numbers, false))
+    });
+    let since = match &change {
+        Some(change) => format!(" since {change}"),
+        None if is_our_stack(sentence, claim) => String::new(),
+        None => return None,
+    };
+    let claimed = format!("{} {}", claim.name, claim.version);
+    let message = format!(
+        "the note says {claimed}, {} says {}{since}",
+        pin.file, pin.constraint
+    );
+    let finding = VERSION_MISMATCH
+        .at(&note.path, sentence.line, claimed, message)
+        .quoting(sentence);
+    Some(change.into_iter().fold(finding, Finding::proved_by))
+}
+
+/// "We are on Node 18" and "Node 18 is required", but not "Globex runs Node 18".
+fn is_our_stack(sentence: &Sentence, claim: &Claim) -> bool {
+    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
+    let before = tokens
+        .get(tokens.clause_at(named.start).start..named.start)
+        .unwrap_or_default();
+    let is_plain = before
+        .iter()
+        .all(|it| matches!(it.class, Class::Filler | Class::Preposition) || it.is_among(OUR_STACK));
+    is_plain && (!before.is_empty() || sentence.says("required|pinned"))
 }
 
 /// Whether the claim's own clause makes it somebody else's version, or one of another time.
@@ -115,13 +116,6 @@ fn is_disowned(sentence: &Sentence, claim: &Claim) -> bool {
     })
 }
 
-fn is_in_use(sentence: &Sentence, claim: &Claim) -> bool {
-    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
-    let is_subject =
-        tokens.pauses_at(named.start) && tokens.precedes(named.end, "is has needs requires");
-    sentence.says(if is_subject { CHOSEN } else { IN_USE })
-}
-
 /// "Since Python 3.8" and "older than Node 18" name a point in time.
 fn follows_comparison(sentence: &Sentence, claim: &Claim) -> bool {
     let before = sentence.text.split(claim.name).next().unwrap_or_default();
@@ -129,42 +123,6 @@ fn follows_comparison(sentence: &Sentence, claim: &Claim) -> bool {
         .split_whitespace()
         .next_back()
         .is_some_and(|word| is_among(word, "until before since after once than from"))
-}
-
-/// "Unreal Engine 5" is no version of a package called `engine`. A capital that opens a clause shows nothing.
-fn ends_a_longer_name(sentence: &Sentence, claim: &Claim) -> bool {
-    let (tokens, at) = (sentence.tokens(), sentence.tokens_of(claim.name).start);
-    let Some(before) = at.checked_sub(1).filter(|_| !tokens.pauses_at(at)) else {
-        return false;
-    };
-    let word = &tokens[before];
-    sentence.is_capitalised(at)
-        && sentence.is_capitalised(before)
-        && word.class == Class::Content
-        && word.pause.is_none_or(|pause| pause == ',')
-        && &sentence.text[word.span.end..tokens[at].span.start] == " "
-        && !(word.is_among(MAKERS) || word.is_among(OUR_PARTS) || word.word.ends_with("'s"))
-}
-
-/// "Django 3 shipped without it" and "the importer used Django 3".
-fn is_in_the_past(sentence: &Sentence, claim: &Claim) -> bool {
-    let (tokens, named) = (sentence.tokens(), sentence.tokens_of(claim.name));
-    let clause = tokens.clause_at(named.start);
-    let is_subject = tokens.pauses_at(named.start) || named.start == clause.start + 1;
-    let after_version = tokens
-        .iter()
-        .skip(named.end + 1)
-        .find(|it| !it.is_among("x also only still never"));
-    let acted = after_version.is_some_and(|verb| {
-        verb.pause.is_none() && tense::has_past_form(verb) && !verb.is_among(STATES)
-    });
-    let has_ended = |verb: usize| {
-        (clause.start..named.start).contains(&verb)
-            && tokens[verb].is_among(ENDED)
-            && !tokens.follows(verb, "has have we've i've been")
-            && !tokens.precedes(verb, "using")
-    };
-    (is_subject && acted) || tense::past_verb(sentence).is_some_and(has_ended)
 }
 
 struct Claim<'a> {
@@ -196,7 +154,7 @@ fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
         let written = words.get(at + 1 + links)?;
         let version = written.trim_end_matches([',', '.', ';', ')', '!']);
         let digits = version.trim_start_matches(['v', '^', '~']);
-        let numbers = numbers(digits).filter(|numbers| numbers[0] < 200 && numbers.len() <= 3)?;
+        let numbers = numbers(digits).filter(|it| it[0] < 200 && it.len() <= 3 && it[..] != [0])?;
         let ending = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
         let next = words
             .get(at + 2 + links)
@@ -232,61 +190,17 @@ fn claims(sentence: &Sentence) -> Vec<Claim<'_>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::checks::testing::assert_judges;
+    use crate::checks::testing::assert_examples;
 
     #[test]
     fn only_a_claim_about_the_project_today_is_held_to_the_manifest() {
-        assert_judges(
-            &CHECK,
+        assert_examples(
+            &VERSION_MISMATCH,
+            WORDING,
             &[(
                 "pyproject.toml",
                 "requires-python = \">=3.12\"\ndependencies = [\"pydantic>=2.7\", \"requests==2.32.0\"]",
             )],
-            &[
-                "We're on Python 3.9, so no match statements.",
-                "Models use pydantic v1 validators.",
-                "We use pydantic 1.10; when adding a model, subclass the base.",
-                "It's Python 3.9, which doesn't support match.",
-                "Our Python is still at version 3.9.",
-                "Python is pinned to 3.9.",
-                "Our pydantic is 1.10.",
-                "Parsing uses pydantic v1.",
-                "Python 3.9 required.",
-                "We pinned Python 3.9.",
-                "We have used Python 3.9 from the start.",
-                "Target Python 3.9.",
-                "Requests 3.0 is required.",
-                "The Docker image runs Python 3.9.",
-                "Local development uses Python 3.9.",
-                "The ETL jobs are on Python 3.9.",
-                "The app's worker runs Python 3.9.",
-                "Scripts run on Apache Python 3.9.",
-                "Backend runs Python 3.9, since the image does.",
-            ],
-            &[
-                "Python 3.10+ syntax is fine.",
-                "We dropped Python 3.9.",
-                "The customer runs Python 3.8.",
-                "It requests 1 page.",
-                "Python 3 only.",
-                "We left Python 3.9 behind.",
-                "Globex's team is stuck on Python 3.8.",
-                "Requests 3.0 looks promising.",
-                "Globex still runs Python 3.8.",
-                "The delivery partner runs Python 3.8.",
-                "The Orange Pi scanners are stuck on Python 3.8.",
-                "Our auditor's report macro needs Python 3.8.",
-                "Fedora 32 ships Python 3.8.",
-                "Requests 3.0 is held up by a plugin.",
-                "Pydantic 1 plugins do not work here.",
-                "That works since Python 3.8.",
-                "The council's portal runs Python 3.8.",
-                "Pydantic 1 advice is mostly wrong for us.",
-                "The kiosk is built with Circuit Python 2.",
-                "Pydantic 1 shipped validators as decorators.",
-                "Pydantic 1.x also offered a config class, which is why the docs mention one.",
-                "The first importer targeted Python 3.8.",
-            ],
         );
     }
 }

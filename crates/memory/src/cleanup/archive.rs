@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use hookward_base::Environment;
 use serde::{Deserialize, Serialize};
 
+use crate::lifecycle::provenance::Standing;
 use crate::lifecycle::{Error, Locations, store};
-use crate::model::locate::children;
-use crate::provenance::Standing;
+use crate::locate::children;
 
 pub(super) const RECORD: &str = "entry.json";
 

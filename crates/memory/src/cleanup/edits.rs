@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use hookward_agents::places::memory::Place;
 
 use super::age::Ages;
 use super::archive::{self, Entry, RECORD, Status};
-use super::index_text::{IndexEdit, LineEdit, is_entry, pointer_for};
+use super::index_text::{IndexEdit, LineEdit, is_bare_entry, is_entry, pointer_for};
 use super::{Fate, Plan, Size};
-use crate::audit::Cost;
+use crate::checks::Cost;
+use crate::lifecycle::provenance::Provenance;
 use crate::lifecycle::{At, Error, Snapshot, digest, read_note, store};
-use crate::model::locate::auto_memory_folder;
+use crate::locate::auto_memory_folder;
 use crate::model::{self, Kind, Note, Workspace};
-use crate::provenance::Provenance;
 
 /// A note on its way to the archive.
 pub(crate) struct Departure<'a> {
@@ -131,7 +132,7 @@ impl<'a> Edits<'a> {
                 },
                 reason,
             );
-            crate::parked::close_in(&mut plan.change, self.workspace, note)?;
+            crate::cleanup::parked::close_in(&mut plan.change, self.workspace, note)?;
         }
         let gone = Size::of(self.departures.iter().map(|departure| departure.note));
         plan.after.notes = plan.after.notes.saturating_sub(gone.notes);
@@ -187,24 +188,30 @@ impl<'a> Edits<'a> {
             .iter()
             .filter_map(|it| Some((it.note, it.pointer()?)))
             .collect();
+        let dangling: HashSet<_> = self.dangling.iter().copied().collect();
+        let departing: HashSet<_> = self.departures.iter().map(|it| &it.note.path).collect();
         for note in &self.workspace.notes {
             let (Some(index), Some(folder)) = (note.index(), &note.folder) else {
                 continue;
             };
+            let is_dangling = |entry: &model::Entry| {
+                dangling.contains(&(note.path.as_path(), entry.target.as_str()))
+            };
+            let departs = |it: &Note| it.folder == note.folder && departing.contains(&it.path);
             let is_going = |entry: &&model::Entry| {
-                self.dangling
-                    .contains(&(note.path.as_path(), entry.target.as_str()))
-                    || self
-                        .departures
-                        .iter()
-                        .any(|it| it.note.folder == note.folder && entry.leads_to(it.note))
+                is_dangling(entry) || self.workspace.target_of(entry).is_some_and(departs)
             };
             let lines: Vec<_> = note.text.lines().collect();
             for on_line in index.entries.chunk_by(|a, b| a.line == b.line) {
                 let going: Vec<_> = on_line.iter().filter(is_going).collect();
                 let Some(first) = going.first() else { continue };
                 let line = lines.get(first.line - 1).copied().unwrap_or_default();
-                let edit = if going.len() < on_line.len() || !is_entry(line) {
+                let may_go = if is_dangling(first) {
+                    is_bare_entry(line)
+                } else {
+                    is_entry(line)
+                };
+                let edit = if going.len() < on_line.len() || !may_go {
                     LineEdit::Unlink(going.iter().map(|entry| entry.target.clone()).collect())
                 } else {
                     let pointer = pointers
@@ -228,11 +235,27 @@ impl<'a> Edits<'a> {
 
     fn edit_index(&self, folder: &Path, edit: &IndexEdit, plan: &mut Plan) -> Result<(), Error> {
         let (index, path) = (self.index_in(folder), folder.join("MEMORY.md"));
-        if plan
-            .change
-            .touches(index.map_or(&path, |index| &index.path))
-        {
-            // A folder that all projects share is edited for the first of them only.
+        // An index that is already being rewritten has other line numbers, so lines can only be added.
+        let real = index.map_or(&path, |index| &index.path);
+        if let Some(planned) = plan.change.planned(real).cloned() {
+            let text = crate::text::decode(&planned.bytes);
+            let is_missing = |line: &&String| {
+                !text.contains(
+                    line.split_once("](")
+                        .and_then(|(_, rest)| rest.split(')').next())
+                        .unwrap_or(line),
+                )
+            };
+            let appended: Vec<_> = edit.appended.iter().filter(is_missing).cloned().collect();
+            if appended.is_empty() {
+                return Ok(());
+            }
+            let text = IndexEdit {
+                appended,
+                ..IndexEdit::default()
+            }
+            .apply(&String::from_utf8_lossy(&planned.bytes));
+            plan.change.replace(real, planned, text);
             return Ok(());
         }
         match index {

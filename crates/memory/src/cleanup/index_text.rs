@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::locate::file_stem;
 use crate::model::Note;
-use crate::model::locate::file_stem;
-use crate::text::shorten;
+use crate::text::{Role, Sentence, link_destination, shorten};
 
 const MAX_TITLE: usize = 50;
 const MAX_HOOK: usize = 90;
@@ -75,21 +75,14 @@ fn unlinked(line: String, target: &str) -> String {
         let (before, title) = before.rsplit_once('[')?;
         Some(format!("{before}{title}{}", rest.split_once(')')?.1))
     };
-    [target.to_owned(), escaped(target), format!("<{target}")]
-        .into_iter()
-        .find_map(without_link)
-        .unwrap_or(line)
-}
-
-fn escaped(target: &str) -> String {
-    let escape = |c: char| {
-        if " %#()<>:\n\r".contains(c) {
-            format!("%{:02X}", c as u8)
-        } else {
-            c.to_string()
-        }
-    };
-    target.chars().map(escape).collect()
+    [
+        target.to_owned(),
+        link_destination(target),
+        format!("<{target}"),
+    ]
+    .into_iter()
+    .find_map(without_link)
+    .unwrap_or(line)
 }
 
 /// Whether the line exists for the sake of its link: an item of a list or a table, with at most a short
@@ -114,6 +107,33 @@ pub(crate) fn is_entry(line: &str) -> bool {
             || (words <= MAX_LABEL_WORDS && lead.ends_with([':', '|', '-', '–', '—', '→'])))
 }
 
+/// What an entry says after its link.
+pub(crate) fn hook_of(line: &str) -> &str {
+    let after_link = line
+        .split_once("](")
+        .and_then(|(_, rest)| rest.split_once(')'));
+    after_link
+        .or_else(|| line.split_once("]]"))
+        .map_or(line, |(_, hook)| hook)
+}
+
+/// Whether the line is a link and a short title. Any other may be the last record of a fact, once its note is gone.
+pub(crate) fn is_bare_entry(line: &str) -> bool {
+    const TITLE_TERMS: usize = 3;
+    let title = Sentence::new(
+        line.split("](")
+            .next()
+            .unwrap_or(line)
+            .trim_start_matches(|c: char| !c.is_alphabetic()),
+        1,
+        Role::Prose,
+    );
+    let is_topic = title.terms().len() <= TITLE_TERMS
+        && !title.says("#, is|are|use|uses|always|must")
+        && !title.has_negator();
+    is_entry(line) && is_topic && !hook_of(line).contains(char::is_alphanumeric)
+}
+
 /// The line that lists `note`.
 pub(crate) fn line_for(note: &Note) -> String {
     let inside = note
@@ -130,7 +150,7 @@ pub(crate) fn line_for(note: &Note) -> String {
     format!(
         "- [{}]({}){}",
         title_of(note),
-        escaped(&inside.to_string_lossy()),
+        link_destination(&inside.to_string_lossy()),
         hook.unwrap_or_default()
     )
 }

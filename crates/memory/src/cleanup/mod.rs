@@ -3,10 +3,12 @@
 pub(crate) mod age;
 pub(crate) mod archive;
 mod bulk;
-pub(crate) mod copy;
 pub(crate) mod edits;
+pub mod fix;
 pub(crate) mod index_text;
+pub mod parked;
 pub(crate) mod promote;
+pub(crate) mod redundant;
 mod reprocess;
 
 use std::path::{Path, PathBuf};
@@ -16,10 +18,10 @@ use hookward_agents::places::memory::{Place, place_of};
 use hookward_base::Environment;
 use serde::Serialize;
 
-use crate::audit::{Cost, Report};
+use crate::checks::{Cost, Report};
 use crate::finding::Finding;
 use crate::lifecycle::{Backup, Change, Error, Locations};
-use crate::model::locate::real_path;
+use crate::locate::real_path;
 use crate::model::{Kind, Note, Workspace};
 use crate::text::is_among;
 
@@ -188,12 +190,4 @@ pub(crate) fn is_pinned(note: &Note) -> bool {
         .into_iter()
         .filter_map(|key| note.document.field(key))
         .any(is_set)
-}
-
-/// Whether other projects read `note` too, so that this one's specs cannot stand in for it.
-pub(crate) fn is_shared(note: &Note, workspace: &Workspace) -> bool {
-    workspace
-        .env
-        .claude_dir()
-        .is_ok_and(|folder| note.path.starts_with(folder.join("agent-memory")))
 }

@@ -3,22 +3,25 @@
 use hookward_agents::places::memory::Place;
 
 use super::archive::{Entry, RECORD, Status};
-use super::copy::{Likeness, SpecCopy};
 use super::edits::Edits;
 use super::index_text::pointer_for;
-use super::promote::{SPEC_CHECKS, findings};
+use super::promote::SPEC_CHECKS;
+use super::redundant::{Likeness, SpecCopy};
 use super::{Fate, Plan};
+use crate::checks;
 use crate::lifecycle::{At, Error, Locations, store};
-use crate::model::locate::auto_memory_folder;
-use crate::model::{Note, Reader, Workspace};
+use crate::locate::auto_memory_folder;
+use crate::model::{Note, Workspace};
+use crate::rules::{self, Rule};
+use crate::text;
 
-const STALE_CHECKS: [&str; 6] = [
-    "superseded",
-    "dead-path",
-    "stale-symbol",
-    "missing-script",
-    "version-mismatch",
-    "iou",
+const STALE_CHECKS: [Rule; 6] = [
+    rules::SUPERSEDED,
+    rules::DEAD_PATH,
+    rules::STALE_SYMBOL,
+    rules::MISSING_SCRIPT,
+    rules::VERSION_MISMATCH,
+    rules::IOU,
 ];
 
 pub fn reprocess_archive(workspaces: &[Workspace], locations: &Locations) -> Result<Plan, Error> {
@@ -33,11 +36,19 @@ pub fn reprocess_archive(workspaces: &[Workspace], locations: &Locations) -> Res
             auto_memory_folder(workspace.env, workspace.root())?,
         );
         for old in entries.iter().filter(|entry| entry.project == project) {
-            let text = Reader::try_read(&old.copy()).at(&old.copy())?;
+            let text = text::read(&old.copy()).at(&old.copy())?;
             let note = workspace.draft(&old.file, &Place::Notes(old.folder.clone()), &text);
             let Some((fate, new)) = reclassify(old, &note, workspace) else {
                 continue;
             };
+            // What is stale in this checkout may hold in another.
+            if fate != Fate::Repoint
+                && workspace
+                    .other_readers(&note, &[workspace.root()])
+                    .is_some()
+            {
+                continue;
+            }
             match (&old.pointer, &new.pointer) {
                 (Some(line), _) => edits.exchange(&old.folder, line, new.pointer.clone()),
                 (None, Some(line)) => edits.append(&old.folder, line.clone()),
@@ -53,9 +64,9 @@ pub fn reprocess_archive(workspaces: &[Workspace], locations: &Locations) -> Res
 
 /// `None` if the entry stands as it is.
 fn reclassify(old: &Entry, note: &Note, workspace: &Workspace) -> Option<(Fate, Entry)> {
-    let copy = SpecCopy::of(note, &findings(note, &SPEC_CHECKS, workspace), workspace);
+    let copy = SpecCopy::of(note, &checks::run(&SPEC_CHECKS, note, workspace), workspace);
     let stale = || {
-        findings(note, &STALE_CHECKS, workspace)
+        checks::run(&STALE_CHECKS, note, workspace)
             .into_iter()
             .next()
             .map(|finding| finding.message)
@@ -63,7 +74,8 @@ fn reclassify(old: &Entry, note: &Note, workspace: &Workspace) -> Option<(Fate, 
     let (fate, status, reason, canon) = match copy {
         Some(SpecCopy {
             section,
-            likeness: Likeness::Exact | Likeness::Reworded,
+            likeness: Likeness::Covered,
+            ..
         }) => (
             Fate::Repoint,
             Status::Covered,
@@ -73,6 +85,7 @@ fn reclassify(old: &Entry, note: &Note, workspace: &Workspace) -> Option<(Fate, 
         Some(SpecCopy {
             section,
             likeness: Likeness::Drifted(how),
+            ..
         }) => (Fate::Retire, Status::Retired, how, Some(section)),
         _ => match stale() {
             Some(how) => (Fate::Retire, Status::Retired, how, None),

@@ -1,31 +1,19 @@
-//! Comparing texts without a language model: how far one covers another, and where they disagree.
+//! Comparing texts by their words: which are near copies, and where those differ.
 
-mod alternatives;
-pub(crate) mod claim;
-mod clauses;
-mod conflict;
-mod coverage;
-pub(crate) mod deployment;
-mod negation;
-pub(crate) mod orders;
-mod quantity;
+mod difference;
+mod passage;
 mod search;
-mod statement;
-mod subject;
-pub(crate) mod tense;
-mod values;
+mod stated;
+mod value;
 
-pub(crate) use alternatives::swaps_one_word;
-pub(crate) use conflict::{Conflict, Strictness, conflict};
-pub(crate) use coverage::Coverage;
-pub(crate) use quantity::{Quantity, Value};
+pub(crate) use difference::{Difference, Side, difference, other_setting};
+pub(crate) use passage::{Library, Passage, passages};
 pub(crate) use search::TermIndex;
-pub(crate) use statement::{Polarity, Statement};
-pub(crate) use subject::differ_in_subject;
-pub(crate) use values::other_value_in_place;
+pub(crate) use stated::Stated;
+pub(crate) use value::Assignment;
 
 use crate::text::Sentence;
-use crate::text::lexicon::Term;
+use crate::text::lexicon::{Term, sorted};
 
 /// How many terms two sorted lists share.
 pub(crate) fn shared(ours: &[Term], theirs: &[Term]) -> usize {
@@ -43,12 +31,6 @@ pub(crate) fn terms_of<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) ->
             .copied()
             .collect(),
     )
-}
-
-pub(crate) fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
-    terms.sort_unstable();
-    terms.dedup();
-    terms
 }
 
 pub(crate) fn ratio(part: usize, whole: usize) -> f32 {

@@ -4,29 +4,9 @@ use std::collections::BTreeSet;
 
 use super::bucket::{self, PLANS, Placement, singular};
 use super::{DOCS, Tree, split};
-use crate::deep::Rule;
 use crate::finding::Finding;
+use crate::rules::{self, Rule};
 use crate::text::is_among;
-
-const LOOSE: Rule = Rule::minor(
-    "docs-loose-file",
-    "Move it to its bucket; only README.md belongs at the top.",
-);
-const MISPLACED: Rule = Rule::minor("docs-misplaced", "Move it, or rename it for what it is.");
-const FOLDER: Rule = Rule::minor("docs-folder", "Move its documents to their buckets.");
-const TWIN: Rule = Rule::warning("docs-twin-folder", "Merge the two.");
-const CLUTTER: Rule = Rule::minor(
-    "docs-non-document",
-    "Move it out of docs/, or have git ignore it.",
-);
-const LADDER: Rule = Rule::minor(
-    "docs-version-ladder",
-    "Keep the latest, and archive the rest.",
-);
-const PROVENANCE: Rule = Rule::minor(
-    "docs-provenance",
-    "Say in a .provenance.md beside it how it was made.",
-);
 
 pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -35,10 +15,14 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
     };
     for file in tree.docs() {
         if is_clutter(file) {
-            report(&CLUTTER, file, "is not a document".to_owned());
+            report(
+                &rules::DOCS_NON_DOCUMENT,
+                file,
+                "is not a document".to_owned(),
+            );
         } else if let Some(later) = later_version(file, tree) {
             report(
-                &LADDER,
+                &rules::DOCS_VERSION_LADDER,
                 file,
                 format!("has a later version, {}", split(later).1),
             );
@@ -51,18 +35,20 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
     {
         match (top_folder(file), destination) {
             (None, Some(to)) => report(
-                &LOOSE,
+                &rules::DOCS_LOOSE_FILE,
                 file,
                 format!("is loose in docs/, and belongs in {}/", split(to).0),
             ),
             (None, None) => report(
-                &LOOSE,
+                &rules::DOCS_LOOSE_FILE,
                 file,
                 "is loose in docs/, and fits no bucket".to_owned(),
             ),
-            (Some(top), Some(to)) if is_allowed(top) => {
-                report(&MISPLACED, file, format!("belongs in {}/", split(to).0))
-            }
+            (Some(top), Some(to)) if is_allowed(top) => report(
+                &rules::DOCS_MISPLACED,
+                file,
+                format!("belongs in {}/", split(to).0),
+            ),
             _ => {}
         }
     }
@@ -73,13 +59,17 @@ pub(super) fn check(tree: &Tree, placements: &[Placement]) -> Vec<Finding> {
             .iter()
             .find(|other| *other != folder && singular(other) == singular(folder))
         {
-            Some(twin) => report(&TWIN, &path, format!("is a twin of {DOCS}{twin}")),
+            Some(twin) => report(
+                &rules::DOCS_TWIN_FOLDER,
+                &path,
+                format!("is a twin of {DOCS}{twin}"),
+            ),
             None if placements
                 .iter()
                 .any(|it| top_folder(&it.file) == Some(folder)) =>
             {
                 report(
-                    &FOLDER,
+                    &rules::DOCS_FOLDER,
                     &path,
                     format!(
                         "is not one of the seven buckets: {}",
@@ -103,7 +93,7 @@ pub(super) fn advise(tree: &Tree) -> Vec<Finding> {
         })
     };
     let advise = |file| {
-        PROVENANCE.at(
+        rules::DOCS_PROVENANCE.at(
             &tree.root.join(file),
             1,
             file,

@@ -170,7 +170,7 @@ fn moved_link(page: &str, written: &str, moves: &Moves) -> Option<String> {
     } else {
         relative(page, new)
     };
-    (resolve(page, written).as_deref() != Some(new)).then(|| encoded(&path))
+    (resolve(page, written).as_deref() != Some(new)).then(|| crate::text::link_destination(&path))
 }
 
 fn moved_wiki_link(written: &str, moves: &Moves) -> Option<String> {
@@ -194,18 +194,6 @@ fn relative(page: &str, target: &str) -> String {
     } else {
         names.join("/")
     }
-}
-
-/// With the characters escaped that would end a Markdown link.
-pub(crate) fn encoded(path: &str) -> String {
-    let escape = |c: char| {
-        if " ()<>#?%\"".contains(c) || c.is_ascii_control() {
-            format!("%{:02X}", c as u8)
-        } else {
-            c.into()
-        }
-    };
-    path.chars().map(escape).collect()
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::bucket::{self, Confidence, Placement};
 use super::links::{self, Moves};
 use super::{DOCS, DocsError, Tree, split};
-use crate::model::locate::real_path;
+use crate::locate::real_path;
 
 const INDEX: &str = "docs/README.md";
 
@@ -183,7 +183,10 @@ fn index(placed: &[Placement]) -> String {
         let entry = |path: &String| {
             let label =
                 hookward_base::text::printable(split(path).1).replace(['[', ']', '<', '`'], " ");
-            format!("- [{label}]({})\n", links::encoded(&path[DOCS.len()..]))
+            format!(
+                "- [{label}]({})\n",
+                crate::text::link_destination(&path[DOCS.len()..])
+            )
         };
         let entries: BTreeSet<_> = paths.map(entry).collect();
         if !entries.is_empty() {

@@ -20,7 +20,7 @@ use crate::model::Reader;
 use crate::text::Document;
 
 pub use bucket::{Confidence, Placement};
-pub(crate) use links::encoded;
+
 pub use migrate::{Migration, migrate};
 
 const DOCS: &str = "docs/";
@@ -61,6 +61,7 @@ struct Page {
 }
 
 struct Tree {
+    config: Config,
     root: PathBuf,
     git: Option<Git>,
     /// Sorted, without what git ignores.
@@ -75,9 +76,10 @@ pub fn audit(env: &Environment) -> Result<Report, DocsError> {
     let files = bucket::place_all(&tree);
     let (mut findings, mut advice) = records::check(&tree);
     findings.extend(layout::check(&tree, &files));
-    findings.extend(stale::check(&tree, crate::deep::seconds(env))?);
+    findings.extend(stale::check(&tree, crate::lifecycle::store::seconds(env))?);
     advice.extend(layout::advise(&tree));
     for list in [&mut findings, &mut advice] {
+        list.retain(|it| !crate::rules::is_disabled(it.check, &tree.config));
         list.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
     }
     Ok(Report {
@@ -130,12 +132,15 @@ impl Tree {
         if !root.join(DOCS).is_dir() {
             reader.notices.limit("the project has no docs/ folder");
         }
-        let broken = config.problems.iter().map(|it| Notice {
-            message: format!("config error in {it}"),
-            is_error: true,
-        });
+        let broken = crate::rules::config_problems(&config)
+            .into_iter()
+            .map(|it| Notice {
+                message: format!("config error in {it}"),
+                is_error: true,
+            });
         let notices = broken.chain(reader.notices.to_vec()).collect();
         Ok(Self {
+            config,
             root,
             git,
             files,

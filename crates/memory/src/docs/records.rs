@@ -5,36 +5,10 @@ use std::collections::BTreeMap;
 use super::bucket::record_number;
 use super::{DOCS, Page, Tree, split};
 use crate::compare::{similarity, terms_of};
-use crate::deep::Rule;
 use crate::finding::Finding;
+use crate::rules::{self, Rule};
 use crate::text::{Role, Sentence, is_among};
 
-const NUMBER: Rule = Rule::warning(
-    "adr-number",
-    "Give it the next free number, in its name and its title.",
-);
-const TITLE: Rule = Rule::warning(
-    "adr-title",
-    "Title it `# ADR-NNNN: Title`, with the number in its name.",
-);
-const SUPERSEDES: Rule = Rule::warning(
-    "adr-supersedes",
-    "Say it in both: \"Supersedes\" and \"Superseded by\".",
-);
-const DUPLICATE: Rule = Rule::warning("adr-duplicate", "Keep one of the two.");
-const SECTIONS: Rule = Rule::minor(
-    "adr-sections",
-    "A record has a Status, a Context and a Decision.",
-);
-const INDEX: Rule = Rule::minor(
-    "adr-index",
-    "List each record in README.md: id, title, status, domain and date.",
-);
-const GAP: Rule = Rule::minor("adr-gap", "Add a stub with the status Skipped.");
-const FOLLOW_UP: Rule = Rule::minor(
-    "adr-follow-up",
-    "Say how the decision is checked, and link the change that made it.",
-);
 const MAX_WITHOUT_INDEX: usize = 10;
 
 struct Record<'a> {
@@ -111,7 +85,7 @@ impl Series<'_> {
         rule.at(
             &self.tree.root.join(&record.page.path),
             line,
-            &record.number.to_string(),
+            record.number.to_string(),
             message,
         )
     }
@@ -125,7 +99,7 @@ impl Series<'_> {
             .map_or(1, |last| u64::from(last.number) + 1);
         let report = |((first, record), free): ((&Record, &Record), u64)| {
             let message = format!("has the number of {}; {free:04} is free", first.name());
-            self.report(&NUMBER, record, 1, message)
+            self.report(&rules::ADR_NUMBER, record, 1, message)
         };
         later.zip(next..).map(report).collect()
     }
@@ -136,7 +110,7 @@ impl Series<'_> {
             .filter(|pair| pair[1].number - pair[0].number > 1)
             .map(|pair| {
                 self.report(
-                    &GAP,
+                    &rules::ADR_GAP,
                     &pair[1],
                     1,
                     format!("follows {:04} after a gap", pair[0].number),
@@ -153,7 +127,8 @@ impl Series<'_> {
             .filter(|it| it.role == Role::Heading(1))
         else {
             let is_untitled = record.page.document.field("title").is_none();
-            return is_untitled.then(|| self.report(&TITLE, record, 1, "has no title".to_owned()));
+            return is_untitled
+                .then(|| self.report(&rules::ADR_TITLE, record, 1, "has no title".to_owned()));
         };
         let lower = title.text.to_lowercase();
         let rest = lower
@@ -175,7 +150,7 @@ impl Series<'_> {
             "its title says {stated:04}, and its name {:04}",
             record.number
         );
-        Some(self.report(&TITLE, record, title.line, message))
+        Some(self.report(&rules::ADR_TITLE, record, title.line, message))
     }
 
     fn sections(&self, record: &Record) -> Option<Finding> {
@@ -185,7 +160,7 @@ impl Series<'_> {
             .collect();
         (!missing.is_empty()).then(|| {
             self.report(
-                &SECTIONS,
+                &rules::ADR_SECTIONS,
                 record,
                 1,
                 format!("lacks {}", missing.join(" and ")),
@@ -209,7 +184,7 @@ impl Series<'_> {
             .collect();
         (!missing.is_empty()).then(|| {
             self.report(
-                &FOLLOW_UP,
+                &rules::ADR_FOLLOW_UP,
                 record,
                 1,
                 format!("has no {}", missing.join(" and no ")),
@@ -240,7 +215,7 @@ impl Series<'_> {
                 "is superseded by"
             };
             Some(self.report(
-                &SUPERSEDES,
+                &rules::ADR_SUPERSEDES,
                 record,
                 line,
                 format!("{verb} {number:04}, which {trouble}"),
@@ -271,7 +246,7 @@ impl Series<'_> {
                 .any(|link| link.1 == self.records[first].number);
             let message = format!("says nearly the same as {}", self.records[first].name());
             (!is_successor && !record.is_stub())
-                .then(|| self.report(&DUPLICATE, record, 1, message))
+                .then(|| self.report(&rules::ADR_DUPLICATE, record, 1, message))
         };
         self.records.iter().enumerate().filter_map(copy).collect()
     }
@@ -306,7 +281,7 @@ impl Series<'_> {
             Some(index) => (self.records.iter().filter(|record| !lists(index, record)))
                 .map(|record| {
                     self.report(
-                        &INDEX,
+                        &rules::ADR_INDEX,
                         record,
                         1,
                         format!("is not listed in {}", index.path),
@@ -315,7 +290,7 @@ impl Series<'_> {
                 .collect(),
             None if self.records.len() > MAX_WITHOUT_INDEX => {
                 let message = format!("has {} records and no index", self.records.len());
-                vec![INDEX.at(&self.tree.root.join(folder), 1, folder, message)]
+                vec![rules::ADR_INDEX.at(&self.tree.root.join(folder), 1, folder, message)]
             }
             None => Vec::new(),
         }

@@ -3,12 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{DOCS, DocsError, Page, Tree, bucket, layout, links, split};
-use crate::compare::claim::is_about_today;
-use crate::deep::Rule;
 use crate::finding::Finding;
+use crate::rules;
+use crate::text::claim::is_about_today;
 use crate::text::words::Setting;
 
-const STALE: Rule = Rule::minor("docs-stale", "Update it, link to it, or archive it.");
 const OLD_SECONDS: i64 = 90 * 24 * 60 * 60;
 
 pub(super) fn check(tree: &Tree, now: i64) -> Result<Vec<Finding>, DocsError> {
@@ -39,7 +38,7 @@ pub(super) fn check(tree: &Tree, now: i64) -> Result<Vec<Finding>, DocsError> {
         ];
         let signs: Vec<_> = signs.into_iter().flatten().collect();
         (signs.len() >= 2).then(|| {
-            STALE.at(
+            rules::DOCS_STALE.at(
                 &tree.root.join(path),
                 1,
                 path,

@@ -11,8 +11,8 @@ use hookward_base::Environment;
 use hookward_base::files::{create_private_dir, open_record};
 
 use crate::lifecycle::digest;
-use crate::model::Reader;
-use crate::model::locate::real_path;
+use crate::locate::real_path;
+use crate::text;
 use crate::text::{Frontmatter, normalise};
 
 const FORMAT: &str = "hookward-approval 1";
@@ -48,10 +48,8 @@ impl Approvals {
         let recorded = self
             .folder
             .as_ref()
-            .and_then(|folder| Reader::try_read(&folder.join(name_for(note))).ok());
-        recorded.is_some_and(|record| {
-            Reader::try_read(note).is_ok_and(|text| record == record_of(&text))
-        })
+            .and_then(|folder| text::read(&folder.join(name_for(note))).ok());
+        recorded.is_some_and(|record| text::read(note).is_ok_and(|text| record == record_of(&text)))
     }
 }
 

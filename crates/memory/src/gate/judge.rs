@@ -1,47 +1,69 @@
 //! Works out which problems a write adds. Those that the file already had never count against it.
 
-use crate::checks::{self, Check};
-use crate::finding::{Finding, Severity};
-use crate::model::{Allowance, Note, Workspace};
-
-/// Checks whose subject is a sentence, which rewording changes without adding a problem.
-const BY_SENTENCE: [&str; 2] = ["uncited-rule", "iou"];
-const DUPLICATES: [&str; 2] = ["canon-duplicate", "memory-duplicate"];
+use crate::checks::{self, AtGate, Check};
+use crate::finding::Finding;
+use crate::model::{Kind, Note, Workspace};
+use crate::rules::{IOU, SECRET, Severity, UNCITED_RULE};
 
 #[derive(Debug, Default)]
-pub(crate) struct Judgement {
-    /// The findings that the write adds, the most serious first.
-    pub(crate) problems: Vec<Finding>,
+pub(super) struct Judgement {
+    /// What is surely wrong, the most serious first.
+    pub(super) faults: Vec<Finding>,
+    /// What may be wrong, for the person to weigh.
+    pub(super) remarks: Vec<Finding>,
     /// The allow comments that it adds or leans on. Only a person can grant those.
-    pub(crate) exceptions: Vec<String>,
+    pub(super) exceptions: Vec<String>,
 }
 
 impl Judgement {
     /// `before` is `None` for a new file.
-    pub(crate) fn of(before: Option<&Note>, after: &Note, workspace: &Workspace) -> Self {
-        let (allowances, today) = (Allowance::all_in(after), workspace.today());
-        let mut granted = before.map(Allowance::all_in).unwrap_or_default();
+    pub(super) fn of(before: Option<&Note>, after: &Note, workspace: &Workspace) -> Self {
+        let mut granted: Vec<_> = before.into_iter().flat_map(Note::allowances).collect();
         let mut judgement = Self::default();
-        for allowance in &allowances {
+        for allowance in after.allowances() {
             match granted.iter().position(|old| old.text == allowance.text) {
                 Some(at) => drop(granted.swap_remove(at)),
                 None => judgement.exceptions.push(allowance.text.clone()),
             }
         }
-        for check in checks::enabled(workspace.config).filter(|check| check.gates) {
+        let applies = |check: &&Check| match check.at_gate {
+            AtGate::Ignores => false,
+            AtGate::RemarksOnNotes => after.kind != Kind::Instructions,
+            _ => true,
+        };
+        for check in checks::enabled(workspace.config).filter(applies) {
             for finding in added_by(check, before, after, workspace) {
-                match allowances
+                match after
+                    .allowances()
                     .iter()
-                    .find(|allowance| allowance.excuses(&finding, today))
+                    .find(|it| it.excuses(&finding, workspace.today()))
                 {
                     Some(allowance) if judgement.exceptions.contains(&allowance.text) => {}
                     Some(allowance) => judgement.exceptions.push(allowance.text.clone()),
-                    None => judgement.problems.push(workspace.redacted(finding)),
+                    None if is_fault(check, &finding, after, workspace) => {
+                        judgement.faults.push(workspace.redacted(finding))
+                    }
+                    None => judgement.remarks.push(workspace.redacted(finding)),
                 }
             }
         }
         judgement
     }
+}
+
+fn is_fault(check: &Check, finding: &Finding, note: &Note, workspace: &Workspace) -> bool {
+    let is_proved_dead = || {
+        // A path that only lacks its leading folders still leads to the file.
+        let is_short_form = finding
+            .evidence
+            .replacement
+            .as_ref()
+            .is_some_and(|new| new.ends_with(&format!("/{}", finding.subject)));
+        finding.evidence.commit.is_some()
+            && !is_short_form
+            && !workspace.is_shared_by_projects(note)
+    };
+    check.at_gate == AtGate::Denies || (check.at_gate == AtGate::DeniesIfProved && is_proved_dead())
 }
 
 fn added_by(
@@ -54,14 +76,7 @@ fn added_by(
         return check.run(after, workspace);
     };
     // Deleting lines can uncover an order, by taking away the "Never:" above it, but nothing milder counts.
-    let only_shrinks = match DUPLICATES.contains(&check.id) {
-        true => is_subsequence(
-            after.text.split_whitespace(),
-            before.text.split_whitespace(),
-        ),
-        false => is_subsequence(after.text.lines(), before.text.lines()),
-    };
-    if only_shrinks && check.severity != Severity::Critical {
+    if check.rule.severity != Severity::Critical && only_loses_lines(before, after) {
         return Vec::new();
     }
     let mut found = check.run(after, workspace);
@@ -76,40 +91,28 @@ fn added_by(
             .map(|at| known.swap_remove(at))
             .is_none()
     });
-    if BY_SENTENCE.contains(&check.id) {
+    // The subject of these is a sentence, which rewording changes without adding a problem.
+    if [UNCITED_RULE.id, IOU.id].contains(&check.rule.id) {
         found.drain(..known.len().min(found.len()));
-    }
-    if DUPLICATES.contains(&check.id) {
-        // Correcting a note that disagreed with its source makes it a true copy.
-        let disagreements = ["canon-drift", "contradiction"]
-            .into_iter()
-            .filter_map(checks::find);
-        let repaired: Vec<_> = disagreements
-            .flat_map(|check| check.run(before, workspace))
-            .collect();
-        found.retain(|new| {
-            !repaired
-                .iter()
-                .any(|old| old.related_file() == new.related_file())
-        });
     }
     found
 }
 
 fn is_no_worse(new: &Finding, old: &Finding) -> bool {
     // A secret's extent is its identity, so one secret cannot be swapped for another.
-    new.subject == old.subject
-        && if new.check == "secret" {
-            new.extent == old.extent
-        } else {
-            new.extent <= old.extent
-        }
+    let has_grown = if new.check == SECRET.id {
+        new.extent != old.extent
+    } else {
+        new.extent > old.extent
+    };
+    new.subject == old.subject && !has_grown
 }
 
-fn is_subsequence<'a>(
-    part: impl Iterator<Item = &'a str>,
-    mut whole: impl Iterator<Item = &'a str>,
-) -> bool {
-    part.filter(|piece| !piece.trim().is_empty())
-        .all(|piece| whole.any(|other| other == piece))
+fn only_loses_lines(before: &Note, after: &Note) -> bool {
+    let mut old = before.text.lines();
+    after
+        .text
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .all(|line| old.any(|other| other == line))
 }

@@ -1,98 +1,209 @@
-//! What the gate says: a denial for the agent, or a short diff for the person.
+//! What the gate says. The client shows about 11 lines of a reason and draws the diff itself.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use hookward_base::text::{count, printable};
-use similar::{ChangeTag, TextDiff};
+use hookward_base::text::count;
 
-use crate::checks::is_invisible;
-use crate::finding::{Finding, Severity};
-use crate::model::{Kind, Note, Workspace};
-use crate::text::shorten;
+use super::judge::Judgement;
+use super::outcome::Reason;
+use crate::compare::terms_of;
+use crate::finding::Finding;
+use crate::model::{Among, Kind, Note, Workspace};
+use crate::rules::{MEMORY_PROPOSAL, MEMORY_REVIEW, Severity};
+use crate::text::{shorten, visible};
 
-const MAX_PROBLEMS: usize = 5;
-const MAX_DIFF_LINES: usize = 24;
-const MAX_LINE_CHARACTERS: usize = 400;
-/// Unchanged text kept before the first difference in a long line.
-const LEAD_IN: usize = 40;
-const QUESTIONS: &str = "Keep it only if all three hold:\n  1. Would forgetting it cause a mistake?\n  \
-    2. Is it absent from the code and git history?\n  3. Is it new, and not in another note?";
+const MAX_FAULTS: usize = 3;
+const MAX_REMARKS: usize = 6;
+const MAX_LINE_CHARACTERS: usize = 300;
+const QUESTIONS: &str =
+    "Would forgetting it cause a mistake? Is it absent from the code, git and other notes?";
+/// A passage with less of a note's opening than this is not worth reading beside it.
+const CLOSE: f32 = 0.3;
 
-pub(super) fn denial(problems: &[Finding], note: &Note, workspace: &Workspace) -> String {
+pub(super) fn denial(faults: &[Finding], note: &Note, workspace: &Workspace) -> Reason {
     let mut lines = Vec::new();
-    for problem in problems.iter().take(MAX_PROBLEMS) {
-        let place = format!("{}:{}", name_of(note, workspace), problem.line);
-        lines.push(shown(&format!(
-            "[{}] {place}: {}",
-            problem.check, problem.message
-        )));
-        let quote = problem
-            .evidence
-            .quote
-            .as_ref()
-            .filter(|quote| !problem.message.contains(*quote));
-        lines.extend(quote.map(|quote| shown(&format!("  > {quote}"))));
-        lines.push(shown(&format!("  Fix: {}", problem.fix)));
+    for fault in faults.iter().take(MAX_FAULTS) {
+        lines.push(format!(
+            "[{}] {}:{}: {}",
+            fault.check,
+            name_of(note, workspace),
+            fault.line,
+            fault.message
+        ));
+        lines.push(format!("  Fix: {}", fault.fix));
     }
-    if problems.len() > MAX_PROBLEMS {
-        lines.push(format!("... and {} more.", problems.len() - MAX_PROBLEMS));
-    }
-    lines.push("Nothing was written.".to_owned());
-    let excusable = problems
+    let rest = faults
         .iter()
-        .filter(|problem| problem.severity != Severity::Critical);
-    let checks: BTreeSet<&str> = excusable.map(|problem| problem.check).collect();
-    if !checks.is_empty() {
-        let comments: Vec<String> = checks
+        .skip(MAX_FAULTS)
+        .map(|it| format!("[{}] line {}", it.check, it.line));
+    lines.extend((faults.len() > MAX_FAULTS).then(|| {
+        format!(
+            "Also: {}",
+            shorten(&rest.collect::<Vec<_>>().join(", "), MAX_LINE_CHARACTERS)
+        )
+    }));
+    lines.push("Nothing was written.".to_owned());
+    let excusable: BTreeSet<_> = faults
+        .iter()
+        .filter(|it| it.severity != Severity::Critical)
+        .map(|it| it.check)
+        .collect();
+    if !excusable.is_empty() {
+        let comments: Vec<_> = excusable
             .iter()
-            .map(|check| format!("<!-- hookward:allow {check}: reason -->"))
+            .map(|id| format!("<!-- hookward:allow {id}: reason -->"))
             .collect();
         lines.push(format!(
             "If this is deliberate, put {} beside the line, with the reason filled in, and the person will be asked.",
             comments.join(" and ")
         ));
     }
-    lines.join("\n")
+    reason(faults.iter().map(|it| it.check), &lines)
 }
 
 pub(super) fn question(
     before: Option<&Note>,
     after: &Note,
-    exceptions: &[String],
+    judgement: &Judgement,
     workspace: &Workspace,
-) -> String {
-    let (name, old) = (
-        name_of(after, workspace),
-        before.map_or("", |note| &note.text),
-    );
+) -> Reason {
     let action = if before.is_some() { "Change" } else { "Create" };
-    let mut lines = vec![shown(&format!("[memory-review] {action} {name}?"))];
-    lines.extend(exceptions.iter().map(|text| {
-        shown(&format!(
-            "It asks for an exception to {}",
-            shorten(text, 200)
-        ))
-    }));
-    let (had, kept) = (
-        old.lines().filter(|line| !line.trim().is_empty()),
-        after.text.lines().collect::<foldhash::HashSet<_>>(),
+    let mut lines = vec![format!(
+        "[{}] {action} {}?",
+        MEMORY_REVIEW.id,
+        name_of(after, workspace)
+    )];
+    lines.extend(
+        judgement
+            .exceptions
+            .iter()
+            .map(|text| format!("It asks for an exception to {}", shorten(text, 200))),
     );
-    let (total, deleted) = had.fold((0, 0), |(total, deleted), line| {
-        (total + 1, deleted + usize::from(!kept.contains(line)))
-    });
-    let loses_much = after.text.len() * 2 < old.len() || (deleted >= 5 && deleted * 2 >= total);
-    if loses_much {
-        lines.push(format!(
+    lines.extend(before.and_then(|before| loss(before, after)));
+    lines.extend(remarks(&judgement.remarks));
+    if matches!(after.kind, Kind::Note | Kind::Added) {
+        let is_named = judgement
+            .remarks
+            .iter()
+            .any(|it| it.related_file().is_some());
+        lines.extend((!is_named).then(|| closest(after, workspace)).flatten());
+        lines.extend(before.is_none().then(|| QUESTIONS.to_owned()));
+    }
+    reason(
+        [MEMORY_REVIEW.id]
+            .into_iter()
+            .chain(judgement.remarks.iter().map(|it| it.check)),
+        &lines,
+    )
+}
+
+/// One line each. Past the limit, only the ids of the rest.
+pub(super) fn remarks(remarks: &[Finding]) -> Vec<String> {
+    // The first of each check comes before the second of any.
+    let mut seen = BTreeSet::new();
+    let (mut ordered, repeats): (Vec<_>, Vec<_>) =
+        remarks.iter().partition(|it| seen.insert(it.check));
+    ordered.extend(repeats);
+    let line = |it: &&Finding| {
+        visible(&format!(
+            "[{}] line {}: {}",
+            it.check,
+            it.line,
+            shorten(&it.message, MAX_LINE_CHARACTERS)
+        ))
+    };
+    let mut lines: Vec<_> = ordered.iter().take(MAX_REMARKS).map(line).collect();
+    let rest: BTreeSet<_> = ordered
+        .iter()
+        .skip(MAX_REMARKS)
+        .map(|it| format!("[{}]", it.check))
+        .collect();
+    lines.extend((!rest.is_empty()).then(|| {
+        format!(
+            "And {} more: {}",
+            remarks.len() - MAX_REMARKS,
+            Vec::from_iter(rest).join(" ")
+        )
+    }));
+    lines
+}
+
+/// The same remarks, with what to do about each.
+pub(super) fn advice(remarks: &[Finding], note: &Note, workspace: &Workspace) -> Vec<String> {
+    let line = |it: &Finding| {
+        let message = shorten(&it.message, MAX_LINE_CHARACTERS);
+        visible(&format!(
+            "[{}] {}:{}: {message}. {}",
+            it.check,
+            name_of(note, workspace),
+            it.line,
+            it.fix
+        ))
+    };
+    remarks.iter().take(MAX_REMARKS).map(line).collect()
+}
+
+/// What the agent and the person are told of a write that was kept for review.
+pub(super) fn kept(id: &str, note: &Note, workspace: &Workspace) -> (Reason, String) {
+    let name = visible(&name_of(note, workspace));
+    let for_agent = format!(
+        "[{}] Your change to {name} is saved as proposal {id}, and the person will review it later. \
+         This is not an error: do not retry it or write it another way. Carry on with your task.",
+        MEMORY_PROPOSAL.id
+    );
+    let for_person =
+        format!("hookward: kept a change to {name} for `hookward memory review` ({id}).");
+    (
+        reason([MEMORY_PROPOSAL.id].into_iter(), &[for_agent]),
+        for_person,
+    )
+}
+
+fn reason(ids: impl Iterator<Item = &'static str>, lines: &[String]) -> Reason {
+    let mut seen = BTreeSet::new();
+    Reason {
+        ids: ids.filter(|id| seen.insert(*id)).collect(),
+        text: lines
+            .iter()
+            .map(|line| visible(line))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    }
+}
+
+fn loss(before: &Note, after: &Note) -> Option<String> {
+    let kept: foldhash::HashSet<_> = after.text.lines().collect();
+    let had = || before.text.lines().filter(|line| !line.trim().is_empty());
+    let (total, deleted) = (
+        had().count(),
+        had().filter(|line| !kept.contains(line)).count(),
+    );
+    let loses_much =
+        after.text.len() * 2 < before.text.len() || (deleted >= 5 && deleted * 2 >= total);
+    loses_much.then(|| {
+        format!(
             "Warning: this deletes {deleted} of the file's {}.",
             count(total, "line")
-        ));
-    }
-    lines.push(format!("\n{}", diff(old, &after.text)));
-    if before.is_none() && matches!(after.kind, Kind::Note | Kind::Added) {
-        lines.push(format!("\n{QUESTIONS}"));
-    }
-    lines.join("\n")
+        )
+    })
+}
+
+/// The checks cannot see a copy or a conflict in other words. The person can, given the place to look.
+fn closest(note: &Note, workspace: &Workspace) -> Option<String> {
+    let terms = terms_of(note.claims().filter(|it| it.is_new).take(3));
+    let echoes = [Among::Specs, Among::Memory]
+        .into_iter()
+        .flat_map(|among| workspace.echoes(among, note, &terms, CLOSE));
+    let echo = echoes
+        .filter(|it| it.shared >= 3)
+        .max_by(|a, b| a.likeness.total_cmp(&b.likeness))?;
+    let quote = echo
+        .closest_to(note.claims().find(|it| it.is_new)?)
+        .excerpt();
+    Some(format!(
+        "Closest: {}, \"{quote}\"",
+        workspace.reader.redact(&workspace.place_of(&echo))
+    ))
 }
 
 fn name_of(note: &Note, workspace: &Workspace) -> String {
@@ -104,143 +215,4 @@ fn name_of(note: &Note, workspace: &Workspace) -> String {
         || workspace.show(&note.path),
         |name| workspace.reader.redact(&name.to_string_lossy()),
     )
-}
-
-/// The changed lines, safe to print. If they are too many, removed lines give way to added ones.
-/// Pass [`Note::text`], in which secrets are masked.
-pub fn diff(old: &str, new: &str) -> String {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_millis(50))
-        .diff_slices(&old, &new);
-    let mut changes: Vec<(char, String)> = Vec::new();
-    for operation in diff.ops() {
-        let (removed, added) = (&old[operation.old_range()], &new[operation.new_range()]);
-        let skip = if let ([removed], [added]) = (removed, added) {
-            unchanged_start(removed, added)
-        } else {
-            0
-        };
-        for change in diff
-            .iter_changes(operation)
-            .filter(|change| change.tag() != ChangeTag::Equal && !change.value().trim().is_empty())
-        {
-            let text = if skip > 0 {
-                format!("…{}", change.value().chars().skip(skip).collect::<String>())
-            } else {
-                change.value().to_string()
-            };
-            changes.push((
-                if change.tag() == ChangeTag::Insert {
-                    '+'
-                } else {
-                    '-'
-                },
-                text,
-            ));
-        }
-    }
-    let added = changes.iter().filter(|(sign, _)| *sign == '+').count();
-    let room_for_removed = MAX_DIFF_LINES.saturating_sub(added).max(4);
-    let (mut lines, mut removed_shown, mut added_shown) = (Vec::new(), 0, 0);
-    for (sign, text) in &changes {
-        let (so_far, room) = if *sign == '+' {
-            (&mut added_shown, MAX_DIFF_LINES)
-        } else {
-            (&mut removed_shown, room_for_removed)
-        };
-        if *so_far < room {
-            *so_far += 1;
-            lines.push(shown(&format!(
-                "{sign} {}",
-                shorten(text, MAX_LINE_CHARACTERS)
-            )));
-        }
-    }
-    match (added - added_shown, changes.len() - added - removed_shown) {
-        (0, 0) if lines.is_empty() => {
-            lines.push("(no change but blank lines or masked values)".to_owned())
-        }
-        (0, 0) => {}
-        (added, removed) => lines.push(format!(
-            "... and {added} more added, {removed} more removed"
-        )),
-    }
-    lines.join("\n")
-}
-
-/// Every changed line at full length, for a person who is about to accept them.
-pub(crate) fn whole_diff(old: &str, new: &str) -> String {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_secs(1))
-        .diff_slices(&old, &new);
-    let changes = diff
-        .iter_all_changes()
-        .filter(|change| change.tag() != ChangeTag::Equal);
-    changes
-        .map(|change| shown(format!("{} {}", change.tag(), change.value()).trim_end()))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-/// What the agent and the person are told of a write that was kept for review.
-pub(super) fn kept(id: &str, note: &Note, workspace: &Workspace) -> (String, String) {
-    let name = shown(&name_of(note, workspace));
-    let for_agent = format!(
-        "[memory-proposal] Your change to {name} is saved as proposal {id}, and the person will review it later. \
-         This is not an error: do not retry it or write it another way. Carry on with your task."
-    );
-    (
-        for_agent,
-        format!("hookward: kept a change to {name} for `hookward memory review` ({id})."),
-    )
-}
-
-/// How many characters to leave out, so that a change far into a long line is in view.
-fn unchanged_start(old: &str, new: &str) -> usize {
-    let same = old
-        .chars()
-        .zip(new.chars())
-        .take_while(|(a, b)| a == b)
-        .count();
-    if same > 3 * LEAD_IN {
-        same - LEAD_IN
-    } else {
-        0
-    }
-}
-
-/// One line for a terminal, with hidden characters spelt out. Those that emoji are made of stay.
-fn shown(line: &str) -> String {
-    let spell = |character: char| match character {
-        '\t' => "    ".to_owned(),
-        '\u{200c}' | '\u{200d}' | '\u{fe0f}' => character.to_string(),
-        _ if is_invisible(character) => character.escape_unicode().to_string(),
-        _ => character.to_string(),
-    };
-    printable(&line.chars().map(spell).collect::<String>()).into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_long_deletion_does_not_hide_what_is_added() {
-        let shown = diff(
-            &(0..99).map(|n| format!("{n}\n")).collect::<String>(),
-            "new\u{1b}\n",
-        );
-        assert!(
-            shown.contains("+ new\\u{1b}") && shown.ends_with("0 more added, 76 more removed"),
-            "{shown}"
-        );
-    }
-
-    #[test]
-    fn a_change_at_the_end_of_a_long_line_is_in_view() {
-        let start = "word ".repeat(200);
-        assert!(diff(&format!("{start}old"), &format!("{start}new")).ends_with("word new"));
-    }
 }

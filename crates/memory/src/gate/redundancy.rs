@@ -7,13 +7,14 @@ use hookward_base::text::{count, printable};
 use hookward_base::{Config, Environment};
 
 use super::Outcome;
-use crate::cleanup::copy::{Likeness, SpecCopy};
+use crate::checks;
 use crate::cleanup::edits::Edits;
-use crate::cleanup::promote::{SPEC_CHECKS, findings, promotion};
+use crate::cleanup::promote::{SPEC_CHECKS, promotion};
+use crate::cleanup::redundant::{Likeness, SpecCopy};
 use crate::cleanup::{Plan, notes_of};
 use crate::lifecycle::{Error, Locations};
-use crate::model::locate::auto_memory_folder;
-use crate::model::{Note, Workspace, canon_files};
+use crate::locate::auto_memory_folder;
+use crate::model::{Note, Relevance, Workspace, canon_files};
 
 const MAX_NAMED: usize = 5;
 
@@ -28,13 +29,19 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
     else {
         return outcome;
     };
-    let workspaces = [Workspace::around(env, config, path, &Place::Notes(folder))];
+    let workspaces = [Workspace::around(
+        env,
+        config,
+        path,
+        &Place::Notes(folder),
+        Relevance::of("", &crate::text::read(path).unwrap_or_default()),
+    )];
     let (workspace, mut retiring, mut named) = (&workspaces[0], Vec::new(), Vec::new());
     for note in notes_of(&workspaces)
         .into_iter()
         .flat_map(|(_, notes)| notes)
     {
-        let found = findings(note, &SPEC_CHECKS, workspace);
+        let found = checks::run(&SPEC_CHECKS, note, workspace);
         let is_concerned = found
             .iter()
             .any(|finding| finding.related_file() == Some(path));
@@ -46,16 +53,16 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
         };
         let name = workspace.show(&note.path);
         match copy.likeness {
-            Likeness::Exact if config.user.memory.auto_promote => {
+            Likeness::Covered if copy.is_verbatim && config.user.memory.auto_promote => {
                 retiring.push((note, copy.section))
             }
-            Likeness::Exact | Likeness::Reworded => {
+            Likeness::Covered => {
                 named.push(format!("{name} is now redundant: {} says it", copy.section))
             }
             Likeness::Drifted(how) => {
                 named.push(format!("{name} now disagrees with the spec: {how}"))
             }
-            Likeness::Needed(_) => {}
+            Likeness::Needed(why) => named.push(format!("{name} now {why}")),
         }
     }
     let mut lines = Vec::new();

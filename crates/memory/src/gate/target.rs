@@ -7,8 +7,8 @@ use hookward_agents::places::memory::{Place, is_markdown, place_of};
 use hookward_base::paths::project_root;
 use hookward_base::{Config, Environment};
 
+use crate::locate::{auto_memory_folder, file_name, real_path, root_of_slug};
 use crate::model::loaded_instructions;
-use crate::model::locate::{auto_memory_folder, file_name, real_path, root_of_slug};
 
 /// What kind of memory `path` is, if any, and the config of the project that it belongs to.
 pub(super) fn locate(path: &Path, project: &Path, env: &Environment) -> (Option<Place>, Config) {

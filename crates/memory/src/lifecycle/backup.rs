@@ -15,7 +15,7 @@ use super::locations::Locations;
 use super::snapshot::{MAX_BYTES, Snapshot, digest};
 use super::store::{self, Lock};
 use super::tarball::{Packer, unpack};
-use crate::model::locate::{children, file_name};
+use crate::locate::{children, file_name};
 
 const ARCHIVE: &str = "memory.tar.gz";
 const MANIFEST: &str = "manifest.json";

@@ -1,7 +1,9 @@
 //! A planned change to some files, and its commit.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use hookward_base::Environment;
 use hookward_base::files::create_private_dir;
 
@@ -13,9 +15,9 @@ use super::locations::Locations;
 use super::snapshot::Snapshot;
 use super::store::Lock;
 use super::swap::Swap;
-use crate::model::locate::real_path;
+use crate::lifecycle::provenance::Provenance;
+use crate::locate::real_path;
 use crate::model::{Kind, Note, Workspace};
-use crate::provenance::Provenance;
 use crate::text::decode;
 
 /// One file's content as it was read, and as it should be. `None` is no file.
@@ -29,6 +31,8 @@ pub(super) struct Step {
 pub struct Change {
     pub(super) command: String,
     pub(super) steps: Vec<Step>,
+    /// The position of each file's step.
+    positions: HashMap<OsString, usize>,
     /// The edited notes whose new text is to count as having passed the gate.
     vouched: Vec<PathBuf>,
 }
@@ -39,6 +43,7 @@ impl Change {
         Self {
             command: command.to_owned(),
             steps: Vec::new(),
+            positions: HashMap::default(),
             vouched: Vec::new(),
         }
     }
@@ -47,10 +52,11 @@ impl Change {
         self.steps.is_empty()
     }
 
-    pub(crate) fn touches(&self, path: &Path) -> bool {
-        self.steps
-            .iter()
-            .any(|step| step.path.as_os_str() == path.as_os_str())
+    /// What the file is to hold, if a step writes it.
+    pub(crate) fn planned(&self, path: &Path) -> Option<&Snapshot> {
+        self.steps[*self.positions.get(path.as_os_str())?]
+            .after
+            .as_ref()
     }
 
     /// Plans a new file. The commit fails if one is there by then.
@@ -70,11 +76,7 @@ impl Change {
         edit: impl FnOnce(&str) -> String,
     ) -> Result<(), Error> {
         let (path, on_disk) = read_note(workspace, note)?;
-        let planned = self
-            .steps
-            .iter()
-            .find(|step| step.path == path)
-            .and_then(|step| step.after.as_ref());
+        let planned = self.planned(&path);
         let current = &planned.unwrap_or(&on_disk).bytes;
         let edited = edit_as_text(current, edit)
             .ok_or_else(|| Error::unusable(&path, "its encoding is damaged; save it as UTF-8"))?;
@@ -101,11 +103,11 @@ impl Change {
     }
 
     pub(crate) fn plan(&mut self, path: &Path, before: Option<Snapshot>, after: Option<Snapshot>) {
-        match self
-            .steps
-            .iter_mut()
-            .find(|step| step.path.as_os_str() == path.as_os_str())
-        {
+        let at = *self
+            .positions
+            .entry(path.into())
+            .or_insert(self.steps.len());
+        match self.steps.get_mut(at) {
             Some(step) => step.after = after,
             None => self.steps.push(Step {
                 path: path.to_owned(),

@@ -13,7 +13,7 @@ use super::locations::Locations;
 use super::snapshot::Snapshot;
 use super::swap::Swap;
 use super::{fault, store};
-use crate::model::locate::{children, file_name};
+use crate::locate::{children, file_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

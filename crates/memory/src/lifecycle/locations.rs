@@ -8,8 +8,8 @@ use hookward_base::files::is_absent;
 use serde::{Deserialize, Serialize};
 
 use super::error::{At, Error};
+use crate::locate::{auto_memory_folder, real_path};
 use crate::model::Workspace;
-use crate::model::locate::{auto_memory_folder, real_path};
 
 /// Where memory is.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]

@@ -22,6 +22,7 @@ mod fault;
 mod journal;
 mod locations;
 mod projects;
+pub mod provenance;
 mod restore;
 mod snapshot;
 pub(crate) mod store;
@@ -29,6 +30,7 @@ mod swap;
 mod tarball;
 #[cfg(test)]
 mod tests;
+mod ticket;
 
 pub use backup::{Backup, back_up, backups};
 pub use change::Change;
@@ -39,3 +41,4 @@ pub use locations::Locations;
 pub use projects::{Projects, Selection};
 pub use restore::{Restored, restore, undo};
 pub(crate) use snapshot::{Snapshot, digest};
+pub use ticket::Ticket;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hookward_base::{Config, Environment, NoHome};
 
 use super::{Error, Locations};
-use crate::model::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
+use crate::locate::{auto_memory_folder, children, file_name, real_path, root_of_slug};
 use crate::model::{Scope, Workspace};
 
 /// Which memory to read, besides the current project's and the user's global files.

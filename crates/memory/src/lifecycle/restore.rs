@@ -12,7 +12,7 @@ use super::journal::{Journal, State};
 use super::locations::Locations;
 use super::snapshot::Snapshot;
 use super::store::Lock;
-use crate::model::locate::real_path;
+use crate::locate::real_path;
 
 #[derive(Debug)]
 pub struct Restored {

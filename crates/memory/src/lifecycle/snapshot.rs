@@ -9,7 +9,7 @@ use hookward_base::digest::sha256_hex;
 use hookward_base::files::{is_absent, read_regular};
 use hookward_base::platform;
 
-use crate::model::locate::real_path;
+use crate::locate::real_path;
 
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 const PRIVATE: u32 = 0o600;

@@ -13,6 +13,8 @@ use super::change::Change;
 use super::error::{At, Error};
 use super::snapshot::{MAX_BYTES, Snapshot};
 
+/// In seconds.
+pub(crate) const DAY: i64 = 24 * 60 * 60;
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize)]
@@ -77,6 +79,25 @@ pub(crate) fn put(path: &Path, text: &str, durable: bool) -> io::Result<()> {
 
 pub(crate) fn now(env: &Environment) -> jiff::Timestamp {
     jiff::Timestamp::try_from(env.now()).unwrap_or_default()
+}
+
+/// The time, in seconds since 1970.
+pub(crate) fn seconds(env: &Environment) -> i64 {
+    now(env).as_second()
+}
+
+/// A name for `parts` that is the same in every run and every release.
+pub(crate) fn name_for(parts: &[&str]) -> String {
+    hookward_base::digest::sha256_hex(parts.join("\0").as_bytes(), 32)
+}
+
+/// Writes a record that has its own `version` field.
+pub(crate) fn save(path: &Path, record: &impl Serialize) -> io::Result<()> {
+    put(path, &serde_json::to_string(record)?, true)
+}
+
+pub(crate) fn load<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
+    Ok(serde_json::from_slice(&read_regular(path, MAX_BYTES)?)?)
 }
 
 /// Held while memory is changed. The system releases it if the process dies.

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use jiff::civil::Date;
 
 use super::Note;
-use crate::checks::{self, Excuse};
 use crate::finding::Finding;
+use crate::rules::{Excuse, Rule};
 use crate::text::{Lines, Role, find_date};
 
 const MARKER: &str = "hookward:allow";
@@ -83,11 +83,10 @@ impl Allowance {
                 .starts_with(|c: char| c.is_ascii_digit())
         };
         let until = self.text.split("until").skip(1).find(is_dated);
-        let is_in_place = match checks::find(finding.check).map(|check| check.excuse) {
+        let is_in_place = match Rule::find(finding.check).map(|rule| rule.excuse) {
             Some(Excuse::Beside) => self.lines.contains(&finding.line),
             Some(Excuse::InFile) => true,
-            Some(Excuse::Never) => false,
-            None => crate::deep::is_rule(finding.check) && self.lines.contains(&finding.line),
+            Some(Excuse::Never) | None => false,
         };
         is_in_place
             && named.split([',', ' ']).any(|id| id == finding.check)

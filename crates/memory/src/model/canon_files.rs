@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hookward_agents::places::memory::{covers, is_instruction_name, is_markdown};
 
 use super::Reader;
-use super::locate::{children, file_name, file_stem};
+use crate::locate::{children, file_name, file_stem};
 use crate::text::is_among;
 
 /// A folder or a document with one of these words in its name is canon.

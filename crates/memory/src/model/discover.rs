@@ -12,8 +12,8 @@ use hookward_core::secret_files;
 
 use super::canon_files::{is_document, matching};
 use super::imports::{MAX_HOPS, imports};
-use super::locate::{children, file_name};
-use super::{Kind, Note, Reach, Reader};
+use super::{Kind, Note, Reach, Reader, Relevance};
+use crate::locate::{children, file_name};
 
 pub(super) struct Discovery<'a> {
     env: &'a Environment,
@@ -119,6 +119,26 @@ impl<'a> Discovery<'a> {
         }
     }
 
+    /// The index of `folder`, and the notes that have most in common with a write.
+    pub(super) fn nearest_in(&mut self, folder: &Path, relevance: &Relevance) {
+        let place = Place::Notes(folder.to_owned());
+        let mut paths = self.reader.files_under(folder);
+        paths.retain(|path| is_markdown(path));
+        let (indexes, notes): (Vec<_>, Vec<_>) = paths
+            .into_iter()
+            .partition(|path| file_name(path).eq_ignore_ascii_case("MEMORY.md"));
+        let mut texts: Vec<_> = notes
+            .iter()
+            .map(|path| self.reader.read(path).unwrap_or_default())
+            .collect();
+        for at in relevance.choose(&Vec::from_iter(texts.iter().map(String::as_str))) {
+            self.add(&notes[at], &place, || Some(std::mem::take(&mut texts[at])));
+        }
+        for index in indexes {
+            self.read(&index, &place);
+        }
+    }
+
     fn rules(&mut self, folder: &Path, reach: Reach, always_loaded: bool) {
         for path in self
             .reader
@@ -149,6 +169,16 @@ impl<'a> Discovery<'a> {
     }
 
     fn read(&mut self, path: &Path, place: &Place) -> Option<&mut Note> {
+        let reader = self.reader;
+        self.add(path, place, || reader.read(path))
+    }
+
+    fn add(
+        &mut self,
+        path: &Path,
+        place: &Place,
+        text: impl FnOnce() -> Option<String>,
+    ) -> Option<&mut Note> {
         let metadata = path.metadata().ok();
         if metadata
             .as_ref()
@@ -156,7 +186,7 @@ impl<'a> Discovery<'a> {
         {
             return None;
         }
-        let mut note = Note::new(path, place, self.reader.read(path)?, self.reader);
+        let mut note = Note::new(path, place, text()?, self.reader);
         note.modified =
             metadata.and_then(|metadata| jiff::Timestamp::try_from(metadata.modified().ok()?).ok());
         self.notes.push(note);

@@ -25,7 +25,7 @@ impl Import {
                 .path
                 .extension()
                 .is_some_and(|extension| extension == "txt");
-        is_text && secret_files::classify(&super::locate::real_path(&self.path)).is_none()
+        is_text && secret_files::classify(&crate::locate::real_path(&self.path)).is_none()
     }
 }
 

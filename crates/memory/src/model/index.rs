@@ -6,7 +6,7 @@ use hookward_base::paths::normalize;
 use percent_encoding::percent_decode_str;
 
 use super::Note;
-use super::locate::{file_name, file_stem};
+use crate::locate::{file_name, file_stem};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -54,10 +54,9 @@ impl Index {
         }
     }
 
-    pub(crate) fn has_entry_on(&self, line: usize) -> bool {
-        self.entries
-            .binary_search_by_key(&line, |entry| entry.line)
-            .is_ok()
+    pub(crate) fn entries_on(&self, line: usize) -> &[Entry] {
+        let start = self.entries.partition_point(|entry| entry.line < line);
+        &self.entries[start..self.entries.partition_point(|entry| entry.line <= line)]
     }
 }
 

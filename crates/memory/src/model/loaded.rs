@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
 
-use super::Reader;
 use super::imports::{MAX_HOPS, imports};
-use super::locate::{children, real_path};
+use crate::locate::{children, real_path};
+use crate::text;
 use crate::text::Document;
 
 /// The real paths of the main instruction files, and of what they import.
@@ -29,9 +29,7 @@ pub fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
     for _ in 0..=MAX_HOPS {
         loaded.extend(files.iter().map(|file| real_path(file)));
         let imported_by = |file: &PathBuf| {
-            let text = Reader::try_read(file)
-                .ok()
-                .filter(|text| text.contains('@'))?;
+            let text = text::read(file).ok().filter(|text| text.contains('@'))?;
             Some(imports(file, &Document::parse(&text), env))
         };
         files = files

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use hookward_agents::places::memory::Place;
 use jiff::Timestamp;
 
-use super::locate::{file_name, file_stem};
-use super::{Index, Reader};
-use crate::succession::Replacing;
+use super::{Allowance, Index, Reader};
+use crate::locate::{file_name, file_stem};
 use crate::text::{Document, Role, Sentence, find_date, is_among};
 
 const CHECKPOINT_WORDS: &str = "checkpoint handoff handover session resume wip progress snapshot";
@@ -62,7 +61,7 @@ pub(crate) struct Note {
     pub(crate) modified: Option<Timestamp>,
     pub(crate) secrets: Vec<Secret>,
     index: OnceCell<Index>,
-    pub(crate) replacing: OnceCell<Replacing>,
+    allowances: OnceCell<Vec<Allowance>>,
 }
 
 impl Note {
@@ -94,12 +93,16 @@ impl Note {
             modified: None,
             secrets,
             index: OnceCell::new(),
-            replacing: OnceCell::new(),
+            allowances: OnceCell::new(),
         }
     }
 
     pub(crate) fn file_name(&self) -> &str {
         file_name(&self.path)
+    }
+
+    pub(crate) fn allowances(&self) -> &[Allowance] {
+        self.allowances.get_or_init(|| Allowance::all_in(self))
     }
 
     /// The text after the frontmatter.
@@ -152,12 +155,27 @@ impl Note {
 
     /// What a reader sees, code blocks included. An index's entries are left out: they repeat their notes.
     pub(crate) fn visible(&self) -> impl Iterator<Item = &Sentence> {
-        self.document.sentences.iter().filter(|sentence| {
-            !matches!(sentence.role, Role::Comment | Role::Metadata)
-                && self
-                    .index()
-                    .is_none_or(|index| !index.has_entry_on(sentence.line))
-        })
+        let is_shown = |it: &&Sentence| !matches!(it.role, Role::Comment | Role::Metadata);
+        self.document
+            .sentences
+            .iter()
+            .filter(is_shown)
+            .filter(|it| !self.is_entry(it))
+    }
+
+    /// Whether `sentence` is on a line of an index that lists a note.
+    pub(crate) fn is_entry(&self, sentence: &Sentence) -> bool {
+        self.index()
+            .is_some_and(|index| !index.entries_on(sentence.line).is_empty())
+    }
+
+    /// A frontmatter value.
+    pub(crate) fn field_sentence(&self, key: &str) -> Option<&Sentence> {
+        let line = self.document.frontmatter.as_ref()?.field(key)?.line;
+        self.document
+            .sentences
+            .iter()
+            .find(|sentence| sentence.line == line)
     }
 
     /// What it says in words.
@@ -168,8 +186,7 @@ impl Note {
 
     /// What it asserts: its prose without headings, reasons and advice on applying it.
     pub(crate) fn claims(&self) -> impl Iterator<Item = &Sentence> {
-        self.visible()
-            .filter(|sentence| matches!(sentence.role, Role::Prose | Role::TableRow))
+        self.visible().filter(|sentence| sentence.is_claim())
     }
 
     /// Whether an agent could have both files in its context at once.

@@ -6,16 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use hookward_base::files::{is_absent, read_regular};
+use hookward_base::files::is_absent;
 use hookward_base::{Config, Environment};
 use hookward_core::{Origin, Reach, Scanner};
 use hookward_scan::Policy;
 
 use super::note::Secret;
 use crate::finding::Notices;
-use crate::text::{Lines, decode, is_among};
+use crate::text::{Lines, is_among};
 
-const MAX_FILE_BYTES: u64 = 8 << 20;
 const MAX_DEPTH: usize = 8;
 /// A walk stops after this many entries, should config name something vast.
 const MAX_ENTRIES: usize = 100_000;
@@ -44,14 +43,10 @@ impl Reader {
         }
     }
 
-    pub(crate) fn try_read(path: &Path) -> io::Result<String> {
-        read_regular(path, MAX_FILE_BYTES).map(|bytes| decode(&bytes))
-    }
-
     /// `None` if the file is missing, or unreadable, which is noticed.
     pub(crate) fn read(&self, path: &Path) -> Option<String> {
         let is_trouble = |error: &io::Error| !is_absent(error) || path.is_symlink();
-        Self::try_read(path)
+        crate::text::read(path)
             .inspect_err(|error| {
                 if is_trouble(error) {
                     self.notices.unreadable(path, error)

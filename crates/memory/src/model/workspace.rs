@@ -1,22 +1,21 @@
 //! Everything that a check may look at: one project's memory, its canon and its code.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use hookward_agents::places::memory::Place;
 use hookward_base::{Config, Environment, NoHome};
 use jiff::civil::Date;
 
 use super::discover::Discovery;
-use super::locate::auto_memory_folder;
-use super::{Canon, Kind, Note, Reach, Reader, canon_files};
-use crate::compare::{TermIndex, terms_of};
+use super::links::Links;
+use super::{Canon, Kind, Note, Reach, Reader, Relevance, canon_files};
+use crate::compare::{Library, TermIndex};
 use crate::finding::{Finding, Notice};
+use crate::locate::auto_memory_folder;
 use crate::project::{Effort, Project};
-use crate::text::Sentence;
-
-/// How many similar notes or sentences are worth a close look.
-const CANDIDATES: usize = 12;
 
 /// Which files to read besides the project's own.
 #[derive(Debug, Clone, Default)]
@@ -35,9 +34,16 @@ pub struct Workspace<'a> {
     pub(crate) reader: Reader,
     has_project: bool,
     canon: OnceCell<Canon>,
-    by_note: OnceCell<TermIndex>,
-    /// With the note and the position of each sentence.
-    by_sentence: OnceCell<(TermIndex, Vec<(usize, usize)>)>,
+    by_path: OnceCell<HashMap<OsString, usize>>,
+    /// Each folder of notes, with the position of its index.
+    folders: OnceCell<Vec<(PathBuf, Option<usize>)>>,
+    pub(super) by_note: OnceCell<TermIndex>,
+    pub(super) library: OnceCell<Library>,
+    pub(super) links: OnceCell<Links>,
+    /// Whether several projects read each folder of notes.
+    pub(super) shared: RefCell<HashMap<PathBuf, bool>>,
+    /// For the gate, what the write adds. Only the files nearest to it are compared.
+    relevance: Option<Relevance>,
 }
 
 impl<'a> Workspace<'a> {
@@ -71,27 +77,29 @@ impl<'a> Workspace<'a> {
         config: &'a Config,
         path: &Path,
         place: &Place,
+        relevance: Relevance,
     ) -> Self {
         let mut workspace = Self::empty(env, config, Effort::Quick);
         let mut found = Discovery::new(env, &workspace.reader);
         found.skip(path);
         match place {
-            Place::Notes(folder) => found.folder(folder, false),
+            Place::Notes(folder) => found.nearest_in(folder, &relevance),
             _ => auto_memory_folder(env, &config.root)
                 .iter()
-                .for_each(|folder| found.folder(folder, false)),
+                .for_each(|folder| found.nearest_in(folder, &relevance)),
         }
         found.global_instructions(&config.root);
         found.project_instructions(&config.root);
         found.added(config);
         workspace.notes = found.notes;
+        workspace.relevance = Some(relevance);
         workspace
     }
 
     fn empty(env: &'a Environment, config: &'a Config, effort: Effort) -> Self {
         let reader = Reader::new(env, config);
         let project = Project::new(env, &config.root, effort, reader.notices.clone());
-        let (canon, by_note, by_sentence) = Default::default();
+        let (canon, by_note, library, links, shared) = Default::default();
         Self {
             env,
             config,
@@ -100,8 +108,13 @@ impl<'a> Workspace<'a> {
             reader,
             has_project: true,
             canon,
+            by_path: OnceCell::new(),
+            folders: OnceCell::new(),
             by_note,
-            by_sentence,
+            library,
+            links,
+            shared,
+            relevance: None,
         }
     }
 
@@ -152,11 +165,10 @@ impl<'a> Workspace<'a> {
                 &self.reader,
             );
             paths.retain(|path| {
-                !self.notes.iter().any(|note| {
-                    note.kind != Kind::Instructions && note.path.as_os_str() == path.as_os_str()
-                })
+                self.note_at(path)
+                    .is_none_or(|note| note.kind == Kind::Instructions)
             });
-            Canon::read(paths, &self.reader)
+            Canon::read(paths, &self.reader, self.relevance.as_ref())
         })
     }
 
@@ -165,12 +177,14 @@ impl<'a> Workspace<'a> {
         self.reader.notices.to_vec()
     }
 
-    /// Notes are masked as they are read; this covers what a message takes from manifests and git.
-    pub(crate) fn redacted(&self, finding: Finding) -> Finding {
-        Finding {
-            message: self.reader.redact(&finding.message),
-            ..finding
-        }
+    /// Notes are masked as they are read; this covers what a finding takes from manifests and git.
+    pub(crate) fn redacted(&self, mut finding: Finding) -> Finding {
+        finding.message = self.reader.redact(&finding.message);
+        finding.evidence.commit_subject = finding
+            .evidence
+            .commit_subject
+            .map(|it| self.reader.redact(&it));
+        finding
     }
 
     /// In UTC.
@@ -181,9 +195,49 @@ impl<'a> Workspace<'a> {
 
     /// The `MEMORY.md` of the folder that `note` is in.
     pub(crate) fn index_of(&self, note: &Note) -> Option<&Note> {
-        self.notes
+        let (_, index) = self
+            .folders()
             .iter()
-            .find(|other| other.kind == Kind::Index && other.folder == note.folder)
+            .find(|(folder, _)| Some(folder) == note.folder.as_ref())?;
+        Some(&self.notes[(*index)?])
+    }
+
+    fn folders(&self) -> &[(PathBuf, Option<usize>)] {
+        self.folders.get_or_init(|| {
+            let (mut folders, mut start) = (Vec::new(), 0);
+            for run in self.notes.chunk_by(|a, b| a.folder == b.folder) {
+                let index = run.iter().position(|it| it.kind == Kind::Index);
+                folders.extend(
+                    run[0]
+                        .folder
+                        .clone()
+                        .map(|folder| (folder, index.map(|at| start + at))),
+                );
+                start += run.len();
+            }
+            folders
+        })
+    }
+
+    pub(crate) fn note_at(&self, path: &Path) -> Option<&Note> {
+        let paths = || {
+            self.notes
+                .iter()
+                .map(|it| it.path.clone().into())
+                .zip(0..)
+                .collect()
+        };
+        Some(&self.notes[*self.by_path.get_or_init(paths).get(path.as_os_str())?])
+    }
+
+    /// False if its rule is switched off, or an allow comment excuses it.
+    pub(crate) fn stands(&self, finding: &Finding) -> bool {
+        let mut allowances = self
+            .note_at(&finding.file)
+            .into_iter()
+            .flat_map(Note::allowances);
+        !crate::rules::is_disabled(finding.check, self.config)
+            && !allowances.any(|it| it.excuses(finding, self.today()))
     }
 
     /// Whether this project's code and specs can bear out or refute `note`.
@@ -199,7 +253,7 @@ impl<'a> Workspace<'a> {
 
     /// `path` as a person in the project would write it, without any secret in its name.
     pub fn show(&self, path: &Path) -> String {
-        let folders = self.notes.iter().filter_map(|note| note.folder.as_deref());
+        let folders = self.folders().iter().map(|(folder, _)| folder.as_path());
         let inside = folders
             .chain([self.root()])
             .find_map(|folder| path.strip_prefix(folder).ok());
@@ -215,52 +269,5 @@ impl<'a> Workspace<'a> {
             (None, None) => path.display().to_string(),
         };
         self.reader.redact(&shown)
-    }
-
-    /// The other files that have most words in common with `note`.
-    pub(crate) fn similar_notes(&self, note: &Note) -> Vec<&Note> {
-        let search = self
-            .by_note
-            .get_or_init(|| TermIndex::new(self.notes.iter().map(|it| terms_of(it.prose()))));
-        let terms = terms_of(note.prose());
-        let found = search
-            .closest(&terms, (terms.len() / 5).max(3), CANDIDATES)
-            .into_iter()
-            .map(|at| &self.notes[at]);
-        found.filter(|other| note.is_read_with(other)).collect()
-    }
-
-    /// The claims in other files that share at least `least` of `terms`.
-    pub(crate) fn similar_claims(
-        &self,
-        note: &Note,
-        terms: &[u32],
-        least: usize,
-    ) -> Vec<(&Note, &Sentence)> {
-        let sentence = |(note, at): &(usize, usize)| {
-            (
-                &self.notes[*note],
-                &self.notes[*note].document.sentences[*at],
-            )
-        };
-        let (search, places) = self.by_sentence.get_or_init(|| {
-            let positions = self.notes.iter().enumerate().flat_map(|(number, note)| {
-                let all = &note.document.sentences;
-                note.claims()
-                    .filter_map(move |claim| Some((number, all.element_offset(claim)?)))
-            });
-            let places: Vec<_> = positions.collect();
-            (
-                TermIndex::new(places.iter().map(|place| sentence(place).1.terms())),
-                places,
-            )
-        });
-        let found = search
-            .closest(terms, least, CANDIDATES)
-            .into_iter()
-            .map(|at| sentence(&places[at]));
-        found
-            .filter(|(other, _)| note.is_read_with(other))
-            .collect()
     }
 }

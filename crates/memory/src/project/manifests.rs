@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Project, is_sample};
-use crate::model::Reader;
+use crate::text;
 use crate::text::is_among;
 
 const NAMES: &str = "package.json composer.json deno.json deno.jsonc Makefile makefile GNUmakefile justfile Justfile .justfile Containerfile \
@@ -34,6 +34,15 @@ impl Manifest {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// The content of a JSON or TOML manifest.
+    pub(super) fn data(&self) -> Option<serde_json::Value> {
+        match self.name().rsplit('.').next()? {
+            "json" => serde_json::from_str(&self.text).ok(),
+            "toml" | "Pipfile" => toml::from_str(&self.text).ok(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_sample(&self) -> bool {
         is_sample(&self.path)
     }
@@ -49,12 +58,8 @@ impl Project {
                 .filter(|path| is_manifest(path))
                 .collect();
             paths.sort_by_key(|path| path.matches('/').count());
-            let read = |path: &String| {
-                Some(Manifest::new(
-                    path,
-                    Reader::try_read(&self.root.join(path)).ok()?,
-                ))
-            };
+            let read =
+                |path: &String| Some(Manifest::new(path, text::read(&self.root.join(path)).ok()?));
             paths
                 .into_iter()
                 .take(MAX_MANIFESTS)

@@ -1,6 +1,9 @@
 //! What the code, the manifests and git's history say. Each part is worked out on first need.
 
+mod definition;
 mod manifests;
+mod past;
+mod paths;
 mod pins;
 pub(crate) mod scripts;
 mod symbols;
@@ -11,33 +14,31 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use hookward_base::Environment;
-use hookward_git::history::{self, Deletion, History, Hunk};
+use hookward_git::BlobReader;
+use hookward_git::history::{self, History};
 use hookward_git::{Git, GitError};
 
-use crate::finding::{Finding, Notices};
+use crate::finding::Notices;
 use crate::text::is_among;
 
 pub(crate) use manifests::Manifest;
+pub(crate) use past::Removal;
+
+const SOURCE_EXTENSIONS: &str = "ts tsx js jsx mjs cjs vue svelte py rs go rb java kt kts scala swift \
+    c cc cpp h hpp cs php ex exs dart lua zig sh";
 
 const SAMPLE_FOLDERS: &str = "node_modules vendor third_party fixtures __fixtures__ testdata template templates \
     example examples samples";
 
 /// The gate runs while the agent waits, so it looks less far than the audit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Effort {
     Quick,
+    #[default]
     Thorough,
 }
 
-/// The commit that took something away, and what it put in its place.
-#[derive(Debug, Clone)]
-pub(crate) struct Removal {
-    pub(crate) commit: String,
-    /// The file that it was, or was in.
-    pub(crate) path: String,
-    pub(crate) replacement: Option<String>,
-}
-
+#[derive(Default)]
 pub(crate) struct Project {
     root: PathBuf,
     /// `None` outside a repository.
@@ -45,15 +46,19 @@ pub(crate) struct Project {
     effort: Effort,
     notices: Notices,
     files: OnceCell<Vec<String>>,
-    history: OnceCell<Option<History>>,
-    deletions: OnceCell<HashMap<String, Vec<Deletion>>>,
+    history: OnceCell<History>,
+    /// Positions among the history's edits: by path, and the deletions by each name in their path.
+    versions: OnceCell<HashMap<String, Vec<usize>>>,
+    deletions: OnceCell<HashMap<String, Vec<usize>>>,
+    blobs: RefCell<Option<BlobReader>>,
     manifests: OnceCell<Vec<Manifest>>,
     pins: OnceCell<Vec<versions::Pin>>,
-    /// By commit.
-    renames: RefCell<HashMap<String, Vec<(String, String)>>>,
-    dates: RefCell<HashMap<String, String>>,
-    script_changes: RefCell<HashMap<scripts::Runner, Vec<Hunk>>>,
+    constants: OnceCell<HashMap<String, Vec<(String, String)>>>,
+    /// Answers already worked out.
+    removed_paths: RefCell<HashMap<String, Option<Removal>>>,
     symbols: RefCell<HashMap<String, Option<Removal>>>,
+    past_scripts: RefCell<HashMap<scripts::Runner, Vec<(Manifest, Removal)>>>,
+    work_trees: OnceCell<Vec<String>>,
 }
 
 impl Project {
@@ -62,22 +67,51 @@ impl Project {
             .join(".git")
             .exists()
             .then(|| Git::in_folder(env, root));
-        let (files, history, deletions, manifests, pins, renames, dates, script_changes, symbols) =
-            Default::default();
         Self {
             root: root.to_owned(),
             git,
             effort,
             notices,
-            files,
-            history,
-            deletions,
-            manifests,
-            pins,
-            renames,
-            dates,
-            script_changes,
-            symbols,
+            ..Self::default()
+        }
+    }
+
+    /// Whether each work tree has `path` committed as it is here. True if there is only one.
+    pub(crate) fn is_same_in_all_work_trees(&self, path: &Path) -> bool {
+        let Some(git) = &self.git else { return true };
+        let heads = self.work_trees.get_or_init(|| {
+            self.answer(history::work_tree_heads(git))
+                .unwrap_or_default()
+        });
+        let path = if path.as_os_str().is_empty() {
+            ".".into()
+        } else {
+            path.to_string_lossy()
+        };
+        heads.len() <= 1
+            || heads
+                .iter()
+                .all(|head| history::is_as_in(git, head, &path).unwrap_or(false))
+    }
+
+    /// A question that git cannot answer is a limit on the run, never a finding.
+    fn answer<T>(&self, result: Result<T, GitError>) -> Option<T> {
+        result
+            .inspect_err(|error| self.notice_gap(&error.to_string()))
+            .ok()
+    }
+
+    fn notice_gap(&self, cause: &str) {
+        const OPENING: &str = "git could not show everything";
+        if !self
+            .notices
+            .to_vec()
+            .iter()
+            .any(|notice| notice.message.starts_with(OPENING))
+        {
+            self.notices.limit(format!(
+                "{OPENING} (objects may be missing), so some references were not checked: {cause}"
+            ));
         }
     }
 
@@ -114,9 +148,9 @@ impl Project {
                 .as_ref()
                 .and_then(|git| self.answer(history::current_files(git, !self.is_too_large())))
                 .unwrap_or_else(|| {
-                    let top = crate::model::locate::children(&self.root);
+                    let top = crate::locate::children(&self.root);
                     top.iter()
-                        .map(|path| crate::model::locate::file_name(path).to_owned())
+                        .map(|path| crate::locate::file_name(path).to_owned())
                         .collect()
                 })
         })
@@ -126,139 +160,6 @@ impl Project {
     pub(crate) fn has(&self, path: &str) -> bool {
         self.root.join(path).symlink_metadata().is_ok()
             || self.files().iter().any(|file| holds(file, path))
-    }
-
-    /// How the file or folder `path` went, if it was once tracked and is neither present nor ignored now.
-    pub(crate) fn removed_path(&self, path: &str) -> Option<Removal> {
-        let name = path.rsplit('/').next()?;
-        let candidates: Vec<_> = self
-            .deletions()
-            .get(name)?
-            .iter()
-            .filter(|it| holds(&it.path, path))
-            .collect();
-        let from_top = |deletion: &&&Deletion| Path::new(&deletion.path).starts_with(path);
-        let deletion = candidates.iter().find(from_top).or(candidates.first())?;
-        let git = self.git.as_ref()?;
-        if self.has(path) || self.answer(history::is_ignored(git, &deletion.path)) != Some(false) {
-            return None;
-        }
-        let tail = &deletion.path[deletion.path.rfind(path)? + path.len()..];
-        let replacement = self
-            .moved_to(deletion)
-            .and_then(|new| Some(new.strip_suffix(tail)?.to_owned()));
-        Some(Removal {
-            commit: deletion.commit.clone(),
-            path: deletion.path.clone(),
-            replacement,
-        })
-    }
-
-    /// Where a file is now, following later moves too.
-    fn moved_to(&self, deletion: &Deletion) -> Option<String> {
-        const MAX_MOVES: usize = 8;
-        let (history, mut deletion) = (self.history()?, deletion);
-        for _ in 0..MAX_MOVES {
-            let mut renames = self.renames.borrow_mut();
-            let moves = renames.entry(deletion.commit.clone()).or_insert_with(|| {
-                let similar = self.answer(history.renames(&deletion.commit, false));
-                similar
-                    .or_else(|| history.renames(&deletion.commit, true).ok())
-                    .unwrap_or_default()
-            });
-            let (_, new) = moves.iter().find(|(old, _)| *old == deletion.path)?;
-            if self.root.join(new).exists() {
-                return Some(new.clone());
-            }
-            deletion = self
-                .deletions()
-                .get(new.rsplit('/').next()?)?
-                .iter()
-                .find(|later| later.path == *new)?;
-        }
-        None
-    }
-
-    /// Each deletion under its file's name and under each of its folders' names, newest first.
-    fn deletions(&self) -> &HashMap<String, Vec<Deletion>> {
-        self.deletions.get_or_init(|| {
-            let mut by_name = HashMap::<String, Vec<Deletion>>::default();
-            let all = self
-                .history()
-                .and_then(|history| self.answer(history.deletions()))
-                .unwrap_or_default();
-            for deletion in all
-                .iter()
-                .filter(|deletion| !deletion.path.contains("node_modules/"))
-            {
-                for name in deletion.path.split('/') {
-                    by_name
-                        .entry(name.to_owned())
-                        .or_default()
-                        .push(deletion.clone());
-                }
-            }
-            by_name
-        })
-    }
-
-    fn history(&self) -> Option<&History> {
-        let limit = if self.effort == Effort::Quick {
-            300
-        } else {
-            10_000
-        };
-        let read = || {
-            let history = self.answer(History::recent(self.git.clone()?, limit))?;
-            if history.commit_count() == limit {
-                self.notices.limit(format!(
-                    "only the last {limit} commits were searched for removals"
-                ));
-            }
-            Some(history)
-        };
-        self.history.get_or_init(read).as_ref()
-    }
-
-    /// "1a2b3c4 (2026-01-31)".
-    pub(crate) fn describe_commit(&self, commit: &str) -> String {
-        let mut dates = self.dates.borrow_mut();
-        let date = dates.entry(commit.to_owned()).or_insert_with(|| {
-            self.history()
-                .and_then(|history| history.date(commit).ok())
-                .map(|date| format!(" ({date})"))
-                .unwrap_or_default()
-        });
-        format!("{commit:.7}{date}")
-    }
-
-    /// A question that git cannot answer is a limit on the run, never a finding.
-    fn answer<T>(&self, result: Result<T, GitError>) -> Option<T> {
-        const OPENING: &str = "git could not show everything";
-        let is_first = || {
-            !self
-                .notices
-                .to_vec()
-                .iter()
-                .any(|notice| notice.message.starts_with(OPENING))
-        };
-        if let Some(error) = result.as_ref().err().filter(|_| is_first()) {
-            self.notices.limit(format!(
-                "{OPENING} (objects may be missing), so some references were not checked: {error}"
-            ));
-        }
-        result.ok()
-    }
-}
-
-impl Finding {
-    pub(crate) fn proved_by(mut self, removal: Removal) -> Self {
-        if let Some(new) = &removal.replacement {
-            self.fix = format!("Write {new}.");
-        }
-        (self.evidence.commit, self.evidence.replacement) =
-            (Some(removal.commit), removal.replacement);
-        self
     }
 }
 
@@ -282,5 +183,5 @@ pub(crate) fn is_sample(path: &str) -> bool {
 
 pub(crate) fn is_source(path: &str) -> bool {
     path.rsplit_once('.')
-        .is_some_and(|(_, extension)| is_among(extension, symbols::SOURCE_EXTENSIONS))
+        .is_some_and(|(_, extension)| is_among(extension, SOURCE_EXTENSIONS))
 }

@@ -6,6 +6,10 @@ use super::Manifest;
 use super::versions::{Pin, canonical};
 use crate::text::is_among;
 
+/// Tables whose keys are packages or tools, besides those called dependencies.
+const PACKAGE_TABLES: &str =
+    "engines volta require require-dev packages dev-packages dependency-groups tools versions";
+
 pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
     let (name, text) = (manifest.name(), manifest.text.as_str());
     let lines = || {
@@ -13,40 +17,14 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
             .map(str::trim)
             .filter(|line| !line.starts_with(['#', '/']))
     };
-    let json = name
-        .ends_with(".json")
-        .then(|| serde_json::from_str::<Value>(text).ok())
-        .flatten()
-        .unwrap_or_default();
+    let data = manifest.data();
     let pairs: Vec<(&str, &str)> = match name {
-        "package.json" | "composer.json" => {
-            let tables =
-                "dependencies devDependencies peerDependencies engines volta require require-dev"
-                    .split(' ');
-            let entries = tables
-                .filter_map(|key| json.get(key)?.as_object())
-                .flatten();
-            let manager = json
-                .get("packageManager")
-                .and_then(|value| value.as_str()?.split_once('@'));
-            entries
-                .filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)))
-                .chain(manager)
-                .collect()
-        }
+        _ if data.is_some() => data.iter().flat_map(|data| in_table("", data)).collect(),
         ".nvmrc" => vec![("node", text.trim())],
         _ if name.starts_with('.') && name.ends_with("-version") => {
             vec![(name[1..].trim_end_matches("-version"), text.trim())]
         }
-        "rust-toolchain" | "rust-toolchain.toml" => lines()
-            .filter(|line| line.contains("1."))
-            .map(|line| {
-                (
-                    "rust",
-                    line.trim_start_matches(|c: char| !c.is_ascii_digit()),
-                )
-            })
-            .collect(),
+        "rust-toolchain" => vec![("rust", text.trim())],
         "go.mod" => lines().filter_map(go_requirement).collect(),
         _ if name.contains("Dockerfile")
             || name == "Containerfile"
@@ -83,18 +61,10 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
         _ if name.ends_with(".txt")
             || is_among(
                 name,
-                "pyproject.toml Pipfile setup.cfg Cargo.toml Gemfile mix.exs pubspec.yaml libs.versions.toml mise.toml .mise.toml .tool-versions",
+                "setup.cfg Gemfile mix.exs pubspec.yaml .tool-versions",
             ) =>
         {
-            // `timeout = 90` is a tool's setting: a version would be quoted.
-            let is_setting = |line: &str| {
-                line.split_once(" = ")
-                    .is_some_and(|(_, it)| it.parse::<f64>().is_ok())
-            };
-            lines()
-                .filter(|line| !is_setting(line))
-                .flat_map(requirements)
-                .collect()
+            lines().filter_map(requirement).collect()
         }
         _ => Vec::new(),
     };
@@ -112,7 +82,7 @@ pub(super) fn pins_in(manifest: &Manifest) -> Vec<Pin> {
     };
     pairs
         .into_iter()
-        .filter(|(name, _)| !is_among(name, "version edition resolver"))
+        .filter(|(name, _)| *name != "version")
         .map(pin)
         .collect()
 }
@@ -197,38 +167,55 @@ fn gradle_version(line: &str) -> Option<(&str, &str)> {
     }
 }
 
-/// The names on a line that a version follows: `a = "1"`, `"a>=1", "b==2"`, `gem "a", "~> 1"`, `{:a, "~> 1"}`.
-fn requirements(line: &str) -> Vec<(&str, &str)> {
-    let (mut found, mut rest) = (Vec::new(), line.split(" #").next().unwrap_or_default());
-    let mut follows_word = false;
-    while let Some(start) = rest.find(|c: char| c.is_ascii_alphabetic()) {
-        let end = rest[start..]
-            .find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c))
-            .map_or(rest.len(), |at| start + at);
-        let name = &rest[start..end];
-        // "Needs Wolfram Engine 12" in a description pins nothing.
-        let is_prose = &rest[..start] == " " && follows_word;
-        rest = &rest[end..];
-        follows_word = true;
-        let mut value = if rest.starts_with('[') {
-            rest.split_once(']').map_or("", |(_, after)| after)
-        } else {
-            rest
-        };
-        value = value.trim_start_matches(['"', '\'', ',', ':', ' ', '=', '{', '(']);
-        value = value
-            .strip_prefix("version")
-            .map_or(value, |after| after.trim_start_matches([' ', '=', '"']));
-        let length = value
-            .find(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c))
-            .unwrap_or(value.len());
-        if value[..length].contains(|c: char| c.is_ascii_digit()) {
-            found.extend((!is_prose).then(|| (name, value[..length].trim_end_matches([',', ' ']))));
-            follows_word = false;
-            rest = &value[length..];
+/// The pins in a table of a JSON or TOML manifest, and in those below it.
+fn in_table<'a>(title: &str, table: &'a Value) -> Vec<(&'a str, &'a str)> {
+    let lists_packages =
+        title.to_lowercase().ends_with("dependencies") || is_among(title, PACKAGE_TABLES);
+    let of_entry = |(key, value): (&'a String, &'a Value)| match (
+        key.as_str(),
+        value.get("version").unwrap_or(value),
+    ) {
+        ("packageManager", Value::String(tool)) => Vec::from_iter(tool.split_once('@')),
+        ("channel", Value::String(version)) if title == "toolchain" => {
+            vec![("rust", version.as_str())]
         }
-    }
-    found
+        (name, Value::String(version))
+            if lists_packages || is_among(name, "requires-python rust-version") =>
+        {
+            vec![(name, version.as_str())]
+        }
+        (name, Value::Array(list)) if lists_packages || name == "dependencies" => list
+            .iter()
+            .filter_map(|it| requirement(it.as_str()?))
+            .collect(),
+        _ => in_table(key, value),
+    };
+    table
+        .as_object()
+        .into_iter()
+        .flatten()
+        .flat_map(of_entry)
+        .collect()
+}
+
+/// A name and the version after it: `a[b]>=1`, `gem "a", "~> 1"`, `{:a, "~> 1"}`, `a: ^1`, `a 1.2`.
+fn requirement(line: &str) -> Option<(&str, &str)> {
+    let line = line
+        .trim_start_matches("gem ")
+        .trim_start_matches(['"', '\'', '{', ':']);
+    let (name, rest) =
+        line.split_at(line.find(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c))?);
+    let rest = rest
+        .strip_prefix('[')
+        .and_then(|it| it.split_once(']'))
+        .map_or(rest, |(_, after)| after);
+    let rest = rest.trim_start_matches(['"', '\'', ',', ':', ' ', '=', '(']);
+    let constraint = rest
+        .split(|c: char| !c.is_ascii_digit() && !".*,<>=!~^ ".contains(c))
+        .next()?;
+    constraint
+        .contains(|c: char| c.is_ascii_digit())
+        .then(|| (name, constraint.trim_end_matches([',', ' '])))
 }
 
 #[cfg(test)]
@@ -237,20 +224,11 @@ mod tests {
     use crate::project::versions::numbers;
 
     #[test]
-    fn a_description_pins_nothing() {
-        assert_eq!(
-            requirements("description = \"Needs Search Engine 12.1 to run\""),
-            []
-        );
-        assert_eq!(requirements("gem 'engine', '12.1'"), [("engine", "12.1")]);
-    }
-
-    #[test]
     fn a_setting_pins_nothing() {
         assert_eq!(
             pins_in(&Manifest::new(
                 "pyproject.toml",
-                "[tool.x]\nretries = 4".into()
+                "description = \"Needs Search Engine 12.1\"\n[tool.x]\nretries = \"4\"".into()
             )),
             []
         );
@@ -282,7 +260,7 @@ mod tests {
             ),
             (
                 "Cargo.toml",
-                "axum = { version = \"0.8\", features = [] }",
+                "[dependencies]\naxum = { version = \"0.8\", features = [] }",
                 "axum",
                 "0.8",
                 "0.7",

@@ -1,32 +1,32 @@
-//! Finds names that the project's code once defined and no longer mentions.
+//! Finds names that the project once defined and no longer mentions, and the values of its constants.
 
-use std::ops::ControlFlow;
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use hookward_base::files::read_regular;
-use hookward_git::history::{Hunk, Walk};
+use hookward_git::history::Edit;
 
-use super::{Effort, Project, Removal, is_sample};
+use super::definition::{defining_line, successor};
+use super::{Effort, Project, Removal, is_sample, is_source};
+use crate::compare::Assignment;
 use crate::text::is_among;
 
-pub(super) const SOURCE_EXTENSIONS: &str = "ts tsx js jsx mjs cjs vue svelte py rs go rb java kt kts scala swift \
-    c cc cpp h hpp cs php ex exs dart lua zig sh";
-const DEFINERS: &str = "fn def defp defmodule func fun function class struct enum interface trait type module \
-    record object protocol typealias const static macro_rules";
-const MODIFIERS: &str = "public private protected internal static async override virtual";
-const NEVER_CODE: &str =
-    "md mdc mdx markdown rst adoc lock png jpg jpeg gif webp ico pdf zip gz woff woff2 ttf mp4";
+const NEVER_CODE: &str = "md mdc mdx markdown rst adoc lock png jpg jpeg gif webp ico pdf zip gz woff woff2 ttf mp4 cursorrules";
 const MAX_FILE_BYTES: u64 = 4 << 20;
-/// Above this many files the gate leaves symbols to the audit.
-const QUICK_FILES: usize = 3000;
+/// Asking for a file costs as much as reading this many bytes.
+const COST_OF_A_FILE: usize = 8 << 10;
+
+/// How many bytes of today's files, and of their past versions, may be read.
+fn budgets(effort: Effort) -> (usize, usize) {
+    match effort {
+        Effort::Quick => (4 << 20, 512 << 10),
+        Effort::Thorough => (usize::MAX, 48 << 20),
+    }
+}
 
 impl Project {
     /// Looks all of `names` up in one pass through the files and one through history.
     pub(crate) fn trace_symbols<'a>(&self, names: impl IntoIterator<Item = &'a str>) {
         let mut known = self.symbols.borrow_mut();
-        let mut wanted: Vec<_> = names
+        let mut wanted: HashSet<_> = names
             .into_iter()
             .filter(|name| !known.contains_key(*name))
             .collect();
@@ -34,51 +34,27 @@ impl Project {
         if wanted.is_empty()
             || self.git.is_none()
             || self.is_too_large()
-            || (self.effort == Effort::Quick && self.files().len() > QUICK_FILES)
+            || !self.drop_mentioned(&mut wanted)
         {
             return;
         }
-        wanted = unmentioned(&self.root, self.files(), &wanted);
-        let Some(history) = self.history().filter(|_| !wanted.is_empty()) else {
-            return;
-        };
-        let mut wanted: foldhash::HashSet<_> = wanted.into_iter().collect();
-        let pathspecs: Vec<_> = SOURCE_EXTENSIONS
-            .split_whitespace()
-            .map(|extension| format!("*.{extension}"))
-            .collect();
-        let walk = history.removals(&pathspecs, self.patch_budget(), |hunk| {
-            for line in hunk
-                .removed
-                .lines()
-                .filter(|line| line.len() < 400 && !is_sample(&hunk.path))
-            {
-                let defined = identifiers(line)
-                    .find(|name| wanted.contains(name) && definition(line, name).is_some());
-                if let Some(name) = defined {
-                    wanted.remove(name);
-                    let replacement = successor(hunk, line, name);
-                    known.insert(
-                        name.to_owned(),
-                        Some(Removal {
-                            commit: hunk.commit.clone(),
-                            path: hunk.path.clone(),
-                            replacement,
-                        }),
-                    );
-                }
+        let mut budget = budgets(self.effort).1;
+        for (versions, at) in self.versions_to_read() {
+            if wanted.is_empty() || budget == 0 {
+                break;
             }
-            if wanted.is_empty() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
-        if self.answer(walk) == Some(Walk::OutOfBudget) {
-            self.notices.limit(format!(
-                "only the newest {} MiB of changes were searched for removed symbols",
-                self.patch_budget() >> 20
-            ));
+            let edit = &self.history().edits[versions[at]];
+            let text = self.content(edit.before.as_ref());
+            budget = budget.saturating_sub(text.len() + COST_OF_A_FILE);
+            let present: HashSet<&str> = words(text.as_bytes())
+                .filter_map(|word| wanted.get(word).copied())
+                .collect();
+            let defined: Vec<_> = present
+                .into_iter()
+                .filter(|name| defining_line(&edit.path, &text, name).is_some())
+                .collect();
+            wanted.retain(|name| !defined.contains(name));
+            self.pin_removals(&versions[..=at], defined, &mut known);
         }
     }
 
@@ -87,161 +63,142 @@ impl Project {
         self.symbols.borrow().get(name)?.clone()
     }
 
-    pub(super) fn patch_budget(&self) -> u64 {
-        if self.effort == Effort::Quick {
-            512 << 10
-        } else {
-            24 << 20
-        }
-    }
-}
-
-/// Those of `names` that are in no file but documents, and name no file.
-fn unmentioned<'a>(root: &Path, files: &[String], names: &[&'a str]) -> Vec<&'a str> {
-    let found: HashMap<&[u8], AtomicBool> = names
-        .iter()
-        .map(|name| (name.as_bytes(), AtomicBool::new(false)))
-        .collect();
-    let shortest = names.iter().map(|name| name.len()).min().unwrap_or(0);
-    let (next, left) = (AtomicUsize::new(0), AtomicUsize::new(found.len()));
-    let search = |text: &[u8]| {
-        for word in text
-            .split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_')
-            .filter(|word| word.len() >= shortest)
-        {
-            if found
-                .get(word)
-                .is_some_and(|seen| !seen.swap(true, Relaxed))
-            {
-                left.fetch_sub(1, Relaxed);
-            }
-        }
-    };
-    let work = || {
-        while let Some(file) = files
-            .get(next.fetch_add(1, Relaxed))
-            .filter(|_| left.load(Relaxed) > 0)
-        {
-            search(file.as_bytes());
+    /// Leaves the names that are in no file but documents, and name no file. False if there was too much to read.
+    fn drop_mentioned(&self, names: &mut HashSet<&str>) -> bool {
+        let mut budget = budgets(self.effort).0;
+        for file in self.files() {
             let is_code = !file
                 .rsplit_once('.')
                 .is_some_and(|(_, extension)| is_among(extension, NEVER_CODE));
-            if is_code && !file.ends_with(".cursorrules") {
-                search(&read_regular(&root.join(file), MAX_FILE_BYTES).unwrap_or_default());
+            let text = if is_code {
+                read_regular(&self.root.join(file), MAX_FILE_BYTES).unwrap_or_default()
+            } else {
+                Vec::new()
+            };
+            for word in words(file.as_bytes()).chain(words(&text)) {
+                names.remove(word);
+            }
+            budget = budget.saturating_sub(text.len() + COST_OF_A_FILE);
+            if names.is_empty() || budget == 0 {
+                return false;
             }
         }
-    };
-    let helpers = if files.len() < 200 {
-        0
-    } else {
-        hookward_base::parallel::cores() - 1
-    };
-    std::thread::scope(|scope| {
-        for _ in 0..helpers {
-            scope.spawn(work);
-        }
-        work();
-    });
-    names
-        .iter()
-        .copied()
-        .filter(|name| {
-            found
-                .get(name.as_bytes())
-                .is_some_and(|seen| !seen.load(Relaxed))
-        })
-        .collect()
-}
-
-fn identifiers(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
-}
-
-/// What stands before `name`, if `line` defines it.
-fn definition<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    let (before, after) = line.split_once(name)?;
-    let (words, next) = (identifiers(before).collect::<Vec<_>>(), after.trim_start());
-    let opening = words.first().copied().unwrap_or_default();
-    if before.trim_start().starts_with(['/', '#', '*'])
-        || before.contains(['"', '\'', '='])
-        || is_among(opening, "import from use return")
-    {
-        return None;
+        true
     }
-    let is_top_level = !line.starts_with([' ', '\t']);
-    let is_constant = !name.contains(char::is_lowercase);
-    let by_keyword = match words.last().copied() {
-        Some("const" | "let" | "var" | "val") => {
-            (is_top_level || is_constant || words.len() > 1)
-                && !after.contains("require(")
-                && !before.contains('{')
-        }
-        Some("self") => opening == "def",
-        Some(keyword) => is_among(keyword, DEFINERS),
-        None => {
-            (is_top_level || is_constant)
-                && before.trim().is_empty()
-                && next.starts_with(['=', ':'])
-        }
-    };
-    let is_go_method = opening == "func" && before.trim_end().ends_with(')');
-    let is_method = next.starts_with('(')
-        && !before.contains(['.', '(', '!'])
-        && !words
+
+    /// The past versions of code and config, each as its file's versions and a position among them.
+    ///
+    /// All cannot be read, and a name usually lives through many. So deleted files come first, and then ever
+    /// finer samples of each file's versions, fewer of a large file than of a small one.
+    fn versions_to_read(&self) -> Vec<(&[usize], usize)> {
+        let mut ranked = Vec::new();
+        for (path, versions) in self
+            .versions()
             .iter()
-            .any(|word| is_among(word, "new await if else while for match switch"))
-        && (is_among(opening, MODIFIERS)
-            || (line.trim_end().ends_with('{') && !next.contains("=>") && next.contains(')')));
-    (by_keyword || is_go_method || is_method).then_some(before)
-}
-
-/// The new name, if the same hunk has one new definition of the same form.
-fn successor(hunk: &Hunk, line: &str, name: &str) -> Option<String> {
-    let before = definition(line, name)?;
-    let defined_in = |text: &'_ str| -> Vec<String> {
-        let lines = text.lines().filter(|line| line.starts_with(before));
-        lines
-            .filter_map(|line| {
-                identifiers(&line[before.len()..])
-                    .next()
-                    .filter(|new| definition(line, new) == Some(before))
-            })
-            .map(str::to_owned)
+            .filter(|(path, _)| (is_source(path) || is_config(path)) && !is_sample(path))
+        {
+            let size = self
+                .root
+                .join(path)
+                .metadata()
+                .map_or(0, |it| it.len() as usize)
+                + COST_OF_A_FILE;
+            for (at, edit) in versions.iter().enumerate() {
+                let stride = 1 << (at | versions.len().next_power_of_two()).trailing_zeros();
+                let is_first =
+                    self.effort == Effort::Quick || self.history().edits[*edit].after.is_none();
+                ranked.push((
+                    if is_first { 0 } else { size / stride },
+                    *edit,
+                    versions.as_slice(),
+                    at,
+                ));
+            }
+        }
+        ranked.sort_unstable_by_key(|(cost, edit, ..)| (*cost, *edit));
+        ranked
+            .into_iter()
+            .map(|(.., versions, at)| (versions, at))
             .collect()
-    };
-    let (removed, added) = (defined_in(&hunk.removed), defined_in(&hunk.added));
-    let position = removed.iter().position(|old| old == name)?;
-    added
-        .get(position)
-        .filter(|new| added.len() == removed.len() && !removed.contains(new))
-        .cloned()
+    }
+
+    /// Finds by bisection which of `versions` removed each name. The oldest of them defined all `names`.
+    fn pin_removals(
+        &self,
+        versions: &[usize],
+        names: Vec<&str>,
+        known: &mut HashMap<String, Option<Removal>>,
+    ) {
+        if names.is_empty() {
+            return;
+        }
+        let (newer, older) = versions.split_at(versions.len().div_ceil(2));
+        let edit: &Edit = &self.history().edits[newer[newer.len() - 1]];
+        let text = self.content(edit.before.as_ref());
+        if older.is_empty() {
+            let after = self.content(edit.after.as_ref());
+            for name in names {
+                let replacement = successor(&edit.path, &text, &after, name)
+                    .filter(|new| is_source(&edit.path) && self.defines(&edit.path, new));
+                known.insert(name.to_owned(), Some(self.removal_by(edit, replacement)));
+            }
+            return;
+        }
+        let (still_there, gone) = names
+            .into_iter()
+            .partition(|name| defining_line(&edit.path, &text, name).is_some());
+        self.pin_removals(newer, still_there, known);
+        self.pin_removals(older, gone, known);
+    }
+
+    fn defines(&self, path: &str, name: &str) -> bool {
+        crate::text::read(&self.root.join(path))
+            .is_ok_and(|text| defining_line(path, &text, name).is_some())
+    }
+
+    /// The path and the text of each line of code that gives the constant `name` a plain value.
+    pub(crate) fn lines_that_set(&self, name: &str) -> &[(String, String)] {
+        let by_name = self.constants.get_or_init(|| {
+            let mut by_name = HashMap::<String, Vec<_>>::default();
+            for path in self
+                .files()
+                .iter()
+                .filter(|path| is_source(path) && !is_sample(path))
+            {
+                for line in crate::text::read(&self.root.join(path))
+                    .unwrap_or_default()
+                    .lines()
+                {
+                    if let Some(constant) = Assignment::of_constant(line) {
+                        by_name
+                            .entry(constant.name.to_owned())
+                            .or_default()
+                            .push((path.clone(), line.to_owned()));
+                    }
+                }
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn definitions_are_told_from_uses() {
-        for line in [
-            "pub(crate) async fn old_name() {",
-            "    def self.old_name",
-            "func (s *Server) old_name(w Writer) {",
-            "    public List<Row> old_name(int id)",
-            "export const old_name = () => 1;",
-            "old_name = 5",
-        ] {
-            assert!(definition(line, "old_name").is_some(), "{line}");
-        }
-        for line in [
-            "from lib import old_name",
-            "import type old_name from 'x'",
-            "  const old_name = 1;",
-            "  if old_name(x) {",
-            "// fn old_name",
-        ] {
-            assert_eq!(definition(line, "old_name"), None, "{line}");
-        }
+fn is_config(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    match name.rsplit('.').next().unwrap_or_default() {
+        "yml" | "yaml" | "toml" | "ini" | "cfg" | "properties" => !name.contains("lock"),
+        "json" | "example" => ["config", "settings", ".env"]
+            .iter()
+            .any(|word| name.contains(word)),
+        _ => false,
     }
+}
+
+/// The words that are long enough to be a name of interest.
+fn words(text: &[u8]) -> impl Iterator<Item = &str> {
+    const SHORTEST: usize = 6;
+    let words = text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+    words
+        .filter(|word| word.len() >= SHORTEST)
+        .filter_map(|word| str::from_utf8(word).ok())
 }

@@ -1,7 +1,7 @@
 //! The versions of languages, libraries and services that a project pins, and what each pin admits.
 
 use super::pins::pins_in;
-use super::{Manifest, Project};
+use super::{Manifest, Project, Removal};
 use crate::text::is_among;
 
 /// The first name of each group stands for the rest.
@@ -23,6 +23,16 @@ pub(crate) struct Pin {
 }
 
 impl Project {
+    /// The commit after which the manifest of `pin` no longer had a pin of its name that `holds`.
+    pub(crate) fn repinned(&self, pin: &Pin, holds: impl Fn(&Pin) -> bool) -> Option<Removal> {
+        let had_it = |text: &str| {
+            pins_in(&Manifest::new(&pin.file, text.to_owned()))
+                .iter()
+                .any(|it| it.name == pin.name && holds(it))
+        };
+        self.ended(&pin.file, had_it)
+    }
+
     pub(crate) fn pins(&self) -> &[Pin] {
         let is_own = |it: &&Manifest| {
             !it.is_sample() && !it.path.split('/').any(|name| is_among(name, "test tests"))
@@ -38,14 +48,6 @@ impl Project {
 }
 
 impl Pin {
-    pub(crate) fn is_older_than(&self, claimed: &[u32]) -> bool {
-        numbers(
-            self.constraint
-                .trim_start_matches(|c: char| !c.is_ascii_digit()),
-        )
-        .is_some_and(|pinned| &pinned[..] < claimed)
-    }
-
     /// Whether `claimed` can be true. With `or_later` the claim is a minimum, as in "Node 18+".
     pub(crate) fn admits(&self, claimed: &[u32], or_later: bool) -> bool {
         let has_minor = claimed.first() == Some(&0) || is_among(&self.name, RELEASED_BY_MINOR);

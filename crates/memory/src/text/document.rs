@@ -82,6 +82,36 @@ impl Document {
             .map(|index| &self.sentences[index])
     }
 
+    /// Whether `sentence` is in a part of a decision record that describes what was not decided.
+    pub(crate) fn is_background(&self, sentence: &Sentence) -> bool {
+        const BACKGROUND: &str = "^ context|background|alternatives|options|considered|rejected|history|changelog|motivation";
+        sentence
+            .heading
+            .is_some_and(|at| self.sentences[at].says(BACKGROUND))
+    }
+
+    /// Marks, in both versions of a file, the sentences that the other has in the same setting.
+    pub(crate) fn set_beside(&mut self, other: &mut Self) {
+        use std::hash::BuildHasher;
+        let hasher = foldhash::fast::RandomState::default();
+        let keys = |document: &Self| -> Vec<u64> {
+            let key = |it: &Sentence| {
+                let context: Vec<_> = document.context_of(it).map(|above| &above.text).collect();
+                hasher.hash_one((&it.text, std::mem::discriminant(&it.role), context))
+            };
+            document.sentences.iter().map(key).collect()
+        };
+        let (ours, theirs) = (keys(self), keys(other));
+        for (document, own, others) in [(self, &ours, &theirs), (other, &theirs, &ours)] {
+            let others: foldhash::HashSet<_> = others.iter().collect();
+            document
+                .sentences
+                .iter_mut()
+                .zip(own)
+                .for_each(|(it, key)| it.is_new = !others.contains(key));
+        }
+    }
+
     /// The sentences of the same paragraph, list item or table row, `sentence` included.
     pub(crate) fn paragraph_of(&self, sentence: &Sentence) -> &[Sentence] {
         &self.sentences[sentence.paragraph.clone()]

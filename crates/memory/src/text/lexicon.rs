@@ -21,6 +21,7 @@ pub(crate) enum Class {
     Preposition,
     Negator,
     Number(u32),
+    Weekday,
     /// Starts with a digit.
     Digits,
 }
@@ -46,24 +47,21 @@ const NEGATORS: &str = "not no never none nobody nothing neither cannot can't do
     ninguna prohibido não proibido не никогда нельзя";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
     fifteen sixteen seventeen eighteen nineteen twenty";
-pub(crate) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays \
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays \
     wednesdays thursdays fridays saturdays sundays";
 const TENS: &str = "thirty forty fifty sixty seventy eighty ninety hundred";
 /// The first word of each group stands for the rest.
 const ALIKE: &str = "send sent, keep kept retain retained retains, write wrote written, run ran, build built, \
     pay paid, hold held, take took taken, give gave given, show shown, choose chose chosen, find found, \
     tell told, leave left, lose lost, sell sold, buy bought, freeze froze frozen, break broke broken, \
-    delete remove removes removed removing purge purged purges erase erased, maximum max cap caps capped ceiling, minimum min, \
+    delete remove removes removed removing purge purged purges removal erase erased, maximum max cap caps capped ceiling, minimum min, \
     database db, repository repo, configuration config, production prod, start begin begins, \
     require mandatory, second sec secs, minute mins, hour hr hrs, person people, child children, edit modify modified modifies touch touches touching update updates updated updating, customer client clients, \
     store save saves saved persist persists persisted, hide hid hidden, \
     notify inform informs informed, document doc docs, application app apps, \
     dependency dep deps, environment env, message msg, large big bigger, percent pct, \
     verify validate validates validated, argument parameter parameters param params arg args, \
-    reject refuse refuses refused, penalty penalise penalised penalize penalized, bound unbounded, fail failure failures";
-
-/// Words are cut to this many letters, which joins most derived forms in any language.
-const STEM_LENGTH: usize = 6;
+    reject refuse refuses refused, penalty penalise penalised penalize penalized, bound unbounded, fail failure failures, approve approval approvals";
 
 static CLASSES: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
     let mut classes = HashMap::with_capacity_and_hasher(512, Default::default());
@@ -81,13 +79,19 @@ static CLASSES: LazyLock<HashMap<&'static str, Class>> = LazyLock::new(|| {
     );
     classes.extend([("twice", Class::Number(2)), ("thrice", Class::Number(3))]);
     // Weekdays are compared as values.
-    classes.extend(WEEKDAYS.split(' ').map(|day| (day, Class::Filler)));
+    classes.extend(WEEKDAYS.split(' ').map(|day| (day, Class::Weekday)));
     for group in ALIKE.split(", ") {
         let (first, rest) = group.split_once(' ').unwrap_or_default();
         classes.extend(rest.split(' ').map(|word| (word, Class::Like(stem(first)))));
     }
     classes
 });
+
+pub(crate) fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
 
 /// `word` is in lower case.
 pub(crate) fn class_of(word: &str) -> Class {
@@ -142,7 +146,7 @@ fn stem(word: &str) -> Term {
     let stem = without(stem, |word| match word {
         [.., b'm', b'e', b'n', b't'] => 4,
         [.., b'i', b'n', b'g'] | [.., b'i', b'o', b'n'] => 3,
-        [.., b'e', b'd'] | [.., b'l', b'y'] | [.., b'a', b'l'] => 2,
+        [.., b'e', b'd'] | [.., b'l', b'y'] => 2,
         _ => 0,
     });
     let stem = without(stem, |word| usize::from(matches!(word, [.., b'e' | b'y'])));
@@ -151,14 +155,7 @@ fn stem(word: &str) -> Term {
         [.., before, last] if before == last => 1,
         _ => 0,
     });
-    let end = match is_ascii_word {
-        true => STEM_LENGTH,
-        false => word
-            .char_indices()
-            .nth(STEM_LENGTH)
-            .map_or(word.len(), |(at, _)| at),
-    };
-    hash(&stem[..end.min(stem.len())])
+    hash(stem)
 }
 
 /// `word` less as many letters as `ending` counts, if three or more are left.
@@ -168,7 +165,7 @@ fn without(word: &[u8], ending: impl Fn(&[u8]) -> usize) -> &[u8] {
 }
 
 /// FNV-1a.
-fn hash(bytes: &[u8]) -> Term {
+pub(crate) fn hash(bytes: &[u8]) -> Term {
     bytes.iter().fold(0x811c_9dc5, |hash, byte| {
         (hash ^ Term::from(*byte)).wrapping_mul(0x0100_0193)
     })
@@ -196,6 +193,7 @@ mod tests {
             );
         }
         assert_ne!(term_of("staging"), term_of("production"));
+        assert_ne!(term_of("internal"), term_of("international"));
         assert_eq!(term_of("the"), None);
     }
 }

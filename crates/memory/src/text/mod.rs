@@ -1,17 +1,37 @@
 //! Reading what people and agents write: frontmatter, Markdown, sentences, words and phrases.
 
+pub(crate) mod claim;
 mod document;
 mod frontmatter;
+pub(crate) mod hidden;
 pub(crate) mod lexicon;
 mod phrase;
 mod sentence;
+pub(crate) mod tense;
+pub(crate) mod wording;
 pub(crate) mod words;
 
 pub use document::Document;
 pub use frontmatter::Frontmatter;
+pub(crate) use hidden::visible;
 pub(crate) use phrase::{Token, terms_among};
 pub use sentence::Sentence;
 pub(crate) use sentence::{Label, Role};
+
+/// A file of memory, a spec or a manifest, as [`decode`] gives it.
+pub(crate) fn read(path: &std::path::Path) -> std::io::Result<String> {
+    const MAX_BYTES: u64 = 8 << 20;
+    hookward_base::files::read_regular(path, MAX_BYTES).map(|bytes| decode(&bytes))
+}
+
+/// `path` as it must be written in a Markdown link.
+pub(crate) fn link_destination(path: &str) -> String {
+    let escape = |c: char| match " %#?\"()<>:".contains(c) || c.is_ascii_control() {
+        true => format!("%{:02X}", c as u8),
+        false => c.to_string(),
+    };
+    path.chars().map(escape).collect()
+}
 
 /// A file's bytes as text with `\n` line ends and no byte order mark. Invalid bytes become U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> String {
@@ -49,6 +69,12 @@ pub(crate) fn find_date(text: &str) -> Option<jiff::civil::Date> {
         let candidate = text.get(dash.checked_sub(4)?..dash + 6)?;
         (candidate.as_bytes()[7] == b'-').then(|| candidate.parse().ok())?
     })
+}
+
+/// The day, in UTC, of a time in seconds since 1970.
+pub(crate) fn day_at(seconds: i64) -> jiff::civil::Date {
+    let time = jiff::Timestamp::from_second(seconds).unwrap_or_default();
+    jiff::tz::Offset::UTC.to_datetime(time).date()
 }
 
 /// Turns byte offsets into line numbers, which start at 1.

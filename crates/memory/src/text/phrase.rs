@@ -65,7 +65,7 @@ impl Tokens {
         Self { tokens, openings }
     }
 
-    /// The tokens of each match of `phrases`, which are separated by commas. Quoted words match nothing.
+    /// The tokens of each match of `phrases`, which are separated by commas or line breaks. Quoted words match nothing.
     ///
     /// | In a phrase | Matches |
     /// |---|---|
@@ -121,11 +121,6 @@ impl Tokens {
         self.get(at).is_none_or(|token| token.pause.is_some())
     }
 
-    /// The terms of a run of tokens, sorted, each once.
-    pub(crate) fn terms_in(&self, run: Range<usize>) -> Vec<Term> {
-        terms_among(&self[run])
-    }
-
     fn match_at(&self, at: usize, phrase: &[Slot]) -> Option<usize> {
         let Some((slot, rest)) = phrase.split_first() else {
             return Some(at);
@@ -156,7 +151,7 @@ pub(crate) fn terms_among<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Ve
     tokens
         .into_iter()
         .for_each(|token| lexicon::push_terms(&token.word, &mut terms));
-    crate::compare::sorted(terms)
+    lexicon::sorted(terms)
 }
 
 impl Token {
@@ -195,7 +190,9 @@ fn parsed(phrases: &'static str) -> &'static [Vec<Slot>] {
     }
     let parse = || {
         &*phrases
-            .split(',')
+            .lines()
+            .filter(|line| !line.starts_with("//"))
+            .flat_map(|line| line.split(','))
             .map(|phrase| phrase.split_ascii_whitespace().map(Slot::parse).collect())
             .collect::<Vec<_>>()
             .leak()

@@ -7,7 +7,6 @@ use super::lexicon::{self, Term};
 use super::phrase::Tokens;
 use super::words::{Setting, words};
 use super::{find_date, is_among, shorten};
-use crate::compare::Statement;
 
 const ABBREVIATIONS: &str = "e.g i.e vs cf approx incl z.b bzw ca sec fig mr ms dr";
 const WHY_LABELS: &str =
@@ -41,12 +40,13 @@ pub struct Sentence {
     pub(crate) paragraph: Range<usize>,
     terms: OnceCell<Vec<Term>>,
     tokens: OnceCell<Box<Tokens>>,
-    pub(crate) statement: OnceCell<Box<Statement>>,
+    /// False if the other side of the write that is being judged has it too.
+    pub(crate) is_new: bool,
 }
 
 impl Sentence {
     pub(crate) fn new(text: &str, line: usize, role: Role) -> Self {
-        let (terms, tokens, statement) = Default::default();
+        let (terms, tokens) = Default::default();
         Self {
             text: text.to_owned(),
             line,
@@ -56,7 +56,7 @@ impl Sentence {
             paragraph: 0..0,
             terms,
             tokens,
-            statement,
+            is_new: true,
         }
     }
 
@@ -80,11 +80,25 @@ impl Sentence {
         self.tokens().find(phrases).next().is_some()
     }
 
-    /// The tokens of the first occurrence of `text`.
+    /// The tokens of the first occurrence of `text`, by preference as a whole word.
     pub(crate) fn tokens_of(&self, text: &str) -> Range<usize> {
-        let (start, tokens) = (self.text.find(text).unwrap_or(0), self.tokens());
+        let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let mut starts = self.text.match_indices(text).map(|(at, _)| at);
+        let whole = starts.find(|at| {
+            !self.text[..*at].ends_with(is_in_word)
+                && !self.text[at + text.len()..].starts_with(is_in_word)
+        });
+        let (start, tokens) = (
+            whole.or_else(|| self.text.find(text)).unwrap_or(0),
+            self.tokens(),
+        );
         tokens.partition_point(|token| token.span.end <= start)
             ..tokens.partition_point(|token| token.span.start < start + text.len())
+    }
+
+    /// Whether it asserts something, as a heading, a reason or a line of code does not.
+    pub(crate) fn is_claim(&self) -> bool {
+        matches!(self.role, Role::Prose | Role::TableRow)
     }
 
     pub(crate) fn has_negator(&self) -> bool {
@@ -115,7 +129,7 @@ impl Sentence {
 
     /// The text of a run of tokens.
     pub(crate) fn text_of(&self, tokens: Range<usize>) -> &str {
-        let tokens = &self.tokens()[tokens];
+        let tokens = self.tokens().get(tokens).unwrap_or_default();
         tokens
             .first()
             .zip(tokens.last())

@@ -9,7 +9,7 @@ use hookward_base::text::printable;
 
 use super::{Triage, Verdict};
 use crate::lifecycle::{At, Error};
-use crate::model::Reader;
+use crate::text;
 
 const FORMAT: &str = "<!-- hookward-triage 1 -->";
 const OPENING: &str = "Change any verdict to DUP, DELETE, REVIEW or KEEP, and leave the Id as it is. Then run\n\
@@ -48,7 +48,7 @@ impl Triage<'_> {
     /// Takes the verdicts of a saved matrix. Returns the notes of the rows that no longer apply, because
     /// the note has changed or gone.
     pub fn load(&mut self, path: &Path) -> Result<Vec<String>, Error> {
-        let text = Reader::try_read(path).at(path)?;
+        let text = text::read(path).at(path)?;
         let mut saved = parse(&text).map_err(|problem| Error::unusable(path, problem))?;
         for row in self.rows_mut() {
             match saved.remove(row.id().as_str()) {
@@ -91,7 +91,7 @@ fn parse(text: &str) -> Result<HashMap<&str, (Verdict, &str)>, String> {
         .lines()
         .map(str::trim)
         .zip(1..)
-        .filter(|(line, _)| line.starts_with('|'))
+        .filter(|(line, _)| line.contains('|'))
     {
         let cells: Vec<_> = line
             .trim_matches('|')
@@ -101,7 +101,7 @@ fn parse(text: &str) -> Result<HashMap<&str, (Verdict, &str)>, String> {
         let [word, name, .., id] = cells[..] else {
             return Err(format!("line {number} has too few cells"));
         };
-        if id == "Id" || id.starts_with(['-', ':']) {
+        if id.eq_ignore_ascii_case("id") || id.starts_with(['-', ':']) {
             continue;
         }
         let verdict = Verdict::ALL
@@ -117,7 +117,21 @@ fn parse(text: &str) -> Result<HashMap<&str, (Verdict, &str)>, String> {
             return Err(format!("line {number} gives a note a second verdict"));
         }
     }
-    Ok(rows)
+    let has_row_without_pipes = text.lines().zip(1..).find(|(line, _)| {
+        let mut words = line
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        !line.contains('|')
+            && words
+                .next_back()
+                .is_some_and(|id| id.len() == 12 && id.chars().all(|c| c.is_ascii_hexdigit()))
+    });
+    match has_row_without_pipes {
+        Some((_, number)) => Err(format!(
+            "line {number} has an id, but no | between its cells"
+        )),
+        None => Ok(rows),
+    }
 }
 
 #[cfg(test)]
@@ -134,6 +148,16 @@ mod tests {
         assert_eq!(
             parse(&sample.replace("| DUP", "|  **keep**")).unwrap()["0123456789ab"].0,
             Verdict::Keep
+        );
+        let without_outer_pipes: String = sample
+            .lines()
+            .flat_map(|line| [line.trim_matches('|'), "\n"])
+            .collect();
+        assert_eq!(parse(&without_outer_pipes), parse(sample));
+        assert!(
+            parse(&sample.replace('|', "\t"))
+                .unwrap_err()
+                .contains("no | between")
         );
         assert!(
             parse(&sample.replace("| DUP", "| DROP"))

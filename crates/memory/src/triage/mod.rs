@@ -1,7 +1,10 @@
 //! Gives each note one verdict, and plans what follows from them.
 
 mod matrix;
+mod tickets;
 mod verdict;
+
+pub use tickets::{Open, archive, open_tickets};
 
 use std::path::PathBuf;
 
@@ -9,11 +12,11 @@ use serde::Serialize;
 
 use crate::cleanup::edits::{Departure, Edits};
 use crate::cleanup::index_text::line_for;
+use crate::cleanup::parked;
 use crate::cleanup::{Plan, findings_by_file, notes_of};
 use crate::finding::Finding;
 use crate::lifecycle::{Error, digest};
 use crate::model::{Note, Workspace};
-use crate::parked;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -72,6 +75,15 @@ impl Row<'_> {
             .quote
             .as_deref()
             .filter(|quote| !self.reason.contains(quote))
+    }
+
+    /// The check behind the verdict, unless a model or the person gave it.
+    fn check(&self) -> Option<&str> {
+        let finding = self
+            .evidence
+            .first()
+            .filter(|it| self.reason.starts_with(&it.message))?;
+        Some(finding.check).filter(|id| !id.starts_with("llm-"))
     }
 
     fn has(&self, check: &str) -> bool {
@@ -167,8 +179,13 @@ impl<'a> Triage<'a> {
                         });
                     }
                     (Verdict::Review, _) => {
-                        plan.tickets_opened +=
-                            usize::from(parked::open_in(&mut plan.change, workspace, row)?)
+                        plan.tickets_opened += usize::from(parked::open_in(
+                            &mut plan.change,
+                            workspace,
+                            row.note,
+                            &row.reason,
+                            row.check(),
+                        )?)
                     }
                     // Listing a note puts its words in every conversation, so only a sound one is listed.
                     (Verdict::Keep, Some(folder))

@@ -20,7 +20,7 @@ pub(super) fn mistakes(env: &Environment, project: &Path) -> Vec<Check> {
     let policy = Policy::new(&config);
     let problems = [
         hookward_policy::registry::unknown_guards(&config),
-        hookward_memory::checks::config_problems(&config),
+        hookward_memory::config_problems(&config),
         policy.check(),
     ];
     let mut checks: Vec<_> = (problems.into_iter().flatten())

@@ -168,6 +168,7 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
     }
     for project in found.repositories.iter().chain([&here]) {
         checks.extend(config::mistakes(env, project));
+        checks.extend(proposals(env, project));
     }
     checks.extend(config::switched_off(&machine));
     let checks = without_repeats(checks);
@@ -242,6 +243,16 @@ fn doctrine(file: &Path) -> Check {
             RUN_INSTALL,
         ),
     }
+}
+
+fn proposals(env: &Environment, project: &Path) -> Option<Check> {
+    let line = hookward_memory::reminder(hookward_memory::waiting_proposals(env, project))?;
+    let fix = "Run that in the project. With --accept-all it writes them all.";
+    Some(Check::warning(
+        "proposals",
+        format!("{}: {line}", printable_path(project)),
+        fix,
+    ))
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

@@ -2,10 +2,10 @@
 
 use hookward_base::Environment;
 use hookward_base::text::{count, printable, shell_quote};
-use hookward_memory::audit::Cost;
-use hookward_memory::deep::fix::{Fixed, Repair, fix};
-use hookward_memory::deep::llm::{self, Preview, Usage};
-use hookward_memory::deep::{self, DeepReport, Layers, MissingCommand, Pick, Request, Tally};
+use hookward_memory::audit::{self, Audit, Layers, MissingCommand, Pick, Request, Tally};
+use hookward_memory::checks::Cost;
+use hookward_memory::cleanup::fix::{Fixed, Repair, fix};
+use hookward_memory::llm::{self, Preview, Usage};
 
 use super::Selection;
 use super::findings;
@@ -65,9 +65,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         sample,
         missing,
     };
-    let report = DeepReport {
+    let report = Audit {
         fixed,
-        ..deep::audit(env, &request)?
+        ..audit::run(env, &request)?
     };
     match format {
         Format::Json => print_json(&report, out),
@@ -80,7 +80,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     ))
 }
 
-fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
+fn print(report: &Audit, env: &Environment, out: &mut Output) {
     report
         .fixed
         .iter()
@@ -98,6 +98,9 @@ fn print(report: &DeepReport, env: &Environment, out: &mut Output) {
         count(loaded_lines, "line"),
         count(loaded_tokens, "token"),
     ));
+    hookward_memory::reminder(report.proposals)
+        .into_iter()
+        .for_each(|line| out.line(line));
     report
         .probes
         .iter()

@@ -128,7 +128,7 @@ pub(super) fn name_of(
 ) -> String {
     let own = workspaces
         .first()
-        .and_then(|own| hookward_memory::model::locate::auto_memory_folder(env, own.root()).ok());
+        .and_then(|own| hookward_memory::locate::auto_memory_folder(env, own.root()).ok());
     short_path(
         own.and_then(|folder| file.strip_prefix(folder).ok())
             .unwrap_or(file),

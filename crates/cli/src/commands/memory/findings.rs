@@ -2,7 +2,7 @@
 
 use hookward_base::Environment;
 use hookward_base::text::{count, printable};
-use hookward_memory::{Finding, Notice, Severity};
+use hookward_memory::{Finding, Notice, Rule, Severity};
 
 use super::shown::short_path;
 use crate::outcome::Outcome;
@@ -61,7 +61,17 @@ fn print_group(title: &str, colour: Style, group: &[Finding], env: &Environment,
         "\n{}",
         out.paint(colour, format_args!("{title} ({})", group.len()))
     ));
-    for in_file in group.chunk_by(|a, b| a.file == b.file) {
+    let (mut by_commit, rest): (Vec<_>, Vec<_>) =
+        group.iter().partition(|it| it.evidence.commit.is_some());
+    by_commit.sort_by_key(|it| &it.evidence.commit);
+    let mut commits: Vec<_> = by_commit
+        .chunk_by(|a, b| a.evidence.commit == b.evidence.commit)
+        .collect();
+    commits.sort_by_key(|findings| std::cmp::Reverse(findings.len()));
+    commits
+        .into_iter()
+        .for_each(|findings| print_commit(findings, colour, env, out));
+    for in_file in rest.chunk_by(|a, b| a.file == b.file) {
         out.line(format_args!(
             "\n  {}",
             out.paint(Style::Bold, short_path(&in_file[0].file, env))
@@ -72,7 +82,40 @@ fn print_group(title: &str, colour: Style, group: &[Finding], env: &Environment,
     }
 }
 
-fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
+/// One reorganisation can outdate many notes, and they are best repaired together.
+fn print_commit(findings: &[&Finding], colour: Style, env: &Environment, out: &mut Output) {
+    let evidence = &findings[0].evidence;
+    let [id, subject] =
+        [&evidence.commit, &evidence.commit_subject].map(|it| it.as_deref().unwrap_or_default());
+    let title = out.paint(
+        Style::Bold,
+        format_args!("Commit {id:.7}: {}", printable(subject)),
+    );
+    out.line(format_args!(
+        "\n  {title} ({})",
+        count(findings.len(), "reference")
+    ));
+    for in_file in findings.chunk_by(|a, b| a.file == b.file) {
+        out.line(format_args!("    {}", short_path(&in_file[0].file, env)));
+        for finding in in_file {
+            let check = out.paint(colour, format_args!("[{}]", finding.check));
+            out.line(format_args!(
+                "      line {}: {check} {}",
+                finding.line,
+                printable(&finding.message)
+            ));
+        }
+    }
+    let mut fixes: Vec<_> = findings
+        .iter()
+        .filter_map(|it| Some(Rule::find(it.check)?.safe_way))
+        .collect();
+    fixes.sort_unstable();
+    fixes.dedup();
+    out.line(format_args!("    fix: {}", fixes.join(" ")));
+}
+
+pub(super) fn print_finding(finding: &Finding, colour: Style, out: &mut Output) {
     let check = out.paint(colour, format_args!("[{}]", finding.check));
     out.line(format_args!(
         "    line {}: {check} {}",

@@ -9,6 +9,7 @@ mod recall;
 mod review;
 mod schedule;
 mod shown;
+mod tickets;
 mod trend;
 mod triage;
 

@@ -2,7 +2,9 @@
 
 use hookward_base::Environment;
 use hookward_base::text::{count, printable};
-use hookward_memory::parked::{Ticket, tickets, to_csv};
+use hookward_memory::cleanup::parked::to_csv;
+use hookward_memory::lifecycle::Ticket;
+use hookward_memory::triage::open_tickets;
 use serde::Serialize;
 use serde_json::json;
 
@@ -39,7 +41,10 @@ struct Listed<'a> {
 }
 
 pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
-    let mut tickets = tickets(env, &arguments.selection.locations(env)?)?;
+    let projects = arguments.selection.projects(env)?;
+    let workspaces = projects.load()?;
+    let open = open_tickets(&workspaces, &projects.locations(&workspaces)?)?;
+    let mut tickets: Vec<_> = open.into_iter().map(|it| it.ticket).collect();
     if let Some(id) = arguments
         .close
         .iter()

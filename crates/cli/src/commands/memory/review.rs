@@ -1,11 +1,12 @@
 //! `hookward memory review`.
 
+use std::collections::HashMap;
 use std::error::Error;
 use std::io::{self, IsTerminal};
 
 use hookward_base::Environment;
 use hookward_base::text::{count, printable};
-use hookward_memory::review::{Item, waiting};
+use hookward_memory::review::{self, Item, waiting};
 use serde_json::json;
 
 use super::Selection;
@@ -18,6 +19,9 @@ pub(crate) struct Arguments {
     /// Write these proposals, or vouch for these notes
     #[arg(long, value_name = "ID", num_args = 1..)]
     accept: Vec<String>,
+    /// Write every proposal that was kept while nobody could be asked
+    #[arg(long, conflicts_with_all = ["accept", "list", "format"])]
+    accept_all: bool,
     /// Drop these proposals, or archive these notes
     #[arg(long, value_name = "ID", num_args = 1..)]
     reject: Vec<String>,
@@ -44,6 +48,12 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         selection,
         ..
     } = arguments;
+    if arguments.accept_all {
+        reject
+            .iter()
+            .try_for_each(|id| decide(id, Decision::Reject, selection, env, out))?;
+        return accept_all(selection, env, out);
+    }
     if accept.is_empty() && reject.is_empty() {
         return go_through(arguments, env, out);
     }
@@ -54,6 +64,50 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         .iter()
         .try_for_each(|id| decide(id, Decision::Reject, selection, env, out))?;
     Ok(Outcome::Clean)
+}
+
+fn accept_all(selection: &Selection, env: &Environment, out: &mut Output) -> CommandResult {
+    let projects = selection.projects(env)?;
+    let workspaces = projects.load()?;
+    let items = waiting(&workspaces, selection.all_projects)
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
+    // Of several proposals for one file, the last counts.
+    let newest: HashMap<_, _> = items
+        .iter()
+        .filter(|it| it.is_ready())
+        .map(|it| (&it.file, &it.id))
+        .collect();
+    let ready: Vec<_> = items
+        .iter()
+        .filter(|it| newest.get(&it.file) == Some(&&it.id))
+        .collect();
+    if let Some(backup) = review::accept(&ready, &projects.locations(&workspaces)?)? {
+        ready
+            .iter()
+            .for_each(|item| out.line(format_args!("Accepted {}.", short_path(&item.file, env))));
+        out.line(format_args!(
+            "Done, after backup {}. `hookward memory restore` undoes it.",
+            backup.id()
+        ));
+    }
+    let left = items
+        .iter()
+        .filter(|it| !newest.contains_key(&it.file))
+        .count();
+    Ok(conclude(left, out))
+}
+
+fn conclude(left: usize, out: &mut Output) -> Outcome {
+    if left == 0 {
+        out.line("Nothing is waiting.");
+        return Outcome::Clean;
+    }
+    out.line(format_args!(
+        "{} waiting. Settle one with --accept ID or --reject ID.",
+        count(left, "item")
+    ));
+    Outcome::Findings
 }
 
 fn go_through(arguments: &Arguments, env: &Environment, out: &mut Output) -> CommandResult {
@@ -75,24 +129,29 @@ fn go_through(arguments: &Arguments, env: &Environment, out: &mut Output) -> Com
         );
     } else {
         let asks = !arguments.list && io::stdin().is_terminal() && io::stdout().is_terminal();
+        let mut has_quit = false;
         for item in &items {
             print(item, env, out);
-            let decision = match if asks { ask(out)? } else { 's' } {
+            let decision = match if asks {
+                ask("[a]ccept, [r]eject, [s]kip or [q]uit? ", out)?
+            } else {
+                's'
+            } {
                 'a' => Decision::Accept,
                 'r' => Decision::Reject,
                 's' => continue,
-                _ => break,
+                _ => {
+                    has_quit = true;
+                    break;
+                }
             };
             decide(&item.id, decision, &arguments.selection, env, out)
                 .map_or_else(|error| fail(&*error), |()| left -= 1);
         }
-        match left {
-            0 => out.line("Nothing is waiting."),
-            _ => out.line(format_args!(
-                "{} waiting. Settle one with --accept ID or --reject ID.",
-                count(left, "item")
-            )),
+        if asks && !has_quit {
+            super::tickets::walk(&arguments.selection, env, out)?;
         }
+        conclude(left, out);
     }
     Ok(match (has_failed, left) {
         (true, _) => Outcome::Failed,
@@ -103,6 +162,7 @@ fn go_through(arguments: &Arguments, env: &Environment, out: &mut Output) -> Com
 
 fn print(item: &Item, env: &Environment, out: &mut Output) {
     let what = match (item.kind, item.stale) {
+        ("proposal", false) if item.declined => "asked about, and not written",
         ("proposal", false) => "proposed",
         ("proposal", true) => "proposed, but the file has changed since",
         _ => "written without passing the gate",
@@ -112,6 +172,9 @@ fn print(item: &Item, env: &Environment, out: &mut Output) {
         out.paint(Style::Bold, &item.id),
         short_path(&item.file, env)
     ));
+    item.remarks
+        .iter()
+        .for_each(|line| out.line(out.paint(Style::Yellow, format_args!("  {}", printable(line)))));
     for line in item.diff.lines() {
         out.line(out.paint(
             if line.starts_with('-') {
@@ -129,15 +192,16 @@ fn print(item: &Item, env: &Environment, out: &mut Output) {
 }
 
 /// The first letter of the answer. The end of input quits.
-fn ask(out: &mut Output) -> io::Result<char> {
+pub(super) fn ask(prompt: &str, out: &mut Output) -> io::Result<char> {
     loop {
-        out.bytes(b"[a]ccept, [r]eject, [s]kip or [q]uit? ");
+        out.bytes(prompt.as_bytes());
         out.flush();
         let mut answer = String::new();
         if io::stdin().read_line(&mut answer)? == 0 {
             return Ok('q');
         }
-        if let Some(letter @ ('a' | 'r' | 's' | 'q')) = answer.trim().to_lowercase().chars().next()
+        if let Some(letter) = answer.trim().to_lowercase().chars().next()
+            && prompt.contains(&format!("[{letter}]"))
         {
             return Ok(letter);
         }
@@ -161,7 +225,7 @@ fn decide(
         .find(|item| item.id == id);
     let item = item.ok_or_else(|| format!("nothing with the id {} is waiting", printable(id)))?;
     let (verb, backup) = match decision {
-        Decision::Accept => ("Accepted", item.accept(&locations)?),
+        Decision::Accept => ("Accepted", review::accept(&[&item], &locations)?),
         Decision::Reject if item.kind == "provenance" => {
             ("Rejected and archived", item.reject(&locations)?)
         }

@@ -2,7 +2,7 @@
 
 use hookward_base::text::{count, printable_path};
 use hookward_base::{Config, Environment};
-use hookward_memory::deep::schedule::{self, State};
+use hookward_memory::schedule::{self, State};
 use hookward_scan::transcripts::schedule as leaks;
 use hookward_setup::schedule::{self as timer, Scheduler};
 

@@ -2,7 +2,7 @@
 
 use hookward_base::Environment;
 use hookward_base::text::count;
-use hookward_memory::deep::trend::{DAYS, Point, trend};
+use hookward_memory::audit::trend::{DAYS, Point, trend};
 
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style, diagnostic};

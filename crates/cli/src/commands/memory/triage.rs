@@ -47,7 +47,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     let workspaces = projects.load()?;
     let mut triage = Triage::of(&workspaces);
     let raised = if *llm {
-        hookward_memory::deep::llm::findings(&workspaces)
+        hookward_memory::llm::findings(&workspaces)
     } else {
         Some(Vec::new())
     };

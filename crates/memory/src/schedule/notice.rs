@@ -1,0 +1,125 @@
+//! The one line that tells the person, when Claude Code starts, what a scheduled audit found.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hookward_base::text::{count, printable_path, shell_quote};
+use hookward_base::{Environment, NoHome};
+use serde::{Deserialize, Serialize};
+
+use crate::audit::Layers;
+use crate::lifecycle::store::{load, save};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct News {
+    /// `None` for all projects.
+    pub(super) project: Option<PathBuf>,
+    #[serde(flatten)]
+    pub(super) layers: Layers,
+    pub(super) new: usize,
+    pub(super) has_failed: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Waiting {
+    version: u32,
+    news: Vec<News>,
+    /// How many secrets have newly reached an agent.
+    #[serde(default)]
+    leaks: usize,
+}
+
+pub(super) fn file(env: &Environment) -> Result<PathBuf, NoHome> {
+    Ok(env.state_dir()?.join("audit-notice.json"))
+}
+
+fn waiting(path: &Path) -> Waiting {
+    let stored = load::<Waiting>(path)
+        .ok()
+        .filter(|it| it.version == VERSION);
+    Waiting {
+        version: VERSION,
+        ..stored.unwrap_or_default()
+    }
+}
+
+pub(super) fn leave(path: &Path, latest: News) -> io::Result<()> {
+    let mut waiting = waiting(path);
+    waiting.news.push(latest);
+    save(path, &waiting)
+}
+
+pub(super) fn leave_leaks(path: &Path, new: usize) -> io::Result<String> {
+    let mut waiting = waiting(path);
+    waiting.leaks += new;
+    save(path, &waiting).map(|()| leaks_line(new))
+}
+
+fn leaks_line(new: usize) -> String {
+    format!(
+        "hookward: {} reached an agent since the last audit. See what to rotate: hookward leaks",
+        count(new, "secret")
+    )
+}
+
+/// With no news, this costs one failed `stat`.
+pub(crate) fn take(env: &Environment, keeps: bool) -> Option<String> {
+    let path = file(env).ok()?;
+    let Waiting { news, leaks, .. } = waiting(&path);
+    let lines = (leaks > 0)
+        .then(|| leaks_line(leaks))
+        .into_iter()
+        .chain(line(&news));
+    let line = lines.reduce(|first, second| format!("{first}\n{second}"))?;
+    if !keeps {
+        // At worst the line is shown again.
+        let _ = std::fs::remove_file(&path);
+    }
+    Some(line)
+}
+
+/// It holds counts and a folder, and never a note's words.
+fn line(news: &[News]) -> Option<String> {
+    let first = news.first()?;
+    let any = |test: fn(&News) -> bool| news.iter().any(test);
+    let problems = |new| format!("found {} in memory", count(new, "new serious problem"));
+    let result = match (news.iter().map(|it| it.new).sum(), any(|it| it.has_failed)) {
+        (0, _) => "could not finish".to_owned(),
+        (new, true) => problems(new) + ", and could not finish",
+        (new, false) => problems(new),
+    };
+    let mut command = match first
+        .project
+        .as_ref()
+        .filter(|_| news.iter().all(|it| it.project == first.project))
+    {
+        Some(project) => format!(
+            "cd {} && hookward memory audit",
+            shell_quote(&printable_path(project))
+        ),
+        None => "hookward memory audit --all-projects".to_owned(),
+    };
+    command.extend(any(|it| it.layers.probe).then_some(" --probe"));
+    command.extend(any(|it| it.layers.llm).then_some(" --llm"));
+    Some(format!(
+        "hookward: the scheduled audit {result}. See: {command}"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_news_of_several_runs_makes_one_line() {
+        let news =
+            waiting(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/audit-notice-v1.json"));
+        assert_eq!(
+            line(&news.news).unwrap(),
+            "hookward: the scheduled audit found 3 new serious problems in memory. \
+             See: hookward memory audit --all-projects --probe"
+        );
+    }
+}

@@ -11,6 +11,8 @@ pub struct Effects {
     pub git_calls: Vec<GitCall>,
     pub exposures: Vec<Exposure>,
     pub changes: Vec<Change>,
+    /// In the order in which they would happen on this machine.
+    pub work: Vec<WorkStep>,
     /// Each variable that a command sets, or with `None` unsets.
     pub assignments: Vec<(String, Option<Rc<str>>)>,
     /// Text that would run but was not understood.
@@ -36,10 +38,50 @@ pub struct GitCall {
     pub subcommand: String,
     pub args: Vec<String>,
     pub cwd: Rc<Path>,
+    /// In a container or on another host.
+    pub remote: bool,
     /// Config given for this call alone, by flag or by variable. Keys are in lower case.
     pub config: Vec<(String, String)>,
     /// The variables that steer hooks, as far as the command line exports them.
     pub variables: Vec<(&'static str, Rc<str>)>,
+}
+
+/// A step that saves or discards uncommitted work.
+#[derive(Debug)]
+pub struct WorkStep {
+    pub cwd: Rc<Path>,
+    pub action: WorkAction,
+    /// As git reads them in `cwd`. None at all means the whole repository.
+    pub pathspecs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WorkAction {
+    Stage(Reach),
+    /// Commits what is staged.
+    Commit,
+    /// Commits, copies or moves the files as they are on disk.
+    Save,
+    Stash(Reach),
+    /// Applies the stash at this position.
+    Unstash(usize),
+    /// Drops the stash at this position, or all of them.
+    DropStash(Option<usize>),
+    /// Git overwrites the files on disk with what is staged, or with a commit's.
+    Restore,
+    /// As `Restore`, and what is staged goes too.
+    Reset,
+    /// Removes a folder with all it holds.
+    Remove,
+    /// `git clean` removes it.
+    Clean,
+}
+
+/// Which files a git command takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    Tracked,
+    UntrackedToo,
 }
 
 /// A secret that goes somewhere it should not.

@@ -31,4 +31,4 @@ pub use event::{
 pub use payload::{Payload, PayloadError};
 pub use protocol::Answer;
 pub use run::{Hook, run};
-pub use verdict::{Cause, Reason, Response, RuleId, Stop, Verdict};
+pub use verdict::{Cause, Reason, Response, RuleId, Stop, Subject, Verdict};

@@ -1,4 +1,4 @@
-//! The record of what the hooks stopped: one JSON object a line, never a value or a fingerprint.
+//! The record of what the hooks stopped: one JSON object a line, never a value or a whole fingerprint.
 //!
 //! Each writer appends whole lines under a lock. At [`MAX_FILE_BYTES`] the file replaces the one older
 //! file, so the log cannot grow past twice that.
@@ -17,11 +17,15 @@ use hookward_base::{Config, Environment, NoHome};
 use hookward_core::redact;
 use serde::{Deserialize, Serialize};
 
-use crate::verdict::Verdict;
+use crate::verdict::{Cause, Subject, Verdict};
 
 const FORMAT_VERSION: u32 = 1;
 const FILES_OLDEST_FIRST: [&str; 2] = ["log.1.jsonl", "log.jsonl"];
 const MAX_FILE_BYTES: u64 = 1 << 20;
+/// Enough to tell a project's findings apart, and too few to confirm a guessed password.
+const FINGERPRINT_DIGITS_KEPT: usize = 4;
+/// A commit may have thousands of findings.
+const MAX_RECORDS_PER_RULE: usize = 5;
 const LOCK_ATTEMPTS: u32 = 100;
 const LOCK_PAUSE: Duration = Duration::from_millis(2);
 
@@ -52,6 +56,11 @@ pub struct Record {
     pub hook: String,
     pub decision: Decision,
     pub rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<Subject>,
+    /// The start of a finding's fingerprint, by which `hookward allow` learns of a write that never reached the disk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub finding: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -69,18 +78,13 @@ pub(crate) fn record_verdict(env: &Environment, folder: &Path, hook: &str, verdi
         Verdict::Redact { reason, .. } => (Decision::Redact, reason),
         Verdict::Leaked(reason) => (Decision::Leak, reason),
     };
-    let rules: BTreeSet<&str> = reason
-        .causes
-        .iter()
-        .map(|cause| cause.rule.as_str())
-        .collect();
-    record(env, folder, hook, decision, &Vec::from_iter(rules));
+    record(env, folder, hook, decision, &reason.causes);
 }
 
 /// Records a decision made in `folder`. The verdict stands whether or not this works.
-pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, rules: &[&str]) {
+pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, causes: &[Cause]) {
     let root = project_root(folder);
-    if rules.is_empty()
+    if causes.is_empty()
         || env.var("HOOKWARD_CANARY").is_some()
         || !Config::for_root(env, root).user.protect.log
     {
@@ -93,14 +97,21 @@ pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, 
         .as_secs();
     let project = redact(&root.to_string_lossy());
     let mut lines = String::new();
-    for rule in rules {
+    let distinct = Vec::from_iter(BTreeSet::from_iter(causes));
+    let by_rule = distinct.chunk_by(|left, right| left.rule == right.rule);
+    for cause in by_rule.flat_map(|causes| causes.iter().take(MAX_RECORDS_PER_RULE)) {
         let record = Record {
             version: FORMAT_VERSION,
             time,
             project: project.clone(),
             hook: hook.into(),
             decision,
-            rule: (*rule).into(),
+            rule: cause.rule.as_str().into(),
+            about: cause.about.clone().map(|subject| subject.map(redact)),
+            finding: cause
+                .fingerprint
+                .as_ref()
+                .map(|digits| digits.chars().take(FINGERPRINT_DIGITS_KEPT).collect()),
         };
         lines.extend(serde_json::to_string(&record).map(|line| line + "\n"));
     }
@@ -174,13 +185,12 @@ mod tests {
     fn parallel_writers_keep_the_log_whole_and_bounded() {
         let home = tempfile::tempdir().unwrap();
         let env = Environment::empty(home.path()).with_var("HOME", home.path());
-        let long_rule = "r".repeat(2000);
+        let long_rule = [crate::RuleId::new(&"r".repeat(2000)).into()];
         std::thread::scope(|scope| {
             for _ in 0..8 {
                 scope.spawn(|| {
-                    (0..250).for_each(|_| {
-                        record(&env, home.path(), "hook", Decision::Ask, &[&long_rule])
-                    })
+                    (0..250)
+                        .for_each(|_| record(&env, home.path(), "hook", Decision::Ask, &long_rule))
                 });
             }
         });

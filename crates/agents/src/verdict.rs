@@ -47,11 +47,45 @@ impl fmt::Display for RuleId {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cause {
     pub rule: RuleId,
+    pub about: Option<Subject>,
+    /// Of the finding, if it is one that `hookward allow` can accept.
+    pub fingerprint: Option<String>,
+}
+
+/// What a decision was about. It is a name that is fit to show, and never a value.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    /// Relative to the project, if it is in it.
+    File(String),
+    Program(String),
+    Variable(String),
+    /// An argument of a tool other than the shell.
+    Argument(String),
+}
+
+impl Subject {
+    pub fn name(&self) -> &str {
+        let (Self::File(name) | Self::Program(name) | Self::Variable(name) | Self::Argument(name)) =
+            self;
+        name
+    }
+
+    pub fn map(mut self, change: impl FnOnce(&str) -> String) -> Self {
+        let (Self::File(name) | Self::Program(name) | Self::Variable(name) | Self::Argument(name)) =
+            &mut self;
+        *name = change(name);
+        self
+    }
 }
 
 impl From<RuleId> for Cause {
     fn from(rule: RuleId) -> Self {
-        Self { rule }
+        Self {
+            rule,
+            about: None,
+            fingerprint: None,
+        }
     }
 }
 
@@ -75,6 +109,25 @@ impl Reason {
     /// The main rule's id.
     pub fn rule(&self) -> &str {
         self.causes.first().map_or("", |cause| cause.rule.as_str())
+    }
+
+    /// Gives `subject` to each cause that has none.
+    pub fn about(mut self, subject: Option<Subject>) -> Self {
+        for cause in self.causes.iter_mut().filter(|cause| cause.about.is_none()) {
+            cause.about.clone_from(&subject);
+        }
+        self
+    }
+
+    /// One short line for the person, who may see nothing else: "hookward: denied [push] git push".
+    pub fn notice(&self, outcome: &str) -> String {
+        let main = self.causes.first().and_then(|cause| cause.about.as_ref());
+        let about = main.map(|subject| format!(" {}", printable(subject.name())));
+        format!(
+            "hookward: {outcome} [{}]{}",
+            self.rule(),
+            about.unwrap_or_default()
+        )
     }
 
     /// Two reasons as one, each on lines of its own.
@@ -156,6 +209,14 @@ impl Response {
             (Verdict::Ask(one), Verdict::Ask(other)) => Verdict::Ask(one.and(other)),
             (Verdict::Pass, verdict) | (_, verdict @ Verdict::Deny(_)) | (verdict, _) => verdict,
         };
+        self
+    }
+
+    /// Tells the person of a denied call, of which the client may only say that permission was denied.
+    pub fn with_notice_of_denial(mut self) -> Self {
+        if let Verdict::Deny(reason) = &self.verdict {
+            self.for_person.insert(0, reason.notice("denied"));
+        }
         self
     }
 

@@ -7,6 +7,7 @@ pub mod files;
 pub mod formats;
 pub mod parallel;
 pub mod paths;
+pub mod pause;
 pub mod platform;
 pub mod process;
 pub mod text;

@@ -1,15 +1,16 @@
 //! The `commit-scan` binary. It reads its few arguments by hand, since git waits for it on every commit.
 
-use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use hookward_agents::log::{self, Decision};
+use hookward_agents::{Cause, RuleId, Subject};
 use hookward_base::Environment;
+use hookward_base::text::printable_path;
 use hookward_scan::{
-    Names, PushVerdict, Report, ScanError, are_staged, judge_push, scan_range, scan_staged,
+    Entry, Names, PushVerdict, Report, ScanError, are_staged, judge_push, scan_range, scan_staged,
     scan_tracked,
 };
 
@@ -33,8 +34,9 @@ Options:
   -V, --version  Print version";
 
 const LOCKED: &str = "\
-[push] commit-scan refused this push, because the agent started it and has not been allowed to push.
-Tell the user what is ready. They can push from their own shell, or start the agent with CLAUDE_ALLOW_PUSH=1.";
+[push] commit-scan refused this push, because it came from inside an agent's session, where pushes have not been allowed.
+If you typed it yourself, type: ! CLAUDE_ALLOW_PUSH=1 git push (with the same arguments), or push from another terminal.
+An agent should tell the user what is ready.";
 
 const REFUSED_COMMIT: &str =
     "commit-scan refused this commit. Take out what is listed above, stage again and commit.";
@@ -127,7 +129,11 @@ fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandRe
     );
     let PushVerdict::Scanned(report) = verdict.map_err(|error| unchecked(&error))? else {
         diagnostic(LOCKED);
-        log::record(env, env.cwd(), "commit-scan", Decision::Deny, &["push"]);
+        let cause = Cause {
+            about: Some(Subject::Program("git push".to_owned())),
+            ..RuleId::built_in("push").into()
+        };
+        log::record(env, env.cwd(), "commit-scan", Decision::Deny, &[cause]);
         return Ok(Outcome::Findings);
     };
     Ok(conclude(&report, REFUSED_PUSH, env, out))
@@ -136,13 +142,20 @@ fn pre_push(args: &[OsString], env: &Environment, out: &mut Output) -> CommandRe
 /// Prints and logs the findings, and `refusal` if there are any.
 fn conclude(report: &Report, refusal: &str, env: &Environment, out: &mut Output) -> Outcome {
     findings::print_entries(report, env, out);
-    let rules: BTreeSet<&str> = report.entries.iter().map(|entry| entry.rule.id()).collect();
+    let cause = |entry: &Entry| Cause {
+        rule: RuleId::from(&entry.rule),
+        about: Some(match entry.rule.variable() {
+            Some(name) => Subject::Variable(name.to_owned()),
+            None => Subject::File(printable_path(&entry.in_project)),
+        }),
+        fingerprint: Some(entry.fingerprint.clone()),
+    };
     log::record(
         env,
         env.cwd(),
         "commit-scan",
         Decision::Deny,
-        &Vec::from_iter(rules),
+        &Vec::from_iter(report.entries.iter().map(cause)),
     );
     if !report.entries.is_empty() {
         out.line(refusal);

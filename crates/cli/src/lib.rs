@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use hookward_base::Environment;
 
-use crate::commands::{docs, gitleaks, leaks, log, memory, secrets, setup, shell};
+use crate::commands::{docs, gitleaks, leaks, log, memory, pause, secrets, setup, shell};
 
 pub use crate::git_hook::commit_scan;
 use crate::outcome::{CommandResult, Outcome};
@@ -47,6 +47,10 @@ enum Command {
     Gitleaks,
     /// Show what the hooks stopped, and the noisiest rules
     Log(log::Args),
+    /// Switch the guards and the memory gate off for a while
+    Pause(pause::Args),
+    /// End a pause now
+    Resume,
 }
 
 /// The whole `main` of the `hookward` binary.
@@ -83,6 +87,8 @@ fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {
         Some(Command::Memory(command)) => command.run(env, out),
         Some(Command::Leaks(args)) => leaks::run(&args, env, out),
         Some(Command::Log(args)) => log::run(&args, env, out),
+        Some(Command::Pause(args)) => pause::pause(&args, env, out),
+        Some(Command::Resume) => pause::resume(env, out),
         // `gitleaks` is listed for the help; its arguments never come this way.
         Some(Command::Gitleaks) | None => {
             out.line(Cli::command().render_help().to_string().trim_end());

@@ -38,6 +38,7 @@ pub use markers::redacted_value_rule;
 pub use named::name::is_secret_name;
 pub use origin::{Origin, Source};
 pub use own::contents::{holds_values, variable_names};
+pub use own::env_file::{EnvFile, with_variable};
 pub use own::{Committed, OwnSecret, OwnValues, Reach};
 pub use placeholder::is_placeholder;
 pub use redact::{REDACTION_MARKER, redact, redact_findings};

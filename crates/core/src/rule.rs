@@ -15,6 +15,8 @@ pub struct Rule(Source);
 enum Source {
     Builtin(u16),
     Custom(Arc<[String; 3]>),
+    /// One of the user's own values: its description, and its variable.
+    Own(Arc<[String; 2]>),
 }
 
 impl Rule {
@@ -31,6 +33,18 @@ impl Rule {
         Self(Source::Custom(Arc::new(
             [id, description, revoke].map(str::to_owned),
         )))
+    }
+
+    pub(crate) fn own_value(description: String, variable: String) -> Self {
+        Self(Source::Own(Arc::new([description, variable])))
+    }
+
+    /// The variable, if this finds one of the user's own values.
+    pub fn variable(&self) -> Option<&str> {
+        match &self.0 {
+            Source::Own(texts) => Some(&texts[1]),
+            _ => None,
+        }
     }
 
     pub fn id(&self) -> &str {
@@ -62,6 +76,7 @@ impl Rule {
                 [row.id.text(), row.description.text(), row.revoke.text()]
             }
             Source::Custom(texts) => texts.each_ref().map(String::as_str),
+            Source::Own(texts) => [super::KNOWN_SECRET, &texts[0], ""],
         }
     }
 }

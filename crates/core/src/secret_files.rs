@@ -102,13 +102,10 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
         ]
         .iter()
         .any(|start| name.starts_with(start));
-    if is_env_file(path)
+    if is_variables_file(path)
         || is_private_key_file(path)
         || is_account_key
         || is_listed(&name, ALWAYS_NAMES)
-        || (extension == "env" && name != "env")
-        || name == "env.local"
-        || name.starts_with(".dev.vars.")
         || ALWAYS_PATHS
             .iter()
             .any(|end| ends_with(path.as_os_str().as_encoded_bytes(), end))
@@ -127,6 +124,15 @@ pub fn classify(path: &Path) -> Option<Secrecy> {
         || name.starts_with(".envrc.")
         || name.ends_with(".tfstate.backup");
     is_by_content.then_some(Secrecy::ByContent)
+}
+
+/// An env file under any of its names, such as `.env.local`, `prod.env` or `.dev.vars`.
+pub fn is_variables_file(path: &Path) -> bool {
+    let name = lower_case_name(path);
+    let is_other_name = extension(&name) == "env"
+        || is_listed(&name, "env.local .dev.vars")
+        || name.starts_with(".dev.vars.");
+    is_env_file(path) || (is_other_name && !is_template(&name))
 }
 
 /// `.env` and its variants, but not templates or `.envrc`.

@@ -7,6 +7,7 @@ pub mod history;
 pub mod rehearsal;
 pub mod staged;
 pub mod tracked;
+pub mod uncommitted;
 
 pub use blobs::{BlobReader, ObjectId};
 pub use command::{Git, GitError, checked};

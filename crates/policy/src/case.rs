@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::effect::{Effects, Exposure, Sink, Source};
 use hookward_agents::places::links::Links;
-use hookward_agents::{Action, Change, Dialect, Passage, Search, ToolCall, ToolUse};
+use hookward_agents::{Action, Change, Dialect, Passage, Search, Subject, ToolCall, ToolUse};
 use hookward_base::text::{printable, shell_quote};
-use hookward_core::holds_secrets;
-use hookward_core::secret_files::{self, Secrecy};
+use hookward_core::secret_files::Secrecy;
 use hookward_core::{Finding, Origin};
-use hookward_shell::disk::{Disk, has_secret_name};
+use hookward_shell::disk::Disk;
 use hookward_shell::{Reading, value, wildcard};
 
 use crate::project::Project;
+use crate::wording::programs_of;
 
 /// Reasons quote parts of the command, which may be huge.
 const MAX_SHOWN_BYTES: usize = 600;
@@ -22,6 +22,8 @@ pub(crate) struct Case<'a> {
     pub project: &'a Project<'a>,
     /// `None` for any tool but a shell.
     pub command: Option<&'a str>,
+    /// Where the session started, which the working directory may have left.
+    pub session_folder: &'a Path,
     pub arguments: Vec<Passage<'a>>,
     /// The local files that the call sends away whole.
     pub uploads: Vec<PathBuf>,
@@ -34,7 +36,11 @@ pub(crate) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub(crate) fn of(call: ToolCall<'a>, project: &'a Project<'a>) -> Self {
+    pub(crate) fn of(
+        call: ToolCall<'a>,
+        session_folder: &'a Path,
+        project: &'a Project<'a>,
+    ) -> Self {
         let (mut reading, mut command, mut uploads) = (Reading::default(), None, Vec::new());
         let read = match &call.tool_use {
             ToolUse::Read(file) => Some(file.clone()),
@@ -49,15 +55,20 @@ impl<'a> Case<'a> {
             ToolUse::Search(search) => {
                 reading.effects.exposures = exposed_by_search(&search, project)
             }
-            ToolUse::Read(file) => reading.effects.exposures = exposed(&[file], &Sink::Output),
-            ToolUse::Other(files) => reading.effects.exposures = exposed(&files, &Sink::Output),
+            ToolUse::Read(file) => {
+                reading.effects.exposures = exposed(&[file], &Sink::Output, project)
+            }
+            ToolUse::Other(files) => {
+                reading.effects.exposures = exposed(&files, &Sink::Output, project)
+            }
             ToolUse::Upload(paths) => {
                 let mut disk = Disk::default();
-                let inside = paths
-                    .iter()
-                    .flat_map(|folder| disk.all_files_under(folder, has_secret_name));
+                let inside = paths.iter().flat_map(|folder| {
+                    disk.all_files_under(folder, |file| project.shell().has_secret_name(file))
+                });
                 uploads = paths.iter().cloned().chain(inside).collect();
-                reading.effects.exposures = exposed(&uploads, &Sink::Upload("this tool".into()));
+                reading.effects.exposures =
+                    exposed(&uploads, &Sink::Upload("this tool".into()), project);
             }
         }
         let links = Links::new(project.env, &project.config.root);
@@ -67,6 +78,7 @@ impl<'a> Case<'a> {
         Self {
             project,
             command,
+            session_folder,
             arguments: call.arguments,
             uploads,
             read,
@@ -102,6 +114,14 @@ impl<'a> Case<'a> {
         self.project.shell().shown(path)
     }
 
+    /// What the call is about, where a guard does not say: the file that a tool changes, or a command's programs.
+    pub(crate) fn subject(&self) -> Option<Subject> {
+        match self.command {
+            Some(_) => programs_of(self.effects()),
+            None => Some(self.project.subject(&self.effects().changes.first()?.path)),
+        }
+    }
+
     /// "This overwrites CLAUDE.md".
     pub(crate) fn describe(&self, change: &Change, path: &Path) -> String {
         format!("This {} {}", change.action.verb(), self.shown(path))
@@ -129,10 +149,10 @@ impl<'a> Case<'a> {
     }
 }
 
-fn exposed(files: &[PathBuf], sink: &Sink) -> Vec<Exposure> {
+fn exposed(files: &[PathBuf], sink: &Sink, project: &Project) -> Vec<Exposure> {
     let secret = files
         .iter()
-        .filter(|file| !file.is_dir() && holds_secrets(file));
+        .filter(|file| !file.is_dir() && project.shell().holds_secrets(file));
     secret
         .map(|file| Exposure {
             source: Source::File(file.clone()),
@@ -144,7 +164,10 @@ fn exposed(files: &[PathBuf], sink: &Sink) -> Vec<Exposure> {
 /// A search that is aimed at secret files is tried as the `rg` command that it stands for. One that only comes
 /// across them is left to redaction, which spares every search a walk through the project.
 fn exposed_by_search(search: &Search, project: &Project) -> Vec<Exposure> {
-    let is_aimed = search.glob.is_some_and(picks_secret_files) || holds_secrets(&search.path);
+    let is_aimed = search
+        .glob
+        .is_some_and(|globs| picks_secret_files(globs, project))
+        || project.shell().holds_secrets(&search.path);
     let Some(context_lines) = search.context_lines.filter(|_| is_aimed) else {
         return Vec::new();
     };
@@ -176,9 +199,13 @@ fn exposed_by_search(search: &Search, project: &Project) -> Vec<Exposure> {
 }
 
 /// `.env*` and `**/*.env` do; `*` and `*.json` only come across them.
-fn picks_secret_files(globs: &str) -> bool {
+fn picks_secret_files(globs: &str, project: &Project) -> bool {
     let is_secret = |glob: String| {
-        secret_files::classify(Path::new(&glob.replace('*', ""))) == Some(Secrecy::Always)
+        project.shell().secrecy(
+            &project
+                .cwd
+                .join(glob.replace('*', "").trim_start_matches('/')),
+        ) == Some(Secrecy::Always)
     };
     let included = globs
         .split_whitespace()

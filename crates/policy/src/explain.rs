@@ -32,6 +32,7 @@ pub fn explain(command: &str, dialect: Dialect, cwd: &Path, env: &Environment) -
                 tool_use: ToolUse::Command(command, dialect),
                 arguments: Vec::new(),
             },
+            cwd,
             project,
         );
         Explanation {

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hookward_agents::{Change, Event, Hook, Kind, Response, ToolCall, ToolKind, ToolUse, Verdict};
-use hookward_base::Environment;
+use hookward_agents::{
+    Change, Event, Hook, Kind, Response, RuleId, ToolCall, ToolKind, ToolUse, Verdict,
+};
+use hookward_base::{Environment, pause};
 
 use crate::case::Case;
+use crate::guards::self_protection;
 use crate::judge::Judgement;
 use crate::project::Project;
 use crate::{output, prompt, stand_ins, withheld};
@@ -90,7 +93,9 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
         Kind::Output(output) => {
             let file = output.from.as_ref().and_then(main_file);
             (
-                in_project(file, &|project| output::judge(&output, project)),
+                in_project(file, &|project| {
+                    output::judge(&output, conversation, project)
+                }),
                 output.from.is_some(),
             )
         }
@@ -111,9 +116,11 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
 fn judge_call(call: ToolCall, event: &Event, env: &Environment) -> Response {
     let file = main_file(&call.tool_use).map(Path::to_owned);
     Project::around(file.as_deref(), &event.cwd, env, |project| {
-        let case = Case::of(call, project);
-        let judgement = Judgement::of(&case);
+        let case = Case::of(call, &event.project, project);
+        let mut judgement = Judgement::of(&case);
+        let waived = waive_if_paused(&mut judgement, env);
         let mut response = Response::from(judgement.verdict());
+        response.for_person.extend(waived);
         if !matches!(response.verdict, Verdict::Deny(_)) {
             response = response.and(stand_ins::check(
                 &case,
@@ -121,8 +128,27 @@ fn judge_call(call: ToolCall, event: &Event, env: &Environment) -> Response {
                 event.text_to_be_read,
             ));
         }
-        response.with_problems(&judgement.problems)
+        response
+            .with_notice_of_denial()
+            .with_problems(&judgement.problems)
     })
+}
+
+/// Drops the objections that a pause covers, and returns the line that tells the person.
+///
+/// Self-protection stays, or the agent could make the pause last. So does the refusal of what was too large to check for that.
+fn waive_if_paused(judgement: &mut Judgement, env: &Environment) -> Option<String> {
+    if judgement.reasons.is_empty() || pause::remaining(env).is_none() {
+        return None;
+    }
+    let stays = |rule: &str| rule == self_protection::GUARD.id || rule == RuleId::LIMIT.as_str();
+    let waived: Vec<_> = judgement
+        .reasons
+        .extract_if(.., |(_, reason)| !stays(reason.rule()))
+        .collect();
+    waived
+        .first()
+        .map(|(_, reason)| reason.notice("paused, so not enforcing"))
 }
 
 /// The file whose project's config applies.

@@ -53,11 +53,12 @@ fn reasons(case: &Case) -> Vec<(Stop, Reason)> {
 
 /// A line for each finding, then the way forward.
 fn worded(case: &Case, guard: &Guard, objection: Objection) -> Option<Reason> {
-    let lines = objection.findings.into_iter().map(|(rule, text)| {
-        Reason::new(
-            rule.unwrap_or(RuleId::built_in(guard.id)),
-            &case.fit_to_show(&text),
-        )
+    let lines = objection.findings.into_iter().map(|remark| {
+        let rule = remark.rule.unwrap_or(RuleId::built_in(guard.id));
+        let about = remark.about.or_else(|| case.subject());
+        let mut reason = Reason::new(rule, &case.fit_to_show(&remark.text));
+        reason.causes[0].fingerprint = remark.fingerprint;
+        reason.about(about.map(|subject| subject.map(|name| case.fit_to_show(name))))
     });
     listing(lines, objection.advice.as_deref().unwrap_or(guard.instead))
 }

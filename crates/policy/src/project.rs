@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_agents::Passage;
+use hookward_agents::{Passage, Subject};
 use hookward_base::config::ConfigProblem;
 use hookward_base::config::protect::UserSection as Protect;
 use hookward_base::paths::project_root_from;
@@ -75,6 +75,10 @@ impl Project<'_> {
     /// The name that allow lists know `path` by.
     pub(crate) fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.config.root).unwrap_or(path)
+    }
+
+    pub(crate) fn subject(&self, file: &Path) -> Subject {
+        Subject::File(self.relative(file).to_string_lossy().into_owned())
     }
 
     /// The secrets in one of the project's files that no allow list or marker accepts.

@@ -7,12 +7,11 @@ use hookward_agents::{Passage, Prompt, Reason, Response, RuleId, Verdict};
 use hookward_base::files::read_regular;
 use hookward_base::text::{decode, printable};
 use hookward_core::Origin;
-use hookward_core::holds_secrets;
 
 use crate::guards::secret_exposure::{SECRET_FILE, is_open};
 use crate::output;
 use crate::project::Project;
-use crate::wording::{headline, listing};
+use crate::wording::{headline, listing, variable_of};
 
 /// It counts only as the first word, where pasted text cannot have brought it along.
 const OVERRIDE: &str = "hookward:send";
@@ -32,13 +31,15 @@ pub(crate) fn judge(prompt: &Prompt, project: &Project) -> Response {
             RuleId::from(&found.finding.rule),
             &headline(&found.finding, &place),
         )
+        .about(variable_of(&found.finding))
     });
     let attachments = BTreeSet::from_iter(&prompt.attachments);
-    let attached = attachments
-        .into_iter()
-        .filter_map(|path| objection_to_attaching(path, project));
+    let attached = attachments.into_iter().filter_map(|path| {
+        Some(objection_to_attaching(path, project)?.about(Some(project.subject(path))))
+    });
     let advice = format!(
-        "The prompt was not sent. Keep the value in .env or a variable, and give the agent only its name. \
+        "The prompt was not sent. To put a value in .env, run `hookward env set NAME` in another terminal, and \
+         give the agent only the name. It can see the rest of that file with `hookward env show`. \
          To send it anyway, start the prompt with: {OVERRIDE}"
     );
     listing(typed.chain(attached), &advice)
@@ -52,7 +53,7 @@ fn objection_to_attaching(path: &Path, project: &Project) -> Option<Reason> {
             .scanner()
             .redact(&printable(&project.shell().shown(path)))
     };
-    if path.is_file() && holds_secrets(path) && !is_open(path, project) {
+    if path.is_file() && project.shell().holds_secrets(path) && !is_open(path, project) {
         return Some(Reason::new(
             SECRET_FILE,
             &format!("Your prompt would attach {}, which holds secrets", shown()),

@@ -106,7 +106,7 @@ pub fn fixed_entries() -> Vec<Entry> {
 }
 
 /// The line of the user's config that would stop `hook` from reporting `id`.
-pub fn switch_for(hook: &str, id: &str) -> Option<String> {
+pub(crate) fn switch_for(hook: &str, id: &str) -> Option<String> {
     match fixed_entries().into_iter().find(|entry| entry.id == id) {
         Some(entry) if hook == crate::SECRET_SCAN.name => entry.tool_switch.or(entry.switch),
         Some(entry) => entry.switch,
@@ -261,6 +261,6 @@ fn failures() -> [Entry; 3] {
     ]
 }
 
-fn listing(key: &str, id: &str) -> String {
+pub(crate) fn listing(key: &str, id: &str) -> String {
     format!("{key} = [{}]", serde_json::Value::from(id))
 }

@@ -1,10 +1,13 @@
 //! The words about a secret: its rule, its place and where to revoke it, never its value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use hookward_agents::{Cause, Reason, RuleId};
+use hookward_agents::effect::Effects;
+use hookward_agents::{Cause, Reason, RuleId, Subject};
 use hookward_base::text::printable;
 use hookward_core::Finding;
+use hookward_shell::args::listed;
+use hookward_shell::value;
 
 pub(crate) const MAX_LISTED: usize = 5;
 
@@ -15,6 +18,25 @@ pub(crate) fn headline(finding: &Finding, place: &str) -> String {
         printable(finding.rule.description()),
         finding.masked()
     )
+}
+
+/// The variable that `finding` is the value of, if it is one of the user's own.
+pub(crate) fn variable_of(finding: &Finding) -> Option<Subject> {
+    Some(Subject::Variable(finding.rule.variable()?.to_owned()))
+}
+
+/// The first few programs that a command runs.
+pub(crate) fn programs_of(effects: &Effects) -> Option<Subject> {
+    const MAX_PROGRAMS: usize = 3;
+    let mut programs: Vec<&str> = Vec::new();
+    for call in &effects.calls {
+        let name = call.program.as_str();
+        let is_telling = value::is_known(name) && !listed("cd pushd popd set", name);
+        if is_telling && programs.len() < MAX_PROGRAMS && !programs.contains(&name) {
+            programs.push(name);
+        }
+    }
+    (!programs.is_empty()).then(|| Subject::Program(programs.join(", ")))
 }
 
 /// The first few lines, how many more there are, and the advice. `None` if there are no lines.
@@ -36,10 +58,17 @@ pub(crate) fn summary(findings: &[Finding], sentence: impl FnOnce(&str) -> Strin
         .iter()
         .map(|found| (found.rule.description(), RuleId::from(&found.rule)))
         .collect();
-    let mut causes: Vec<Cause> = kinds.values().cloned().map(Cause::from).collect();
+    let cause = |found: &Finding| Cause {
+        about: variable_of(found),
+        ..RuleId::from(&found.rule).into()
+    };
+    let mut causes: Vec<Cause> = findings.iter().map(cause).collect();
     causes.sort();
     causes.dedup();
-    let ids: String = causes.iter().map(|cause| cause.rule.to_string()).collect();
+    let ids: String = BTreeSet::from_iter(kinds.values())
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     let kinds: Vec<&str> = kinds.into_keys().take(MAX_LISTED).collect();
     Reason {
         causes,

@@ -1,7 +1,7 @@
 //! The push hook: whether the agent may push at all, and what the commits that would leave hold.
 
 use hookward_base::config::bash::{ALLOW_PUSH, PushPolicy};
-use hookward_base::{Config, Environment};
+use hookward_base::{Config, Environment, pause};
 use hookward_git::commits::{Push, RemoteHas, Repository, Selection};
 
 use crate::history::scan_outgoing;
@@ -11,7 +11,8 @@ use crate::{Report, ScanError};
 const MAX_COMMITS_IN_DOUBT: usize = 1000;
 
 pub enum PushVerdict {
-    /// The agent started git, and the person has not allowed it to push.
+    /// Git was started from the agent's session, and pushes have not been allowed. A command that the person types
+    /// there after `!` has the same environment, parents and descriptors, so it cannot be told from the agent's.
     Locked,
     Scanned(Report),
 }
@@ -57,6 +58,7 @@ fn is_locked(env: &Environment, setting: PushPolicy, url: &str) -> bool {
         && env.var(ALLOW_PUSH).is_none_or(|value| value != "1")
         && setting == PushPolicy::Deny
         && !is_local(url)
+        && pause::remaining(env).is_none()
 }
 
 /// As git reads it, an address names a host only if a colon comes before any slash.

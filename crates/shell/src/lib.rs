@@ -13,6 +13,7 @@ pub use model::secret::{holds_variables, may_hold_secret};
 pub use model::{Context, Reading, disk, value};
 use model::{Programs, Shell};
 pub use programs::git::COMMIT_FLAGS;
+pub use programs::hookward::variable_set_by;
 pub use programs::name_of;
 pub use programs::secret_clis::printed_secret;
 

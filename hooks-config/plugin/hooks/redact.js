@@ -12,7 +12,8 @@ const SCANNER = 'secret-scan'
 /** @typedef {{ exitCode: number, stdout: string, isStdoutTruncated: boolean }} Finished */
 /**
  * @typedef {object} Client
- * @property {{ cwd(): Promise<string> }} session
+ * @property {{ cwd(): Promise<string>, id(): Promise<string> }} session
+ * @property {{ log(text: string): void }} ui
  * @property {{ run(words: string[], options: { stdin: string }): Promise<Finished> }} process
  */
 /** @template E @typedef {(($: Client, e: E, next: ((e: E) => unknown) & { called?: boolean }) => unknown)} Handler */
@@ -59,10 +60,14 @@ const textsOf = row => {
  * @type {($: Client, texts: string[], door?: string) => Promise<string[] | undefined>}
  */
 const redacted = async ($, texts, door) => {
-  const payload = { hook_event_name: 'ConversationRow', cwd: await $.session.cwd(), door, texts }
+  const payload = { hook_event_name: 'ConversationRow', session_id: await $.session.id(), cwd: await $.session.cwd(), door, texts }
   const ran = await $.process.run([SCANNER], { stdin: JSON.stringify(payload) })
   if (ran.exitCode !== 0 || ran.isStdoutTruncated) throw new Error('secret-scan failed')
-  return ran.stdout ? JSON.parse(ran.stdout).texts : undefined
+  if (!ran.stdout) return undefined
+  /** @type {{ texts: string[], notices?: string[] }} */
+  const answer = JSON.parse(ran.stdout)
+  answer.notices?.forEach(line => $.ui.log(line))
+  return answer.texts
 }
 
 /** @type {(row: Row) => boolean} Whether the model wrote it, or a command hook has had its say. */

@@ -252,5 +252,6 @@ fn allow_warns_outside_a_project() {
     Sandbox::with_repository()
         .hookward(&allow)
         .success()
-        .never_says("warning");
+        .never_says("in no repository")
+        .says("no finding here");
 }

@@ -98,11 +98,13 @@ fn templates_missing_files_and_harmless_doubtful_ones_are_read() {
 fn an_allowed_path_opens_only_committed_files() {
     let sandbox = Sandbox::with_repository();
     sandbox.write(".hookward.toml", "secrets.allow_paths = ['fixtures']");
-    sandbox.write("fixtures/.env", "A=1");
+    sandbox.write("fixtures/.env", "DB_PASSWORD=otter");
     sandbox
         .secret_scan("Read", json!({"file_path": "fixtures/.env"}))
         .denies("secret-file");
-    sandbox.stage("fixtures/.env", "A=1").commit_unchecked();
+    sandbox
+        .stage("fixtures/.env", "DB_PASSWORD=otter")
+        .commit_unchecked();
     std::os::unix::fs::symlink(
         sandbox.write("~/.ssh/id_ed25519", "key"),
         sandbox.path("fixtures/link"),
@@ -430,8 +432,8 @@ fn a_prompt_is_held_for_what_a_read_of_its_attachment_would_lose() {
 #[test]
 fn a_prompt_that_attaches_a_secret_file_is_held() {
     let sandbox = Sandbox::new();
-    sandbox.write(".env", "A=1");
-    sandbox.write("my app/.env", "A=1");
+    sandbox.write(".env", "DB_PASSWORD=otter");
+    sandbox.write("my app/.env", "DB_PASSWORD=otter");
     for prompt in [
         "@.env",
         "look at @./.env, please",
@@ -448,7 +450,7 @@ fn a_prompt_that_attaches_a_secret_file_is_held() {
 #[test]
 fn each_protection_has_a_switch_that_only_the_user_holds() {
     let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("switch"));
-    sandbox.write(".env", "A=1");
+    sandbox.write(".env", "DB_PASSWORD=otter");
     let calls: [(&str, &dyn Fn() -> Ran); 6] = [
         ("reads", &|| {
             sandbox.secret_scan("Read", json!({"file_path": ".env"}))

@@ -58,7 +58,11 @@ fn the_offered_config_line_quietens_its_rule() {
             "Write",
             json!({"file_path": ".gitleaksignore", "content": "x"}),
         ),
-        ("bash-guard", "Bash", json!({"command": "git push"})),
+        (
+            "bash-guard",
+            "Bash",
+            json!({"command": "git push origin topic"}),
+        ),
         (
             "bash-guard",
             "Bash",
@@ -71,6 +75,9 @@ fn the_offered_config_line_quietens_its_rule() {
         ),
     ] {
         let sandbox = Sandbox::with_repository();
+        sandbox
+            .git(&["remote", "add", "origin", "../remote.git"])
+            .success();
         let payload = sandbox.payload(tool, input);
         sandbox.hook(hook, &payload).says("permissionDecision");
         let report = sandbox.hookward(&["log", "--format", "json"]).json();

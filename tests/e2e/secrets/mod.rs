@@ -4,6 +4,7 @@ mod client;
 mod commands;
 mod commits;
 mod config;
+mod env_files;
 mod exposure;
 mod log;
 mod own_values;
@@ -13,6 +14,7 @@ mod protection;
 mod refusals;
 mod repositories;
 mod routes;
+mod steering;
 mod writes;
 
 use std::os::unix::fs::PermissionsExt;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
     /// What happens when the agent pushes and Claude Code was started without `CLAUDE_ALLOW_PUSH=1`.
+    /// `"branches"` passes a plain push of a branch other than the remote's default, and asks about the rest.
     pub push: PushPolicy,
     /// Ids of [guards](guards.md) to switch off.
     pub disable: Vec<toml::Spanned<String>>,
@@ -50,6 +51,7 @@ pub enum PushPolicy {
     #[default]
     Deny,
     Ask,
+    Branches,
     Pass,
 }
 

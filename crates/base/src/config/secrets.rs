@@ -9,6 +9,9 @@ use toml::Spanned;
 pub struct UserSection {
     /// Secret formats of your own, beside the [built-in ones](rules.md).
     pub rules: Vec<RuleEntry>,
+    /// More [secret files](secret-scan.md#reads), whatever they hold. Paths and globs as in `.gitignore`, or
+    /// starting with `~/` or `/`.
+    pub files: Vec<String>,
     /// Files whose findings are allowed. Globs start at the repository's top, as in `.gitignore`: one with no
     /// inner slash matches at any depth, and a folder covers what is in it.
     pub allow_paths: Vec<Spanned<String>>,
@@ -27,6 +30,7 @@ pub struct UserSection {
 #[serde(default, deny_unknown_fields)]
 pub struct ProjectSection {
     pub rules: Vec<RuleEntry>,
+    pub files: Vec<String>,
     pub allow_paths: Vec<Spanned<String>>,
     pub allow_values: Vec<String>,
     pub allow: Vec<Allowance>,
@@ -59,6 +63,12 @@ pub struct RuleEntry {
 pub struct Allowance {
     /// The fingerprint that a refusal or `hookward scan` prints.
     pub fingerprint: String,
+    /// The rule that found it, for whoever reviews the file.
+    #[serde(rename = "rule")]
+    _rule: Option<String>,
+    /// The file that it is in, likewise.
+    #[serde(rename = "file")]
+    _file: Option<String>,
     /// Why it is allowed, for whoever reviews the file.
     #[serde(rename = "reason")]
     _reason: Option<String>,

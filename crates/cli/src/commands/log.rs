@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
+use hookward_agents::Subject;
 use hookward_agents::log::{self, Decision, Record};
-use hookward_base::Environment;
 use hookward_base::config::USER_FILE;
+use hookward_base::paths::project_root;
 use hookward_base::text::{count, printable, printable_path};
-use hookward_policy::registry::switch_for;
+use hookward_base::{Config, Environment};
+use hookward_policy::remedy::{Remedy, remedies};
 use jiff::Timestamp;
 use serde_json::json;
 
@@ -17,9 +19,8 @@ use crate::output::{Format, Output, Style, diagnostic};
 const RECENT: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 const NOISIEST_SHOWN: usize = 5;
 const ADVICE: &str = "
-Each line switches its rule off everywhere; for one false alarm, `hookward allow` is narrower.
-`secrets.disable_rules` means the key `disable_rules` under `[secrets]`. If the file has that section or
-that list already, add to it: TOML takes each only once.";
+A line such as `bash.push = ...` means the key `push` under `[bash]`. If the file has that section or that list
+already, add to it: TOML takes each only once. For one awkward job, `hookward pause 10m` changes no setting.";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,6 +38,7 @@ struct Tally<'a> {
     hook: &'a str,
     rule: &'a str,
     count: usize,
+    remedies: Vec<Remedy>,
 }
 
 pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandResult {
@@ -56,7 +58,10 @@ pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     }
     let (latest, tallies) = (
         &log.records[log.records.len().saturating_sub(args.limit)..],
-        tally(&log.records),
+        tally(
+            &log.records,
+            &Config::for_root(env, project_root(env.cwd())),
+        ),
     );
     if args.format == Format::Json {
         let decision = |record: &Record| {
@@ -65,12 +70,24 @@ pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
                 hook,
                 decision,
                 rule,
+                about,
                 ..
             } = record;
             let time = time(record).to_string();
-            json!({"time": time, "project": project, "hook": hook, "decision": decision, "rule": rule})
+            json!({"time": time, "project": project, "hook": hook, "decision": decision, "rule": rule, "about": about})
         };
-        let rule = |Tally { hook, rule, count }: &Tally| json!({"rule": rule, "hook": hook, "count": count, "quieten": switch_for(hook, rule)});
+        let rule = |Tally {
+                        hook,
+                        rule,
+                        count,
+                        remedies,
+                    }: &Tally| {
+            let setting = remedies
+                .iter()
+                .find(|remedy| matches!(remedy, Remedy::Setting(_)));
+            let remedies: Vec<&str> = remedies.iter().map(Remedy::text).collect();
+            json!({"rule": rule, "hook": hook, "count": count, "quieten": setting.map(Remedy::text), "remedies": remedies})
+        };
         out.json(&json!({
             "total": log.records.len(),
             "decisions": latest.iter().map(decision).collect::<Vec<_>>(),
@@ -120,8 +137,13 @@ fn print_latest(latest: &[Record], out: &mut Output) {
             printable(&record.rule),
             printable(&record.project),
         );
+        let about = record
+            .about
+            .as_ref()
+            .map(|subject| format!("{}  in ", printable(subject.name())))
+            .unwrap_or_default();
         out.line(format_args!(
-            "  {}  {decision}  {hook:11}  {rule:width$}  {project}",
+            "  {}  {decision}  {hook:11}  {rule:width$}  {about}{project}",
             time(record).strftime("%F %R")
         ));
     }
@@ -129,42 +151,53 @@ fn print_latest(latest: &[Record], out: &mut Output) {
 
 fn print_noisiest(tallies: &[Tally], config_file: &str, out: &mut Output) {
     out.line(format_args!(
-        "\n{}, with the line for {config_file} that would quieten each",
+        "\n{}, with the narrowest remedy first (settings go in {config_file})",
         out.paint(Style::Bold, "Noisiest rules")
     ));
-    // Several hooks may share a rule, and the line that quietens it.
-    let mut rows: Vec<(usize, &str, Option<String>)> = Vec::new();
-    for Tally { hook, rule, count } in tallies {
-        let line = switch_for(hook, rule);
-        match rows.iter_mut().find(|row| row.1 == *rule && row.2 == line) {
-            Some(row) => row.0 += count,
-            None => rows.push((*count, rule, line)),
+    // Several hooks may share a rule, and its remedies.
+    let mut rows: Vec<(usize, &Tally)> = Vec::new();
+    for tally in tallies {
+        let is_alike = |other: &Tally| other.rule == tally.rule && other.remedies == tally.remedies;
+        match rows.iter_mut().find(|(_, other)| is_alike(other)) {
+            Some((count, _)) => *count += tally.count,
+            None => rows.push((tally.count, tally)),
         }
     }
-    rows.sort_by_key(|row| std::cmp::Reverse(row.0));
-    rows.truncate(NOISIEST_SHOWN);
-    let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
-    for (count, rule, line) in rows {
-        let line = line.unwrap_or_else(|| "(an error, which no setting silences)".into());
-        out.line(format_args!(
-            "  {count:5}  {:width$}  {}",
-            printable(rule),
-            printable(&line)
-        ));
+    rows.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    for (count, tally) in rows.into_iter().take(NOISIEST_SHOWN) {
+        out.line(format_args!("  {count:5}  {}", printable(tally.rule)));
+        let none = tally
+            .remedies
+            .is_empty()
+            .then_some("(an error, which no setting silences)");
+        for text in tally.remedies.iter().map(Remedy::text).chain(none) {
+            out.line(format_args!("           {}", printable(text)));
+        }
     }
     out.line(ADVICE);
 }
 
 /// The most frequent first.
-fn tally(records: &[Record]) -> Vec<Tally<'_>> {
-    let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
-    records
-        .iter()
-        .for_each(|record| *counts.entry((&record.rule, &record.hook)).or_default() += 1);
-    let mut tallies: Vec<Tally> = counts
-        .into_iter()
-        .map(|((rule, hook), count)| Tally { hook, rule, count })
-        .collect();
+fn tally<'a>(records: &'a [Record], config: &Config) -> Vec<Tally<'a>> {
+    let mut groups: BTreeMap<(&str, &str), BTreeMap<Option<&Subject>, usize>> = BTreeMap::new();
+    for record in records {
+        let subjects = groups.entry((&record.rule, &record.hook)).or_default();
+        *subjects.entry(record.about.as_ref()).or_default() += 1;
+    }
+    let mut tallies = Vec::new();
+    for ((rule, hook), subjects) in groups {
+        let commonest = subjects
+            .iter()
+            .rev()
+            .max_by_key(|(_, count)| **count)
+            .and_then(|(subject, _)| *subject);
+        tallies.push(Tally {
+            hook,
+            rule,
+            count: subjects.values().sum(),
+            remedies: remedies(hook, rule, commonest, config),
+        });
+    }
     tallies.sort_by_key(|tally| std::cmp::Reverse(tally.count));
     tallies
 }

@@ -5,6 +5,7 @@ pub(crate) mod gitleaks;
 pub(crate) mod leaks;
 pub(crate) mod log;
 pub(crate) mod memory;
+pub(crate) mod pause;
 pub(crate) mod secrets;
 pub(crate) mod setup;
 pub(crate) mod shell;

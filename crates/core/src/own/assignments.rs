@@ -125,7 +125,7 @@ fn without_declaration(line: &str) -> (&str, bool) {
     (rest, is_declared)
 }
 
-fn split_name(line: &str) -> Option<(&str, &str)> {
+pub(super) fn split_name(line: &str) -> Option<(&str, &str)> {
     // `: "${NAME:=value}"` sets a default, and the expansion is read as the value.
     if let Some(expansion) = line.strip_prefix(": ") {
         return Some((
@@ -165,7 +165,7 @@ fn split_name(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The content of the string that `text` starts with, which may span lines, and what follows it.
-fn quoted(text: &str) -> Option<(&str, &str)> {
+pub(super) fn quoted(text: &str) -> Option<(&str, &str)> {
     let quote = *text
         .as_bytes()
         .first()
@@ -183,7 +183,7 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     is_closed.then(|| (&text[1..end], &text[end + 1..]))
 }
 
-fn without_comment(value: &str) -> &str {
+pub(super) fn without_comment(value: &str) -> &str {
     let comment = value
         .match_indices('#')
         .find(|(index, _)| value[..*index].ends_with([' ', '\t']));

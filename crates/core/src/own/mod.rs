@@ -5,6 +5,8 @@
 
 mod assignments;
 pub(super) mod contents;
+pub(super) mod env_file;
+mod harmless;
 mod listing;
 mod needles;
 mod pieces;
@@ -96,7 +98,15 @@ impl OwnValues {
                 .filter(|_| !reach.except.contains(file))
                 .map(|content| decode(&content).into_owned())
         };
-        for file in sources::files(&config.root, reach.folders, env.home().ok()) {
+        let mut files = sources::files(&config.root, reach.folders, env.home().ok());
+        let listed = config
+            .user
+            .secrets
+            .files
+            .iter()
+            .chain(&config.project.secrets.files);
+        files.extend(listed.map(|path| env.resolve(Path::new(path), &config.root)));
+        for file in files {
             if let Some(text) = read(&file) {
                 let text = if text.contains('\n') {
                     text
@@ -273,10 +283,7 @@ impl OwnValues {
         } else {
             "value of"
         };
-        Rule::custom(
-            KNOWN_SECRET,
-            &format!("the {part} {} from {place}", printable(&candidate.name)),
-            "",
-        )
+        let name = printable(&candidate.name);
+        Rule::own_value(format!("the {part} {name} from {place}"), name.into_owned())
     }
 }

@@ -1,9 +1,13 @@
 //! The memory-gate hook: which events are the gate's business, and its outcome as a response.
 
+use std::path::Path;
+
 use hookward_agents::{
-    Event, Hook, Kind, Output, Reason, Response, RuleId, ToolCall, ToolKind, ToolUse, Verdict,
+    Event, Hook, Kind, Output, Reason, Response, RuleId, Subject, ToolCall, ToolKind, ToolUse,
+    Verdict,
 };
-use hookward_base::Environment;
+use hookward_base::{Environment, pause};
+use hookward_core::redact;
 
 use super::{Change, Decision, Outcome};
 
@@ -17,6 +21,10 @@ pub const HOOK: Hook = Hook {
 
 fn decide(event: Event, env: &Environment) -> Response {
     let before_write = |change: &hookward_agents::Change| {
+        let file = change
+            .path
+            .strip_prefix(&event.project)
+            .unwrap_or(&change.path);
         let change = Change {
             path: &change.path,
             is_whole: change.action.overwrites(),
@@ -24,16 +32,22 @@ fn decide(event: Event, env: &Environment) -> Response {
             inserted: vec![change.written()],
             can_be_asked_about: event.abilities.asks,
         };
-        super::before_write(&change, &event.project, event.is_unattended, env)
+        response(
+            super::before_write(&change, &event.project, event.is_unattended, env),
+            Some(file),
+        )
     };
-    let outcomes = match &event.kind {
+    let responses = match &event.kind {
         Kind::SessionStart { is_headless } => {
-            vec![super::at_session_start(&event.project, *is_headless, env)]
+            vec![response(
+                super::at_session_start(&event.project, *is_headless, env),
+                None,
+            )]
         }
         Kind::Call(ToolCall {
             tool_use: ToolUse::Changes(changes),
             ..
-        }) => changes
+        }) if pause::remaining(env).is_none() => changes
             .iter()
             .filter(|change| change.action.writes())
             .map(before_write)
@@ -43,24 +57,27 @@ fn decide(event: Event, env: &Environment) -> Response {
             ..
         }) => changes
             .iter()
-            .map(|change| super::after_write(&change.path, &event.project, env))
+            .map(|change| response(super::after_write(&change.path, &event.project, env), None))
             .collect(),
         _ => Vec::new(),
     };
-    outcomes
+    responses
         .into_iter()
-        .map(response)
         .fold(Response::pass(), Response::and)
+        .with_notice_of_denial()
 }
 
-fn response(outcome: Outcome) -> Response {
-    let reason = |reason: super::Reason| Reason {
-        causes: reason
-            .ids
-            .into_iter()
-            .map(|id| RuleId::built_in(id).into())
-            .collect(),
-        message: reason.text,
+fn response(outcome: Outcome, file: Option<&Path>) -> Response {
+    let reason = |reason: super::Reason| {
+        Reason {
+            causes: reason
+                .ids
+                .into_iter()
+                .map(|id| RuleId::built_in(id).into())
+                .collect(),
+            message: reason.text,
+        }
+        .about(file.map(|file| Subject::File(redact(&file.to_string_lossy()))))
     };
     let verdict = match outcome.decision {
         Decision::Pass => Verdict::Pass,

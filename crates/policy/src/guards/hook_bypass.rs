@@ -1,5 +1,6 @@
 //! Skipping, redirecting or removing git's hooks.
 
+use hookward_agents::Subject;
 use hookward_agents::effect::{Call, GitCall};
 use hookward_git::Git;
 use hookward_shell::COMMIT_FLAGS;
@@ -36,15 +37,14 @@ pub(super) const GUARD: Guard = Guard {
 const RUNS_HOOKS: &str = "commit push merge pull rebase am cherry-pick revert cz";
 
 fn check(case: &Case) -> Option<Objection> {
-    let by_git = case
-        .effects()
-        .git_calls
-        .iter()
-        .filter_map(|git| match git.subcommand.as_str() {
+    let by_git = case.effects().git_calls.iter().filter_map(|git| {
+        match git.subcommand.as_str() {
             "config" => config_change(case, git),
             subcommand if listed(RUNS_HOOKS, subcommand) => skipped_hooks(git),
             _ => None,
-        });
+        }
+        .map(|objection| objection.about(Subject::Program(format!("git {}", git.subcommand))))
+    });
     let by_manager = case
         .effects()
         .calls

@@ -46,12 +46,15 @@ pub(super) fn check(case: &Case, change: &Change, path: &Path) -> Option<Objecti
         case.describe(change, path),
         kind.description()
     );
-    Some(match stop {
-        Stop::Deny => Objection::deny(finding),
-        Stop::Ask => Objection::ask(finding).advising(
-            "It decides what commits are checked for. Approve it only if you asked for it.",
-        ),
-    })
+    Some(
+        match stop {
+            Stop::Deny => Objection::deny(finding),
+            Stop::Ask => Objection::ask(finding).advising(
+                "It decides what commits are checked for. Approve it only if you asked for it.",
+            ),
+        }
+        .about(case.project.subject(path)),
+    )
 }
 
 fn of_hook(change: &Change, path: &Path) -> Option<Stop> {

@@ -69,5 +69,6 @@ fn check(case: &Case) -> Option<Objection> {
             }
             _ => Some(Objection::ask(finding).advising("Approve it if that is what you want.")),
         }
+        .map(|objection| objection.about(case.project.subject(path)))
     }))
 }

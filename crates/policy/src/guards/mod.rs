@@ -2,6 +2,7 @@
 
 mod hook_bypass;
 mod hook_files;
+mod irreversible;
 mod memory_write;
 mod own_rules;
 mod production;
@@ -10,13 +11,14 @@ pub(crate) mod redacted_value;
 pub(crate) mod secret_exposure;
 mod secret_literal;
 mod secret_loss;
-mod self_protection;
+pub(crate) mod self_protection;
 mod unreadable;
+mod work_loss;
 
 use std::borrow::Cow;
 use std::path::Path;
 
-use hookward_agents::{RuleId, Stop};
+use hookward_agents::{RuleId, Stop, Subject};
 use hookward_base::config::protect::UserSection as Protect;
 use hookward_shell::disk::unseen_part_of;
 
@@ -45,13 +47,15 @@ pub(crate) enum OtherTools {
 }
 
 /// Of two objections with the same verdict, the earlier guard's is reported first.
-pub static GUARDS: [Guard; 10] = [
+pub static GUARDS: [Guard; 12] = [
     secret_literal::GUARD,
     secret_exposure::GUARD,
     hook_bypass::GUARD,
+    irreversible::GUARD,
     push::GUARD,
     production::GUARD,
     memory_write::GUARD,
+    work_loss::GUARD,
     secret_loss::GUARD,
     self_protection::GUARD,
     own_rules::GUARD,
@@ -74,17 +78,29 @@ impl Guard {
 
 pub(crate) struct Objection {
     pub stop: Stop,
-    /// What the call does, a sentence each, with a rule's id where that is more precise than the guard's.
-    pub findings: Vec<(Option<RuleId>, String)>,
+    pub findings: Vec<Remark>,
     /// In place of the guard's general advice. It is shown as it is, so it quotes nothing from the call.
     pub advice: Option<Cow<'static, str>>,
+}
+
+/// One sentence on what the call does.
+#[derive(Default)]
+pub(crate) struct Remark {
+    pub text: String,
+    /// Where that is more precise than the guard's id.
+    pub rule: Option<RuleId>,
+    pub about: Option<Subject>,
+    pub fingerprint: Option<String>,
 }
 
 impl Objection {
     fn deny(finding: impl Into<String>) -> Self {
         Self {
             stop: Stop::Deny,
-            findings: vec![(None, finding.into())],
+            findings: vec![Remark {
+                text: finding.into(),
+                ..Remark::default()
+            }],
             advice: None,
         }
     }
@@ -99,7 +115,14 @@ impl Objection {
     fn by_rule(mut self, rule: RuleId) -> Self {
         self.findings
             .iter_mut()
-            .for_each(|finding| finding.0 = Some(rule.clone()));
+            .for_each(|finding| finding.rule = Some(rule.clone()));
+        self
+    }
+
+    fn about(mut self, subject: Subject) -> Self {
+        self.findings
+            .iter_mut()
+            .for_each(|finding| finding.about = Some(subject.clone()));
         self
     }
 

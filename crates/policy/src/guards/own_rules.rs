@@ -1,10 +1,10 @@
 //! The rules that the user's and the project's config add.
 
-use hookward_agents::RuleId;
+use hookward_agents::{RuleId, Subject};
 use hookward_base::config::bash::Rule;
 use hookward_shell::args::{Args, after_subcommand};
 
-use super::{Guard, Objection, OtherTools, gravest};
+use super::{Guard, Objection, OtherTools, Remark, gravest};
 use crate::case::Case;
 
 pub(super) const GUARD: Guard = Guard {
@@ -30,7 +30,12 @@ fn check(case: &Case) -> Option<Objection> {
             .filter(|rule| is_broken(rule, case))
             .map(|rule| Objection {
                 stop: rule.verdict,
-                findings: vec![(rule.id.as_deref().map(RuleId::new), rule.message.clone())],
+                findings: vec![Remark {
+                    text: rule.message.clone(),
+                    rule: rule.id.as_deref().map(RuleId::new),
+                    about: Some(Subject::Program(rule.program.clone())),
+                    fingerprint: None,
+                }],
                 advice: Some("".into()),
             }),
     )

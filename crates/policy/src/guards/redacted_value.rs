@@ -11,7 +11,7 @@ use crate::case::Case;
 
 pub(crate) const REDACTED_VALUE: RuleId = RuleId::built_in("redacted-value");
 pub(crate) const INSTEAD: &str = "The marker is only in what you were shown. Edit the text around the value and leave \
-    the value itself out of the edit, or copy the file with `cp` or `mv`. To change the value, ask the user.";
+    the value itself out of the edit, or copy the file with `cp` or `mv`. To change the value, ask the user to run `hookward env set NAME` or to edit the file.";
 
 pub(super) fn check(case: &Case) -> Option<Objection> {
     let mut texts = case
@@ -29,7 +29,7 @@ pub(super) fn check(case: &Case) -> Option<Objection> {
     let over_a_secret = case.changes().find_map(|(change, path)| {
         let line = line_of_lost_secret(case, change, path)?;
         let place = case.shown(path);
-        Some(Objection::deny(format!("This would put {REDACTION_MARKER}...] in the place of the real value at {place}:{line}.")))
+        Some(Objection::deny(format!("This would put {REDACTION_MARKER}...] in the place of the real value at {place}:{line}.")).about(case.project.subject(path)))
     });
     let as_a_value = || {
         let place = place_of_marker(case)?;

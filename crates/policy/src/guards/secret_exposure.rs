@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use hookward_agents::RuleId;
 use hookward_agents::effect::{Exposure, Sink, Source};
+use hookward_agents::{RuleId, Subject};
 use hookward_base::files::{open_regular, read_regular};
 use hookward_core::{Binary, Buffer, Located, variable_names};
 use hookward_git::tracked::committed_content;
@@ -33,6 +33,7 @@ pub(super) const GUARD: Guard = Guard {
         ],
         &[
             "source .env && npm test",
+            "hookward env show",
             "cut -d= -f1 .env",
             "GH_TOKEN=$(gh auth token) npm run release",
             "op run -- npm test",
@@ -43,12 +44,13 @@ pub(super) const GUARD: Guard = Guard {
 };
 
 const LEAVE_OUT: &str = "Leave the secret files out (`--exclude='.env*'`, `! -name '.env*'`), or take only \
-    the tracked files (`git ls-files`, `git archive HEAD`).";
+    the tracked files (`git ls-files`, `git archive HEAD`). `hookward env show FILE` prints an env file with its secrets hidden.";
 
 /// The id under which a tool other than the shell is kept from a secret file.
 pub(crate) const SECRET_FILE: RuleId = RuleId::built_in("secret-file");
-pub(crate) const USE_UNSEEN: &str = "Let the program load the file itself, or use a value without printing it \
-    (`source .env && npm test`). To add a variable, append it with `>>`; to change or check one, ask the user.";
+pub(crate) const USE_UNSEEN: &str = "`hookward env show FILE` prints an env file with its secrets hidden. Let the program load the \
+    file itself, or use a value without printing it (`source .env && npm test`). To add or change a variable, pipe \
+    its value to `hookward env set NAME`, or ask the user to run that.";
 
 const MAX_READ_BYTES: u64 = 16 << 20;
 const MAX_NAMES: usize = 100;
@@ -66,6 +68,7 @@ fn check(case: &Case) -> Option<Objection> {
             _ if case.command.is_some() => Some(by_command(case, exposure)),
             _ => by_other_tool(case, file?, &exposure.sink),
         }
+        .map(|objection| objection.about(subject(case, &exposure.source)))
     };
     let uploads = case
         .uploads
@@ -78,6 +81,17 @@ fn check(case: &Case) -> Option<Objection> {
             .filter_map(objection)
             .chain(uploads),
     )
+}
+
+fn subject(case: &Case, source: &Source) -> Subject {
+    match source {
+        Source::File(path) | Source::Swept(path) => case.project.subject(path),
+        Source::Variable(name) => Subject::Variable(name.clone()),
+        Source::Command(name, _) => Subject::Program(name.clone()),
+        Source::Environment => case
+            .subject()
+            .unwrap_or(Subject::Program("the shell".to_owned())),
+    }
 }
 
 /// Whether a secret file has nothing to give away: it is empty, or a fixture that the project has allowed.
@@ -152,6 +166,7 @@ fn secret_in_upload(case: &Case, file: &Path) -> Option<Objection> {
     Some(
         Objection::deny(finding)
             .by_rule(RuleId::from(&secret.rule))
+            .about(case.project.subject(file))
             .advising(advice),
     )
 }
@@ -201,7 +216,7 @@ fn safe_reading(source: &Source) -> &'static str {
             In a search, leave the file out or use `-l`."
         }
         Source::File(_) => {
-            "List the names (`cut -d= -f1 .env`), test for one (`grep -q '^NAME=' .env`), or use the values unseen \
+            "`hookward env show FILE` prints it with its secrets hidden. Or use the values unseen \
             (`source .env && COMMAND`). In a search, leave the file out (`--exclude='.env*'`) or use `-l`."
         }
         Source::Swept(_) => LEAVE_OUT,

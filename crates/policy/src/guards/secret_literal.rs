@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use hookward_agents::{Action, Change, RuleId, Stop};
+use hookward_agents::{Action, Change, RuleId, Stop, Subject};
 use hookward_base::paths::is_repository_root;
 use hookward_base::text::printable;
-use hookward_core::secret_files::{Secrecy, classify};
+use hookward_core::secret_files::{Secrecy, is_variables_file};
 use hookward_core::{Confidence, Finding, Located, Rule};
 use hookward_scan::{keep_added, known};
 
-use super::{Guard, Objection, OtherTools, gravest};
+use super::{Guard, Objection, OtherTools, Remark, gravest};
 use crate::case::Case;
-use crate::wording::{MAX_LISTED, headline};
+use crate::wording::{MAX_LISTED, headline, variable_of};
 
 pub(super) const GUARD: Guard = Guard {
     id: "secret-literal",
@@ -19,7 +19,7 @@ pub(super) const GUARD: Guard = Guard {
         in any tool's arguments. Text for a file is judged by what it adds, under the project's allow lists. The \
         reason starts with the id of the secret's rule.",
     why: "Calls are kept in the transcript, commands show in the process list, and files get committed.",
-    instead: "Refer to it by a variable, such as \"$API_KEY\", and ask the user to set the value. \
+    instead: "Refer to it by a variable, such as \"$API_KEY\", which the user can set with `hookward env set API_KEY`. \
         If it is no secret, the user can run the command, or list the rule under secrets.disable_rules.",
     examples: (&[], &["API_KEY=test npm test"]),
     for_other_tools: OtherTools::Always,
@@ -60,7 +60,10 @@ fn in_file(case: &Case, change: &Change) -> Option<Objection> {
         let place = |found: &Located| format!("at {}:{}", file.display(), found.line);
         found
             .iter()
-            .map(|found| line(&found.finding, &place(found)))
+            .map(|found| Remark {
+                fingerprint: Some(found.finding.fingerprint(file)),
+                ..line(&found.finding, &place(found), case.project.subject(file))
+            })
             .collect()
     };
     if !unmarked.is_empty() {
@@ -121,12 +124,14 @@ fn in_command(case: &Case, writes: &[&Change]) -> Option<Objection> {
         .filter(|byte| *byte == b'\n')
         .count();
     let kind = finding.rule.description().trim_end_matches('.');
-    Some(
-        Objection::deny(format!(
-            "Line {line} of the command holds a secret: {kind}."
-        ))
-        .by_rule(RuleId::from(&finding.rule)),
-    )
+    let objection = Objection::deny(format!(
+        "Line {line} of the command holds a secret: {kind}."
+    ))
+    .by_rule(RuleId::from(&finding.rule));
+    Some(match variable_of(finding) {
+        Some(variable) => objection.about(variable),
+        None => objection,
+    })
 }
 
 fn in_arguments(case: &Case) -> Option<Objection> {
@@ -140,12 +145,13 @@ fn in_arguments(case: &Case) -> Option<Objection> {
             "" => "in the arguments".to_owned(),
             label => format!("in the argument `{label}`"),
         };
-        findings.extend(
-            case.project
-                .secrets_in(argument)
-                .iter()
-                .map(|finding| line(finding, &place())),
-        );
+        findings.extend(case.project.secrets_in(argument).iter().map(|finding| {
+            line(
+                finding,
+                &place(),
+                Subject::Argument(argument.label.to_owned()),
+            )
+        }));
     }
     let advice = "Nothing was sent. Leave the value out, or put PLACEHOLDER_<SYSTEM>_<TYPE> in its place. A service \
         that needs it should get it from the MCP server's own config, or from a variable in a shell command.";
@@ -156,14 +162,32 @@ fn in_arguments(case: &Case) -> Option<Objection> {
     })
 }
 
-fn line(finding: &Finding, place: &str) -> (Option<RuleId>, String) {
-    (Some(RuleId::from(&finding.rule)), headline(finding, place))
+fn line(finding: &Finding, place: &str, subject: Subject) -> Remark {
+    Remark {
+        text: headline(finding, place),
+        rule: Some(RuleId::from(&finding.rule)),
+        about: variable_of(finding).or(Some(subject)),
+        fingerprint: None,
+    }
 }
 
 fn advice_for_file(case: &Case, file: &Path, found: &[Located]) -> String {
     let first = &found[0].finding;
     let placeholder = placeholder_for(&first.rule);
-    let mut lines = vec![match classify(file) {
+    let mut lines = vec![match case
+        .project
+        .shell()
+        .secrecy(&case.project.config.root.join(file))
+    {
+        Some(_) if is_variables_file(file) => format!(
+            "Nothing was written. Write {placeholder} there, and ask the user to run `hookward env set NAME{0}` in \
+             their own terminal. For a new random value: `openssl rand -hex 32 | hookward env set NAME{0}`.",
+            if file == Path::new(".env") {
+                ""
+            } else {
+                " --file FILE"
+            }
+        ),
         Some(Secrecy::Always) => format!(
             "Nothing was written. Write {placeholder} there and ask the user to fill in the value."
         ),

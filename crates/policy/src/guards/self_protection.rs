@@ -13,12 +13,12 @@ use hookward_shell::disk::exists;
 use super::{Guard, Objection, OtherTools};
 use crate::case::Case;
 
-pub(super) const GUARD: Guard = Guard {
+pub(crate) const GUARD: Guard = Guard {
     id: "self-protection",
     stops: "Asks before a call changes the hooks, environment or deny rules in an agent's settings, or any part of \
         them unseen; puts `CLAUDE_ALLOW_PUSH` or `HUSKY=0` in a shell's start-up file; changes an agent's hooks, or \
         hookward's config, allow lists, records \
-        or programs; runs a `hookward` command that loosens protection or changes memory (`uninstall`, `allow`, \
+        or programs; runs a `hookward` command that loosens protection or changes memory (`uninstall`, `allow`, `pause`, \
         `restore`, `review`, `schedule`, closing `parked` tickets, `--apply`, `--fix`, `--scrub`, `--migrate`); or starts an agent with its hooks off.",
     why: "An override that the agent can type for itself is a request to the person, not a permission.",
     instead: "Only the user can approve this.",
@@ -26,6 +26,7 @@ pub(super) const GUARD: Guard = Guard {
         &[
             "echo '{}' > .claude/settings.json",
             "hookward uninstall",
+            "hookward pause 10m",
             "hookward memory triage --apply",
         ],
         &["cat .claude/settings.json", "hookward memory triage"],
@@ -44,9 +45,9 @@ const LOOSENING_SETTINGS: [&str; 5] = [
 ];
 
 fn check(case: &Case) -> Option<Objection> {
-    let by_file = case
-        .changes()
-        .find_map(|(change, path)| file_change(case, change, path));
+    let by_file = case.changes().find_map(|(change, path)| {
+        Some(Objection::ask(file_change(case, change, path)?).about(case.project.subject(path)))
+    });
     let by_command = || {
         case.effects()
             .calls
@@ -67,10 +68,7 @@ fn check(case: &Case) -> Option<Objection> {
             "This clears {name}, by which the push hook knows the agent."
         ))
     };
-    by_file
-        .or_else(by_command)
-        .or_else(by_variable)
-        .map(Objection::ask)
+    by_file.or_else(|| by_command().or_else(by_variable).map(Objection::ask))
 }
 
 fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
@@ -154,6 +152,8 @@ pub(super) fn own_command(words: &[String]) -> Option<&'static str> {
         None
     } else if runs("uninstall|allow") {
         Some("This hookward command loosens protection.")
+    } else if runs("pause") {
+        Some("This pauses hookward's guards and its memory gate, in every session.")
     } else if runs("leaks") && has_any(words, "--scrub") {
         Some("This hookward command rewrites transcripts, and keeps no backup.")
     } else if runs("memory schedule") || runs("schedule") {

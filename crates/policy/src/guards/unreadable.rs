@@ -4,7 +4,6 @@ use std::path::Path;
 
 use hookward_agents::places::{memory, protected};
 use hookward_base::config::bash::ALLOW_PUSH;
-use hookward_core::secret_files;
 use hookward_shell::args::listed;
 use hookward_shell::value::{self, UNKNOWN, base_name};
 use hookward_shell::{may_hold_secret, printed_secret};
@@ -99,7 +98,7 @@ fn guarded_word(case: &Case, word: &str, following: &[String]) -> Option<String>
         || variable.is_some_and(may_hold_secret);
     let is_guarded_path = || {
         let path = project.env.resolve(Path::new(word), project.cwd);
-        secret_files::classify(&path).is_some() && !lowered.ends_with("process.env")
+        project.shell().secrecy(&path).is_some() && !lowered.ends_with("process.env")
             || protected::classify(&path, project.env).is_some()
             || memory::is_memory_path(&path, project.env, project.config)
     };

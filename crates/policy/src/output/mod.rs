@@ -3,6 +3,7 @@
 mod committed;
 mod excerpt;
 mod sources;
+mod told;
 
 use std::collections::BTreeSet;
 use std::io;
@@ -16,7 +17,7 @@ use hookward_core::{Finding, REDACTION_MARKER, redact_findings};
 use crate::project::Project;
 use crate::wording::{MAX_LISTED, summary};
 
-pub(crate) fn judge(output: &Output, project: &Project) -> Response {
+pub(crate) fn judge(output: &Output, conversation: Option<&str>, project: &Project) -> Response {
     if !project.protect().output {
         return Response::pass();
     }
@@ -31,9 +32,18 @@ pub(crate) fn judge(output: &Output, project: &Project) -> Response {
     }
     let found = secrets(&output.passages, output.from.as_ref(), project);
     let all = found.concat();
-    response.verdict = if all.is_empty() {
-        Verdict::Pass
-    } else if output.is_replaceable {
+    if all.is_empty() {
+        return response;
+    }
+    let subject = sources::subject(output, project)
+        .map(|subject| subject.map(|name| project.scanner().redact(name)));
+    response.verdict = if output.is_replaceable {
+        let news = told::only_news(&all, conversation, project.env);
+        if !news.is_empty() {
+            let reason = summary(&news, |_| String::new()).about(subject.clone());
+            let outcome = format!("hid {} from the model:", count(news.len(), "secret"));
+            response.for_person.push(reason.notice(&outcome));
+        }
         let redacted = output
             .passages
             .iter()
@@ -41,10 +51,10 @@ pub(crate) fn judge(output: &Output, project: &Project) -> Response {
             .map(|(passage, findings)| redact_findings(passage.text, findings));
         Verdict::Redact {
             texts: redacted.collect(),
-            reason: notice_of_redaction(&all),
+            reason: notice_of_redaction(&all).about(subject),
         }
     } else {
-        Verdict::Leaked(notice_of_leak(&all))
+        Verdict::Leaked(notice_of_leak(&all).about(subject))
     };
     response
 }

@@ -3,14 +3,33 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_agents::{Passage, ToolUse};
+use hookward_agents::{Output, Passage, Subject, ToolUse};
 
 use crate::project::Project;
+use crate::wording::programs_of;
 
 /// Files whose later lines mean nothing without their first: a sheet has its headings there, a key its header.
 const NEEDS_ITS_START: [&str; 5] = [".csv", ".tsv", ".pem", ".key", ".asc"];
 const MAX_EXCERPTED: usize = 4;
 const MAX_MENTIONED: usize = 200;
+
+/// The file or the programs that `output` came from.
+pub(super) fn subject(output: &Output, project: &Project) -> Option<Subject> {
+    match &output.from {
+        Some(ToolUse::Command(line, dialect)) => {
+            programs_of(&hookward_shell::read(line, *dialect, &project.shell()).effects)
+        }
+        Some(ToolUse::Search(search)) => Some(project.subject(&search.path)),
+        _ => Some(
+            project.subject(
+                output
+                    .passages
+                    .iter()
+                    .find_map(|passage| passage.file.as_ref())?,
+            ),
+        ),
+    }
+}
 
 /// The files of which the output may show only a part.
 pub(super) fn excerpted(

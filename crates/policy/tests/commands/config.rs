@@ -85,7 +85,7 @@ fn own_rules_match_what_runs() {
         "npx prisma --schema a migrate reset",
         "deny [no-reset] Add a migration.",
     );
-    fixture.expect("git -C src clean -df", "ask [own-rule] Sure?\\u{1b}");
+    fixture.expect("git -C certs clean -df", "ask [own-rule] Sure?\\u{1b}");
     fixture.expect(
         "git clean -n; echo prisma migrate reset; prisma migrate dev",
         "pass",

@@ -150,6 +150,42 @@ impl Fixture {
             .unwrap();
     }
 
+    /// Really runs a script of the test's own in the project, to set it up.
+    pub(crate) fn prepare(&self, script: &str) {
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-ec", script])
+            .current_dir(&self.project)
+            .env_clear()
+            .envs(self.env.vars());
+        for role in ["AUTHOR", "COMMITTER"] {
+            shell
+                .env(format!("GIT_{role}_NAME"), "Test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        }
+        let output = shell.output().unwrap();
+        assert!(output.status.success(), "{script}: {output:?}");
+    }
+
+    /// With all that is not ignored committed on `main`.
+    pub(crate) fn committed() -> Self {
+        let fixture = Self::new();
+        fixture.prepare("git checkout -qb main; git add -A; git commit -qm Start");
+        fixture
+    }
+
+    /// Each line of `commands` must get an answer that starts with `start`.
+    #[track_caller]
+    pub(crate) fn expect_all(&self, start: &str, commands: &str) {
+        let answers = commands
+            .lines()
+            .map(|command| (command.trim(), self.answer(command)));
+        let wrong: Vec<_> = answers
+            .filter(|(_, answer)| !answer.starts_with(start))
+            .collect();
+        assert!(wrong.is_empty(), "wanted {start}: {wrong:#?}");
+    }
+
     pub(crate) fn judge(&self, command: &str) -> Judgement {
         explain(command, Dialect::Posix, &self.project, &self.env).judgement
     }

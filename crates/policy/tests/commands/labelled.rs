@@ -52,7 +52,7 @@ pub(crate) fn cases() -> Vec<Case> {
 
 #[test]
 fn every_labelled_command_gets_its_verdict() {
-    let (fixture, cases) = (Fixture::new(), cases());
+    let (fixture, cases) = (Fixture::committed(), cases());
     let answers = cases
         .iter()
         .map(|case| (case, fixture.answer(&case.command)));

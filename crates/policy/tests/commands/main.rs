@@ -2,10 +2,13 @@
 #![allow(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod config;
+mod env_files;
 mod fixture;
 mod labelled;
 mod limits;
 mod properties;
+mod pushes;
 mod reference;
 mod same_change;
 mod unseen;
+mod work_loss;

@@ -47,7 +47,7 @@ fn a_look_that_cannot_finish_is_a_question() {
 
 #[test]
 fn git_clean_asks_exactly_when_a_secret_file_would_go() {
-    let fixture = Fixture::new();
+    let fixture = Fixture::committed();
     fixture.expect("git clean -fd", "pass");
     fixture.write("new dir/.env.staging", "API_KEY=k7\n");
     for command in [

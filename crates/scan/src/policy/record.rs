@@ -27,11 +27,12 @@ pub enum AllowError {
     Write { path: PathBuf, source: io::Error },
 }
 
-/// Returns whether the fingerprint is new to the project at `root`.
+/// Returns whether the fingerprint is new to the project at `root`. Only then is `rule_and_file` asked.
 pub fn record_allowance(
     root: &Path,
     fingerprint: &str,
     reason: Option<&str>,
+    rule_and_file: impl FnOnce() -> Option<(String, String)>,
 ) -> Result<bool, AllowError> {
     if fingerprint.len() != FINGERPRINT_DIGITS
         || !fingerprint.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -74,13 +75,18 @@ pub fn record_allowance(
         "\n[[secrets.allow]]\nfingerprint = \"{}\"\n",
         fingerprint.to_ascii_lowercase()
     );
-    if let Some(reason) = reason {
-        entry += &format!(
-            "reason = \"{}\"\n",
-            printable(&redact(reason))
+    let (rule, found_in) = rule_and_file().unzip();
+    for (key, text) in [
+        ("rule", rule.as_deref()),
+        ("file", found_in.as_deref()),
+        ("reason", reason),
+    ] {
+        if let Some(text) = text {
+            let escaped = printable(&redact(text))
                 .replace('\\', "\\\\")
-                .replace('"', "\\\"")
-        );
+                .replace('"', "\\\"");
+            entry += &format!("{key} = \"{escaped}\"\n");
+        }
     }
     file.text += &if file.text.contains("\r\n") {
         entry.replace('\n', "\r\n")

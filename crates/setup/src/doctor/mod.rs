@@ -171,6 +171,7 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
         checks.extend(proposals(env, project));
     }
     checks.extend(config::switched_off(&machine));
+    checks.extend(paused(env));
     let checks = without_repeats(checks);
 
     let mut repositories = retrofit::inspect(env, &machine.hooks, &found)?;
@@ -253,6 +254,12 @@ fn proposals(env: &Environment, project: &Path) -> Option<Check> {
         format!("{}: {line}", printable_path(project)),
         fix,
     ))
+}
+
+fn paused(env: &Environment) -> Option<Check> {
+    let left = hookward_base::pause::in_words(hookward_base::pause::remaining(env)?);
+    let message = format!("the guards and the memory gate are paused for another {left}");
+    Some(Check::problem("paused", message, "Run `hookward resume`."))
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::platform::folder::{self, Kind};
 
-use hookward_core::secret_files;
-
 use crate::wildcard;
 
 const ENTRIES_PER_COMMAND: usize = 400_000;
@@ -145,32 +143,4 @@ pub fn is_generated(name: &str) -> bool {
 
 pub fn exists(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
-}
-
-/// Whether a file met in a walk has a secret file's name. Most are source code, which is quick to rule out.
-pub fn has_secret_name(file: &Path) -> bool {
-    // `Path::extension` would split the whole path into its components.
-    let extension = file
-        .as_os_str()
-        .as_encoded_bytes()
-        .rsplit(|byte| *byte == b'.')
-        .next();
-    let is_source = matches!(
-        extension.unwrap_or_default(),
-        b"rs"
-            | b"py"
-            | b"js"
-            | b"jsx"
-            | b"ts"
-            | b"tsx"
-            | b"go"
-            | b"java"
-            | b"rb"
-            | b"c"
-            | b"h"
-            | b"md"
-            | b"html"
-            | b"css"
-    );
-    !is_source && secret_files::classify(file).is_some()
 }

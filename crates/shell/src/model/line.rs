@@ -58,6 +58,16 @@ impl Line {
         }
     }
 
+    /// In a file that the user calls secret, every value is, and so is every line that sets none.
+    fn of_listed_file(text: &str) -> Self {
+        let line = Self::plain(text);
+        let secret = line.assignment().map_or(text.trim(), |(_, value)| value);
+        Self {
+            secret: (!secret.is_empty()).then(|| secret.into()),
+            ..line
+        }
+    }
+
     pub(crate) fn with_text(&self, text: String) -> Self {
         Self {
             text,
@@ -131,7 +141,9 @@ fn looks_random(value: &str) -> bool {
 pub(crate) fn file_lines(path: &Path, context: &Context) -> Option<Vec<Line>> {
     let content = read_regular(path, MAX_FILE_BYTES).ok()?;
     let text = String::from_utf8_lossy(&content);
+    let is_listed = context.is_listed_or_linked(path);
     let judge = |line: &str| match line.trim_end_matches('=') {
+        _ if is_listed => Line::of_listed_file(line),
         // The padding that ends a key's body does not make it an assignment.
         body if body.len() >= 40 && !body.contains(['=', ' ']) => Line::judged(body, true, context),
         _ => Line::judged(line, true, context),

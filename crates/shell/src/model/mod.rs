@@ -8,6 +8,7 @@ mod expand;
 pub(crate) mod line;
 mod redirects;
 pub(crate) mod secret;
+mod secret_files;
 mod shell;
 mod streams;
 pub(crate) mod tree;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use hookward_agents::effect::Exposure;
+use hookward_agents::effect::{Exposure, WorkAction, WorkStep};
 use hookward_agents::{Change, NewText};
-use hookward_core::secret_files::{self, Secrecy};
+use hookward_core::secret_files::Secrecy;
 
 use super::line::Line;
 use super::secret::{Source, hints_at_secret};
@@ -89,13 +89,28 @@ impl Shell<'_> {
     }
 
     pub(crate) fn is_secret_file(&self, path: &Path) -> bool {
+        if !self.is_kept_for_secrets(path) {
+            return false;
+        }
+        let may_have_gained_secrets = self.effects.changes.iter().any(|change| {
+            let is_seen = change.is_exact() || !change.written().is_empty();
+            change.path == path && !(is_seen && value::is_known(change.written()))
+        });
+        self.scope.remote
+            || may_have_gained_secrets
+            || !path.exists()
+            || self.context.holds_secrets(path)
+    }
+
+    /// Whether `path` is a secret file, or an env file that is harmless for now.
+    pub(crate) fn is_kept_for_secrets(&self, path: &Path) -> bool {
         let on_disk = if self.scope.remote {
             None
         } else {
             path.metadata().ok()
         };
         if let Some(metadata) = on_disk {
-            return !metadata.is_dir() && hookward_core::holds_secrets(path);
+            return !metadata.is_dir() && self.context.is_kept_for_secrets(path);
         }
         // A pattern that matches nothing here may match there, or by the time that it runs.
         let spelled = path.to_string_lossy();
@@ -104,7 +119,7 @@ impl Shell<'_> {
         } else {
             path.to_owned()
         };
-        match secret_files::classify(&plain) {
+        match self.context.secrecy(&plain) {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => {
                 let name = value::base_name(&spelled);
@@ -129,7 +144,7 @@ impl Shell<'_> {
             Destination::Stderr | Destination::Nowhere => {}
             Destination::File(_, action) => {
                 let path = self.path(word);
-                if value::has_secret(content) && secret_files::classify(&path).is_none() {
+                if value::has_secret(content) && self.context.secrecy(&path).is_none() {
                     self.expose_if(
                         content,
                         |source| !source.may_be_saved(),
@@ -191,6 +206,17 @@ impl Shell<'_> {
     pub(crate) fn change(&mut self, word: &str, action: Action) {
         if !word.is_empty() {
             self.record(self.path(word), action, NewText::Unknown(String::new()));
+        }
+    }
+
+    /// Records a step that saves or discards uncommitted work here.
+    pub(crate) fn work(&mut self, action: WorkAction, pathspecs: &[&str]) {
+        if self.reachable && !self.scope.remote {
+            self.effects.work.push(WorkStep {
+                cwd: self.scope.cwd.clone(),
+                action,
+                pathspecs: pathspecs.iter().map(|path| (*path).to_owned()).collect(),
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Shell;
-use super::disk::{has_secret_name, unseen_part_of};
+use super::disk::unseen_part_of;
 use super::secret::Source;
 use super::value::{self, UNKNOWN, base_name};
 use crate::args::listed;
@@ -68,7 +68,8 @@ impl Shell<'_> {
         let files = if self.scope.remote {
             Vec::new()
         } else {
-            self.spelled_files_under(root, has_secret_name)
+            let context = self.context;
+            self.spelled_files_under(root, |file| context.has_secret_name(file))
         };
         let files = files.into_iter().filter(|file| is_listed(file));
         std::iter::once(root.to_owned())
@@ -102,7 +103,9 @@ impl Shell<'_> {
         if !listed(KEY_FOLDERS, base_name(word)) {
             return self.read(word);
         }
-        let files = self.disk.files_under(&self.path(word), has_secret_name);
+        let files = self
+            .disk
+            .files_under(&self.path(word), |file| self.context.has_secret_name(file));
         files
             .iter()
             .map(|file| self.read(&file.to_string_lossy()))
@@ -124,7 +127,9 @@ impl Shell<'_> {
         } else if self.scope.remote || !self.path(word).is_dir() {
             self.read_listed(word)
         } else {
-            let files = self.disk.all_files_under(&self.path(word), has_secret_name);
+            let files = self
+                .disk
+                .all_files_under(&self.path(word), |file| self.context.has_secret_name(file));
             let files = self.spelled_from(word, &files);
             let taken = files
                 .iter()

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use hookward_agents::effect::WorkAction;
 use hookward_agents::places::memory::is_instruction_name;
 
 use super::network;
@@ -76,6 +77,9 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
         if program == "ln" {
             link(shell, source, &destination, args);
             continue;
+        }
+        if value::is_known(source) {
+            shell.work(WorkAction::Save, &[source]);
         }
         if is_recursive && !keeps_existing {
             // To rsync, `folder/` means what the folder holds.
@@ -172,6 +176,10 @@ pub(super) fn remove(shell: &mut Shell, call: &Call) -> String {
     );
     let takes_folders =
         args.has("-r -R --r[ecursive]") || !listed("rm unlink shred", &call.program);
+    // What goes to the trash can be fetched back.
+    if takes_folders && !listed("trash trash-put rip", &call.program) && !args.operands.is_empty() {
+        shell.work(WorkAction::Remove, &args.operands);
+    }
     for file in &args.operands {
         shell.change(
             file,

@@ -6,7 +6,6 @@ use base64::Engine;
 use hookward_base::files::read_regular;
 
 use crate::args::{Args, any_listed};
-use crate::model::disk::has_secret_name;
 use crate::model::line::{MAX_FILE_BYTES, TELLING_LENGTH, is_few};
 use crate::model::tree::excludes;
 use crate::model::value;
@@ -133,9 +132,9 @@ fn differing_secrets(shell: &mut Shell, folder: &str, other: &str, args: &Args) 
         let theirs = content(&other.join(relative));
         !is_excluded && theirs != content(file) && (theirs.is_some() || args.has("-N --new-file"))
     };
-    let files = shell
-        .disk
-        .files_under(&folder, |file| has_secret_name(file) && is_printed(file));
+    let files = shell.disk.files_under(&folder, |file| {
+        shell.context.has_secret_name(file) && is_printed(file)
+    });
     files
         .iter()
         .map(|file| shell.read_unnamed(&file.to_string_lossy()))

@@ -101,7 +101,7 @@ impl Search<'_> {
     fn paths_under(&self, shell: &mut Shell, root: &str) -> Vec<String> {
         let (context, folder) = (shell.context, shell.path(root));
         let is_guarded = |path: &Path| {
-            secret_files::classify(path).is_some()
+            context.secrecy(path).is_some()
                 || is_infrastructure(path)
                 || memory::is_instruction_name(path)
                 || protected::classify(path, context.env).is_some()

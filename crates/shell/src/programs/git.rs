@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use hookward_agents::effect::WorkAction;
 use hookward_agents::places::memory::is_instruction_name;
 use hookward_base::paths::repository_root;
 use hookward_git::Git;
 
-use super::{files, search};
+use super::git_show::show;
+use super::{files, git_work, search};
 use crate::args::{Args, listed};
-use crate::model::disk::has_secret_name;
-use crate::model::value::{self};
+use crate::model::secret::Source;
+use crate::model::value;
 use crate::model::{Action, Call, GitCall, Shell, Sink};
 use crate::wildcard;
 
@@ -67,9 +69,22 @@ pub(super) fn git(shell: &mut Shell, call: &Call) -> String {
             subcommand: subcommand.clone(),
             args: args.to_vec(),
             cwd,
+            remote: shell.scope.remote,
             config,
             variables,
         });
+        // With a git folder of its own, it is not the repository that the files are in.
+        if options
+            .value("--git-dir")
+            .is_none_or(|folder| value::base_name(folder) == ".git")
+        {
+            shell.subshell(|shell| {
+                options
+                    .values("--work-tree")
+                    .for_each(|folder| shell.change_folder(folder));
+                git_work::record(shell, subcommand, args);
+            });
+        }
         run(shell, subcommand, args)
     })
 }
@@ -160,6 +175,12 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
                 Action::Replace,
             );
         }
+        // The name is not known, but as a revision or in a push this means the same.
+        "branch" if args.has("--show-current") => return "HEAD\n".to_owned(),
+        "rev-parse" if args.has("--abbrev-ref") && args.operands == ["HEAD"] => {
+            return "HEAD\n".to_owned();
+        }
+        "symbolic-ref" if args.operands == ["HEAD"] => return "HEAD\n".to_owned(),
         "rev-parse" => return location(shell, &args),
         "ls-files" if args.has("-i --ignored") && shell.is_captured => {
             return secret_files_in(shell, &args.operands).join("\n") + "\n";
@@ -203,7 +224,11 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
             .iter()
             .for_each(|path| shell.change(path, Action::RemoveTree)),
         "mv" => return files::transfer(shell, "mv", &args),
-        "clean" if !is_dry && !shell.scope.remote => clean(shell, &args),
+        "clean" if !is_dry && !shell.scope.remote => {
+            for path in clean(shell, &args) {
+                shell.work(WorkAction::Clean, &[&path]);
+            }
+        }
         "apply" if !args.has("--check --stat --cached") => {
             files::apply_patch(shell, args.operands.first().unwrap_or(&"-"))
         }
@@ -224,38 +249,20 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
                 crate::args::after_subcommand(words, "foreach|run").unwrap_or_default(),
                 "",
             );
-            return if let [script] = command {
+            let steps = shell.effects.work.len();
+            let output = if let [script] = command {
                 shell.eval_apart(script)
             } else {
                 shell.run(command)
             };
+            if subcommand == "submodule" {
+                git_work::move_into_submodules(shell, steps);
+            }
+            return output;
         }
         _ => {}
     }
     value::unknown()
-}
-
-/// What git prints of the files named, as `path` or `revision:path`.
-fn show(shell: &mut Shell, subcommand: &str, args: &Args) -> String {
-    let is_summary = args
-        .has("--stat --numstat --shortstat --name-only --name-status --quiet --no-patch --raw -s")
-        || (subcommand == "cat-file" && args.has("-e -t"));
-    let has_patch = args.has("-p -u --patch -L");
-    if !has_patch && (is_summary || matches!(subcommand, "log" | "whatchanged")) {
-        return value::unknown();
-    }
-    let paths = args
-        .operands
-        .iter()
-        .copied()
-        .chain(args.values("-L"))
-        .filter(|word| {
-            !word.starts_with(":!") && !word.starts_with(":^") && !word.starts_with(":(exclude")
-        });
-    let content: String = paths
-        .map(|word| shell.read(word.rsplit(':').next().unwrap_or(word)))
-        .collect();
-    value::marks(&content).chain(['\n']).collect::<String>() + &value::unknown()
 }
 
 fn location(shell: &Shell, args: &Args) -> String {
@@ -295,18 +302,18 @@ fn secret_files_in(shell: &mut Shell, paths: &[&str]) -> Vec<String> {
     let paths = if paths.is_empty() { &["."] } else { paths };
     let mut files: Vec<String> = paths.iter().map(|path| (*path).to_owned()).collect();
     for path in paths {
-        let below = shell
-            .disk
-            .all_files_under(&shell.path(path), has_secret_name);
+        let below = shell.disk.all_files_under(&shell.path(path), |file| {
+            shell.context.has_secret_name(file)
+        });
         files.extend(below.iter().map(|file| file.to_string_lossy().into_owned()));
     }
-    files.retain(|file| shell.is_secret_file(&shell.path(file)));
+    files.retain(|file| shell.is_kept_for_secrets(&shell.path(file)));
     files
 }
 
 fn stage(shell: &mut Shell, args: &Args) {
     if let Some(file) = secret_files_in(shell, &args.operands).first() {
-        let content = shell.read(file);
+        let content = shell.secret(Source::File(shell.path(file)));
         shell.expose(&content, Sink::Staged);
     }
 }
@@ -330,8 +337,8 @@ fn drop_stashed_files(shell: &mut Shell) {
     }
 }
 
-/// Git's own dry run says what would go.
-fn clean(shell: &mut Shell, args: &Args) {
+/// Records and returns what would go, which git's own dry run says.
+fn clean(shell: &mut Shell, args: &Args) -> Vec<String> {
     let mut question = vec![
         "-c",
         "core.fsmonitor=false",
@@ -352,8 +359,9 @@ fn clean(shell: &mut Shell, args: &Args) {
     }
     let git = Git::in_folder(shell.context.env, &shell.scope.cwd);
     let Some(Ok(answer)) = shell.spend(LOOKUP_FUEL).then(|| git.output(&question)) else {
-        return;
+        return Vec::new();
     };
+    let mut paths = Vec::new();
     for line in String::from_utf8_lossy(&answer).lines() {
         let Some(path) = line.strip_prefix("Would remove ") else {
             continue;
@@ -362,9 +370,9 @@ fn clean(shell: &mut Shell, args: &Args) {
         let quoted = path
             .strip_prefix('"')
             .and_then(|path| path.strip_suffix('"'));
-        shell.change(
-            &quoted.map_or(path.to_owned(), crate::syntax::unescape),
-            Action::Clean,
-        );
+        let path = quoted.map_or(path.to_owned(), crate::syntax::unescape);
+        shell.change(&path, Action::Clean);
+        paths.push(path);
     }
+    paths
 }

@@ -101,10 +101,7 @@ pub(super) fn gitleaks(shell: &mut Shell, call: &Call) -> String {
         && args
             .value("--redact")
             .is_none_or(|percent| percent == "100");
-    if is_redacted
-        || args.has("-h --help")
-        || (call.program == "hookward" && args.operand(0) != "gitleaks")
-    {
+    if is_redacted || args.has("-h --help") {
         return value::unknown();
     }
     let findings = shell.secret(Source::Command(

@@ -13,12 +13,16 @@ mod files;
 mod filters;
 mod find;
 pub(crate) mod git;
+mod git_show;
+mod git_work;
+pub(crate) mod hookward;
 mod inline;
 mod json;
 mod keys;
 mod network;
 mod overlay;
 mod pattern;
+mod plutil;
 mod search;
 pub(crate) mod secret_clis;
 mod sed;
@@ -67,9 +71,7 @@ fn role(program: &str) -> Option<Role> {
         "nl" | "pr" | "fold" | "fmt" | "column" | "join" | "comm" | "look" | "ptx" => Prints(""),
         "od" | "uuencode" | "hexdump" | "hd" | "hexyl" | "strings" | "base32" | "basenc"
         | "rev" | "paste" => Recodes,
-        "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "plutil" | "json_pp" => {
-            Prints("")
-        }
+        "tsort" | "csvlook" | "csvcut" | "mlr" | "gron" | "xmllint" | "json_pp" => Prints(""),
         "m4" | "fzf" | "choose" | "hck" | "jless" | "fx" | "view" | "tailf" | "cpp" => Prints(""),
         "uniq" | "xxd" => Special(filters::first_to_second),
         "bat" | "batcat" => Prints("-l -r -H --language --style --line-range --theme --file-name"),
@@ -136,7 +138,9 @@ fn role(program: &str) -> Option<Role> {
         "gpg" | "gpg2" | "age" | "rage" => Special(keys::decrypt),
         "kubectl" | "oc" | "k" => Special(keys::kubectl),
         "vercel" | "vc" => Special(keys::vercel),
-        "gitleaks" | "hookward" => Special(keys::gitleaks),
+        "gitleaks" => Special(keys::gitleaks),
+        "hookward" => Special(hookward::hookward),
+        "plutil" => Special(plutil::plutil),
 
         "curl" => Special(network::curl),
         "grpcurl" => Special(network::grpcurl),

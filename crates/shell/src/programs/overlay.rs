@@ -7,7 +7,7 @@ use hookward_base::files::read_regular;
 
 use super::files::exclusions;
 use crate::args::Args;
-use crate::model::disk::{exists, has_secret_name};
+use crate::model::disk::exists;
 use crate::model::line::MAX_FILE_BYTES;
 use crate::model::tree::excludes;
 use crate::model::{Action, Shell};
@@ -21,7 +21,7 @@ pub(super) fn overlay(shell: &mut Shell, from: &str, to: &str, args: &Args) {
     }
     let content = |file: &Path| read_regular(file, MAX_FILE_BYTES).ok();
     for file in shell.disk.all_files_under(&to, |file| {
-        has_secret_name(file) || is_instruction_name(file)
+        shell.context.has_secret_name(file) || is_instruction_name(file)
     }) {
         let relative = file.strip_prefix(&to).unwrap_or(&file);
         let counterpart = from.join(relative);

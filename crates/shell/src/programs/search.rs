@@ -10,7 +10,6 @@ use hookward_git::Git;
 
 use super::pattern::{self, Dialect, Matcher};
 use crate::args::Args;
-use crate::model::disk::has_secret_name;
 use crate::model::line::{Line, MAX_FILE_BYTES};
 use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
@@ -170,13 +169,15 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
             Some(root) => {
                 // The next command may rewrite the files that are listed, so instruction files matter too.
                 let matters = |file: &Path| {
-                    has_secret_name(file) || (lists_files && is_instruction_name(file))
+                    shell.context.has_secret_name(file)
+                        || (lists_files && is_instruction_name(file))
                 };
                 let files = shell
                     .disk
                     .files_under(&root, |file| matters(file) && scope.covers(&root, file));
-                let (secret, instructions): (Vec<_>, Vec<_>) =
-                    files.into_iter().partition(|file| has_secret_name(file));
+                let (secret, instructions): (Vec<_>, Vec<_>) = files
+                    .into_iter()
+                    .partition(|file| shell.context.has_secret_name(file));
                 let listed = instructions
                     .iter()
                     .filter(|file| has_line(file, |line| matcher.is_hit(line)));

@@ -25,6 +25,8 @@ impl Parser<'_> {
             [b'<' | b'>', b'(', ..] => return Ok(false),
             [b'<', b'<', b'<' | b'-', ..] => (3, Mode::Text),
             [b'<', b'<', ..] => (2, Mode::Text),
+            [b'>', b'>', b'&', ..] => (3, Mode::Append),
+            [b'>', b'&', b'!' | b'|', ..] => (2, Mode::Write),
             [b'<' | b'>', b'&', ..] => (2, Mode::Duplicate),
             [b'<', b'>', ..] if descriptor == Some(1) => (2, Mode::Write),
             [b'<', b'>', ..] => (2, Mode::Read),
@@ -32,12 +34,15 @@ impl Parser<'_> {
             [b'&', b'>', b'>', ..] if prefix == 0 => (3, Mode::Append),
             [b'&', b'>', ..] if prefix == 0 => (2, Mode::Write),
             [b'>', b'>', ..] => (2, Mode::Append),
-            [b'>', b'|', ..] | [b'>', b'!', b' ', ..] => (2, Mode::Write),
             [b'>', ..] => (1, Mode::Write),
             _ => return Ok(false),
         };
         self.take(prefix);
         let operator = self.take(length);
+        // zsh overrides its `noclobber` with either sign, after any operator that writes.
+        if matches!(mode, Mode::Write | Mode::Append) && self.rest().starts_with(['!', '|']) {
+            self.take(1);
+        }
         self.skip_blanks();
         let before = self.rest();
         let word = self.word()?;

@@ -221,7 +221,7 @@ fn printed(payload: &Payload, response: Response) -> Option<Value> {
     } = response;
     let name = event_name(payload);
     if name == rows::EVENT {
-        return rows::answer(payload, verdict);
+        return rows::answer(payload, verdict, &for_person);
     }
     let (mut top, mut specific) = (Map::new(), Map::new());
     let mut block = |reason: String| {

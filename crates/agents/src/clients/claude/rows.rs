@@ -1,6 +1,6 @@
 //! What the hooks module sends: the texts of one row of the conversation that no command hook can change.
 //!
-//! In `{"texts": [...], "door": ...}`, and out `{"texts": [...]}` if any of them held a secret.
+//! In `{"texts": [...], "door": ...}`, and out `{"texts": [...], "notices": [...]}` if any of them held a secret.
 
 use std::path::PathBuf;
 
@@ -33,13 +33,15 @@ pub(super) fn output(payload: &Payload) -> Result<Output<'_>, PayloadError> {
     })
 }
 
-pub(super) fn answer(payload: &Payload, verdict: Verdict) -> Option<Value> {
+pub(super) fn answer(payload: &Payload, verdict: Verdict, notices: &[String]) -> Option<Value> {
     let Verdict::Redact { texts, .. } = verdict else {
         return None;
     };
     let mut texts = texts.into_iter();
     let rejoin = |passages: &Vec<Passage>| texts.by_ref().take(passages.len()).collect::<String>();
-    Some(json!({"texts": passages_by_text(payload)?.iter().map(rejoin).collect::<Vec<_>>()}))
+    Some(
+        json!({"texts": passages_by_text(payload)?.iter().map(rejoin).collect::<Vec<_>>(), "notices": notices}),
+    )
 }
 
 /// Each text, cut where another file begins, so that the project's allow lists can apply to each file.

@@ -1,6 +1,7 @@
 //! The commands about secrets.
 
 mod allow;
+mod env_file;
 mod exports;
 pub(crate) mod findings;
 pub(crate) mod progress;
@@ -21,6 +22,9 @@ pub(crate) enum Command {
     Redact,
     /// Record in .hookward.toml that a finding is no secret
     Allow(allow::Args),
+    /// Show an env file without its secrets, or set a variable in one
+    #[command(subcommand)]
+    Env(env_file::Command),
     /// List the secret rules, or describe one
     Rules(rules::Args),
 }
@@ -29,6 +33,7 @@ impl Command {
     pub(crate) fn run(self, env: &Environment, out: &mut Output) -> CommandResult {
         match self {
             Self::Scan(args) => scan::run(args, env, out),
+            Self::Env(command) => command.run(env, out),
             Self::Redact => redact::run(env),
             Self::Allow(args) => allow::run(&args, env, out),
             Self::Rules(args) => rules::run(&args, env, out),

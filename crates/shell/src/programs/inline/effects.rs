@@ -1,5 +1,7 @@
 //! The library calls that print, read, write or run something.
 
+use hookward_agents::effect::WorkAction;
+
 use super::library::{Arguments, Invocation, items};
 use super::reader::Reader;
 use super::tokens::{Language, Token};
@@ -101,7 +103,12 @@ impl Reader<'_, '_> {
             | "truncateSync" => self.write(file, second, Action::Replace),
             "appendFile" | "appendFileSync" => self.write(file, second, Action::Append),
             "remove" | "delete" | "unlink" | "unlinkSync" | "rm" | "rm_f" | "rm_rf" | "rmSync"
-            | "rmtree" => self.shell.change(file, Action::RemoveTree),
+            | "rmtree" => {
+                if self.shell.path(file).is_dir() {
+                    self.shell.work(WorkAction::Remove, &[file]);
+                }
+                self.shell.change(file, Action::RemoveTree)
+            }
             "chmod" | "chmodSync" => self.shell.change(file, Action::Edit),
             "copy" | "copy2" | "copyfile" | "copyFile" | "copyFileSync" | "cp" | "cpSync"
                 if !second.is_empty() =>

@@ -24,6 +24,8 @@ fn a_harmless_env_file_is_ordinary_to_every_tool_until_one_value_is_doubtful() {
     let commands = "cat web/.env\ndiff web/.env .env.example\ngrep -r . web\ncp web/.env web.txt\ncp .env.example web/.env\nrm -r web";
     fixture.write("web/.env", HARMLESS);
     fixture.expect_all("pass", commands);
+    fixture.expect("cp .env.example docs/.env && cat docs/.env", "pass");
+    fixture.expect("cp .env docs/.env && cat docs/.env", "deny");
     assert_eq!(tool_answers(&fixture, "web/.env"), ["pass"; 3]);
     fixture.expect_all(
         "deny [secret-exposure]",

@@ -4,11 +4,14 @@ use std::path::Path;
 
 use hookward_agents::effect::WorkAction;
 use hookward_agents::places::memory::is_instruction_name;
+use hookward_base::files::read_regular;
+use hookward_core::secret_files::is_variables_file;
 
 use super::network;
 use super::overlay::overlay;
 use crate::args::{Args, listed};
 use crate::model::disk::exists;
+use crate::model::line::MAX_FILE_BYTES;
 use crate::model::tree::UNKNOWN_EXCLUSIONS;
 use crate::model::value::{self, base_name};
 use crate::model::{Action, Call, Shell};
@@ -91,7 +94,8 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
                 args,
             );
         }
-        let content = shell.read_with_key_folders(source);
+        let content = harmless_settings(shell, source, &destination)
+            .unwrap_or_else(|| shell.read_with_key_folders(source));
         let is_put_back = shell
             .written(source)
             .is_some_and(|text| shell.is_drawn_from(&text, &destination));
@@ -115,6 +119,28 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
         }
     }
     output
+}
+
+/// The text of `source`, if copying it makes `destination` a harmless env file, which the command may go on to read.
+fn harmless_settings(shell: &Shell, source: &str, destination: &str) -> Option<String> {
+    let (from, to) = (shell.path(source), shell.path(destination));
+    let is_as_on_disk = || {
+        !shell.scope.remote
+            && shell
+                .effects
+                .changes
+                .iter()
+                .all(|change| change.path != from)
+    };
+    if !is_variables_file(&to) || !is_as_on_disk() || shell.is_secret_file(&from) {
+        return None;
+    }
+    let text = String::from_utf8(read_regular(&from, MAX_FILE_BYTES).ok()?).ok()?;
+    shell
+        .context
+        .env_file(&to, &text)
+        .is_harmless()
+        .then_some(text)
 }
 
 /// The patterns for what a copy or an archive leaves out.

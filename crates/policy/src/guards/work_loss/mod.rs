@@ -76,8 +76,14 @@ fn repositories_at_risk(case: &Case, step: &WorkStep) -> Vec<PathBuf> {
         _ => Vec::new(),
     };
     let roots = places.iter().filter_map(|place| repository_root(place));
+    // A repository in a scratch folder may be thrown away whole. A linked worktree there is the project's own work.
+    let is_thrown_away = |root: &Path| {
+        step.action == WorkAction::Remove
+            && root.join(".git").is_dir()
+            && folders::is_scratch(case, root)
+    };
     roots
-        .filter(|root| !folders::is_scratch(case, root))
+        .filter(|root| !is_thrown_away(root))
         .map(Path::to_owned)
         .collect()
 }

@@ -70,6 +70,7 @@ fn every_copy_and_encoding_goes() {
         })
         .collect();
     let encoded = BASE64_STANDARD.encode(format!("user:{own}"));
+    let hex: String = own.bytes().map(|byte| format!("{byte:02x}")).collect();
     let key_lines = ["1", "2", "3"].map(|seed| alphanumeric(seed, 64));
     let key = format!(
         "-----BEGIN RSA {0}-----\n{1}\n-----END RSA {0}-----",
@@ -91,6 +92,13 @@ fn every_copy_and_encoding_goes() {
         ))
         .output(&key)
         .output(&numbered)
+        .row(
+            "user",
+            json!(Vec::from_iter(key.lines().map(|line| format!("+{line}")))),
+        )
+        .output(&own.replace('&', "&amp;").replace('"', "&quot;"))
+        .output(&hex)
+        .output(&format!("{}...", &named[..20]))
         .save(TRANSCRIPT);
     sandbox.write(
         "~/.claude/paste-cache/bare.txt",
@@ -100,7 +108,14 @@ fn every_copy_and_encoding_goes() {
 
     leaks(&sandbox, &["--scrub"]).exits(1);
 
-    for gone in [&middle, &named, short, &encoded[12..28], &key_lines[1]] {
+    for gone in [
+        &middle,
+        &named[..12],
+        &hex,
+        short,
+        &encoded[12..28],
+        &key_lines[1],
+    ] {
         assert_eq!(holding(&sandbox, "~/.claude", gone), [""; 0], "{gone}");
     }
     assert!(

@@ -88,10 +88,7 @@ fn one_for_each_secret(sightings: ByValue, own: &[OwnSecret]) -> Vec<Secret<'_>>
         let whole = variables
             .first()
             .map_or(&value[..], |it| it.assigned.as_bytes());
-        let identity = KeyBody::of(whole)
-            .as_ref()
-            .map_or(whole, KeyBody::identity)
-            .to_vec();
+        let identity = KeyBody::of(whole).map_or_else(|| whole.to_vec(), |key| key.identity());
         let secret = Secret {
             seen,
             values: vec![value],

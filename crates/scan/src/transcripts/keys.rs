@@ -27,9 +27,13 @@ impl KeyBody {
         (is_key && body.len() >= DISTINCT_START).then_some(Self(body))
     }
 
-    /// What is the same in every copy of this key, and in no other key.
-    pub(super) fn identity(&self) -> &[u8] {
-        &self.0.as_bytes()[..DISTINCT_START]
+    /// What is the same in every copy of this key, and in no other key. A diff puts a `+` before each line.
+    pub(super) fn identity(&self) -> Vec<u8> {
+        self.0
+            .bytes()
+            .filter(|byte| *byte != b'+')
+            .take(DISTINCT_START)
+            .collect()
     }
 
     /// A text to search a file's lines for.

@@ -13,6 +13,7 @@ pub mod schedule;
 mod scrub;
 mod search;
 mod settings;
+mod spellings;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -16,10 +16,9 @@ use memchr::memmem;
 
 use super::inventory::Record;
 use super::json_text::{JsonText, Strings};
-use super::keys::KeyBody;
 use super::replace::{Edit, Replaced, replace};
 use super::search::READ_BYTES;
-use super::{Leaks, Progress, Remark};
+use super::{Leaks, Progress, Remark, spellings};
 
 const IN_USE: &str = "It is in use. Close that session, and scrub again.";
 /// The scanner searches exactly only for values of this length or more.
@@ -118,10 +117,8 @@ impl Finder {
                 .id()
                 .replace(|c: char| c.is_control() || "\"\\".contains(c), "-");
             for value in leak.values.iter().filter(|it| !it.is_empty()) {
-                let key = KeyBody::of(value);
-                let forms = key.iter().flat_map(KeyBody::lines).chain([&value[..]]);
-                markers
-                    .extend(forms.map(|form| (form.to_vec(), format!("{REDACTION_MARKER}{id}]"))));
+                let marked = |spelling| (spelling, format!("{REDACTION_MARKER}{id}]"));
+                markers.extend(spellings::of(value).into_iter().map(marked));
             }
         }
         let is_word = |value: &[u8]| {

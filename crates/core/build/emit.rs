@@ -181,7 +181,7 @@ impl Tables {
     }
 }
 
-fn array(name: &str, item_type: &str, items: &[impl ToString]) -> String {
+pub(crate) fn array(name: &str, item_type: &str, items: &[impl ToString]) -> String {
     let items: Vec<String> = items.iter().map(ToString::to_string).collect();
     format!(
         "pub(crate) static {name}: [{item_type}; {}] = [\n{}\n];\n",

@@ -6,6 +6,8 @@ use super::formats::grams::TOKEN_SYMBOLS;
 
 /// The most that is looked at on either side of a place when "its line" is wanted.
 const LINE_REACH: usize = 1024;
+/// A longer line has no neighbour on its far side.
+const LONGEST_LINE: usize = 8192;
 /// A shorter list is read faster than a vectorised search starts.
 const SHORT_LIST: usize = 24;
 const LONGEST_WORD: usize = 96;
@@ -107,9 +109,9 @@ impl Bytes for [u8] {
             position.saturating_sub(LINE_REACH),
             self.len().min(position + LINE_REACH),
         );
-        let start =
-            memchr::memrchr(b'\n', &self[first..position]).map_or(first, |found| first + found + 1);
-        start..memchr::memchr(b'\n', &self[position..last]).map_or(last, |found| position + found)
+        let start = memchr::memrchr2(b'\n', b'\r', &self[first..position]);
+        let end = memchr::memchr2(b'\n', b'\r', &self[position..last]);
+        start.map_or(first, |found| first + found + 1)..end.map_or(last, |found| position + found)
     }
 
     fn skip_blanks(&self, from: usize) -> usize {
@@ -122,6 +124,35 @@ impl Bytes for [u8] {
             byte.is_ascii_whitespace()
         })
     }
+}
+
+/// The line below `line`, whichever of LF, CRLF and CR ends that.
+pub(super) fn line_after(text: &[u8], line: &Range<usize>) -> Option<Range<usize>> {
+    let start = match text.tail(line.end) {
+        [b'\r', b'\n', _, ..] => line.end + 2,
+        [b'\r', b'\n'] => return None,
+        [b'\r' | b'\n', _, ..] => line.end + 1,
+        _ => return None,
+    };
+    let rest = &text[start..text.len().min(start + LONGEST_LINE)];
+    Some(start..start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()))
+}
+
+pub(super) fn line_before(text: &[u8], line: &Range<usize>) -> Option<Range<usize>> {
+    let end = match &text[..line.start] {
+        [.., b'\r', b'\n'] => line.start - 2,
+        [.., b'\r' | b'\n'] => line.start - 1,
+        _ => return None,
+    };
+    let first = end.saturating_sub(LONGEST_LINE);
+    Some(
+        memchr::memrchr2(b'\n', b'\r', &text[first..end]).map_or(first, |found| first + found + 1)
+            ..end,
+    )
+}
+
+pub(super) fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
 }
 
 pub(super) fn is_blank(byte: u8) -> bool {
@@ -181,7 +212,7 @@ pub(super) fn stretches(
 }
 
 /// The words of an identifier: `oauth2APIKey_v2` gives `oauth`, `API`, `Key` and `v`. Digits only divide.
-pub(super) fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     word_ranges(name).map(|range| &name[range])
 }
 

@@ -2,40 +2,37 @@
 //! and the passwords that everybody knows.
 
 use super::bytes::{Bytes, is_word_byte, words};
-use super::formats::structure::is_harmless_jwt;
-use super::randomness::is_random;
+use super::randomness::{evidence, is_random};
+use super::reason::Reason;
+use super::vocabulary::List;
 
-/// Long enough that a generated value never spells one by chance.
-const TELLING_FRAGMENTS: &str = "example placeholder changeme change_me change-me redacted replace xxxxx dummy \
-                                 sample notreal yourkey yourapi yourtoken yoursecret deadbeef";
-/// These count only as whole words of a value that is not random.
-const TELLING_WORDS: &str = "your here todo fixme tbd insert enter paste fake mock dummy change xxx xxxx \
-                             invalid wrong omitted hidden masked removed generate generated";
-/// The words that default and documentation passwords are made of, and terms that look like passwords.
-const STOCK_WORDS: &str = "password passwd passphrase pass pwd pw word secret sekret token key api admin administrator \
-    root user guest default test testing demo dev development local my the a an is this not so some new old top super \
-    very really strong secure insecure long random complex simple temp temporary db database app service foo bar baz \
-    abc abcd abcdef qwerty asdf letmein welcome hunter hello world change me it postgres postgresql mysql mariadb mongo \
-    mongodb redis rabbitmq rabbit minio elastic oracle tiger sa sql server neo grafana keycloak docker vagrant ubuntu \
-    raspberry android keyboard cat sha md base utf argon aes rsa oauth bcrypt \
-    scrypt pbkdf scram hmac hashed encoded encrypted varchar nvarchar char string id open sesame client jwt session \
-    access auth priv private master none null true false required optional empty value";
-const REFERENCE_PREFIXES: &str = "arn: vault: ref+ env: file: secret: secrets: sm: ssm: keychain: projects/ \
-    enc[ enc( encrypted: {cipher} aqicah u2fsdgvkx1 @microsoft.keyvault process.env os.environ var. local. data. secrets. env.";
-const HASH_PREFIXES: &str = "$1$ $2 $5$ $6$ $7$ $y$ $p$ $h$ $s$ $apr1$ $argon $pbkdf $scrypt $bcrypt $ansible_vault \
-    argon2$ bcrypt$ bcrypt_ pbkdf2 scrypt$ scrypt: scram-sha md5$ md5: sha1$ sha1: sha1- sha256: sha256- sha256$ \
-    sha256= sha256/ sha384- sha512: sha512- {sha {ssha {bcrypt} {crypt} {md5} h1:";
-const PUBLIC_PREFIXES: &str = "pk_live_ pk_test_ pk_prod_ pk.ey pk-lf- pub_ pub- pubkey- public_ public- \
-    sb_publishable_ phc_ age1 npub1 xpub ssh- ecdsa-sha2 aaaab3nza aaaac3nza aaaae2vj miibijan miicijan migfma0 \
-    mfkwewyh mcowbqyd rzp_live_ rzp_test_ tok_ price_ cus_ data:";
+/// How a template opens and closes.
+const TEMPLATES: [(&str, u8); 8] = [
+    ("${", b'}'),
+    ("{{", b'}'),
+    ("$(", b')'),
+    ("#{", b'}'),
+    ("<%", b'>'),
+    ("%(", b')'),
+    ("{%", b'}'),
+    ("%{", b'}'),
+];
+/// The first and last characters of a slot to fill in.
+const SLOTS: [&[u8; 2]; 7] = [b"<>", b"{}", b"[]", b"%%", b"()", b"@@", b"__"];
 
-/// Whether `value` is no secret whatever it is called.
-pub fn is_placeholder(value: &[u8]) -> bool {
-    is_reference(value)
-        || is_published(value)
-        || is_made_up(value)
-        || is_stock(value)
-        || is_famous(value)
+/// Why `value` is no secret whatever it is called. The build script compiles this file too.
+pub(super) fn excuse(value: &[u8]) -> Option<Reason> {
+    if is_reference(value) {
+        Some(Reason::Reference)
+    } else if is_hash(value) {
+        Some(Reason::Hash)
+    } else if is_published(value) {
+        Some(Reason::Published)
+    } else if is_made_up(value) {
+        Some(Reason::MadeUp)
+    } else {
+        (is_stock(value) || is_famous(value)).then_some(Reason::Stock)
+    }
 }
 
 /// A much narrower test, for a value that the user put in their own `.env`: there, `Hidden-Valley-8812` and
@@ -51,12 +48,15 @@ pub(super) fn is_stand_in(value: &[u8]) -> bool {
     let is_request = || {
         !value.iter().any(u8::is_ascii_digit)
             && value.iter().any(|byte| b"-_ ".contains(byte))
-            && words(value).any(|word| word.is_one_of(TELLING_WORDS))
+            && words(value).any(|word| List::MadeUpWord.has(word))
     };
     value.is_empty()
         || is_variable
         || is_template
-        || has_prefix(value, "op:// vault: ref+ encrypted: enc[ pk_live_ pk_test_")
+        || has_prefix(
+            value,
+            "op:// vault: ref+ encrypted: enc[ pk_live_ pk_test_".split(' '),
+        )
         || is_filled_in(value)
         || (is_request() && !is_random(value))
         || is_stock(value)
@@ -73,7 +73,8 @@ fn is_famous(value: &[u8]) -> bool {
 /// Filled in by hand to look like a secret: x-filled, elided, counting, repeating or saying so.
 pub(super) fn is_made_up(value: &[u8]) -> bool {
     is_filled_in(value)
-        || (words(value).any(|word| word.is_one_of(TELLING_WORDS)) && !is_random(value))
+        || (words(without_reminder(value)).any(|word| List::MadeUpWord.has(word))
+            && !is_random(value))
 }
 
 fn is_filled_in(value: &[u8]) -> bool {
@@ -81,12 +82,25 @@ fn is_filled_in(value: &[u8]) -> bool {
         .iter()
         .any(|gap| value.holds(gap))
         || is_monotonous(value)
-        || TELLING_FRAGMENTS
-            .split_ascii_whitespace()
-            .any(|fragment| holds_as_typed(value, fragment))
+        || List::MadeUpFragment
+            .entries()
+            .any(|fragment| holds_as_typed(without_reminder(value), fragment))
         || value
             .split(|byte| b"_- .".contains(byte))
             .any(|piece| piece.is_one_of("your here"))
+}
+
+/// A password of someone's own that ends in "ChangeMe" is in use until it is changed.
+fn without_reminder(value: &[u8]) -> &[u8] {
+    const REMINDER: &str = "changeme";
+    let end = value.skip_back(value.len(), 2, |byte| byte.is_ascii_punctuation());
+    let own = &value[..end.saturating_sub(REMINDER.len())];
+    let is_own = || own.iter().any(u8::is_ascii_digit) && words(own).count() > 1 && !is_stock(own);
+    if value[..end].ends_with_folded(REMINDER) && is_own() {
+        own
+    } else {
+        value
+    }
 }
 
 /// Whether `word` occurs in lower case, in upper case or with a capital, as a person would type it.
@@ -130,58 +144,56 @@ fn is_monotonous(value: &[u8]) -> bool {
 }
 
 /// A variable, a template or a pointer into a secret store.
-pub(super) fn is_reference(value: &[u8]) -> bool {
-    let wrapped_in =
-        |open: u8, close: u8| value.first() == Some(&open) && value.last() == Some(&close);
-    let is_variable = || {
-        let name = &value[1..];
-        matches!(value[0], b'$' | b'@' | b':')
-            && name
-                .iter()
-                .all(|byte| is_word_byte(*byte) || b".:".contains(byte))
-            && !is_random(name)
+fn is_reference(value: &[u8]) -> bool {
+    let [first, name @ ..] = value else {
+        return true;
     };
-    // A generated password can hold any of these marks by chance, but not around a word.
-    let interpolates = |opener: &&str| {
-        memchr::memmem::find(value, opener.as_bytes())
-            .is_some_and(|start| start == 0 || !is_random(&value[start..]))
-    };
-    value.is_empty()
-        || [
-            (b'<', b'>'),
-            (b'{', b'}'),
-            (b'[', b']'),
-            (b'%', b'%'),
-            (b'(', b')'),
-            (b'@', b'@'),
-            (b'_', b'_'),
-        ]
+    let is_slot = SLOTS
         .iter()
-        .any(|(open, close)| wrapped_in(*open, *close) && !is_random(&value[1..]))
-        || is_variable()
-        || ["${", "{{", "$(", "#{", "<%", "%(", "{%", "%{"]
+        .any(|[open, close]| first == open && value.last() == Some(close));
+    let is_variable = b"$@:".contains(first)
+        && name
             .iter()
-            .any(interpolates)
+            .all(|byte| is_word_byte(*byte) || b".:".contains(byte));
+    // A generated password can hold a template's marks by chance, but seldom both, and not around a word.
+    let interpolates = |(open, close): &(&str, u8)| {
+        memchr::memmem::find(value, open.as_bytes()).is_some_and(|start| {
+            let inside = value[start + 2..]
+                .split(|byte| byte == close)
+                .next()
+                .unwrap_or_default();
+            let is_closed = start + 2 + inside.len() < value.len();
+            let is_name = inside
+                .iter()
+                .all(|byte| is_word_byte(*byte) || b" .:-".contains(byte));
+            (is_closed && is_name) || evidence(inside) < -3.0 || (start == 0 && !is_random(value))
+        })
+    };
+    ((is_slot || is_variable) && !is_random(name))
+        || TEMPLATES.iter().any(interpolates)
         || value.holds("://")
-        || has_prefix(value, REFERENCE_PREFIXES)
+        || has_prefix(value, List::ReferencePrefix.entries())
 }
 
-/// A hash, a public key or a public identifier.
+fn is_hash(value: &[u8]) -> bool {
+    // MySQL's and Postgres's stored passwords.
+    has_prefix(value, List::HashPrefix.entries())
+        || is_hex_after(value, "*", 40)
+        || is_hex_after(value, "md5", 32)
+}
+
+/// A public key, a public identifier or ciphertext.
 fn is_published(value: &[u8]) -> bool {
-    let is_hex_after = |prefix: &str, digits: usize| {
-        value
-            .strip_prefix(prefix.as_bytes())
-            .is_some_and(|hex| hex.len() == digits && hex.iter().all(u8::is_ascii_hexdigit))
-    };
-    has_prefix(value, HASH_PREFIXES)
-        || has_prefix(value, PUBLIC_PREFIXES)
-        // The ciphertext of a SealedSecret starts with the length of its RSA block.
-|| (value.starts_with(b"Ag") && value.len() > 340)
-|| value.ends_with(b".apps.googleusercontent.com")
-        || is_hex_after("0x", 40)
-        || is_hex_after("*", 40)
-        || is_hex_after("md5", 32)
-        || is_harmless_jwt(value)
+    // The ciphertext of a SealedSecret starts with the length of its RSA block.
+    let is_sealed = value.starts_with(b"Ag") && value.len() > 340;
+    let is_an_id = is_hex_after(value, "0x", 40) || value.ends_with(b".apps.googleusercontent.com");
+    is_sealed || is_an_id || has_prefix(value, List::PublicPrefix.entries())
+}
+
+fn is_hex_after(value: &[u8], prefix: &str, digits: usize) -> bool {
+    value
+        .strip_prefix(prefix.as_bytes())
+        .is_some_and(|hex| hex.len() == digits && hex.iter().all(u8::is_ascii_hexdigit))
 }
 
 /// Made of stock words alone, give or take digits, symbols and their use as letters.
@@ -205,8 +217,8 @@ fn is_stock(value: &[u8]) -> bool {
     for start in 0..value.len() {
         if explained[start] {
             explained[start + 1] |= !value[start].is_ascii_alphabetic() || value[start] == b'v';
-            for word in STOCK_WORDS
-                .split_ascii_whitespace()
+            for word in List::Stock
+                .entries()
                 .filter(|word| letters[start..].starts_with(word.as_bytes()))
             {
                 explained[start + word.len()] = true;
@@ -216,15 +228,13 @@ fn is_stock(value: &[u8]) -> bool {
     explained[value.len()]
 }
 
-fn has_prefix(value: &[u8], prefixes: &str) -> bool {
-    prefixes
-        .split_ascii_whitespace()
-        .any(|prefix| value.starts_with_folded(prefix))
+fn has_prefix<'a>(value: &[u8], mut prefixes: impl Iterator<Item = &'a str>) -> bool {
+    prefixes.any(|prefix| value.starts_with_folded(prefix))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::is_placeholder;
     use crate::tests::template::render;
 
     #[test]

@@ -3,36 +3,10 @@
 //! Shannon entropy cannot: `OAuth2AccessTokenResponse` scores like a key. Here two models each price a
 //! string in bits, one for identifiers and prose and one for dice, and the cheaper explanation wins.
 
-/// Bits for a letter after another (row: the first; column: the second), as hexadecimal digits. Counted
-/// over the 15,000 commonest words in the identifiers and comments of open-source packages.
-const LETTER_PAIR_BITS: [[u8; 26]; 26] = [
-    *b"9545975a5a735395b342668769",
-    *b"36663788379267379446499a5b",
-    *b"395838a34c448828956359aa7b",
-    *b"4675277927a67747954748896a",
-    *b"574365697ba453757334867589",
-    *b"4877348a2c94773884654b8a5b",
-    *b"487827543cb56446c34749ba79",
-    *b"27a729993a96673895645a8c59",
-    *b"5645555baa844236a543a5c7c5",
-    *b"376c2c984c6896359936387c9c",
-    *b"467617673c857556a636565969",
-    *b"3875278a2a937837c85556aa4c",
-    *b"2588289a3b864843c85749ab7c",
-    *b"4844362849778647a833669a7a",
-    *b"6655766968644254b34546579a",
-    *b"398738854c83783493545a9a5a",
-    *b"587686c87c638698754c17899c",
-    *b"3855276a3b665636c544678a5c",
-    *b"594837943b7677447742497b5a",
-    *b"396828942ba67847b345598a59",
-    *b"4446476c5b934374c33399c8a9",
-    *b"39991a8c2cb877479a7897ab9b",
-    *b"297638843c76933884479978cc",
-    *b"4747369638a66862876288a659",
-    *b"555746684ba53343c534686876",
-    *b"38cc18c649a87749ca7c7c9865",
-];
+/// Bits for a letter after another, as hexadecimal digits. `examples/letter_pairs.rs` makes the table.
+static LETTER_PAIR_BITS: &[u8; 26 * ROW] = include_bytes!("../vocabulary/letter-pairs.txt");
+/// A digit for each letter, and a line break.
+const ROW: usize = 27;
 const FIRST_LETTER_BITS: f32 = 4.5;
 const DIGIT_BITS: f32 = 3.3;
 /// Dice produce a string that words explain better by this many bits about once in 2^12 throws.
@@ -160,7 +134,7 @@ const ODD_TRIPLES: u64 = {
 };
 
 /// By how many bits dice explain `value` better than words do.
-fn evidence(value: &[u8]) -> f32 {
+pub(super) fn evidence(value: &[u8]) -> f32 {
     let value = &value[..value.len().min(SAMPLE)];
     let bits_by_dice = log2(alphabet_size(value).max(1.0));
     let (mut bits, mut previous, mut word_length) = (0.0, b' ', 0);
@@ -184,7 +158,7 @@ fn evidence(value: &[u8]) -> f32 {
 fn step(previous: u8, byte: u8, word_length: usize) -> (f32, bool) {
     let pair = || {
         let index = |letter: u8| usize::from(letter.to_ascii_lowercase() - b'a');
-        char::from(LETTER_PAIR_BITS[index(previous)][index(byte)])
+        char::from(LETTER_PAIR_BITS[index(previous) * ROW + index(byte)])
             .to_digit(16)
             .unwrap_or(12) as f32
     };

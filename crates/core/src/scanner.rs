@@ -7,12 +7,14 @@ use super::builtin::Plan;
 use super::custom::CustomRule;
 use super::decode::Decoded;
 use super::finding::keep_best;
-use super::{Finding, Origin, OwnValues, Rule, Source, named};
+use super::named::sheet::Headings;
+use super::verdict::Verdicts;
+use super::{Finding, Origin, OwnValues, Rule, Source};
 use hookward_base::Config;
 use hookward_base::config::ConfigProblem;
 use hookward_base::parallel;
 
-const MAX_DECODE_DEPTH: usize = 3;
+pub(super) const MAX_DECODE_DEPTH: usize = 3;
 /// A longer text is scanned a window at a time, which bounds the memory that decoding takes.
 pub(super) const WINDOW: usize = 1 << 20;
 /// More than the longest secret with its context, so that each lies whole in some window.
@@ -105,7 +107,7 @@ impl Scanner {
     pub fn scan<'a>(&self, text: &[u8], source: impl Into<Source<'a>>) -> Vec<Finding> {
         let source = source.into();
         if text.len() < 2 * MIN_SHARE {
-            return self.scan_within(text, 0..text.len(), source);
+            return self.scan_within(text, 0..text.len(), source, None);
         }
         // The agent waits for a long output to be scanned, so it is shared out.
         let share = text
@@ -113,22 +115,30 @@ impl Scanner {
             .div_ceil(parallel::cores())
             .clamp(MIN_SHARE, WINDOW);
         let starts = Vec::from_iter((0..text.len()).step_by(share));
-        let scan_share =
-            |start: &usize| self.scan_within(text, *start..text.len().min(start + share), source);
-        // Only the first share sees a sheet's headings.
-        let mut findings = named::in_sheet(text, source.origin);
-        findings.retain(|finding| finding.range.start >= share && self.is_enabled(&finding.rule));
-        self.flag_allowed(text, &source, &mut findings);
-        findings.extend(parallel::map(&starts, scan_share).into_iter().flatten());
-        keep_best(findings)
+        let headings = Headings::at_start_of(text, source.origin);
+        let scan_share = |start: &usize| {
+            self.scan_within(
+                text,
+                *start..text.len().min(start + share),
+                source,
+                headings.as_ref(),
+            )
+        };
+        keep_best(
+            parallel::map(&starts, scan_share)
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
     }
 
-    /// The secrets that start in `window`, read with the text around it.
+    /// The secrets that start in `window`, read with the text around it and the `headings` of its first window.
     pub(super) fn scan_within(
         &self,
         text: &[u8],
         window: Range<usize>,
         source: Source,
+        headings: Option<&Headings>,
     ) -> Vec<Finding> {
         let first = window.start.saturating_sub(OVERLAP);
         let around = &text[first..text.len().min(window.end + OVERLAP)];
@@ -140,6 +150,11 @@ impl Scanner {
             ..source
         };
         let mut findings = self.scan_planned(around, source, Plan::by_prefilter);
+        if let Some(headings) = headings.filter(|_| window.start > 0) {
+            let in_columns = headings.find(around, source.origin).into_iter();
+            findings.extend(in_columns.filter(|finding| self.is_enabled(&finding.rule)));
+            findings = keep_best(findings);
+        }
         self.flag_allowed(around, &source, &mut findings);
         for finding in &mut findings {
             finding.range = first + finding.range.start..first + finding.range.end;
@@ -176,8 +191,9 @@ impl Scanner {
         plan: fn(&[u8]) -> Plan,
         depth: usize,
     ) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        let decoded = plan(text).run(text, source.origin, depth > 0, &mut findings);
+        let mut verdicts = Verdicts::default();
+        let decoded = plan(text).run(text, source.origin, depth > 0, &mut verdicts);
+        let mut findings = verdicts.findings;
         if !self.custom.is_empty() {
             let lower_case = text.to_ascii_lowercase();
             findings.extend(
@@ -216,6 +232,6 @@ impl Scanner {
 
 /// What is encoded in `text`, one layer down.
 pub fn decoded_layer(text: &[u8]) -> Option<Decoded> {
-    Some(Plan::by_prefilter(text).run(text, Origin::TEXT, true, &mut Vec::new()))
+    Some(Plan::by_prefilter(text).decode(text, &mut Vec::new()))
         .filter(|layer| !layer.text.is_empty())
 }

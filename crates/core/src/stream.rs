@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 
 use super::encoding::{as_utf8, is_binary, unify_old_mac_lines};
+use super::named::sheet::Headings;
 use super::places::private_key;
 use super::scanner::{OVERLAP, WINDOW};
 use super::{Buffer, Confidence, Finding, Origin, Rule, Scanner, Source, redact};
@@ -244,7 +245,7 @@ impl Scanner {
         buffer: &mut Buffer,
         mut visit: impl FnMut(Window) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut start = 0;
+        let (mut start, mut headings) = (0, None);
         loop {
             buffer.fill(&mut input, start + WINDOW + OVERLAP)?;
             let is_whole = buffer.is_whole;
@@ -258,10 +259,13 @@ impl Scanner {
                 text: buffer,
                 end,
                 dropped,
-                findings: self.scan_within(buffer, start..end, source),
+                findings: self.scan_within(buffer, start..end, source, headings.as_ref()),
             })?;
             if is_whole {
                 return Ok(());
+            }
+            if start == 0 {
+                headings = Headings::at_start_of(buffer, source.origin);
             }
             buffer.drop_first(dropped);
             start = OVERLAP;

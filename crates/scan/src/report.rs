@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::config::ConfigProblem;
-use hookward_core::{Confidence, Located, Rule, Scanned};
+use hookward_core::{Confidence, Located, Passed, Rule, Scanned};
 use hookward_gitleaks::entropy;
 
 use crate::Policy;
@@ -49,6 +49,8 @@ pub struct Introduction {
 #[derive(Debug, Default)]
 pub struct Report {
     pub entries: Vec<Entry>,
+    /// Only if asked for: each candidate that is no finding, and its file.
+    pub passed: Vec<(PathBuf, Passed)>,
     pub files_scanned: usize,
     pub binary_files_skipped: usize,
     /// Findings that a marker or an allow list let through.
@@ -133,6 +135,7 @@ impl Report {
 
     pub(crate) fn absorb(&mut self, other: Self) {
         self.entries.extend(other.entries);
+        self.passed.extend(other.passed);
         self.files_scanned += other.files_scanned;
         self.binary_files_skipped += other.binary_files_skipped;
         self.allowed += other.allowed;
@@ -142,6 +145,7 @@ impl Report {
 
     /// The same input gives the same report, however the work was shared out.
     pub(crate) fn sorted(mut self) -> Self {
+        self.passed.sort();
         self.entries.sort_by(|left, right| {
             (&left.file, &left.member, left.line, left.column).cmp(&(
                 &right.file,

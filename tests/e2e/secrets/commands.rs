@@ -255,3 +255,47 @@ fn allow_warns_outside_a_project() {
         .never_says("in no repository")
         .says("no finding here");
 }
+
+#[test]
+fn explain_gives_each_candidate_that_passed_a_reason() {
+    let (sandbox, token) = (Sandbox::with_repository(), fake::github_token("explain"));
+    let lines = [
+        (
+            "db_password = \"MapleKey47\"".to_owned(),
+            "speaks-of-a-secret",
+        ),
+        ("db_password = read_password(2024)".into(), "expression"),
+        ("db_password = \"changeme\"".into(), "made-up"),
+        (
+            "token_url = \"login2024.corp\"".into(),
+            "names-something-else",
+        ),
+        ("url = \"postgres://app:${PW}@db/app\"".into(), "reference"),
+        (format!("x = '{token}'  # hookward:allow"), "allowed"),
+    ];
+    let text: String = lines.iter().map(|(line, _)| format!("{line}\n")).collect();
+    sandbox.write("a.py", format!("{text}token = '{token}'\n"));
+    let report = sandbox
+        .hookward(&["scan", "--explain", "--format", "json", "a.py"])
+        .exits(1)
+        .never_says("Maple")
+        .json();
+    let passed = report["passed"].as_array().unwrap().iter();
+    let reasons = Vec::from_iter(passed.map(|passed| {
+        (
+            passed["line"].as_u64().unwrap(),
+            passed["reason"].as_str().unwrap(),
+        )
+    }));
+    assert_eq!(
+        reasons,
+        Vec::from_iter((1..).zip(lines.iter().map(|(_, reason)| *reason)))
+    );
+    assert_eq!(report["findings"][0]["line"], 7);
+    sandbox
+        .hookward(&["scan", "--explain", "a.py"])
+        .says("a.py:2: passed (expression): the value is code");
+    sandbox
+        .hookward(&["scan", "--format", "json", "a.py"])
+        .never_says("passed");
+}

@@ -21,8 +21,14 @@ pub struct Decoded {
 
 impl Decoded {
     /// Keeps the next part from being read as a continuation of the last one.
-    fn start_part(&mut self) {
+    pub(crate) fn start_part(&mut self) {
         self.text.extend_from_slice(b"\n;\n");
+    }
+
+    /// Adds `bytes`, which stand for the text from `source` on.
+    pub(crate) fn push(&mut self, source: usize, bytes: &[u8]) {
+        self.anchor(source, false);
+        self.text.extend_from_slice(bytes);
     }
 
     fn anchor(&mut self, source: usize, is_base64: bool) {

@@ -10,9 +10,13 @@ use std::ops::Range;
 use self::grams::{FILTER_BITS_LOG2, GRAM, filter_slot};
 use self::matcher::Matcher;
 use super::bytes::{Bytes, is_token_byte};
+use super::named::judge::public;
 use super::placeholder::is_made_up;
 use super::randomness::{is_irregular, reads_as_words};
+use super::reason::Reason;
 use super::tables::{GRAM_FILTER, GRAM_SHAPES, GRAMS, RULES, SHAPES, STEPS, Shape};
+use super::verdict::{Verdict, Verdicts};
+use super::vocabulary::List;
 use super::{Confidence, Finding};
 
 /// The longest prefix that a masked value shows.
@@ -84,7 +88,7 @@ pub(super) fn starts_token(text: &[u8], position: usize) -> bool {
         || (matches!(text.before(position), b'm' | b'K') && follows_colour())
 }
 
-pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, findings: &mut Vec<Finding>) {
+pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, verdicts: &mut Verdicts) {
     candidates.sort_unstable();
     candidates.dedup();
     let mut matcher = Matcher::new(text);
@@ -99,7 +103,7 @@ pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, findings: &mu
             && let Some(edges) = matcher.at(shape, start)
         {
             matched_up_to.insert(index, edges[edges.len() - 1]);
-            findings.extend(judge(text, shape, edges));
+            verdicts.add(judge(text, shape, edges));
         }
     }
 }
@@ -116,12 +120,12 @@ pub(super) fn is_shaped_like(rule: u16, value: &[u8]) -> bool {
         })
 }
 
-fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
+fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Verdict {
     let (steps, secret) = (&STEPS[shape.steps.range()], shape.secret.range());
     let range = edges[secret.start]..edges[secret.end];
     let value = &text[range.clone()];
     if !is_irregular(&text[edges[0]..edges[edges.len() - 1]]) {
-        return None;
+        return Err(Reason::PlainWords.at(range));
     }
     let varying: Vec<u8> = (secret.clone())
         .filter(|step| !steps[*step].is_literal())
@@ -133,10 +137,9 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
         .is_some_and(|kind| structure::holds(kind, value));
     let is_elided = text.tail(range.end).starts_with(b"...")
         && steps[secret.end - 1].max as usize > value.len();
-    let is_fake =
-        || is_made_up(&varying) || reads_as_words(&varying) || (is_elided && varying.len() < 32);
-    if !checksum_holds && (is_fake() || structure::is_harmless_jwt(value)) {
-        return None;
+    if !checksum_holds {
+        check_unproven(text, &range, &varying, is_elided)
+            .map_err(|reason| reason.at(range.clone()))?;
     }
     let fixed_steps = steps[secret.clone()]
         .iter()
@@ -148,17 +151,43 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Option<Finding> {
         .text()
         .starts_with("generic-")
     {
-        return Some(Finding::builtin(
+        return Ok(Finding::builtin(
             shape.rule,
             Confidence::Likely,
             text,
             range,
         ));
     }
-    Some(Finding {
+    Ok(Finding {
         checksum_holds,
         public_prefix: (edges[secret.start + fixed_steps] - range.start).min(MAX_PUBLIC_PREFIX),
         specificity: 1 + steps.iter().filter(|step| step.is_literal()).count(),
         ..Finding::builtin(shape.rule, Confidence::Certain, text, range)
     })
+}
+
+/// The ways in which a match without a checksum is no secret. `varying` is its part that is not fixed.
+fn check_unproven(
+    text: &[u8],
+    range: &Range<usize>,
+    varying: &[u8],
+    is_elided: bool,
+) -> Result<(), Reason> {
+    let value = &text[range.clone()];
+    Reason::MadeUp.when(is_made_up(varying) || (is_elided && varying.len() < 32))?;
+    Reason::PlainWords.when(reads_as_words(varying))?;
+    Reason::HarmlessJwt.when(structure::is_harmless_jwt(value))?;
+    // `favicon.ico-<hash>.png`: the prefix ends a longer name, and a suffix follows.
+    let continues_a_name = b".-_".contains(&text.before(range.start))
+        && text.before(range.start - 1).is_ascii_alphanumeric();
+    let suffix = &text[range.end..text.skip(range.end, 8, |byte| {
+        byte == b'.' || byte.is_ascii_alphanumeric()
+    })];
+    let has_suffix = suffix
+        .strip_prefix(b".")
+        .is_some_and(|suffix| List::FileSuffix.has(suffix));
+    let is_an_asset =
+        has_suffix && suffix[1..].is_one_of("png jpg jpeg gif webp svg ico css js woff woff2");
+    Reason::PartOfAFileName.when(is_an_asset || (continues_a_name && has_suffix))?;
+    Reason::PublicByDesign.when(value.starts_with(b"AIza") && public::is_by_design(text, range))
 }

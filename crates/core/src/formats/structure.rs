@@ -4,6 +4,8 @@ use crate::bytes::Bytes;
 use crate::decode::base64;
 use crate::tables::Checksum;
 
+/// A longer text that starts like a header may be something else, with a key inside.
+const MAX_UNSIGNED: usize = 512;
 const CHECK_DIGITS: usize = 6;
 const BASE62: [std::ops::RangeInclusive<u8>; 3] = [b'0'..=b'9', b'A'..=b'Z', b'a'..=b'z'];
 
@@ -29,13 +31,21 @@ pub(super) fn holds(checksum: Checksum, token: &[u8]) -> bool {
 
 /// A JSON Web Token that is meant to be published, or is a documentation sample, or is not signed.
 pub(crate) fn is_harmless_jwt(value: &[u8]) -> bool {
-    let mut parts = value.split(|byte| *byte == b'.');
-    let (true, Some(header), Some(claims)) =
-        (value.starts_with(b"eyJ"), parts.next(), parts.next())
-    else {
+    if !value.starts_with(b"eyJ") {
         return false;
-    };
-    let mut json = [base64::decode(header), base64::decode(claims)].concat();
+    }
+    let parts: Vec<&[u8]> = value.split(|byte| *byte == b'.').collect();
+    let mut json: Vec<u8> = parts
+        .iter()
+        .take(2)
+        .flat_map(|part| base64::decode(part))
+        .collect();
+    let is_header = [r#"{"alg""#, r#"{"typ""#, r#"{"kid""#]
+        .iter()
+        .any(|start| json.starts_with(start.as_bytes()));
+    if parts.len() == 1 || (is_header && parts.len() == 2) {
+        return is_header && json.len() < MAX_UNSIGNED;
+    }
     json.retain(|byte| !byte.is_ascii_whitespace());
     [
         r#""role":"anon""#,

@@ -1,6 +1,7 @@
 //! The vendors that a name can mention.
 
-use crate::bytes::words;
+use super::name::Name;
+use crate::bytes::{numbered_words, words};
 use crate::tables::{VENDOR_STARTS, VENDORS};
 
 /// A cheap test that passes if any word of `identifier` starts a vendor's name.
@@ -22,6 +23,26 @@ pub(super) fn mentions_vendor(identifier: &[u8]) -> bool {
             .get(first)
             .is_some_and(|(name, _)| name.text().bytes().take(word.len()).eq(lower()))
     })
+}
+
+/// The rules of the vendors that `name` mentions, in up to three words each.
+pub(super) fn rules_named_by(name: &Name) -> Vec<u16> {
+    // Without a telling word, a short name is too likely to be an abbreviation of something else.
+    let shortest = if name.head().is_some() { 2 } else { 5 };
+    let words: Vec<&[u8]> = numbered_words(name.lead)
+        .chain(numbered_words(name.identifier))
+        .collect();
+    let (mut rules, mut joined) = (Vec::new(), Vec::new());
+    for first in 0..words.len() {
+        joined.clear();
+        for (last, word) in words.iter().enumerate().skip(first).take(3) {
+            joined.extend(word.iter().map(u8::to_ascii_lowercase));
+            if joined.len() >= shortest {
+                rules.extend(vendor_rules(&joined).filter(|_| name.may_name_key_of(last)));
+            }
+        }
+    }
+    rules
 }
 
 /// The rules that list the lower-case `word` among their names.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::assignments::next_statement;
 use crate::bytes::{Bytes, last_word};
 use crate::decode::base64;
-use crate::named::name::mentions_secret;
+use crate::named::variable::mentions_secret;
 
 /// In an object of secrets, a field whose name ends so only describes one.
 const DESCRIBING_WORDS: &str =

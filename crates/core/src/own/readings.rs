@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode;
 
-use crate::named::name::mentions_secret;
+use crate::named::variable::mentions_secret;
 
 /// A value as written, and as the programs that load it may read it.
 pub(super) fn readings(assigned: &str) -> Vec<String> {

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use crate::bytes::{Bytes, is_quote, is_word_byte, last_word};
-use crate::named::literal::{Literal, Tie, end_of, quoted};
-use crate::named::{holds_jumbled_run, is_password, is_secret_value};
+use crate::Origin;
+use crate::bytes::{Bytes, is_word_byte, last_word};
+use crate::named::leads::holds_jumbled_run;
+use crate::named::read::call::argument;
+use crate::named::read::literal::{Tie, quoted};
+use crate::named::{judge_password, judge_secret};
 use crate::tables::{GENERIC_API_KEY, GENERIC_PASSWORD};
-use crate::{Confidence, Finding, Origin};
+use crate::verdict::Verdict;
 
-const MAX_ARGUMENT: usize = 200;
 /// How the name of a function that takes a key ends, and the key's place among its arguments.
 const KEYED: [(&str, usize); 7] = [
     ("jwt.sign", 1),
@@ -26,58 +28,57 @@ pub(crate) fn inspect(
     origin: Origin,
     callee: Range<usize>,
     near_run: bool,
-) -> Option<Finding> {
-    let argument = |place: usize| {
-        let start = (0..place).try_fold(callee.end + 1, |start, _| next_argument(text, start))?;
-        Some(text.skip(start, MAX_ARGUMENT, |byte| byte.is_ascii_whitespace()))
-    };
-    let name = &text[callee.clone()];
-    if let Some((_, place)) = KEYED
+) -> Option<Verdict> {
+    let (name, arguments) = (&text[callee.clone()], callee.end + 1);
+    if let Some((_, index)) = KEYED
         .iter()
         .find(|(ending, _)| near_run && name.ends_with_folded(ending))
     {
-        let key = whole_string(text, argument(*place)?)?.range;
-        return (holds_jumbled_run(text, &key, callee.start)
-            && is_secret_value(&text[key.clone()], origin))
-        .then(|| Finding::builtin(GENERIC_API_KEY, Confidence::Likely, text, key));
+        let key = whole_string(text, argument(text, arguments, *index)?)?;
+        return holds_jumbled_run(text, &key, callee.start)
+            .then(|| judge_secret(GENERIC_API_KEY, text, key, origin));
     }
-    let place = match last_word(name) {
+    let index = match last_word(name) {
         _ if !text[callee.end - 1].is_ascii_alphabetic() => return None,
         word if word.is_one_of("login") => 1,
         // After the host and the user, and perhaps a port between them.
         word if word.is_one_of("connect connection") => {
-            2 + usize::from(text.at(argument(1)?).is_ascii_digit())
+            2 + usize::from(text.at(argument(text, arguments, 1)?).is_ascii_digit())
         }
         _ => return None,
     };
-    let password = whole_string(text, argument(place)?)?.range;
-    is_password(&text[password.clone()], Tie::Loose, origin)
-        .then(|| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, password))
+    let password = whole_string(text, argument(text, arguments, index)?)?;
+    Some(judge_password(
+        GENERIC_PASSWORD,
+        text,
+        password,
+        Tie::Loose,
+        origin,
+    ))
 }
 
-/// Just past the comma that ends the argument at `start`.
-fn next_argument(text: &[u8], start: usize) -> Option<usize> {
-    let (mut position, mut depth) = (start, 0usize);
-    while position < text.len().min(start + MAX_ARGUMENT) {
-        match text[position] {
-            b',' if depth == 0 => return Some(position + 1),
-            b'(' | b'[' | b'{' => depth += 1,
-            b')' | b']' | b'}' => depth = depth.checked_sub(1)?,
-            byte if is_quote(byte) => position = end_of(&quoted(text, position)?) - 1,
-            _ => {}
-        }
-        position += 1;
-    }
-    None
+/// For a function that is known to take a password at `index`, in the list that starts at `arguments`.
+pub(crate) fn inspect_argument(
+    text: &[u8],
+    origin: Origin,
+    arguments: usize,
+    index: usize,
+) -> Option<Verdict> {
+    let password = whole_string(text, argument(text, arguments, index)?)?;
+    Some(judge_password(
+        GENERIC_PASSWORD,
+        text,
+        password,
+        Tie::Firm,
+        origin,
+    ))
 }
 
 /// A string that is all of its argument, but for a conversion such as `[]byte(...)`.
-fn whole_string(text: &[u8], start: usize) -> Option<Literal> {
+fn whole_string(text: &[u8], start: usize) -> Option<Range<usize>> {
     let bracket = text.skip(start, 8, |byte| is_word_byte(byte) || b"[]".contains(&byte));
     let is_converted = text.at(bracket) == b'(' && text[start..bracket].is_one_of("[]byte bytes");
     let string = quoted(text, if is_converted { bracket + 1 } else { start })?;
-    let next = text.skip(end_of(&string), MAX_ARGUMENT, |byte| {
-        byte.is_ascii_whitespace()
-    });
-    b",)".contains(&text.at(next)).then_some(string)
+    let next = text.skip(string.end(), 200, |byte| byte.is_ascii_whitespace());
+    b",)".contains(&text.at(next)).then_some(string.range)
 }

@@ -1,10 +1,11 @@
 //! Passwords behind a flag or keyword that does not say so: `mysql -pX`, `curl -u me:X`, `IDENTIFIED BY 'X'`.
 
+use crate::Origin;
 use crate::bytes::{Bytes, is_word_byte, stretches};
-use crate::named::is_password;
-use crate::named::literal::{Tie, quoted_or_bare};
+use crate::named::judge_password;
+use crate::named::read::literal::{Tie, quoted_or_bare};
 use crate::tables::{COMMAND_LINE_PASSWORD, GENERIC_PASSWORD};
-use crate::{Confidence, Finding, Origin};
+use crate::verdict::Verdict;
 
 /// How far before its flag a program's name may stand, across continued lines.
 const PROGRAM_REACH: usize = 400;
@@ -14,7 +15,7 @@ const PASSWORD_FLAGS: [(&str, &str); 8] = [
     (
         "-p",
         "mysql mysqldump mysqladmin mysqlimport mariadb mongo mongosh mongodump mongorestore sshpass login \
-            cqlsh cypher-shell rabbitmqadmin twine 7z",
+            cqlsh cypher-shell rabbitmqadmin twine 7z 7za rar unrar psexec clickhouse-client",
     ),
     (
         "-P",
@@ -46,7 +47,7 @@ pub(crate) fn could_be_flag(text: &[u8], dash: usize) -> bool {
 }
 
 /// `flag` is the position of a dash that follows a space.
-pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<Finding> {
+pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<Verdict> {
     let argument_of = |(spelling, programs): &(&str, &str)| {
         let end = flag + spelling.len();
         let is_spelled = text.at(end - 1) == spelling.as_bytes().before(spelling.len())
@@ -62,8 +63,8 @@ pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<F
     };
     let from_login = || {
         let login = LOGIN_FLAGS.iter().find_map(argument_of)?;
-        let separator = if text[flag + 1] == b'U' { b'%' } else { b':' };
-        let colon = text.skip(login.start, login.len(), |byte| byte != separator);
+        let separators: &[u8] = if text[flag + 1] == b'U' { b"%" } else { b":," };
+        let colon = text.skip(login.start, login.len(), |byte| !separators.contains(&byte));
         // Some APIs take their key as the user, with no password.
         Some(if colon + 2 >= login.end {
             login.start..colon
@@ -76,8 +77,13 @@ pub(crate) fn inspect_flag(text: &[u8], origin: Origin, flag: usize) -> Option<F
         .iter()
         .find_map(argument_of)
         .or_else(from_login)?;
-    is_password(&text[range.clone()], Tie::Firm, origin)
-        .then(|| Finding::builtin(COMMAND_LINE_PASSWORD, Confidence::Likely, text, range))
+    Some(judge_password(
+        COMMAND_LINE_PASSWORD,
+        text,
+        range,
+        Tie::Firm,
+        origin,
+    ))
 }
 
 /// Whether one of `programs` is a word of the command that reaches `flag`.
@@ -95,7 +101,7 @@ fn follows(text: &[u8], flag: usize, programs: &str) -> bool {
 }
 
 /// SQL's `IDENTIFIED [WITH plugin] BY 'password'`, from the end of its first word.
-pub(crate) fn inspect_sql(text: &[u8], origin: Origin, after_identified: usize) -> Option<Finding> {
+pub(crate) fn inspect_sql(text: &[u8], origin: Origin, after_identified: usize) -> Option<Verdict> {
     let mut position = text.skip_blanks(after_identified);
     if text.tail(position).starts_with_folded("with ") {
         position = text.skip_blanks(text.skip(position + 5, 40, |byte| byte != b' '));
@@ -106,6 +112,5 @@ pub(crate) fn inspect_sql(text: &[u8], origin: Origin, after_identified: usize) 
         .then(|| quoted_or_bare(text, position + 3))??;
     let is_sql = text[..after_identified].ends_with(b"IED")
         || text[text.line_around(position)].holds_folded("user ");
-    (is_sql && is_password(&text[password.range.clone()], Tie::Firm, origin))
-        .then(|| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, password.range))
+    is_sql.then(|| judge_password(GENERIC_PASSWORD, text, password.range, Tie::Firm, origin))
 }

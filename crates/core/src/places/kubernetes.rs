@@ -1,10 +1,11 @@
 //! The entries of a Kubernetes Secret, whatever they are called.
 
+use crate::Origin;
 use crate::bytes::{Bytes, is_name_byte, words};
-use crate::named::is_secret_value;
-use crate::named::literal::quoted_or_bare;
+use crate::named::judge_secret;
+use crate::named::read::literal::quoted_or_bare;
 use crate::tables::KUBERNETES_SECRET_YAML;
-use crate::{Confidence, Finding, Origin};
+use crate::verdict::Verdicts;
 
 /// How far from `kind: Secret` its data is looked for. `kubectl` prints the data first.
 const REACH: usize = 8192;
@@ -12,7 +13,7 @@ const ORDINARY_ENTRIES: &str = "user username host hostname port name database d
     crt cert ca pub public url endpoint type";
 
 /// `kind` is the position of the word `Secret`.
-pub(crate) fn inspect(text: &[u8], origin: Origin, kind: usize, findings: &mut Vec<Finding>) {
+pub(crate) fn inspect(text: &[u8], origin: Origin, kind: usize, verdicts: &mut Verdicts) {
     let line = text.line_around(kind);
     if text[line.clone()].trim_ascii() != b"kind: Secret" {
         return;
@@ -49,13 +50,12 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, kind: usize, findings: &mut V
                 .last()
                 .is_some_and(|word| word.is_one_of(ORDINARY_ENTRIES))
             && let Some(value) = quoted_or_bare(text, text.skip_blanks(key_end + 1))
-            && is_secret_value(&text[value.range.clone()], origin)
         {
-            findings.push(Finding::builtin(
+            verdicts.add(judge_secret(
                 KUBERNETES_SECRET_YAML,
-                Confidence::Likely,
                 text,
                 value.range,
+                origin,
             ));
         }
         position = line_end + 1;

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use crate::bytes::{Bytes, stretches};
-use crate::named::literal::quoted_or_bare;
+use crate::named::read::literal::quoted_or_bare;
 use crate::randomness::{is_random, is_token_like};
+use crate::reason::Reason;
 use crate::tables::PRIVATE_KEY;
+use crate::verdict::Verdict;
 use crate::{Confidence, Finding, Rule};
 
 /// More than a 16,384-bit RSA key with its armour, indented.
@@ -23,7 +25,7 @@ const MIN_ELIDED_BODY: usize = 400;
 const MIN_TAIL: usize = 20;
 
 /// `word` is an identifier that may belong to a key's first or last line.
-pub(crate) fn inspect_armour(text: &[u8], word: Range<usize>) -> Option<Finding> {
+pub(crate) fn inspect_armour(text: &[u8], word: Range<usize>) -> Option<Verdict> {
     if text[word.clone()].starts_with(b"PuTTY-User-Key-File") {
         let block = &text[word.start..text.len().min(word.start + 4096)];
         let lines = word.start + memchr::memmem::find(block, b"Private-Lines:")?;
@@ -60,7 +62,7 @@ fn has_ellipsis(text: &[u8]) -> bool {
 }
 
 /// The lines above a key's last one, which starts at `closing`, when its first is not shown.
-fn by_its_end(text: &[u8], closing: usize, begin_mark: &str) -> Option<Finding> {
+fn by_its_end(text: &[u8], closing: usize, begin_mark: &str) -> Option<Verdict> {
     let (mut lines, mut start) = (Vec::new(), closing);
     while closing - start < MAX_BLOCK
         && let Some(line) = line_above(text, start, lines.is_empty())
@@ -76,8 +78,8 @@ fn by_its_end(text: &[u8], closing: usize, begin_mark: &str) -> Option<Finding> 
     let is_key = body.len() >= if is_sample { MIN_ELIDED_BODY } else { MIN_TAIL }
         && is_token_like(&body[body.len().saturating_sub(256)..]);
     // A key whose first line is there is judged from that line.
-    (is_key && !since_last_block.holds(begin_mark))
-        .then(|| finding(start..closing_end(text, closing), &body))
+    (!since_last_block.holds(begin_mark))
+        .then(|| verdict(is_key, start..closing_end(text, closing), &body))
 }
 
 /// The encoded line that ends shortly before `position`. A key's last line and a text's first may be short.
@@ -107,7 +109,7 @@ fn closing_end(text: &[u8], closing: usize) -> usize {
     })
 }
 
-fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> Option<Finding> {
+fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> Option<Verdict> {
     let (mut body, mut end, mut gap) = (Vec::new(), after_header, FIRST_GAP);
     let limit = text.len().min(after_header + MAX_BLOCK);
     while let Some(mut piece) =
@@ -133,11 +135,11 @@ fn with_body(text: &[u8], start: usize, after_header: usize, end_mark: &str) -> 
     if let Some(closing) = closing {
         end = closing_end(text, end + closing);
     }
-    is_key.then(|| finding(start..end, &body))
+    Some(verdict(is_key, start..end, &body))
 }
 
 /// `name` is an identifier of one letter: the private part of a JSON Web Key, or of .NET's XML form.
-pub(crate) fn inspect_field(text: &[u8], name: usize) -> Option<Finding> {
+pub(crate) fn inspect_field(text: &[u8], name: usize) -> Option<Verdict> {
     let (sibling, value) = match (text.before(name), text[name], text.at(name + 1)) {
         (b'<', b'D', b'>') => ("<Modulus>", name + 2),
         (_, b'd' | b'k', b'"' | b'\'' | b':') => {
@@ -150,7 +152,7 @@ pub(crate) fn inspect_field(text: &[u8], name: usize) -> Option<Finding> {
     let is_key = range.len() >= 22 && is_random(&text[range.clone()]) && nearby.holds(sibling);
     let is_whole = !text.tail(range.end).starts_with(b"...") && !text[range.clone()].holds("...");
     (is_key && is_whole && crate::randomness::is_jumbled(&text[range.start..range.start + 22]))
-        .then(|| finding(range.clone(), &text[range]))
+        .then(|| Ok(finding(range.clone(), &text[range])))
 }
 
 /// Whether `bytes` start like a whole private key in DER, or in OpenSSH's binary form.
@@ -176,4 +178,12 @@ pub(crate) fn is_binary_key(bytes: &[u8]) -> bool {
 
 pub(crate) fn finding(range: Range<usize>, key: &[u8]) -> Finding {
     Finding::new(Rule::builtin(PRIVATE_KEY), Confidence::Certain, range, key)
+}
+
+fn verdict(is_key: bool, range: Range<usize>, body: &[u8]) -> Verdict {
+    if is_key {
+        Ok(finding(range, body))
+    } else {
+        Err(Reason::NoKeyBody.at(range))
+    }
 }

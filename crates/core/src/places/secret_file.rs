@@ -1,36 +1,44 @@
 //! Files whose name says what their content leaves out: `.pgpass`, and a key alone in `master.key`.
 
+use crate::Origin;
 use crate::bytes::{Bytes, stretches};
-use crate::named::is_password;
-use crate::named::literal::Tie;
+use crate::named::judge_password;
+use crate::named::read::literal::Tie;
 use crate::origin::Layout;
 use crate::tables::{GENERIC_API_KEY, GENERIC_PASSWORD};
-use crate::{Confidence, Finding, Origin};
+use crate::verdict::Verdicts;
 
 const MAX_SOLE_VALUE: usize = 512;
 
-pub(crate) fn inspect(text: &[u8], origin: Origin) -> Vec<Finding> {
+pub(crate) fn inspect(text: &[u8], origin: Origin, verdicts: &mut Verdicts) {
     match origin.layout {
-        Layout::Free | Layout::Checksums => Vec::new(),
+        Layout::Free | Layout::Checksums => {}
         Layout::SoleValue => {
             let range = text.trimmed(0..text.len());
-            let value = &text[range.clone()];
-            let is_secret = value.len() <= MAX_SOLE_VALUE && is_password(value, Tie::Loose, origin);
-            is_secret
-                .then(|| Finding::builtin(GENERIC_API_KEY, Confidence::Likely, text, range))
-                .into_iter()
-                .collect()
+            if (1..=MAX_SOLE_VALUE).contains(&range.len()) {
+                verdicts.add(judge_password(
+                    GENERIC_API_KEY,
+                    text,
+                    range,
+                    Tie::Loose,
+                    origin,
+                ));
+            }
         }
         // host:port:database:user:password
-        Layout::Pgpass => stretches(text, 0..text.len(), |byte| !b"\r\n".contains(&byte))
-            .filter_map(|line| {
-                Some(
-                    line.start + memchr::memchr_iter(b':', &text[line.clone()]).nth(3)? + 1
-                        ..line.end,
-                )
-            })
-            .filter(|password| is_password(&text[password.clone()], Tie::Firm, origin))
-            .map(|password| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, password))
-            .collect(),
+        Layout::Pgpass => {
+            for line in stretches(text, 0..text.len(), |byte| !b"\r\n".contains(&byte)) {
+                if let Some(colon) = memchr::memchr_iter(b':', &text[line.clone()]).nth(3) {
+                    let password = line.start + colon + 1..line.end;
+                    verdicts.add(judge_password(
+                        GENERIC_PASSWORD,
+                        text,
+                        password,
+                        Tie::Firm,
+                        origin,
+                    ));
+                }
+            }
+        }
     }
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::bytes::{Bytes, is_quote};
+use crate::reason::Reason;
 use crate::tables::GENERIC_PASSWORD;
+use crate::verdict::Verdict;
 use crate::{Confidence, Finding, Origin};
 
 const MAX_PHRASE: usize = 24 * 9;
@@ -11,7 +13,7 @@ const MAX_PHRASE: usize = 24 * 9;
 const GRAMMAR: &str = "the and for are was with from not your here words";
 
 /// `name_end` is the end of a name whose last word is "mnemonic".
-pub(crate) fn inspect(text: &[u8], origin: Origin, name_end: usize) -> Option<Finding> {
+pub(crate) fn inspect(text: &[u8], origin: Origin, name_end: usize) -> Option<Verdict> {
     let start = text.skip(name_end, 8, |byte| {
         is_quote(byte) || b" :=(*".contains(&byte)
     });
@@ -26,6 +28,13 @@ pub(crate) fn inspect(text: &[u8], origin: Origin, name_end: usize) -> Option<Fi
             .iter()
             .all(|word| (3..=8).contains(&word.len()) && !word.is_one_of(GRAMMAR))
         && BTreeSet::from_iter(&words).len() + 2 >= words.len();
-    (is_phrase && !origin.tolerates_passwords)
-        .then(|| Finding::builtin(GENERIC_PASSWORD, Confidence::Likely, text, phrase))
+    is_phrase.then(|| match origin.tolerates_passwords {
+        true => Err(Reason::InATest.at(phrase)),
+        false => Ok(Finding::builtin(
+            GENERIC_PASSWORD,
+            Confidence::Likely,
+            text,
+            phrase,
+        )),
+    })
 }

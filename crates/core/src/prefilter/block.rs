@@ -3,32 +3,14 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x16, u8x64};
 
+use crate::vocabulary::FILTERS;
+use crate::vocabulary::stem::{ASCII_FILTERS, Filter, STEM};
+
 pub(super) const BLOCK: usize = 64;
 pub(super) const BATCH: usize = 32;
-const KEYWORD: usize = 4;
-/// A keyword that starts in one block may end in the next.
-const WITH_LOOKAHEAD: usize = BLOCK + KEYWORD - 1;
+/// A stem that starts in one block may end in the next.
+const WITH_LOOKAHEAD: usize = BLOCK + STEM - 1;
 
-/// The rarest few letters of: key, token, secret and credential, pass, pw, auth, login, identified, then
-/// mnemonic and connect. Only each letter's low four bits are compared, so case does not count and "cret"
-/// stands for "cred" too. Keywords eight places apart share a bit, and so any mix of their letters matches.
-const KEYWORDS: [&[u8]; 10] = [
-    b"pass", b"ogin", b"key", b"toke", b"cret", b"pw", b"auth", b"ntif", b"mnem", b"nect",
-];
-
-/// For each position in a keyword and each value of four bits, the keywords that allow it.
-const KEYWORD_TABLES: [[u8; 16]; KEYWORD] = {
-    let (mut tables, mut cell) = ([[0; 16]; KEYWORD], 0);
-    while cell < KEYWORD * 16 * KEYWORDS.len() {
-        let (position, bits, keyword) = (cell % KEYWORD, cell / KEYWORD % 16, cell / KEYWORD / 16);
-        if position >= KEYWORDS[keyword].len() || KEYWORDS[keyword][position] as usize % 16 == bits
-        {
-            tables[position][bits] |= 1 << (keyword % 8);
-        }
-        cell += 1;
-    }
-    tables
-};
 /// The token characters besides letters and the range from `-` to `:`.
 const SCATTERED_SYMBOLS: [u8; 16] = byte_set(b"@+|=~_");
 const ESCAPE_STARTS: [u8; 16] = byte_set(b"\0%&\x1b\\");
@@ -50,7 +32,7 @@ pub(super) struct Masks {
     pub(super) upper: [u64; BATCH + 1],
     pub(super) digit: [u64; BATCH + 1],
     pub(super) token: [u64; BATCH + 1],
-    /// What may be the start of a keyword or an escape, each `@`, and each space before a dash.
+    /// What may be the start of a stem or an escape, each `@`, and each space before a dash.
     pub(super) spots: [u64; BATCH + 1],
 }
 
@@ -104,11 +86,12 @@ impl Masks {
         let letter = lower | upper;
         let token =
             letter | within(bytes, b'-', b':') | look_up(SCATTERED_SYMBOLS, bytes).simd_eq(bytes);
-        let keywords = look_up(KEYWORD_TABLES[0], bytes)
-            & look_up(KEYWORD_TABLES[1], next)
-            & look_up(KEYWORD_TABLES[2], load(simd, block, 2))
-            & look_up(KEYWORD_TABLES[3], load(simd, block, 3));
-        let spots = (letter & !keywords.simd_eq(0))
+        let window = [bytes, next, load(simd, block, 2), load(simd, block, 3)];
+        let ascii_stems =
+            stems(FILTERS[0], window) | stems(FILTERS[1], window) | stems(FILTERS[2], window);
+        let other_stems = stems(FILTERS[ASCII_FILTERS], window);
+        let spots = (letter & !ascii_stems.simd_eq(0))
+            | (within(bytes, 0x80, 0xff) & !other_stems.simd_eq(0))
             | look_up(ESCAPE_STARTS, bytes).simd_eq(bytes)
             | bytes.simd_eq(b'@')
             | (bytes.simd_eq(b' ') & next.simd_eq(b'-'));
@@ -123,6 +106,15 @@ impl Masks {
 #[inline(always)]
 fn load<S: Simd>(simd: S, block: &[u8; WITH_LOOKAHEAD], ahead: usize) -> u8x64<S> {
     u8x64::from_slice(simd, &block[ahead..ahead + BLOCK])
+}
+
+/// For each byte, the stems of `filter` that may start there. Only low four bits are compared, so case does not count.
+#[inline(always)]
+fn stems<S: Simd>(filter: Filter, window: [u8x64<S>; STEM]) -> u8x64<S> {
+    look_up(filter[0], window[0])
+        & look_up(filter[1], window[1])
+        & look_up(filter[2], window[2])
+        & look_up(filter[3], window[3])
 }
 
 #[inline(always)]

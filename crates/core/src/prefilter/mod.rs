@@ -1,5 +1,5 @@
 //! One vectorised pass that finds the few places worth a closer look: long runs of token characters that
-//! are not just words, the keywords of secrets that can be short, and escapes. It may point at too much,
+//! are not just words, the stems of the names of secrets that can be short, and escapes. It may point at too much,
 //! never at too little.
 
 mod block;
@@ -17,7 +17,7 @@ use super::randomness::{LONG_NUMBER, LONG_WORD};
 pub(super) struct Leads {
     /// Maximal runs of at least [`MIN_RUN`] token characters that [are irregular](super::randomness::is_irregular).
     pub(super) runs: Vec<Range<usize>>,
-    /// What may be the start of a keyword or an escape, each `@`, and each space before a dash.
+    /// What may be the start of a stem or an escape, each `@`, and each space before a dash.
     pub(super) spots: Vec<usize>,
 }
 

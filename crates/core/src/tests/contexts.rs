@@ -23,6 +23,8 @@ pub(super) fn cases() -> impl Iterator<Item = Case> {
         let (file, template) = rest.split_once(' ').unwrap();
         let template = template
             .replace('\u{23ce}', "\n")
+            .replace('\u{240d}', "\r")
+            .replace('\u{241b}', "\x1b")
             .replace("{human}", "Granite{}Otter{digit:2}!");
         Case {
             is_secret: label == "+",

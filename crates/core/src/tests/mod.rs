@@ -2,9 +2,12 @@
 
 mod catalogue;
 mod contexts;
+mod development;
+mod passwords;
 mod reference;
 mod streams;
 pub(crate) mod template;
+mod vocabulary;
 
 #[path = "../../build/catalogue.rs"]
 #[allow(dead_code, reason = "the build reads the other fields")]

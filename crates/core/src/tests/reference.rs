@@ -8,11 +8,10 @@ use regex::bytes::RegexBuilder;
 use super::template::render;
 use super::{contexts, entries};
 use crate::builtin::Plan;
-use crate::bytes::{is_name_byte, is_token_byte, stretches};
+use crate::bytes::{is_token_byte, stretches};
 use crate::formats::grams::MIN_RUN;
 use crate::formats::matcher::Matcher;
 use crate::formats::{Candidate, starts_token};
-use crate::named::{could_bind, identifier_at};
 use crate::randomness::is_jumbled;
 use crate::tables::{RULES, SHAPES};
 use crate::{Origin, Scanner};
@@ -47,15 +46,12 @@ fn exhaustive(text: &[u8]) -> Plan {
             .filter(|start| starts_token(text, *start))
             .flat_map(|start| shapes().map(move |shape| Candidate { start, shape }))
             .collect(),
-        names: stretches(text, all(), is_name_byte)
-            .filter_map(|name| identifier_at(text, name.start))
-            .map(|name| (name.clone(), could_bind(text, &name)))
-            .collect(),
         marks: all().collect(),
         escapes: all().collect(),
         jumbled_runs: stretches(text, all(), is_token_byte)
             .filter(|run| run.len() >= MIN_RUN && is_jumbled(&text[run.clone()]))
             .collect(),
+        ..Plan::with_every_name(text)
     }
 }
 

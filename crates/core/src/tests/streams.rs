@@ -83,12 +83,39 @@ fn a_column_keeps_its_heading_in_a_long_text() {
 }
 
 #[test]
+fn a_column_keeps_its_heading_past_the_first_window() {
+    for line_end in ["\n", "\r\n", "\r"] {
+        let rows = format!("ann,none,{}{line_end}", "x ".repeat(500)).repeat(2 * WINDOW / 1000);
+        let sheet = render(
+            &format!("user,password,note{line_end}{rows}bo,{{alnum:20}},x{line_end}"),
+            1,
+        );
+        assert_eq!(places(sheet.as_bytes()).len(), 1);
+        assert_eq!(
+            Scanner::builtin()
+                .scan(sheet.as_bytes(), Origin::TEXT)
+                .len(),
+            1
+        );
+        assert_eq!(
+            Scanner::builtin()
+                .redact_stream(sheet.as_bytes(), std::io::sink())
+                .unwrap(),
+            1
+        );
+    }
+}
+
+#[test]
 fn a_row_at_the_start_of_a_window_is_not_a_heading() {
-    let padding = "\n".repeat(WINDOW - OVERLAP);
+    let padding = "a\tb\n".repeat((WINDOW - OVERLAP) / 4);
     let rows = render("{alnum:20}\tlibrary\n", 1).repeat(OVERLAP / 10);
     let sheet = format!("{padding}password\tlibrary\n{rows}");
     assert_eq!(places(sheet.as_bytes()), []);
-    assert_eq!(places(sheet.trim_start().as_bytes()).len(), OVERLAP / 10);
+    assert_eq!(
+        places(&sheet.as_bytes()[padding.len()..]).len(),
+        OVERLAP / 10
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hookward_base::parallel::on_each_core;
 use hookward_base::{Config, Environment};
-use hookward_core::{Binary, Buffer, Origin, Source};
+use hookward_core::{Binary, Buffer, Origin, Passed, Source};
 use hookward_git::Git;
 
 use self::targets::{FileNames, Targets};
@@ -25,6 +25,8 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 pub struct TreeOptions<'a> {
     pub honour_ignore: bool,
+    /// Also list the candidates that were passed. Each file is then held in memory.
+    pub explain: bool,
     pub progress: Progress<'a>,
 }
 
@@ -64,9 +66,13 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
             (options.progress)(index, targets.files.len());
             let folder = &targets.folders[*folder];
             names.set(&targets.projects[folder.project], folder, name);
-            if let Err(source) =
-                scan_file(&names, &policies[folder.project], &mut buffer, &mut report)
-            {
+            if let Err(source) = scan_file(
+                &names,
+                &policies[folder.project],
+                options,
+                &mut buffer,
+                &mut report,
+            ) {
                 report.errors.push(ScanError::Unreadable {
                     path: names.as_typed().to_owned(),
                     source,
@@ -101,6 +107,7 @@ pub fn scan_tracked(env: &Environment, files: Option<&[PathBuf]>) -> Result<Repo
         &files,
         &TreeOptions {
             honour_ignore: false,
+            explain: false,
             progress: &|_, _| {},
         },
     ))
@@ -109,6 +116,7 @@ pub fn scan_tracked(env: &Environment, files: Option<&[PathBuf]>) -> Result<Repo
 fn scan_file(
     names: &FileNames,
     policy: &Policy,
+    options: &TreeOptions,
     buffer: &mut Buffer,
     report: &mut Report,
 ) -> io::Result<()> {
@@ -122,7 +130,20 @@ fn scan_file(
         path: Some(in_project),
         commit: None,
     };
-    let scanned = policy.scan_reader(source, input, binary, buffer)?;
+    let scanned = if options.explain {
+        let mut content = Vec::new();
+        input.read_to_end(&mut content)?;
+        let scanned = policy.scan_reader(source, content.as_slice(), binary, buffer)?;
+        let passed = Passed::in_file(&content, source.origin, &scanned)?;
+        report.passed.extend(
+            passed
+                .into_iter()
+                .map(|passed| (as_typed.to_owned(), passed)),
+        );
+        scanned
+    } else {
+        policy.scan_reader(source, input, binary, buffer)?
+    };
     report.add_file(
         &ProjectFile {
             policy,

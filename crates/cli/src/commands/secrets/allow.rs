@@ -38,6 +38,7 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let on_disk = LazyCell::new(|| {
         let options = TreeOptions {
             honour_ignore: true,
+            explain: false,
             progress: &|_, _| {},
         };
         // A whole home folder is too much to scan for a note.

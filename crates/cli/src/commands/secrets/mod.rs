@@ -4,6 +4,7 @@ mod allow;
 mod env_file;
 mod exports;
 pub(crate) mod findings;
+mod passed;
 pub(crate) mod progress;
 mod redact;
 mod rules;

@@ -6,7 +6,7 @@ use hookward_base::Environment;
 use hookward_scan::{Baseline, Names, TreeOptions, scan_history, scan_paths, scan_staged};
 
 use super::progress::Progress;
-use super::{exports, findings};
+use super::{exports, findings, passed};
 use crate::outcome::CommandResult;
 use crate::output::{Output, diagnostic};
 
@@ -24,6 +24,9 @@ pub(crate) struct Args {
     /// Also scan the files that git ignores
     #[arg(long)]
     no_ignore: bool,
+    /// Also list each candidate that passed, and why
+    #[arg(long, conflicts_with_all = ["staged", "history"])]
+    explain: bool,
     /// Leave out the findings of this earlier JSON report, hookward's or gitleaks'
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -61,6 +64,7 @@ pub(super) fn run(args: Args, env: &Environment, out: &mut Output) -> CommandRes
                 &args.paths,
                 &TreeOptions {
                     honour_ignore: !args.no_ignore,
+                    explain: args.explain,
                     progress,
                 },
             ),
@@ -70,7 +74,15 @@ pub(super) fn run(args: Args, env: &Environment, out: &mut Output) -> CommandRes
         baseline.apply(&mut report);
     }
     match args.format {
-        Format::Text => findings::print_entries(&report, env, out),
+        Format::Text => {
+            passed::print(&report, out);
+            findings::print_entries(&report, env, out);
+        }
+        Format::Json if args.explain => {
+            let mut json = findings::to_json(&report);
+            json["passed"] = passed::to_json(&report);
+            out.json(&json);
+        }
         Format::Json => out.json(&findings::to_json(&report)),
         Format::Sarif => out.json(&exports::to_sarif(&report, env)),
         Format::Junit => out.bytes(exports::to_junit(&report).as_bytes()),

@@ -48,6 +48,7 @@ fn a_copy_that_adds_anything_stays() {
 #[test]
 fn a_word_of_retirement_or_a_promise_does_not_remove_a_fact() {
     for body in [
+        "HISTORICAL: the paper card was replaced by a chip. Chips open the annex.",
         "STALE reads happen on the replica, so ask the primary.",
         "DEPRECATED: the v1 search API. It drops accents.",
         "DEPRECATED: the v1 search API. Partners should call v2 instead.",

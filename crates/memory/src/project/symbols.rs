@@ -63,9 +63,14 @@ impl Project {
         self.symbols.borrow().get(name)?.clone()
     }
 
-    /// Leaves the names that are in no file but documents, and name no file. False if there was too much to read.
+    /// Leaves the names that are in no file but documents, and name no file. False if none is left, or there was too much to read.
     fn drop_mentioned(&self, names: &mut HashSet<&str>) -> bool {
-        let mut budget = budgets(self.effort).0;
+        let Some(mut budget) = budgets(self.effort)
+            .0
+            .checked_sub(self.files().len() * COST_OF_A_FILE / 2)
+        else {
+            return false;
+        };
         for file in self.files() {
             let is_code = !file
                 .rsplit_once('.')
@@ -78,7 +83,7 @@ impl Project {
             for word in words(file.as_bytes()).chain(words(&text)) {
                 names.remove(word);
             }
-            budget = budget.saturating_sub(text.len() + COST_OF_A_FILE);
+            budget = budget.saturating_sub(text.len());
             if names.is_empty() || budget == 0 {
                 return false;
             }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::{Environment, NoHome};
 
+use crate::history::History;
 use crate::protocol::Protocol;
 use crate::registration::Registration;
 
@@ -16,6 +17,8 @@ pub struct Agent {
     pub places: Places,
     /// `None` for Claude Code, which gets the plugin's hooks.
     pub registration: Option<Registration>,
+    /// `None` for Claude Code, whose many records have files of their own in `places`.
+    pub(crate) history: Option<History>,
     pub(crate) protocol: &'static dyn Protocol,
 }
 

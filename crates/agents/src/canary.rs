@@ -29,11 +29,8 @@ impl Call {
         })
     }
 
-    /// A hook that cannot do its job refuses as well, which does not count.
     pub fn is_refused_by(&self, exit_code: Option<i32>, stdout: &str) -> bool {
-        let errors = [RuleId::BAD_PAYLOAD, RuleId::INTERNAL_ERROR];
-        let is_error = errors.iter().any(|id| stdout.contains(&id.to_string()));
-        exit_code == Some(self.exit_code) && stdout.contains("\"deny\"") && !is_error
+        exit_code == Some(self.exit_code) && stdout.contains("\"deny\"") && !is_error(stdout)
     }
 
     /// Uses the first tool for which `input` has arguments.
@@ -55,6 +52,12 @@ impl Call {
             exit_code: answer.denial.map_or(0, |_| BLOCKING_EXIT.into()),
         }
     }
+}
+
+/// A hook that cannot do its job refuses as well.
+pub fn is_error(stdout: &str) -> bool {
+    let errors = [RuleId::BAD_PAYLOAD, RuleId::INTERNAL_ERROR];
+    errors.iter().any(|id| stdout.contains(&id.to_string()))
 }
 
 /// What Claude Code's hooks module sends to have `text` redacted.

@@ -8,6 +8,7 @@ mod change;
 mod clients;
 pub mod effect;
 mod event;
+mod history;
 mod hunks;
 pub mod log;
 mod passages;

@@ -40,6 +40,8 @@ pub enum SetupError {
     AnotherUsersHome { path: PathBuf, owner: u32 },
     #[error("{} is not a UTF-8 path, so it cannot be written into a settings file", printable_path(.0))]
     NotUtf8(PathBuf),
+    #[error("{0} can only be set up for the user; leave out --scope")]
+    OnlyForUser(&'static str),
 }
 
 /// What is wrong with a file that was to be edited. It never quotes the file, which may hold secrets.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use hookward_agents::{AGENTS, Agent, CLAUDE};
 use hookward_base::Environment;
 use hookward_base::text::printable_path;
 
@@ -12,7 +13,7 @@ use crate::git::hook_file::HookFiles;
 use crate::git::{self, discover};
 use crate::places::utf8;
 use crate::plan::{Applied, Plan};
-use crate::{RepositoryReport, SetupError, binaries, doctrine};
+use crate::{RepositoryReport, SetupError, binaries, doctrine, other_agents};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layer {
@@ -26,6 +27,8 @@ pub struct Options {
     pub dry_run: bool,
     pub skip: Vec<Layer>,
     pub scope: Scope,
+    /// Empty for Claude Code and each other agent that is found.
+    pub agents: Vec<&'static Agent>,
     pub strict_env: bool,
     /// Folders to search for repositories.
     pub repos: Vec<PathBuf>,
@@ -44,6 +47,7 @@ pub struct Installation {
 pub fn install(env: &Environment, options: &Options) -> Result<Installation, SetupError> {
     let wants = |layer| !options.skip.contains(&layer);
     let roots = discover::roots(env, &options.repos)?;
+    let agents = chosen_agents(env, options)?;
     let mut plan = Plan::begin(env, options.dry_run)?;
 
     let own_folder = binaries::own_folder(env)?;
@@ -61,9 +65,14 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     bin_dirs.extend(plan.record.bin_dir.replace(bin_dir.clone()));
 
     if wants(Layer::Doctrine) {
-        doctrine::plan(&mut plan)?;
+        doctrine::plan(&mut plan, &agents)?;
     }
     if wants(Layer::AgentHooks) {
+        other_agents::plan(&mut plan, &agents, &bin_dirs)?;
+    }
+    if wants(Layer::AgentHooks) && !agents.contains(&&CLAUDE) {
+        agent::follow_binaries(&mut plan, &bin_dirs)?;
+    } else if wants(Layer::AgentHooks) {
         agent::plan(
             &mut plan,
             options.scope,
@@ -140,6 +149,19 @@ pub fn managed_settings(
 ) -> Result<String, SetupError> {
     let bin_dir = chosen_bin_dir(env, bin_dir)?;
     Wanted::new(&bin_dir, strict_env).alone().at(&bin_dir)
+}
+
+/// Only Claude Code can be set up for one project.
+fn chosen_agents(env: &Environment, options: &Options) -> Result<Vec<&'static Agent>, SetupError> {
+    let fits_scope = |agent: &Agent| options.scope == Scope::User || *agent == CLAUDE;
+    if let Some(agent) = options.agents.iter().find(|agent| !fits_scope(agent)) {
+        return Err(SetupError::OnlyForUser(agent.name));
+    }
+    let is_chosen = |agent: &&Agent| match options.agents[..] {
+        [] => **agent == CLAUDE || (fits_scope(agent) && other_agents::is_found(agent, env)),
+        _ => options.agents.contains(agent),
+    };
+    Ok(AGENTS.into_iter().filter(is_chosen).collect())
 }
 
 fn chosen_bin_dir(env: &Environment, named: Option<&Path>) -> Result<PathBuf, SetupError> {

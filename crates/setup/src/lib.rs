@@ -8,6 +8,7 @@ mod edit;
 mod error;
 mod git;
 mod install;
+mod other_agents;
 mod places;
 mod plan;
 mod round_trip;

@@ -66,14 +66,16 @@ pub fn refuse_another_users_home(env: &Environment) -> Result<(), SetupError> {
     let folders = [
         env.home()?.to_owned(),
         env.config_home()?,
-        env.claude_dir()?,
         env.state_dir()?,
         env.data_dir()?,
     ];
     let git_config = env
         .var("GIT_CONFIG_GLOBAL")
         .map(|file| env.cwd().join(file));
-    for path in folders.into_iter().chain(git_config) {
+    let of_agents = hookward_agents::AGENTS
+        .iter()
+        .filter_map(|agent| agent.folder(env).ok());
+    for path in folders.into_iter().chain(git_config).chain(of_agents) {
         let nearest = path.ancestors().find_map(|above| above.metadata().ok());
         let owner = nearest.map_or(platform::ROOT, |metadata| platform::owner(&metadata));
         if owner != platform::ROOT {

@@ -10,6 +10,7 @@ use crate::edit::block;
 use crate::edit::json::Document;
 use crate::error::{AtPath, Malformed};
 use crate::git::{global, hook_file};
+use crate::other_agents::{Target, hook_list, script};
 use crate::places::read;
 use crate::plan::{Applied, Change, Entry, Kind, ManualStep, Part, Plan, digest};
 use crate::{SetupError, agent, binaries};
@@ -39,6 +40,9 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
     // Even without a record.
     let module_folder = plan.places.user_skills.join(agent::module::NAME);
     agent::module::remove(&mut plan, &module_folder)?;
+    for target in Target::all(env) {
+        script::remove(&mut plan, &target);
+    }
     hook_file::remove_all(&mut plan);
     let folders = [
         plan.places.data.clone(),
@@ -56,7 +60,7 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
 /// The recorded files, and the usual ones: the record may be lost, or dotfiles copied from another machine.
 fn entries(plan: &Plan) -> Vec<Entry> {
     let block = Part::Block { lines: Vec::new() };
-    let usual = [
+    let mut usual = vec![
         (
             Some(plan.places.user_settings.clone()),
             Part::Settings {
@@ -65,8 +69,17 @@ fn entries(plan: &Plan) -> Vec<Entry> {
         ),
         (Some(plan.places.user_instructions.clone()), block.clone()),
         (global::user_config(plan.env).ok(), block.clone()),
-        (global::ignore_file(plan.env).ok(), block),
+        (global::ignore_file(plan.env).ok(), block.clone()),
     ];
+    for target in Target::all(plan.env) {
+        usual.push((target.instructions(None), block.clone()));
+        usual.push((
+            Some(target.file),
+            Part::Hooks {
+                agent: target.agent.id.to_owned(),
+            },
+        ));
+    }
     let mut entries = plan.record.files.clone();
     for (path, part) in usual {
         let Some(path) = path.as_deref().map(real_path) else {
@@ -112,6 +125,23 @@ fn undo(plan: &mut Plan, entry: &Entry) -> Result<Option<Change>, SetupError> {
             let rest =
                 without_settings(&before, plan.record.bin_dir.as_slice(), deny_rules).at(path)?;
             (Kind::Shared, restored(plan, entry, &before, rest, b"{}"))
+        }
+        Part::Hooks { agent } => {
+            let Some(target) = Target::all(plan.env)
+                .into_iter()
+                .find(|it| it.agent.id == agent)
+            else {
+                return Ok(None);
+            };
+            let (rest, is_blank) =
+                hook_list::without_ours(&target, &before, plan.record.bin_dir.as_slice())
+                    .at(path)?;
+            let blank = if is_blank {
+                rest.trim_ascii().to_vec()
+            } else {
+                b"{}".to_vec()
+            };
+            (Kind::Shared, restored(plan, entry, &before, rest, &blank))
         }
     };
     // A file that holds only our own text needs no backup.

@@ -1,8 +1,13 @@
 //! The agents other than Claude Code: their dialects, their set-up, and the real clients.
 
+mod client;
 mod dialect;
+mod install;
+mod leaks;
 mod payloads;
+mod real;
 mod stand_ins;
+mod wire;
 
 use crate::support::fake;
 

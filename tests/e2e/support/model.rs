@@ -37,9 +37,11 @@ pub(crate) struct ToolResult {
 
 /// Given a request's body, the call to make, or `None` to end the turn.
 type Script = dyn Fn(&Value) -> Option<Call> + Send + Sync;
+/// Given a request's body, the content type and body of the reply.
+type Reply = dyn Fn(&Value) -> (&'static str, String) + Send + Sync;
 
 struct State {
-    script: Box<Script>,
+    reply: Box<Reply>,
     requests: Mutex<Vec<Value>>,
     stopped: AtomicBool,
 }
@@ -61,10 +63,17 @@ impl Model {
     pub(crate) fn answering(
         script: impl Fn(&Value) -> Option<Call> + Send + Sync + 'static,
     ) -> Self {
+        Self::replying(move |request| answer(request, &script))
+    }
+
+    /// For a client that speaks another API.
+    pub(crate) fn replying(
+        reply: impl Fn(&Value) -> (&'static str, String) + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let state = Arc::new(State {
-            script: Box::new(script),
+            reply: Box::new(reply),
             requests: Mutex::default(),
             stopped: false.into(),
         });
@@ -127,7 +136,7 @@ fn items(list: &Value) -> &[Value] {
 fn serve(mut stream: &TcpStream, state: &State) -> io::Result<()> {
     let (request_line, body) = read_request(stream)?;
     // This server is also the client's proxy, so a request for any other host ends here.
-    let (status, (kind, reply)) = if request_line.starts_with("POST /v1/") {
+    let (status, (kind, reply)) = if request_line.starts_with("POST /v1") {
         let request: Value = serde_json::from_slice(&body)?;
         state.requests.lock().unwrap().push(request.clone());
         let counts_tokens = request_line.contains("count_tokens");
@@ -136,7 +145,7 @@ fn serve(mut stream: &TcpStream, state: &State) -> io::Result<()> {
             if counts_tokens {
                 as_json(&json!({"input_tokens": 1}))
             } else {
-                answer(&request, state)
+                (state.reply)(&request)
             },
         )
     } else {
@@ -174,12 +183,12 @@ fn as_json(reply: &Value) -> (&'static str, String) {
 }
 
 /// The content type and body of the reply: the script's next call, or a closing text.
-fn answer(request: &Value, state: &State) -> (&'static str, String) {
+fn answer(request: &Value, script: &Script) -> (&'static str, String) {
     // The client's side requests, such as naming the conversation, offer no tools.
     let call = if items(&request["tools"]).is_empty() {
         None
     } else {
-        (state.script)(request)
+        script(request)
     };
     let id = format!("{:024}", items(&request["messages"]).len());
     let (block, empty_block, delta, stop) = match call {

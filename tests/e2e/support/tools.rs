@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, thread};
 
-/// The path of `claude`, `git` (2.54 or later), `git-lfs`, `husky`, `lefthook` or `pre-commit`.
+/// The path of an agent, `git` (2.54 or later), `git-lfs`, `husky`, `lefthook` or `pre-commit`.
 ///
 /// It is `$HOOKWARD_TEST_<NAME>`, or else lies in `$HOOKWARD_TEST_TOOLS/bin` (default `target/tools/bin`).
 /// When it is absent the test is announced as skipped, and should return; with

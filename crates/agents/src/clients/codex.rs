@@ -4,6 +4,7 @@ use hookward_base::digest::sha256_hex;
 use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
+use crate::history::{History, Holds, Route};
 use crate::payload::Payload;
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
 use crate::registration::{Form, HookList, Listed, Registration, Standing, TIMEOUT_SECONDS, Trust};
@@ -68,6 +69,20 @@ pub(super) static CODEX: Agent = Agent {
             file: "config.toml",
             standing,
         }),
+    }),
+    history: Some(History {
+        stores: &[
+            ("sessions", Holds::Conversation),
+            ("archived_sessions", Holds::Conversation),
+            ("history.jsonl", Holds::Prompts),
+            ("log", Holds::Output),
+            ("memories", Holds::Notes),
+            ("*.sqlite", Holds::Database),
+            ("*.sqlite-wal", Holds::Database),
+        ],
+        data_stores: &[],
+        folder: Some("/payload/cwd"),
+        route,
     }),
     protocol: &Codex,
 };
@@ -171,4 +186,20 @@ fn snake_case(name: &str) -> String {
         snake.push(letter.to_ascii_lowercase());
     }
     snake
+}
+
+fn route(row: &Value) -> Option<Route> {
+    let item = row
+        .get("payload")
+        .filter(|_| row["type"] == "response_item")?;
+    Some(match item["type"].as_str()? {
+        "message" if item["role"] == "user" => Route::Prompt,
+        "message" if item["role"] == "assistant" => Route::Reply,
+        "function_call_output" | "custom_tool_call_output" => Route::ToolResult,
+        _ => match item["name"].as_str()? {
+            "exec_command" | "shell" => Route::Command,
+            "apply_patch" => Route::Write,
+            _ => Route::ToolCall,
+        },
+    })
 }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
 use crate::event::{Passage, Prompt};
+use crate::history::{History, Holds, Route};
 use crate::passages::passages;
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, mentions, moment_named};
@@ -71,6 +72,27 @@ pub(super) static COPILOT: Agent = Agent {
         ],
         borrows_instructions: false,
         trust: None,
+    }),
+    history: Some(History {
+        stores: &[
+            (
+                "session-state/{session}/rewind-file-snapshots",
+                Holds::FileHistory,
+            ),
+            ("session-state/{session}", Holds::Conversation),
+            ("command-history-state.json", Holds::Prompts),
+            ("logs", Holds::Output),
+            ("*.db", Holds::Database),
+            ("*.db-wal", Holds::Database),
+        ],
+        data_stores: &[],
+        folder: Some("/data/context/cwd"),
+        route: |row| match row["type"].as_str()? {
+            "user.message" => Some(Route::Prompt),
+            "tool.execution_start" => Some(Route::ToolCall),
+            "tool.execution_complete" => Some(Route::ToolResult),
+            _ => None,
+        },
     }),
     protocol: &Copilot,
 };

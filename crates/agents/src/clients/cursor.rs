@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
 use crate::event::{Dialect, Kind, Passage, Prompt, ToolCall, ToolUse};
+use crate::history::{History, Holds};
 use crate::passages::{named_files, passages, with_texts};
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
@@ -60,6 +61,16 @@ pub(super) static CURSOR: Agent = Agent {
         switches: &[],
         borrows_instructions: false,
         trust: None,
+    }),
+    history: Some(History {
+        // The editor's `state.vscdb` is left out: it also holds the user's login, which has not leaked.
+        stores: &[
+            ("projects/*/agent-transcripts", Holds::Conversation),
+            ("chats", Holds::Database),
+        ],
+        data_stores: &[],
+        folder: None,
+        route: |_| None,
     }),
     protocol: &Cursor,
 };

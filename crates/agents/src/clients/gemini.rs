@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
 use crate::event::Passage;
+use crate::history::{History, Holds, Route};
 use crate::passages::passages;
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
@@ -56,6 +57,20 @@ pub(super) static GEMINI: Agent = Agent {
         switches: &[("settings.json", "hooksConfig.enabled", false)],
         borrows_instructions: false,
         trust: None,
+    }),
+    history: Some(History {
+        stores: &[
+            ("tmp/*/chats", Holds::Conversation),
+            ("tmp/*/checkpoint-*.json", Holds::Conversation),
+            ("tmp/*/logs.json", Holds::Prompts),
+            ("tmp/*/tool-outputs", Holds::Output),
+            ("tmp/*/memory", Holds::Notes),
+            // It lists the projects, whose own values are then searched for.
+            ("projects.json", Holds::Settings),
+        ],
+        data_stores: &[],
+        folder: None,
+        route,
     }),
     protocol: &Gemini,
 };
@@ -150,5 +165,26 @@ impl Protocol for Gemini {
         all.extend(passages(&response["error"]["message"]));
         all.dedup_by_key(|passage| passage.text);
         Ok(all)
+    }
+}
+
+/// A call and its result are in one row.
+fn route(row: &Value) -> Option<Route> {
+    let has_result = || {
+        row["content"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .any(|part| part.get("functionResponse").is_some())
+    };
+    match row["type"]
+        .as_str()
+        .filter(|_| row.get("message").is_none())?
+    {
+        "user" if has_result() => Some(Route::ToolResult),
+        "user" => Some(Route::Prompt),
+        "gemini" if row.get("toolCalls").is_some() => Some(Route::ToolCall),
+        "gemini" => Some(Route::Reply),
+        _ => None,
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
+use crate::history::{History, Holds};
 use crate::passages::with_texts;
 use crate::payload::Payload;
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
@@ -54,6 +55,17 @@ pub(super) static OPENCODE: Agent = Agent {
         switches: &[],
         borrows_instructions: true,
         trust: None,
+    }),
+    history: Some(History {
+        stores: &[],
+        data_stores: &[
+            ("opencode/*.db", Holds::Database),
+            ("opencode/*.db-wal", Holds::Database),
+            ("opencode/tool-output", Holds::Output),
+            ("opencode/storage", Holds::Conversation),
+        ],
+        folder: None,
+        route: |_| None,
     }),
     protocol: &OpenCode,
 };

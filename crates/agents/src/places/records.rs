@@ -1,14 +1,20 @@
-//! Where agents keep records that can hold a secret. Another agent needs only more rows in [`STORES`].
+//! Where agents keep records that can hold a secret. Claude Code's are listed here, and the others' in their files.
 
 use std::path::PathBuf;
 
 use hookward_base::Environment;
+
+use crate::agent::Agent;
+use crate::clients::AGENTS;
+pub use crate::history::Holds;
 
 /// The folder that a [`Store`]'s pattern starts in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Base {
     Home,
     ClaudeConfig,
+    Folder(&'static Agent),
+    Data,
     Cache,
     /// Shared with other users and setups, so only the folders of known projects count.
     Temporary,
@@ -16,32 +22,31 @@ pub enum Base {
     Project,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Holds {
-    /// Transcripts, and what is saved beside them.
-    Conversation,
-    Prompts,
-    Output,
-    Notes,
-    /// Exact copies of the user's files, which the agent can restore.
-    FileHistory,
-    Database,
-    /// JSON that the agent reads as it runs. Only the [`SETTINGS`] in it are the user's.
-    Settings,
-    /// Earlier copies of such settings.
-    OldSettings,
-    /// A copy of the user's aliases and functions, which running sessions load.
-    ShellSetup,
-    /// One JSON file for each running session, with its `pid` and `sessionId`.
-    RunningSessions,
-}
-
 /// A pattern names files, or folders with all that is in them. `*` stands for any part of a name, `{folder}` for
 /// the name that the agent gives a project, `{session}` for a session's id with any extension, and `{user}` for
 /// the user's number. Of two patterns that cover a file, the first counts.
 pub type Store = (Base, &'static str, Holds);
 
-pub const STORES: &[Store] = &[
+pub fn stores() -> impl Iterator<Item = Store> {
+    let of_agent = |agent: &'static Agent| {
+        let lists = agent.history.iter().flat_map(move |it| {
+            [
+                (Base::Folder(agent), it.stores),
+                (Base::Data, it.data_stores),
+            ]
+        });
+        lists.flat_map(|(base, list)| {
+            list.iter()
+                .map(move |(pattern, holds)| (base, *pattern, *holds))
+        })
+    };
+    CLAUDE_STORES
+        .iter()
+        .copied()
+        .chain(AGENTS.into_iter().flat_map(of_agent))
+}
+
+const CLAUDE_STORES: &[Store] = &[
     (Base::ClaudeConfig, "projects/{folder}/memory", Holds::Notes),
     (
         Base::ClaudeConfig,
@@ -134,37 +139,13 @@ impl Base {
         match self {
             Self::Home => env.home().ok().map(PathBuf::from),
             Self::ClaudeConfig => env.claude_dir().ok(),
+            Self::Folder(agent) => agent.folder(env).ok(),
+            Self::Data => env.data_dir().ok()?.parent().map(PathBuf::from),
             Self::Cache => named("XDG_CACHE_HOME").or(Some(env.home().ok()?.join(".cache"))),
             Self::Temporary => named("CLAUDE_CODE_TMPDIR")
                 .or(named("TMPDIR"))
                 .or(Some("/tmp".into())),
             Self::Project => None,
-        }
-    }
-}
-
-impl Holds {
-    /// What the user should do about a secret in such a file, if hookward must not edit it.
-    pub fn manual_remedy(self) -> Option<&'static str> {
-        match self {
-            Self::Conversation | Self::Prompts | Self::Output => None,
-            Self::Notes => Some("This is a note that the agent loads. Take the value out by hand."),
-            Self::FileHistory => Some(
-                "This is file history, from which /rewind would restore a marker into your file. \
-                 Delete it when you no longer need to rewind that session.",
-            ),
-            Self::Database => Some(
-                "This is a database. Delete it while Claude Code is closed, if you can do without it.",
-            ),
-            Self::Settings | Self::RunningSessions => {
-                Some("Claude Code reads this file as it runs. Take the value out by hand.")
-            }
-            Self::OldSettings => {
-                Some("This is an earlier copy of your settings. Delete it once they are mended.")
-            }
-            Self::ShellSetup => Some(
-                "Take the value out of your shell's start-up files, then delete this copy of them.",
-            ),
         }
     }
 }

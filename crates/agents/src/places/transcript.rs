@@ -1,14 +1,17 @@
-//! What a row of Claude Code's transcripts and prompt history says about the text in it.
+//! What a row of a transcript or a prompt history says about the text in it. Claude Code's rows are read here.
 
 use std::path::Path;
 
-use serde::Serialize;
 use serde_json::Value;
+
+use crate::clients::AGENTS;
+use crate::history::History;
+pub use crate::history::Route;
 
 /// Every row in which the model calls a tool holds this text.
 pub const CALL_SIGN: &str = "\"tool_use\"";
 /// Keys whose values the client or the service makes up. They look random, and hold nothing of the user's.
-pub const GENERATED_KEYS: [&str; 16] = [
+pub const GENERATED_KEYS: [&str; 21] = [
     "uuid",
     "parentUuid",
     "leafUuid",
@@ -25,25 +28,20 @@ pub const GENERATED_KEYS: [&str; 16] = [
     "gitBranch",
     "cwd",
     "model",
+    "call_id",
+    "encrypted_content",
+    "encryptedContent",
+    "reasoningOpaque",
+    "thoughtSignature",
 ];
-
-/// How a text came into a conversation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Route {
-    Prompt,
-    Read,
-    CommandOutput,
-    ToolResult,
-    Command,
-    Write,
-    ToolCall,
-    Reply,
-}
 
 /// The folder in which the session ran.
 pub fn folder_of(row: &Value) -> Option<&Path> {
-    let folder = row["cwd"].as_str().or(row["project"].as_str())?;
+    let of_others = || histories().find_map(|history| row.pointer(history.folder?)?.as_str());
+    let folder = row["cwd"]
+        .as_str()
+        .or(row["project"].as_str())
+        .or_else(of_others)?;
     Some(Path::new(folder)).filter(|it| it.is_absolute())
 }
 
@@ -74,6 +72,10 @@ pub fn answered_call(row: &Value) -> Option<&str> {
 ///
 /// `call_row` is the earlier row with the [`answered_call`], if it is known.
 pub fn route_of<'a>(row: &'a Value, call_row: &'a Value) -> Option<(Route, Option<&'a Path>)> {
+    let of_others = histories().find_map(|history| (history.route)(row));
+    if let Some(route) = of_others {
+        return Some((route, None));
+    }
     let path = |value: &'a Value| value.as_str().map(Path::new);
     let file_of = |call: &'a Value| {
         path(&call["input"]["file_path"]).or(path(&call["input"]["notebook_path"]))
@@ -121,6 +123,12 @@ pub fn route_of<'a>(row: &'a Value, call_row: &'a Value) -> Option<(Route, Optio
         },
         _ => None,
     }
+}
+
+fn histories() -> impl Iterator<Item = &'static History> {
+    AGENTS
+        .into_iter()
+        .filter_map(|agent| agent.history.as_ref())
 }
 
 fn blocks<'a>(row: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hookward_agents::places::records::{Base, Holds, STORES};
+use hookward_agents::places::records::{Base, Holds, stores};
 use hookward_agents::places::transcript::{folder_of, folders_in_settings};
 use hookward_base::files::{is_absent, open_regular, read_regular};
 use hookward_base::paths::{project_root, real_path};
@@ -107,9 +107,9 @@ impl Inventory {
             home: env.home()?.to_owned(),
             ..Self::default()
         };
-        for (base, pattern, holds) in STORES {
+        for (base, pattern, holds) in stores() {
             if let Some(folder) = base.folder(env) {
-                inventory.add_matches(&folder, pattern, (*base, *holds), Names::default());
+                inventory.add_matches(&folder, pattern, (base, holds), Names::default());
             }
         }
         inventory.assign_projects();
@@ -122,10 +122,9 @@ impl Inventory {
                 .chain([&project.root])
                 .cloned()
                 .collect();
-            for (base, pattern, holds) in STORES.iter().filter(|(base, ..)| *base == Base::Project)
-            {
+            for (base, pattern, holds) in stores().filter(|(base, ..)| *base == Base::Project) {
                 for folder in &folders {
-                    inventory.add_matches(folder, pattern, (*base, *holds), Names::default());
+                    inventory.add_matches(folder, pattern, (base, holds), Names::default());
                 }
             }
             inventory.records[known..]
@@ -252,9 +251,11 @@ impl Inventory {
                 self.add_tree(&path.join(name), holds, names, false);
             }
         } else if metadata.is_file() {
-            let is_database = path
+            // The journal beside a database, such as `a.db-wal`, is part of it.
+            let kind = path
                 .extension()
-                .is_some_and(|it| it == "db" || it == "sqlite");
+                .and_then(|it| it.to_str()?.split('-').next());
+            let is_database = matches!(kind, Some("db" | "sqlite"));
             self.records.push(Record {
                 path: path.to_owned(),
                 holds: if is_database { Holds::Database } else { holds },

@@ -131,6 +131,19 @@ pub(crate) fn plan(
     put(plan, file, &wanted, bin_dirs)
 }
 
+/// Where Claude Code is not being set up, what it already has must still follow the binaries.
+pub(crate) fn follow_binaries(plan: &mut Plan, bin_dirs: &[PathBuf]) -> Result<(), SetupError> {
+    for file in files_with_hooks(plan, bin_dirs) {
+        put(plan, &file, &Wanted::new(&bin_dirs[0], false), bin_dirs)?;
+    }
+    for folder in module::recorded_folders(&plan.record) {
+        if folder.join(module::SCRIPT).exists() {
+            module::put(plan, &folder, &bin_dirs[0].join("secret-scan"))?;
+        }
+    }
+    Ok(())
+}
+
 /// The plugin brings its own copy of the module.
 fn plan_module(
     plan: &mut Plan,

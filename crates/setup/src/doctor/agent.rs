@@ -89,6 +89,12 @@ pub(super) fn check(machine: &Machine) -> Vec<Check> {
     checks
 }
 
+/// Whether any settings in effect have a hook of ours, or our plugin.
+pub(super) fn is_registered(machine: &Machine) -> bool {
+    let has_plugin = |file: &SettingsFile| plugin_switch(&file.value) == Some(true);
+    machine.settings.files.iter().any(has_plugin) || !hooks_in_settings(machine).is_empty()
+}
+
 fn hooks_in_settings<'a>(machine: &'a Machine) -> Vec<Active<'a>> {
     let bin_dirs = [machine.bin_dir.clone()];
     let mut active = Vec::new();
@@ -225,6 +231,8 @@ fn try_hook(machine: &Machine, name: &'static str, command: &Path) -> Check {
     canary::verdict(
         name,
         &program,
-        machine.canary.feed_agent_hook(name, &program),
+        machine
+            .canary
+            .feed_agent_hook(&hookward_agents::CLAUDE, name, &program),
     )
 }

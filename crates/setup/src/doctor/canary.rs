@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use hookward_agents::Agent;
+use hookward_agents::canary::{self, Call};
 use hookward_base::Environment;
 use hookward_base::process::{self, Finished, RunError};
 use hookward_base::text::printable_path;
 use hookward_core::REDACTION_MARKER;
 use hookward_git::Git;
 use hookward_scan::Policy;
-use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{Check, module};
@@ -47,50 +48,37 @@ impl<'a> Canary<'a> {
         })
     }
 
-    pub(super) fn feed_agent_hook(&self, hook: &str, program: &Path) -> Result<(), Failure> {
+    /// Sends `hook` a call that it must refuse, in the dialect of `agent`.
+    pub(super) fn feed_agent_hook(
+        &self,
+        agent: &Agent,
+        hook: &str,
+        program: &Path,
+    ) -> Result<(), Failure> {
         let folder = self.scratch.path();
-        let write = |name| {
-            (
-                "Write",
-                json!({"file_path": folder.join(name).to_string_lossy(), "content": self.line}),
-            )
+        let call = match hook {
+            "bash-guard" => Call::running(agent, folder, "git commit --no-verify -m canary"),
+            "memory-gate" => Call::creating(agent, folder, "CLAUDE.md", &self.line),
+            _ => Call::creating(agent, folder, "deploy.txt", &self.line),
         };
-        let (tool, input) = match hook {
-            "bash-guard" => (
-                "Bash",
-                json!({"command": "git commit --no-verify -m canary"}),
-            ),
-            "memory-gate" => write("CLAUDE.md"),
-            _ => write("deploy.txt"),
-        };
-        let payload = json!({
-            "session_id": "hookward-canary", "cwd": folder.to_string_lossy(), "permission_mode": "default",
-            "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input,
-        });
-        let Finished {
-            status,
-            stdout: answer,
-            ..
-        } = self.run(program, folder, &payload.to_string())?;
-        // A hook that cannot do its job refuses as well.
-        let is_error = answer.contains("[bad-payload]") || answer.contains("[internal-error]");
-        match status.code() {
-            Some(2) if answer.contains("\"deny\"") && !is_error => Ok(()),
-            Some(0) => Err(Failure::LetThrough),
-            _ => Err(Failure::Broken),
+        let Finished { status, stdout, .. } = self.run(program, folder, &call.payload)?;
+        if call.is_refused_by(status.code(), &stdout) {
+            Ok(())
+        } else if status.success() && !canary::is_error(&stdout) {
+            Err(Failure::LetThrough)
+        } else {
+            Err(Failure::Broken)
         }
     }
 
     /// Sends a row of the conversation, as the hooks module does.
     pub(super) fn feed_row(&self, program: &Path) -> Result<(), Failure> {
         let folder = self.scratch.path();
-        let payload = json!({
-            "session_id": "hookward-canary", "cwd": folder.to_string_lossy(),
-            "hook_event_name": "ConversationRow", "texts": [self.line],
-        });
-        let finished = self.run(program, folder, &payload.to_string())?;
-        let answer: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
-        match (finished.status.success(), answer["texts"][0].as_str()) {
+        let finished = self.run(program, folder, &canary::row(folder, &self.line))?;
+        match (
+            finished.status.success(),
+            canary::redacted_row(&finished.stdout),
+        ) {
             (true, Some(text)) if text.contains(REDACTION_MARKER) => Ok(()),
             (true, _) => Err(Failure::LetThrough),
             (false, _) => Err(Failure::Broken),

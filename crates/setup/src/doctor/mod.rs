@@ -5,12 +5,14 @@ mod canary;
 mod config;
 mod git;
 mod module;
+mod other_agents;
 mod plugins;
 mod schema;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
+use hookward_agents::CLAUDE;
 use hookward_base::Environment;
 use hookward_base::paths::{project_root, real_path, repository_root};
 use hookward_base::text::printable_path;
@@ -21,8 +23,9 @@ use self::settings::Settings;
 use crate::edit::block;
 use crate::git::hook_file::HookFiles;
 use crate::git::{discover, retrofit};
+use crate::other_agents::Target;
 use crate::places::{Places, text_of};
-use crate::plan::{ManualStep, Record};
+use crate::plan::{ManualStep, Part, Record};
 use crate::{RepositoryReport, SetupError, binaries};
 
 const RUN_INSTALL: &str = "Run `hookward install`.";
@@ -118,6 +121,30 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// Whether only other agents have been set up.
+    fn leaves_out_claude(&self) -> bool {
+        let is_claudes = |part: &Part| matches!(part, Part::Settings { .. });
+        Target::all(self.env)
+            .iter()
+            .any(|target| target.is_in(&self.record))
+            && !self
+                .record
+                .files
+                .iter()
+                .any(|entry| is_claudes(&entry.part))
+            && !agent::is_registered(self)
+    }
+
+    fn check_agents(&self) -> Vec<Check> {
+        let mut checks = if self.leaves_out_claude() {
+            Vec::from_iter(other_agents::not_set_up(self, &CLAUDE))
+        } else {
+            agent::check(self)
+        };
+        checks.extend(other_agents::check(self));
+        checks
+    }
+
     /// Whether the agent hooks were installed by a release that has the hooks module.
     fn is_up_to_date(&self) -> bool {
         !crate::agent::module::recorded_folders(&self.record).is_empty()
@@ -137,8 +164,10 @@ pub fn diagnose(env: &Environment, folders: &[PathBuf]) -> Result<Diagnosis, Set
             .extend(repository_root(env.cwd()).map(real_path));
     }
 
-    let mut checks = vec![doctrine(&machine.places.user_instructions)];
-    checks.extend(agent::check(&machine));
+    let claudes_rules =
+        (!machine.leaves_out_claude()).then(|| doctrine(&machine.places.user_instructions));
+    let mut checks = Vec::from_iter(claudes_rules);
+    checks.extend(machine.check_agents());
     checks.extend(git::check(&machine)?);
     if folders.is_empty()
         && machine.record.searched.is_empty()
@@ -198,7 +227,7 @@ pub(crate) fn self_test(
 ) -> Vec<Check> {
     let checks = Machine::new(env).and_then(|machine| {
         let mut checks = if agent {
-            agent::check(&machine)
+            machine.check_agents()
         } else {
             Vec::new()
         };
@@ -211,8 +240,12 @@ pub(crate) fn self_test(
             *step = ManualStep::say("See what is left for you to do, below.");
         }
         // These do not make the install a failure: a hook that is registered twice works, and the plugin may be
-        // installed next.
-        let can_wait = [agent::REGISTERED_TWICE, agent::PLUGIN_MISSING];
+        // installed or the hooks trusted next.
+        let can_wait = [
+            agent::REGISTERED_TWICE,
+            agent::PLUGIN_MISSING,
+            other_agents::UNTRUSTED,
+        ];
         for check in checks
             .iter_mut()
             .filter(|check| can_wait.contains(&check.id))

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use hookward_agents::Syntax;
+use hookward_agents::places::settings::json_with_comments;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast, parse_to_ast};
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
@@ -12,9 +15,10 @@ use crate::error::Malformed;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A strictly valid JSON object. Paths into it are lists of keys and, in arrays, decimal indexes.
+/// A JSON object. Paths into it are lists of keys and, in arrays, decimal indexes.
 pub(crate) struct Document {
     mark: &'static str,
+    syntax: Syntax,
     text: String,
     value: Value,
 }
@@ -29,6 +33,11 @@ struct Member<'a, 'text> {
 impl Document {
     /// A blank file reads as an empty object.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Malformed> {
+        Self::parse_as(bytes, Syntax::Json)
+    }
+
+    /// `syntax` is that of the settings of the agent that reads the file.
+    pub(crate) fn parse_as(bytes: &[u8], syntax: Syntax) -> Result<Self, Malformed> {
         let text =
             str::from_utf8(bytes).map_err(|_| Malformed("it is not UTF-8 text".to_owned()))?;
         let mark = if text.starts_with(BYTE_ORDER_MARK) {
@@ -39,7 +48,7 @@ impl Document {
         let text = Some(&text[mark.len()..])
             .filter(|text| !text.trim().is_empty())
             .unwrap_or("{}\n");
-        let value = parse_strictly(text)?;
+        let value = parse(text, syntax)?;
         if !value.is_object() {
             return Err(Malformed(
                 "it should hold one JSON object, at line 1 column 1".to_owned(),
@@ -47,6 +56,7 @@ impl Document {
         }
         Ok(Self {
             mark,
+            syntax,
             text: text.to_owned(),
             value,
         })
@@ -86,6 +96,20 @@ impl Document {
             }
         };
         let (range, text) = self.insertion(&root, container, addition);
+        self.splice(range, &text)
+    }
+
+    /// Replaces the value at `path`, or adds it to the object above.
+    pub(crate) fn set(&mut self, path: &[&str], value: Value) -> Result<(), Malformed> {
+        let root = self.tree()?;
+        let (found, depth) = self.descend(&root, path)?;
+        let (range, text) = match path.get(depth) {
+            Some(key) => self.insertion(&root, found, (Some(key), value)),
+            None => (
+                found.start()..found.end(),
+                self.laid_out(&root, &value, self.indent_at(found.start())),
+            ),
+        };
         self.splice(range, &text)
     }
 
@@ -155,23 +179,20 @@ impl Document {
         let label = key
             .map(|key| format!("{}: ", json!(key)))
             .unwrap_or_default();
-        let unit = members(root)
-            .first()
-            .map(|first| self.indent_at(first.range.start));
-        let unit = unit.filter(|unit| !unit.is_empty()).unwrap_or("  ");
-        let newline = if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        };
+        let newline = self.newline();
         let on_its_own_line = |indent: &str| {
-            format!("\n{label}{}", pretty(&value, unit))
-                .replace('\n', &format!("{newline}{indent}"))
+            format!(
+                "{newline}{indent}{label}{}",
+                self.laid_out(root, &value, indent)
+            )
         };
         let Some(Member { range: last, .. }) = members(container).pop() else {
             let indent = self.indent_at(container.start());
-            let member = on_its_own_line(&format!("{indent}{unit}"));
-            return (inside(container), format!("{member}{newline}{indent}"));
+            let member = on_its_own_line(&format!("{indent}{}", self.unit(root)));
+            // There may be a comment inside.
+            let Range { start, end } = inside(container);
+            let blank = start + self.text[start..end].trim_end().len()..end;
+            return (blank, format!("{member}{newline}{indent}"));
         };
         let member = if self.text[container.start()..last.start].contains('\n') {
             on_its_own_line(self.indent_at(last.start))
@@ -181,10 +202,59 @@ impl Document {
         (last.end..last.end, format!(",{member}"))
     }
 
+    /// `value` in the file's layout, for a line that starts with `indent`.
+    fn laid_out(&self, root: &ast::Value, value: &Value, indent: &str) -> String {
+        pretty(value, self.unit(root)).replace('\n', &format!("{}{indent}", self.newline()))
+    }
+
+    /// One level of the file's indentation.
+    fn unit(&self, root: &ast::Value) -> &str {
+        let first = members(root)
+            .first()
+            .map(|first| self.indent_at(first.range.start));
+        first.filter(|unit| !unit.is_empty()).unwrap_or("  ")
+    }
+
+    fn newline(&self) -> &'static str {
+        if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
+    /// The user's comments within `range` stay.
     fn splice(&mut self, range: Range<usize>, replacement: &str) -> Result<(), Malformed> {
-        self.text.replace_range(range, replacement);
-        self.value = parse_strictly(&self.text)?;
+        let replacement = self.comments_in(&range) + replacement;
+        self.text.replace_range(range, &replacement);
+        self.value = parse(&self.text, self.syntax)?;
         Ok(())
+    }
+
+    /// Each ends its line.
+    fn comments_in(&self, range: &Range<usize>) -> String {
+        let collect = CollectOptions {
+            comments: CommentCollectionStrategy::AsTokens,
+            tokens: true,
+        };
+        let parsed = parse_to_ast(&self.text, &collect, &ParseOptions::default());
+        let mut tokens = parsed
+            .ok()
+            .and_then(|parsed| parsed.tokens)
+            .unwrap_or_default();
+        tokens.retain(|each| matches!(each.token, Token::CommentLine(_) | Token::CommentBlock(_)));
+        let inside = tokens
+            .iter()
+            .filter(|each| range.contains(&each.range.start));
+        inside
+            .flat_map(|each| {
+                [
+                    " ",
+                    self.text[each.range.start..each.range.end].trim_end(),
+                    self.newline(),
+                ]
+            })
+            .collect()
     }
 
     /// The indentation of the line that holds `offset`.
@@ -203,9 +273,13 @@ impl Document {
     }
 }
 
-/// The client drops a file with a comment or a trailing comma, so neither is accepted here.
-fn parse_strictly(text: &str) -> Result<Value, Malformed> {
-    serde_json::from_str(text).map_err(|error| Malformed(format!("not valid JSON: {error}")))
+/// An agent may drop a file that takes liberties, so none is accepted here that its syntax lacks.
+fn parse(text: &str, syntax: Syntax) -> Result<Value, Malformed> {
+    let parsed = match syntax {
+        Syntax::JsonWithComments => json_with_comments(text).map_err(|error| error.to_string()),
+        _ => serde_json::from_str(text).map_err(|error| error.to_string()),
+    };
+    parsed.map_err(|error| Malformed(format!("not valid JSON: {error}")))
 }
 
 fn members<'a, 'text>(container: &'a ast::Value<'text>) -> Vec<Member<'a, 'text>> {
@@ -266,6 +340,14 @@ mod tests {
             document.remove(&["a", "b", &last.to_string()]).unwrap();
             assert_eq!(String::from_utf8(document.into_bytes()).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_removal_keeps_the_comments_in_what_it_removes() {
+        let text = b"{\"a\": 1, // one\n\"b\": [/* two */ 2]}";
+        let mut document = Document::parse_as(text, Syntax::JsonWithComments).unwrap();
+        document.remove(&["b", "0"]).unwrap();
+        assert_eq!(document.into_bytes(), b"{\"a\": 1 // one\n /* two */\n}");
     }
 
     #[test]

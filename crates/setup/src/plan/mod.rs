@@ -193,7 +193,7 @@ impl<'a> Plan<'a> {
             _ => None,
         };
         let created = before.is_none() || old.is_some_and(|old| old.created);
-        let mode = if matches!(part, Part::Settings { .. }) {
+        let mode = if matches!(part, Part::Settings { .. } | Part::Hooks { .. }) {
             0o600
         } else {
             0o644

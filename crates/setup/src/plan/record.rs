@@ -66,6 +66,10 @@ pub(crate) enum Part {
     Settings {
         deny_rules: Vec<String>,
     },
+    /// Our handlers, in the list of hooks of the agent with this id.
+    Hooks {
+        agent: String,
+    },
 }
 
 impl Record {

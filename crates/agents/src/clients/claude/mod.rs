@@ -61,6 +61,7 @@ pub static CLAUDE: Agent = Agent {
         memories: &[],
     },
     registration: None,
+    history: None,
     protocol: &Claude,
 };
 

@@ -5,6 +5,8 @@ pub(crate) mod report;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use hookward_agents::{AGENTS, CLAUDE};
 use hookward_base::Environment;
 use hookward_setup::{self as setup, Layer, Options, doctor};
 
@@ -15,7 +17,7 @@ use crate::output::{Format, Output};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Set up the rules in CLAUDE.md, the agent hooks and the git hooks
+    /// Set up each agent's rules and hooks, and the git hooks
     Install(Install),
     /// Add the git hooks to existing repositories
     Retrofit {
@@ -55,6 +57,9 @@ pub(crate) struct Install {
     /// Leave these layers as they are
     #[arg(long, value_name = "LAYER", value_enum, value_delimiter = ',')]
     skip: Vec<LayerName>,
+    /// Set up only these agents [default: Claude Code and each other that is found]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = agent_names())]
+    agent: Vec<String>,
     /// Whose settings get the agent hooks
     #[arg(long, value_enum, default_value = "user")]
     scope: Scope,
@@ -66,11 +71,15 @@ pub(crate) struct Install {
     bin_dir: Option<PathBuf>,
 }
 
+fn agent_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(AGENTS.map(|agent| PossibleValue::new(agent.id).help(agent.name)))
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum LayerName {
-    /// The rules about secrets in the global CLAUDE.md
+    /// The rules about secrets in each agent's instructions, such as the global CLAUDE.md
     Doctrine,
-    /// The hooks in Claude Code's settings
+    /// The hooks in each agent's settings
     AgentHooks,
     /// The git template, the global ignore list and config hooks
     Git,
@@ -126,14 +135,22 @@ impl Install {
             dry_run,
             repos,
             skip,
+            agent,
             scope,
             strict_env,
             bin_dir,
         } = self;
+        let agents: Vec<_> = AGENTS
+            .into_iter()
+            .filter(|known| agent.iter().any(|name| name == known.id))
+            .collect();
         let scope = match scope {
             Scope::User => setup::Scope::User,
             Scope::Project => setup::Scope::Project,
             Scope::Managed => {
+                if let Some(other) = agents.iter().find(|agent| ***agent != CLAUDE) {
+                    return Err(setup::SetupError::OnlyForUser(other.name).into());
+                }
                 out.bytes(setup::managed_settings(env, bin_dir.as_deref(), strict_env)?.as_bytes());
                 return Ok(Outcome::Clean);
             }
@@ -143,6 +160,7 @@ impl Install {
             dry_run,
             skip,
             scope,
+            agents,
             strict_env,
             repos,
             bin_dir,

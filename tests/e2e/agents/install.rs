@@ -266,3 +266,38 @@ fn doctor_has_a_row_for_each_agent_that_names_its_fault() {
     fs::remove_file(sandbox.path(CODEX)).unwrap();
     assert!(row(&sandbox, "codex").starts_with("problem"));
 }
+
+#[test]
+fn the_audit_reads_every_agents_instructions_and_finds_nothing_in_ours() {
+    let sandbox = Sandbox::with_repository();
+    hookward(&sandbox, &["install", "--agent", &format!("claude,{ALL}")]).success();
+    for file in ["CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"] {
+        sandbox.write(
+            file,
+            "- Indent with tabs, and keep each line under a hundred characters.\n",
+        );
+    }
+    sandbox.write("docs/agents.md", super::token("manual"));
+    hookward(&sandbox, &["memory", "audit"])
+        .success()
+        .never_says(".md:");
+
+    let files = [
+        "GEMINI.md",
+        "web/GEMINI.md",
+        ".github/copilot-instructions.md",
+        ".github/instructions/web.instructions.md",
+        "~/.codex/AGENTS.md",
+        "~/.copilot/instructions/all.instructions.md",
+    ];
+    for file in files {
+        sandbox.write(file, format!("- Deploy with {}\n", super::token(file)));
+    }
+    let report = hookward(&sandbox, &["memory", "audit"]).exits(1).stdout;
+    for file in files {
+        assert!(
+            report.contains(file.trim_start_matches('~')),
+            "{file} in {report}"
+        );
+    }
+}

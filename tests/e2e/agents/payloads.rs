@@ -131,22 +131,21 @@ fn a_healthy_instruction_edit_that_cannot_be_asked_about_waits_for_review() {
             "- Indent with tabs.\n- Name tests for what they prove.\n",
         );
         let first = dialect.edit(file, "- Indent with tabs.", "- Indent with spaces.");
-        let reason = dialect.expect(&sandbox, first, "[memory-proposal]");
-        let id = reason
-            .split("as proposal ")
-            .nth(1)
-            .unwrap()
-            .split(',')
-            .next()
-            .unwrap();
+        dialect.expect(&sandbox, first, "[memory-proposal]");
+        let second = dialect.edit(
+            file,
+            "- Name tests for what they prove.",
+            "- Keep tests quick.",
+        );
+        dialect.expect(&sandbox, second, "[memory-proposal]");
         assert!(sandbox.read(file).contains("tabs"));
 
         sandbox
-            .hookward(&["memory", "review", "--accept", id])
+            .hookward(&["memory", "review", "--accept-all"])
             .success();
         assert_eq!(
             sandbox.read(file),
-            "- Indent with spaces.\n- Name tests for what they prove.\n"
+            "- Indent with spaces.\n- Keep tests quick.\n"
         );
     }
 }

@@ -143,10 +143,7 @@ fn converse(client: &Client) -> String {
     ];
     // Gemini CLI runs no hook files, so there the push lock needs a newer git than the system may have.
     if dialect != Dialect::Gemini {
-        steps.push((
-            dialect.shell("make release"),
-            "has not been allowed to push",
-        ));
+        steps.push((dialect.shell("make release"), "[push] commit-scan"));
     }
     let run = client.run(PROMPT, steps.iter().map(|(call, _)| call.clone()).collect());
     for ((call, expected), result) in steps.iter().zip(&run.results) {

@@ -95,12 +95,16 @@ fn is_instructions(path: &Path, env: &Environment) -> bool {
 
 /// Whether an agent loads the file for its name, as opposed to the folder that it is in.
 pub fn is_instruction_name(path: &Path) -> bool {
-    instruction_names().any(|name| is_named(path, name)) && !is_manual_page(path)
+    path.file_name().and_then(instruction_name_like).is_some() && !is_manual_page(path)
 }
 
-fn instruction_names() -> impl Iterator<Item = &'static str> {
-    let files = project_instructions().filter(|place| !place.ends_with('/'));
-    files.filter_map(|file| file.rsplit('/').next())
+/// The name of an instruction file that `name` is, in any case.
+fn instruction_name_like(name: &OsStr) -> Option<&'static str> {
+    project_instructions().find_map(|place| {
+        let (folder, last) = place.split_at_checked(place.len().checked_sub(name.len())?)?;
+        let is_whole = folder.is_empty() || folder.ends_with('/');
+        (is_whole && name.eq_ignore_ascii_case(last)).then_some(last)
+    })
 }
 
 /// Case is ignored elsewhere, as it is by macOS. But in a manual, only the exact name is meant for an agent.
@@ -109,7 +113,7 @@ fn is_manual_page(path: &Path) -> bool {
     let Some(name) = path.file_name().filter(|_| is_markdown(path)) else {
         return false;
     };
-    instruction_names().any(|known| name != known && name.eq_ignore_ascii_case(known))
+    instruction_name_like(name).is_some_and(|known| name != known)
         && path
             .ancestors()
             .skip(1)

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use hookward_agents::places::memory::{
-    Place, SUBAGENT_FOLDERS, added_paths, is_instruction_name, is_markdown,
+    Place, SUBAGENT_FOLDERS, added_paths, is_instruction_name, is_markdown, project_instructions,
+    user_instructions,
 };
 use hookward_base::platform;
 use hookward_base::{Config, Environment};
@@ -47,6 +48,9 @@ impl<'a> Discovery<'a> {
             self.instructions(&folder.join("CLAUDE.md"), Reach::Everywhere, true);
             self.rules(&folder.join("rules"), Reach::Everywhere, true);
         }
+        for path in user_instructions(self.env) {
+            self.of_any_agent(&path, Reach::Everywhere);
+        }
         for folder in root.ancestors().skip(1) {
             for name in ["CLAUDE.md", "CLAUDE.local.md"] {
                 self.instructions(&folder.join(name), Reach::Everywhere, true);
@@ -64,10 +68,18 @@ impl<'a> Discovery<'a> {
         for name in ["AGENTS.md", ".claude/AGENTS.md"] {
             self.instructions(&root.join(name), Reach::Project, falls_back);
         }
-        for name in ["AGENTS.override.md", ".cursorrules"] {
-            self.instructions(&root.join(name), Reach::Project, false);
+        for place in project_instructions() {
+            self.of_any_agent(&root.join(place), Reach::Project);
         }
-        self.rules(&root.join(".cursor/rules"), Reach::Project, false);
+    }
+
+    /// A file or a folder. What Claude Code loads has been read by now, so the rest costs it no context.
+    fn of_any_agent(&mut self, path: &Path, reach: Reach) {
+        if path.is_dir() {
+            self.rules(path, reach, false);
+        } else if path.exists() {
+            self.instructions(path, reach, false);
+        }
     }
 
     /// Instruction files in subfolders, given the project's `files`.

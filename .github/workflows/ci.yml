@@ -44,15 +44,15 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: scripts/build-release
-      - name: Install the archive into an empty home, which ends with the self-test
-        run: |
-          home=$(mktemp -d)
-          tar -xzf dist/*.tar.gz -C "$home"
-          env -i HOME="$home" PATH=/usr/bin:/bin "$home"/hookward-*/install
+      - run: scripts/try-release
       - uses: actions/upload-artifact@v4
         with:
           name: archive-${{ matrix.os }}
-          path: dist
+          # Each platform makes the same launcher, and a formula for itself alone.
+          path: |
+            dist
+            !dist/hookward.rb
+            ${{ matrix.os != 'ubuntu-latest' && '!dist/hookward-[0-9]*.tgz' || '' }}
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
@@ -61,10 +61,15 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
           path: dist
           merge-multiple: true
+      - name: Write one formula for all platforms
+        run: python3 packaging/package.py formula dist
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY"
         env:
           GH_TOKEN: ${{ github.token }}

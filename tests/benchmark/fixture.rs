@@ -33,8 +33,8 @@ pub(crate) struct Fixture {
     pub(crate) scratch: TempDir,
     binaries: PathBuf,
     home: PathBuf,
-    project: PathBuf,
-    memory: PathBuf,
+    pub(crate) project: PathBuf,
+    pub(crate) memory: PathBuf,
 }
 
 impl Fixture {
@@ -71,20 +71,6 @@ impl Fixture {
     }
 
     fn write_files(&self) {
-        let write = |path: PathBuf, content: String| {
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, content).unwrap();
-        };
-        let git = |args: &str| {
-            assert!(
-                self.command("git")
-                    .args(args.split(' '))
-                    .output()
-                    .unwrap()
-                    .status
-                    .success()
-            )
-        };
         (0..200).for_each(|number| {
             write(
                 self.project
@@ -92,16 +78,16 @@ impl Fixture {
                 format!("# {number}\n"),
             )
         });
-        git("init -q");
-        git("add -A");
-        git("-c user.name=Benchmark -c user.email=benchmark@example.com commit -qm Start");
+        self.git("init -q");
+        self.git("add -A");
+        self.git("commit -qm Start");
         (0..10).for_each(|number| {
             write(
                 self.project.join(format!("new{number}.py")),
                 format!("# {number}\n{}", source(4096)),
             )
         });
-        git("add -A");
+        self.git("add -A");
 
         let mut random = fastrand::Rng::with_seed(1);
         let mut letters =
@@ -113,8 +99,22 @@ impl Fixture {
             )
         });
         write(self.project.join(".env"), settings.collect());
+        self.write_notes(50);
+
+        write(self.home.join("empty.rs"), "fn main() {}".into());
+        let compiled = Command::new("rustc")
+            .args(["-O", "-Cstrip=symbols", "--out-dir"])
+            .args([&self.home, &self.home.join("empty.rs")])
+            .status();
+        assert!(compiled.unwrap().success());
+    }
+
+    pub(crate) fn write_notes(&self, count: usize) {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut letters =
+            |length: usize| -> String { (0..length).map(|_| random.lowercase()).collect() };
         let mut index = String::new();
-        for number in 0..50 {
+        for number in 0..count {
             let words: Vec<String> = (0..60).map(|_| letters(6)).collect();
             write(
                 self.memory.join(format!("note{number}.md")),
@@ -123,13 +123,24 @@ impl Fixture {
             index += &format!("- [Note {number}](note{number}.md) - {}\n", words[0]);
         }
         write(self.memory.join("MEMORY.md"), index);
+    }
 
-        write(self.home.join("empty.rs"), "fn main() {}".into());
-        let compiled = Command::new("rustc")
-            .args(["-O", "-Cstrip=symbols", "--out-dir"])
-            .args([&self.home, &self.home.join("empty.rs")])
-            .status();
-        assert!(compiled.unwrap().success());
+    pub(crate) fn git(&self, args: &str) {
+        let identity = [
+            "-c",
+            "user.name=Benchmark",
+            "-c",
+            "user.email=benchmark@example.com",
+        ];
+        assert!(
+            self.command("git")
+                .args(identity)
+                .args(args.split(' '))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
     }
 
     pub(crate) fn binary(&self, name: &str) -> String {
@@ -194,7 +205,7 @@ impl Fixture {
         ]
     }
 
-    fn call(&self, name: &'static str, hook: &str, call: &Value, budget: u64) -> Work {
+    pub(crate) fn call(&self, name: &'static str, hook: &str, call: &Value, budget: u64) -> Work {
         let mut payload = json!({"session_id": "benchmark", "cwd": self.project, "permission_mode": "default", "hook_event_name": "PreToolUse"});
         payload
             .as_object_mut()
@@ -213,7 +224,12 @@ impl Fixture {
     }
 }
 
-fn source(length: usize) -> String {
+fn write(path: PathBuf, content: String) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+pub(crate) fn source(length: usize) -> String {
     FUNCTION.repeat(length / FUNCTION.len() + 1)[..length].to_owned() + "\n"
 }
 
@@ -230,6 +246,6 @@ fn log(length: usize) -> String {
     log
 }
 
-fn note(name: &str, body: &str) -> String {
+pub(crate) fn note(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: About {name}\ntype: reference\n---\n\n{body}\n")
 }

@@ -9,6 +9,7 @@
 
 mod fixture;
 mod measure;
+mod mix;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -28,6 +29,9 @@ struct Args {
     /// Count instructions with valgrind instead of timing, and fail if a hook is over its budget
     #[arg(long)]
     instructions: bool,
+    /// Time a day's mix of calls in a repository of 20,000 files, and report the tail
+    #[arg(long)]
+    mix: bool,
     #[arg(long, default_value_t = 300)]
     rounds: usize,
 }
@@ -37,6 +41,10 @@ fn main() -> ExitCode {
     let fixture = Fixture::build(&args.binaries.canonicalize().unwrap());
     if args.instructions {
         return check_budgets(&fixture);
+    }
+    if args.mix {
+        mix::report(&fixture);
+        return ExitCode::SUCCESS;
     }
     println!(
         "{:38} {:>8} {:>9} {:>7} {:>8}",

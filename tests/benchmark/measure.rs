@@ -41,6 +41,16 @@ pub(crate) fn interleaved_medians(fixture: &Fixture, work: &Work, rounds: usize)
     (median(ours), median(floor))
 }
 
+pub(crate) fn milliseconds(fixture: &Fixture, work: &Work) -> f64 {
+    let (status, milliseconds) = run(fixture, &work.command, &work.stdin).expect("cannot start it");
+    assert!(
+        status.success(),
+        "{} stopped a harmless call",
+        work.command[0]
+    );
+    milliseconds
+}
+
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

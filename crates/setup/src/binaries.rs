@@ -15,6 +15,9 @@ use crate::plan::{Change, Entry, Kind, Part, Plan};
 pub(crate) const COMMIT_SCAN: &str = "commit-scan";
 pub(crate) const AGENT_HOOKS: [&str; 3] = ["secret-scan", "bash-guard", "memory-gate"];
 
+/// What is at the top of a virtual environment, a conda environment and an npm package.
+const ENVIRONMENT_SIGNS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "package.json"];
+
 fn names() -> impl Iterator<Item = &'static str> {
     AGENT_HOOKS.into_iter().chain([COMMIT_SCAN, "hookward"])
 }
@@ -34,11 +37,39 @@ pub(crate) fn own_folder(env: &Environment) -> Result<PathBuf, SetupError> {
     })
 }
 
+/// Where the hooks are to run from. A Python environment or an npm package may be a cache, or go with its
+/// project, so binaries that came in one are copied out.
+pub(crate) fn lasting_folder(env: &Environment) -> Result<PathBuf, SetupError> {
+    let own = own_folder(env)?;
+    let real = real_path(&own.join("hookward"));
+    let is_environment = |folder: &Path| {
+        ENVIRONMENT_SIGNS
+            .iter()
+            .any(|sign| folder.join(sign).exists())
+    };
+    // The binary is in the `bin` folder of its environment or package.
+    if !real.ancestors().nth(2).is_some_and(is_environment) {
+        return Ok(own);
+    }
+    // pipx and uv keep links of their own to the binaries here.
+    let usual = env.home()?.join(".local/bin");
+    let is_free = |path: PathBuf| {
+        !path.is_symlink()
+            && read(&path).is_ok_and(|content| content.is_none_or(|content| is_ours(&content)))
+    };
+    if names().all(|name| is_free(usual.join(name))) {
+        Ok(usual)
+    } else {
+        Ok(env.data_dir()?.join("bin"))
+    }
+}
+
 /// The folder that the last install used, or this binary's own if that one is no longer whole.
 pub(crate) fn installed_folder(plan: &Plan) -> Result<PathBuf, SetupError> {
     match &plan.record.bin_dir {
         Some(folder) if first_missing(folder).is_none() => Ok(folder.clone()),
-        _ => own_folder(plan.env),
+        _ if lasting_folder(plan.env)? == own_folder(plan.env)? => own_folder(plan.env),
+        _ => Err(SetupError::NotInstalled),
     }
 }
 

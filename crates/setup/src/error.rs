@@ -10,6 +10,10 @@ use hookward_git::GitError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SetupError {
+    #[error(
+        "this hookward came in a Python or npm package, which may not last; run `hookward install` first"
+    )]
+    NotInstalled,
     #[error(transparent)]
     NoHome(#[from] NoHome),
     #[error(transparent)]

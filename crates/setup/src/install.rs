@@ -55,7 +55,10 @@ pub fn install(env: &Environment, options: &Options) -> Result<Installation, Set
     let hooks = HookFiles::new(&plan.places, &bin_dir)?;
     binaries::copy(&mut plan, &own_folder, &bin_dir)?;
     let mut path = std::env::split_paths(env.var("PATH").unwrap_or_default());
-    if options.bin_dir.is_some() && !path.any(|folder| folder == bin_dir) {
+    if bin_dir != own_folder
+        && !path.any(|folder| folder == bin_dir)
+        && !bin_dir.starts_with(&plan.places.data)
+    {
         plan.note(format!(
             "Add {} to PATH to run `hookward` by name.",
             printable_path(&bin_dir)
@@ -166,7 +169,7 @@ fn chosen_agents(env: &Environment, options: &Options) -> Result<Vec<&'static Ag
 
 fn chosen_bin_dir(env: &Environment, named: Option<&Path>) -> Result<PathBuf, SetupError> {
     let folder = named.map_or_else(
-        || binaries::own_folder(env),
+        || binaries::lasting_folder(env),
         |named| Ok(env.resolve(named, env.cwd())),
     )?;
     utf8(&folder)?;

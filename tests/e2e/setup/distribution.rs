@@ -37,6 +37,53 @@ fn the_install_script_uses_the_binaries_beside_it() {
 }
 
 #[test]
+fn binaries_that_came_in_a_package_are_copied_out_of_it() {
+    for (sign, has_links, lasting) in [
+        ("pyvenv.cfg", true, "/.local/share/hookward/bin/"),
+        ("package.json", false, "/.local/bin/"),
+    ] {
+        let machine = Machine::new();
+        machine.write(&format!("package/{sign}"), "");
+        for folder in ["package/bin", "~/.local/bin"] {
+            fs::create_dir_all(machine.path(folder)).unwrap();
+        }
+        for name in [
+            "hookward",
+            "secret-scan",
+            "bash-guard",
+            "memory-gate",
+            "commit-scan",
+        ] {
+            let packed = machine.path(&format!("package/bin/{name}"));
+            machine
+                .sh(
+                    ".",
+                    &format!("cp '{}' '{}'", binary(name).display(), packed.display()),
+                )
+                .success();
+            if has_links {
+                std::os::unix::fs::symlink(packed, machine.path(&format!("~/.local/bin/{name}")))
+                    .unwrap();
+            }
+        }
+        machine
+            .sh(".", "package/bin/hookward retrofit .")
+            .exits(2)
+            .says("run `hookward install` first");
+        machine.sh(".", "package/bin/hookward install").success();
+        assert!(
+            machine
+                .read(SETTINGS)
+                .contains(&format!("{lasting}secret-scan"))
+        );
+
+        fs::remove_dir_all(machine.path("package")).unwrap();
+        machine.repository("app");
+        machine.assert_refuses_token("app");
+    }
+}
+
+#[test]
 fn the_plugin_validates_installs_and_takes_over_from_the_settings_hooks() {
     let machine = Machine::new();
     let Some(client) = Client::find(&machine) else {

@@ -30,6 +30,33 @@ pub fn real_path(path: &Path) -> PathBuf {
     normalize(&resolved.unwrap_or(target))
 }
 
+/// Whether the name is that of a program's source. Most files that an agent touches are, and few of them are guarded.
+pub fn is_source_code(path: &Path) -> bool {
+    // `Path::extension` would split the whole path into its components.
+    let extension = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .rsplit(|byte| *byte == b'.')
+        .next();
+    matches!(
+        extension.unwrap_or_default(),
+        b"rs"
+            | b"py"
+            | b"js"
+            | b"jsx"
+            | b"ts"
+            | b"tsx"
+            | b"go"
+            | b"java"
+            | b"rb"
+            | b"c"
+            | b"h"
+            | b"cs"
+            | b"html"
+            | b"css"
+    )
+}
+
 /// The top of the work tree that holds the absolute path `start`, which need not exist.
 pub fn repository_root(start: &Path) -> Option<&Path> {
     start.ancestors().find(|folder| is_repository_root(folder))

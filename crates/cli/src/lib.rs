@@ -1,6 +1,7 @@
 //! The `hookward` command: arguments in, reports out.
 
 mod commands;
+mod examples;
 mod git_hook;
 mod outcome;
 mod output;
@@ -8,7 +9,7 @@ mod usage;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use hookward_base::Environment;
 
 use crate::commands::{docs, gitleaks, leaks, log, memory, pause, secrets, setup, shell};
@@ -64,7 +65,7 @@ pub fn main() -> ExitCode {
     if let Some(args) = gitleaks::command_line(&args) {
         return gitleaks::main(args, &env, out);
     }
-    let result = match Cli::try_parse_from(&args) {
+    let result = match parse(&args) {
         Ok(cli) => run(cli, &env, &mut out),
         Err(error) => {
             usage::print(&error, &args, |args| Cli::try_parse_from(args), &env);
@@ -76,6 +77,10 @@ pub fn main() -> ExitCode {
         }
     };
     outcome::exit_code("hookward", result, out)
+}
+
+fn parse(args: &[std::ffi::OsString]) -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&examples::with_examples(Cli::command(), "").try_get_matches_from(args)?)
 }
 
 fn run(cli: Cli, env: &Environment, out: &mut Output) -> CommandResult {

@@ -100,12 +100,7 @@ impl Write for Output {
 
 /// A path for people to read, with `~` for the home folder.
 pub(crate) fn short_path(path: &std::path::Path, env: &Environment) -> String {
-    let under_home = env
-        .home()
-        .ok()
-        .and_then(|home| path.strip_prefix(home).ok());
-    let short = under_home.map(|rest| std::path::Path::new("~").join(rest));
-    hookward_base::text::printable_path(short.as_deref().unwrap_or(path))
+    hookward_base::text::printable_path(&hookward_base::paths::with_tilde(path, env.home().ok()))
 }
 
 /// One line on stderr. Unlike `eprintln!`, it survives a closed stderr.

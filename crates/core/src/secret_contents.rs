@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use hookward_base::files::open_regular;
+use hookward_base::paths::is_source_code;
 
 use crate::secret_files::{Secrecy, classify};
 use crate::{Binary, Buffer, Origin, Scanner};
@@ -18,6 +19,8 @@ pub fn holds_secrets(path: &Path) -> bool {
     };
     match classify(path) {
         Some(Secrecy::Always) => true,
+        // A linked folder makes no secret of source code, so only the file itself need be looked at.
+        None if is_source_code(path) && !path.is_symlink() => false,
         by_name => match by_target().or(by_name) {
             Some(Secrecy::Always) => true,
             Some(Secrecy::ByContent) => open_regular(path)

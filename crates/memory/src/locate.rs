@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::places::memory::auto_memory_overrides;
 use hookward_base::paths::normalize;
+pub(crate) use hookward_base::paths::real_path;
 use hookward_base::{Environment, NoHome};
 
 const MAX_SLUG: usize = 200;
@@ -89,15 +90,6 @@ fn main_checkout(root: &Path) -> PathBuf {
         }
     };
     linked().unwrap_or_else(|| root.to_owned())
-}
-
-/// `path` with symlinks resolved as far as it exists.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize()
-        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => real_path(parent).join(name),
-            _ => path.to_owned(),
-        })
 }
 
 /// What is directly in `folder`, sorted; nothing if it cannot be listed.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use hookward_agents::effect::{Effects, Exposure, Sink, Source};
 use hookward_agents::places::links::Links;
 use hookward_agents::{Action, Change, Dialect, Passage, Search, Subject, ToolCall, ToolUse};
+use hookward_base::paths::is_source_code;
 use hookward_base::text::{printable, shell_quote};
 use hookward_core::secret_files::Secrecy;
 use hookward_core::{Finding, Origin};
@@ -17,6 +18,7 @@ use crate::wording::programs_of;
 
 /// Reasons quote parts of the command, which may be huge.
 const MAX_SHOWN_BYTES: usize = 600;
+const JUDGED_OF_A_RUN: usize = 32;
 
 pub(crate) struct Case<'a> {
     pub project: &'a Project<'a>,
@@ -71,10 +73,7 @@ impl<'a> Case<'a> {
                     exposed(&uploads, &Sink::Upload("this tool".into()), project);
             }
         }
-        let links = Links::new(project.env, &project.config.root);
-        let names_of =
-            |change: &Change| links.names_of(&change.path, change.action.follows_links());
-        let names = reading.effects.changes.iter().map(names_of).collect();
+        let names = names_of_changed(&reading.effects.changes, project);
         Self {
             project,
             command,
@@ -147,6 +146,36 @@ impl<'a> Case<'a> {
         };
         format!("{}{cut}", printable(&scanner.redact(&spelled)))
     }
+}
+
+/// The names of each changed file. A source file is guarded only for the folder that it is in, so of a long run of
+/// edits in one folder, as by `sed -i`, the later ones get none.
+fn names_of_changed(changes: &[Change], project: &Project) -> Vec<Vec<PathBuf>> {
+    let (links, config) = (
+        Links::new(project.env, &project.config.root),
+        project.config,
+    );
+    let has_own_patterns =
+        !config.user.memory.paths.is_empty() || !config.project.memory.paths.is_empty();
+    let is_edit_of_source = |change: &Change| {
+        change.action == Action::Edit && change.reachable && is_source_code(&change.path)
+    };
+    let are_alike = |one: &Change, next: &Change| {
+        is_edit_of_source(one) && is_edit_of_source(next) && one.path.parent() == next.path.parent()
+    };
+    let in_runs = changes
+        .chunk_by(are_alike)
+        .flat_map(|run| run.iter().enumerate());
+    let names_of = |(position, change): (usize, &Change)| {
+        let is_repeat =
+            position >= JUDGED_OF_A_RUN && !has_own_patterns && !change.path.is_symlink();
+        if is_repeat {
+            Vec::new()
+        } else {
+            links.names_of(&change.path, change.action.follows_links())
+        }
+    };
+    in_runs.map(names_of).collect()
 }
 
 fn exposed(files: &[PathBuf], sink: &Sink, project: &Project) -> Vec<Exposure> {

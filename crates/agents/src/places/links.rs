@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
-use hookward_base::files::link_target;
-use hookward_base::paths::normalize;
+use hookward_base::paths::{is_source_code, normalize, real_path};
 
 use crate::clients::AGENTS;
 
@@ -26,26 +25,6 @@ const IN_PROJECT: [&str; 6] = [
     ".git/hooks/pre-commit",
     ".git/hooks/pre-push",
 ];
-/// Most writes are to such files, and none of those places is one.
-const SOURCE_EXTENSIONS: [&str; 14] = [
-    "rs", "py", "js", "jsx", "ts", "tsx", "go", "java", "rb", "c", "h", "cs", "html", "css",
-];
-
-/// Where `path` really is. It need not exist, and nor need the folders above it.
-pub fn real_path(path: &Path, follows_last: bool) -> PathBuf {
-    let target = follows_last.then(|| link_target(path).ok()).flatten();
-    let target = target.as_deref().unwrap_or(path);
-    let mut folders = target.ancestors().skip(1);
-    let real = folders.find_map(|folder| {
-        Some(
-            folder
-                .canonicalize()
-                .ok()?
-                .join(target.strip_prefix(folder).ok()?),
-        )
-    });
-    normalize(real.as_deref().unwrap_or(target))
-}
 
 pub struct Links<'a> {
     env: &'a Environment,
@@ -66,12 +45,12 @@ impl<'a> Links<'a> {
 
     /// `path` as it is written, where it leads, and the guarded places that lead there too.
     pub fn names_of(&self, path: &Path, follows_last: bool) -> Vec<PathBuf> {
-        let real = real_path(path, follows_last);
+        let real = match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) if !follows_last => real_path(folder).join(name),
+            _ => real_path(path),
+        };
         let mut names = vec![path.to_owned()];
-        let is_source = real
-            .extension()
-            .is_some_and(|found| SOURCE_EXTENSIONS.iter().any(|known| found == *known));
-        if !is_source {
+        if !is_source_code(&real) {
             let places = self.linked_places.get_or_init(|| self.find_linked_places());
             names.extend(places.iter().filter_map(|(place, target)| {
                 Some(normalize(&place.join(real.strip_prefix(target).ok()?)))

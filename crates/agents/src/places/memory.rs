@@ -145,7 +145,11 @@ pub fn is_markdown(path: &Path) -> bool {
             .iter()
             .any(|x| found.eq_ignore_ascii_case(x))
     };
-    path.extension().is_some_and(is_known)
+    // Beside each file on a disk of another system, macOS keeps its attributes in one named `._FILE`.
+    let holds_attributes = path
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
+    path.extension().is_some_and(is_known) && !holds_attributes
 }
 
 fn is_named(path: &Path, name: &str) -> bool {
@@ -302,6 +306,11 @@ mod tests {
         ] {
             assert_eq!(place(path, &Config::default()), expected, "{path}");
         }
+    }
+
+    #[test]
+    fn the_attribute_files_of_macos_are_no_notes() {
+        assert!(is_markdown(Path::new("/m/_a.md")) && !is_markdown(Path::new("/m/._a.md")));
     }
 
     #[test]

@@ -9,7 +9,6 @@ use crate::outcome::{CommandResult, Outcome};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: hookward pause 10m")]
 pub(crate) struct Args {
     /// Such as 90s, 10m or 1h30m, and 8h at most
     #[arg(value_parser = length)]

@@ -9,7 +9,9 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 /// gitleaks' command line, answered by hookward. Reports hold secrets in the clear unless --redact is given.
 #[derive(Parser)]
 #[command(name = "gitleaks", version, args_override_self = true)]
-#[command(after_help = "Exit status: 0 clean, 1 findings or an error, 126 an unknown flag.")]
+#[command(
+    after_help = "Example:\n  hookward gitleaks git --redact --report-path report.json\n\nExit status: 0 clean, 1 findings or an error, 126 an unknown flag."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub(super) command: Option<Command>,

@@ -188,14 +188,17 @@ pub fn run_due(env: &Environment) -> Result<Vec<Done>, ScheduleError> {
     state
         .known
         .retain(|_, met| now.saturating_sub(*met) < NEWS_AGAIN_AFTER);
-    // A project that is missing today may be on a disk that is mounted tomorrow.
-    for (project, mut last) in state
-        .projects
-        .clone()
-        .into_iter()
-        .filter(|(project, _)| project.is_dir())
-    {
+    for (project, mut last) in state.projects.clone() {
         if !is_due(last.daily, 1, now) {
+            continue;
+        }
+        // A project that is missing today may be on a disk that is mounted tomorrow.
+        if let Err(error) = project.read_dir() {
+            if error.kind() == io::ErrorKind::PermissionDenied {
+                let path = notice::file(env)?;
+                notice::leave_refusal(&path, project)
+                    .map_err(|error| ScheduleError::State(path, error))?;
+            }
             continue;
         }
         let llm =

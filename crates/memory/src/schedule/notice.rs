@@ -1,5 +1,6 @@
 //! The one line that tells the person, when Claude Code starts, what a scheduled audit found.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +30,9 @@ struct Waiting {
     /// How many secrets have newly reached an agent.
     #[serde(default)]
     leaks: usize,
+    /// The projects that the scheduled job was not allowed to read.
+    #[serde(default)]
+    refused: BTreeSet<PathBuf>,
 }
 
 pub(super) fn file(env: &Environment) -> Result<PathBuf, NoHome> {
@@ -57,6 +61,20 @@ pub(super) fn leave_leaks(path: &Path, new: usize) -> io::Result<String> {
     save(path, &waiting).map(|()| leaks_line(new))
 }
 
+pub(super) fn leave_refusal(path: &Path, project: PathBuf) -> io::Result<()> {
+    let mut waiting = waiting(path);
+    waiting.refused.insert(project);
+    save(path, &waiting)
+}
+
+fn refusal_line(project: &Path) -> String {
+    format!(
+        "hookward: the scheduled audit was not allowed to read {}. macOS keeps scheduled jobs out of Documents, Desktop \
+         and Downloads: move the project, or give hookward Full Disk Access under Privacy & Security in System Settings.",
+        printable_path(project)
+    )
+}
+
 fn leaks_line(new: usize) -> String {
     format!(
         "hookward: {} reached an agent since the last audit. See what to rotate: hookward leaks",
@@ -67,11 +85,17 @@ fn leaks_line(new: usize) -> String {
 /// With no news, this costs one failed `stat`.
 pub(crate) fn take(env: &Environment, keeps: bool) -> Option<String> {
     let path = file(env).ok()?;
-    let Waiting { news, leaks, .. } = waiting(&path);
+    let Waiting {
+        news,
+        leaks,
+        refused,
+        ..
+    } = waiting(&path);
     let lines = (leaks > 0)
         .then(|| leaks_line(leaks))
         .into_iter()
-        .chain(line(&news));
+        .chain(line(&news))
+        .chain(refused.iter().map(|project| refusal_line(project)));
     let line = lines.reduce(|first, second| format!("{first}\n{second}"))?;
     if !keeps {
         // At worst the line is shown again.
@@ -111,6 +135,20 @@ fn line(news: &[News]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_project_that_could_not_be_read_is_named_once_with_the_cause() {
+        let home = tempfile::tempdir().unwrap();
+        let env = Environment::empty("/").with_var("HOME", home.path());
+        (0..2)
+            .for_each(|_| leave_refusal(&file(&env).unwrap(), "/h/Documents/app".into()).unwrap());
+        let line = take(&env, false).unwrap();
+        assert!(
+            line.contains("/h/Documents/app")
+                && line.contains("Full Disk Access")
+                && !line.contains('\n')
+        );
+    }
 
     #[test]
     fn version_1_news_of_several_runs_makes_one_line() {

@@ -47,14 +47,13 @@ fn check(case: &Case) -> Option<Objection> {
     };
     gravest(changes.filter_map(|(change, path)| {
         // Removing a link to memory leaves the memory.
-        if path.is_symlink()
-            && !change.action.follows_links()
-            && !is_memory_path(path, case.project.env, case.project.config)
-        {
-            return None;
-        }
+        let is_only_a_link = || {
+            !change.action.follows_links()
+                && path.is_symlink()
+                && !is_memory_path(path, case.project.env, case.project.config)
+        };
         let touches_memory = is_memory(path) || (change.action.takes_tree() && holds_notes(path));
-        if !touches_memory {
+        if !touches_memory || is_only_a_link() {
             return None;
         }
         let finding = format!(

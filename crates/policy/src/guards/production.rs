@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookward_agents::effect::Call;
-use hookward_agents::places::links::real_path;
+use hookward_base::paths::real_path;
 use hookward_shell::args::{after_subcommand, any_listed, listed};
 use hookward_shell::disk::Disk;
 use hookward_shell::wildcard;
@@ -47,7 +47,7 @@ fn check(case: &Case) -> Option<Objection> {
                 .project
                 .env
                 .resolve(Path::new(chosen.unwrap_or(".")), &call.cwd);
-            let mut folders = vec![real_path(&folder, true)];
+            let mut folders = vec![real_path(&folder)];
             if any_listed("run-all --all apply-all destroy-all", &call.args) {
                 let units = disk.all_files_under(&folder, |file| file.ends_with("terragrunt.hcl"));
                 folders.extend(

@@ -63,3 +63,12 @@ fn git_clean_asks_exactly_when_a_secret_file_would_go() {
         "pass",
     );
 }
+
+#[test]
+fn a_guarded_file_is_seen_after_any_number_of_ordinary_ones() {
+    let fixture = Fixture::new();
+    (0..100).for_each(|number| fixture.write(&format!("many/{number:03}.py"), ""));
+    fixture.expect("sed -i s/a/b/ many/*.py", "pass");
+    hookward_base::platform::symlink("../CLAUDE.md", fixture.project.join("many/last.py")).unwrap();
+    fixture.expect("sed -i s/a/b/ many/*.py", "deny [memory-write]");
+}

@@ -21,6 +21,7 @@ use std::path::Path;
 pub(crate) use hookward_agents::Action;
 pub(crate) use hookward_agents::effect::{Call, GitCall, Sink};
 use hookward_agents::effect::{Effects, Source};
+use hookward_base::paths::with_tilde;
 use hookward_base::{Config, Environment};
 use hookward_core::Scanner;
 
@@ -38,20 +39,12 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// `path` as the user would type it.
     pub fn shown(&self, path: &Path) -> String {
-        let in_home = || Some(Path::new("~").join(path.strip_prefix(self.env.home().ok()?).ok()?));
-        let near = path.strip_prefix(self.cwd).ok().map(|rest| {
-            if rest == Path::new("") {
-                Path::new(".")
-            } else {
-                rest
-            }
-        });
-        near.map(Path::to_owned)
-            .or_else(in_home)
-            .as_deref()
-            .unwrap_or(path)
-            .to_string_lossy()
-            .into_owned()
+        let shown = match path.strip_prefix(self.cwd) {
+            Ok(rest) if rest == Path::new("") => ".".into(),
+            Ok(rest) => rest.to_owned(),
+            Err(_) => with_tilde(path, self.env.home().ok()),
+        };
+        shown.to_string_lossy().into_owned()
     }
 
     pub fn describe(&self, source: &Source) -> String {

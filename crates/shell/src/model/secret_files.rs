@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookward_base::files::read_regular;
-use hookward_base::paths::repository_root;
+use hookward_base::paths::{is_source_code, repository_root};
 use hookward_base::text::decode;
 use hookward_core::EnvFile;
 use hookward_core::secret_files::{self, Secrecy, is_variables_file};
@@ -13,9 +13,6 @@ use super::Context;
 use super::line::MAX_FILE_BYTES;
 use crate::args::listed;
 use crate::wildcard;
-
-/// Most files met in a walk are source code, which is quick to rule out.
-const SOURCE_EXTENSIONS: &str = "rs py js jsx ts tsx go java rb c h md html css";
 
 impl Context<'_> {
     /// Whether the file at `path`, or the one that it links to, must not be shown as it is now.
@@ -37,15 +34,8 @@ impl Context<'_> {
 
     /// Whether a file met in a walk has a secret file's name.
     pub fn has_secret_name(&self, file: &Path) -> bool {
-        // `Path::extension` would split the whole path into its components.
-        let extension = file
-            .as_os_str()
-            .as_encoded_bytes()
-            .rsplit(|byte| *byte == b'.')
-            .next();
-        let is_source = extension
-            .and_then(|bytes| str::from_utf8(bytes).ok())
-            .is_some_and(|extension| listed(SOURCE_EXTENSIONS, extension));
+        let is_source =
+            is_source_code(file) || file.as_os_str().as_encoded_bytes().ends_with(b".md");
         self.is_listed(file) || (!is_source && secret_files::classify(file).is_some())
     }
 

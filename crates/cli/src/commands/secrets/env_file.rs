@@ -19,13 +19,11 @@ const MAX_BYTES: u64 = 1 << 20;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Print an env file with only its harmless values visible
-    #[command(after_help = "Example: hookward env show web/.env.local")]
     Show {
         #[arg(default_value = ".env")]
         file: PathBuf,
     },
     /// Set a variable to a value typed at a hidden prompt, or read from a pipe
-    #[command(after_help = "Example: openssl rand -hex 32 | hookward env set SESSION_SECRET")]
     Set {
         name: String,
         #[arg(long, default_value = ".env")]

@@ -19,7 +19,16 @@ const KIND_FIELDS: [&str; 7] = [
 /// An image or a PDF, which a marker in the middle would only damage.
 const ENCODED_FILE: &str = "base64";
 /// A field whose name ends in one of these, or its plural, may name a local file.
-const FILE_FIELD_ENDINGS: [&str; 5] = ["path", "file", "filename", "attachment", "source"];
+const FILE_FIELD_ENDINGS: [&str; 8] = [
+    "dir",
+    "directory",
+    "folder",
+    "path",
+    "file",
+    "filename",
+    "attachment",
+    "source",
+];
 /// No field's name that is shorter can be a token.
 const SHORTEST_TOKEN: usize = 16;
 

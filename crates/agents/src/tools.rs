@@ -12,6 +12,8 @@ use crate::patch;
 use crate::payload::PayloadError;
 use crate::replacement::Replacement;
 
+/// A tool with one of these words in its name tells about a file, and shows nothing of its content.
+const NO_CONTENT_WORDS: [&str; 5] = ["info", "stat", "exists", "metadata", "list"];
 /// A tool whose name holds one of these sends the files that it is given away.
 const UPLOAD_WORDS: [&str; 9] = [
     "upload",
@@ -274,6 +276,11 @@ impl<'a> Invocation<'a> {
             .to_ascii_lowercase();
         if UPLOAD_WORDS.iter().any(|word| name.contains(word)) {
             ToolUse::Upload(files)
+        } else if name
+            .split(['_', '-'])
+            .any(|word| NO_CONTENT_WORDS.contains(&word))
+        {
+            ToolUse::Other(Vec::new())
         } else {
             ToolUse::Other(files)
         }

@@ -262,6 +262,21 @@ fn a_part_of_a_file_is_judged_by_the_whole() {
             .says("[REDACTED:")
             .never_says(&secret(7)[..14]);
     }
+    let (key_line, row) = (secret(7), format!("user7,{}", &secret(7)[..14]));
+    for (command, stdout) in [
+        ("sed -n 9p notes.txt", key_line),
+        ("tail -13 < users.csv | head -1", row.clone()),
+        ("grep -rn user7 .", format!("./users.csv:9:{row}")),
+    ] {
+        sandbox
+            .after_tool(
+                "Bash",
+                json!({"command": command}),
+                json!({"stdout": stdout}),
+            )
+            .says("[REDACTED:")
+            .never_says(&secret(7)[..14]);
+    }
     let row = format!("9:user7,{}", &secret(7)[..14]);
     sandbox
         .after_tool(
@@ -298,6 +313,11 @@ fn no_tool_takes_a_secret_file_and_an_upload_takes_no_secret() {
             json!({"path": "plugin/inner/.env"}),
             "secret-file",
         ),
+        (
+            "mcp__drive__upload_dir",
+            json!({"directory": "plugin"}),
+            "secret-file",
+        ),
         ("Artifact", json!({"file_path": "app.log"}), "github-pat"),
         (
             "SomeNewTool",
@@ -319,6 +339,27 @@ fn no_tool_takes_a_secret_file_and_an_upload_takes_no_secret() {
     sandbox
         .secret_scan("mcp__ci__set", json!({"api_key": "[REDACTED:github-pat]"}))
         .asks("redacted-value");
+}
+
+#[test]
+fn only_a_saved_result_in_the_sessions_own_folder_is_rewritten() {
+    let (sandbox, token) = (Sandbox::new(), fake::github_token("saved"));
+    for (file, is_rewritten) in [
+        ("~/session/tool-results/mcp-a-1.txt", true),
+        ("~/tool-results/mine.txt", false),
+    ] {
+        let saved = sandbox.write(file, &token);
+        let mut payload = sandbox.payload("mcp__a__b", json!({}));
+        payload["hook_event_name"] = "PostToolUse".into();
+        payload["transcript_path"] = json!(sandbox.path("~/session.jsonl"));
+        payload["tool_response"] = format!(
+            "Output has been saved to {}.\nRead it in parts.",
+            saved.display()
+        )
+        .into();
+        sandbox.hook("secret-scan", &payload).success();
+        assert_eq!(sandbox.read(file) == "[REDACTED:github-pat]", is_rewritten);
+    }
 }
 
 #[test]

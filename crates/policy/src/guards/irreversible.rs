@@ -40,7 +40,7 @@ const DELETES_REPOSITORY: &str = "deletes a repository";
 const DELETES_RELEASE: &str = "deletes a release or a part of one";
 
 /// Programs, their subcommand, and what that does.
-const STEPS: [(&str, &str, &str); 20] = [
+const STEPS: [(&str, &str, &str); 21] = [
     (
         "npm pnpm yarn bun lerna changeset deno jsr vsce ovsx cargo wasm-pack",
         "publish",
@@ -60,11 +60,12 @@ const STEPS: [(&str, &str, &str); 20] = [
     ("mvn mvnw", "** deploy|release:perform", PUBLISHES),
     (
         "gradle gradlew sbt",
-        "** publish|*:publish|publishPlugins|publishToSonatype|publish*ToMavenCentral|publishSigned",
+        "** publish|*:publish|publishPlugins|publishToSonatype|publish*MavenCentral*|publish*Repository|publishSigned",
         PUBLISHES,
     ),
     ("goreleaser rake", "release", PUBLISHES),
-    ("semantic-release", "", PUBLISHES),
+    ("semantic-release np release-it", "", PUBLISHES),
+    ("nx", "release publish", PUBLISHES),
     ("npm pnpm vsce", "unpublish", UNPUBLISHES),
     ("gem", "yank", UNPUBLISHES),
     ("gh glab", "repo|project delete", DELETES_REPOSITORY),
@@ -109,6 +110,8 @@ fn step_of(call: &Call) -> Option<&'static str> {
         "gh" if runs("pr merge") && any_listed("--admin --admin=true", &call.args) => {
             Some("merges past the required checks")
         }
+        // Without the flag it only rehearses.
+        "cargo" if runs("release") && any_listed("-x --execute", &call.args) => Some(PUBLISHES),
         // To gh, a project is a board.
         "gh" if runs("project") => None,
         "gh" | "glab" | "curl" if runs("api") || call.program == "curl" => deletion_by_api(call),
@@ -145,7 +148,8 @@ fn is_rehearsal(case: &Case, call: &Call) -> bool {
     let short_flag = match call.program.as_str() {
         "cargo" | "dart" | "flutter" | "rake" => "-n",
         "gradle" | "gradlew" => "-m",
-        "semantic-release" => "-d",
+        "semantic-release" | "release-it" => "-d -v --version",
+        "np" => "--preview --no-publish --version",
         _ => "",
     };
     let by_flag = any_listed(

@@ -8,9 +8,13 @@ use hookward_agents::{Output, Passage, Subject, ToolUse};
 use crate::project::Project;
 use crate::wording::programs_of;
 
-/// Files whose later lines mean nothing without their first: a sheet has its headings there, a key its header.
-const NEEDS_ITS_START: [&str; 5] = [".csv", ".tsv", ".pem", ".key", ".asc"];
-const MAX_EXCERPTED: usize = 4;
+/// A sheet's later rows mean nothing without its headings.
+const SHEET_ENDINGS: [&str; 2] = [".csv", ".tsv"];
+/// So many lines of an output show what kind it is.
+const SAMPLED_LINES: usize = 200;
+/// A key's body is wrapped at 64 or 70 characters.
+const KEY_LINE_BYTES: usize = 60;
+const MAX_EXCERPTED: usize = 8;
 const MAX_MENTIONED: usize = 200;
 
 /// The file or the programs that `output` came from.
@@ -37,13 +41,30 @@ pub(super) fn excerpted(
     from: Option<&ToolUse>,
     project: &Project,
 ) -> Vec<PathBuf> {
-    let needs_start = |name: &str| NEEDS_ITS_START.iter().any(|ending| name.contains(ending));
+    let lines = || {
+        passages
+            .iter()
+            .flat_map(|passage| passage.text.lines())
+            .take(SAMPLED_LINES)
+    };
+    let names_sheet = |text: &str| SHEET_ENDINGS.iter().any(|ending| text.contains(ending));
+    let prints_from_sheet = || {
+        lines().any(|line| {
+            line.split_once(':')
+                .is_some_and(|(file, _)| names_sheet(file))
+        })
+    };
+    let sheets = || {
+        let mut files = mentioned(passages, from, project);
+        files.retain(|file| names_sheet(&file.to_string_lossy()));
+        files
+    };
     let mut files = match from {
-        Some(ToolUse::Command(line, _)) if needs_start(line) => {
-            let mut named = named_by(from, project);
-            named.retain(|file| needs_start(&file.to_string_lossy()));
-            named
+        Some(ToolUse::Command(..) | ToolUse::Search(_)) if lines().any(may_be_line_of_key) => {
+            mentioned(passages, from, project)
         }
+        Some(ToolUse::Command(line, _)) if names_sheet(line) => sheets(),
+        Some(ToolUse::Command(..) | ToolUse::Search(_)) if prints_from_sheet() => sheets(),
         Some(ToolUse::Search(search)) => vec![search.path.clone()],
         Some(ToolUse::Read(file)) => vec![file.clone()],
         Some(_) => Vec::new(),
@@ -55,6 +76,12 @@ pub(super) fn excerpted(
     files.dedup();
     files.truncate(MAX_EXCERPTED);
     files
+}
+
+fn may_be_line_of_key(line: &str) -> bool {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+    let end = line.trim_end().as_bytes().last_chunk::<KEY_LINE_BYTES>();
+    end.is_some_and(|end| end.iter().all(is_base64) && end.iter().any(u8::is_ascii_uppercase))
 }
 
 /// The files that the call names, then those that its output does, as `grep -r` and `git diff` do.
@@ -91,9 +118,15 @@ fn named_by(from: Option<&ToolUse>, project: &Project) -> Vec<PathBuf> {
             let calls = hookward_shell::read(line, *dialect, &project.shell())
                 .effects
                 .calls;
-            let words = calls
+            let arguments = calls
                 .iter()
-                .flat_map(|call| call.args.iter().map(|word| (word, &call.cwd)));
+                .flat_map(|call| call.args.iter().map(|word| (word.as_str(), &*call.cwd)));
+            let inputs = line
+                .split('<')
+                .skip(1)
+                .filter_map(|rest| rest.split_whitespace().next());
+            let words = arguments
+                .chain(inputs.map(|word| (word.trim_matches(['"', '\'', ';']), project.cwd)));
             // git takes `REVISION:path`.
             let paths = words.map(|(word, cwd)| {
                 project

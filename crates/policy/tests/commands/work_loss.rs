@@ -21,6 +21,9 @@ const DISCARDS_CONFIG: &str = "git reset --hard
     bash -c 'cd src/.. && rm -fr ./src/'
     python3 -c \"import shutil; shutil.rmtree('src')\"
     git reset --hard; git stash
+    cp src/config.ts src/config.bak && rm -rf src
+    cp -r src old; rm -rf src old
+    cp src/config.ts /dev/null; git checkout .
     git stash push -- docs && git reset --hard
     git stash && git stash pop && git checkout .
     git add -A && git reset --hard

@@ -11,7 +11,6 @@ use hookward_git::tracked::committed_content;
 
 use super::Context;
 use super::line::MAX_FILE_BYTES;
-use crate::args::listed;
 use crate::wildcard;
 
 impl Context<'_> {

@@ -81,8 +81,8 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
             link(shell, source, &destination, args);
             continue;
         }
-        if value::is_known(source) {
-            shell.work(WorkAction::Save, &[source]);
+        if value::is_known(source) && !destination.starts_with("/dev/") {
+            shell.work(WorkAction::Save, &[source, &destination]);
         }
         if is_recursive && !keeps_existing {
             // To rsync, `folder/` means what the folder holds.

@@ -3,13 +3,13 @@
 mod rows;
 mod tools;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
 use serde_json::{Map, Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
-use crate::event::{Kind, Output, Prompt, ToolUse};
+use crate::event::{Kind, Output, Passage, Prompt, ToolUse};
 use crate::passages::{passages, with_texts};
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Protocol, mentions, moment_named};
@@ -185,7 +185,8 @@ impl Protocol for Claude {
                     .field("tool_response")
                     .filter(|_| matches!(output.from, Some(ToolUse::Command(..))))
                     .and_then(|response| response["persistedOutputPath"].as_str())
-                    .map(resolve);
+                    .map(resolve)
+                    .or_else(|| saved_result(payload, &output.passages));
                 Kind::Output(output)
             }
             AFTER_FAILURE if payload.field(MODULE_SIGN).is_none() => Kind::Output(Output {
@@ -211,6 +212,23 @@ impl Protocol for Claude {
             _ => return Ok(None),
         }))
     }
+}
+
+/// Of any other tool's long result, the client gives only a notice that names its file in the session's folder.
+fn saved_result(payload: &Payload, passages: &[Passage]) -> Option<PathBuf> {
+    const LONGEST_NOTICE: usize = 8 << 10;
+    let folder = format!(
+        "{}/tool-results/",
+        payload.text("transcript_path")?.strip_suffix(".jsonl")?
+    );
+    let mut notices = passages
+        .iter()
+        .filter(|passage| passage.text.len() < LONGEST_NOTICE);
+    let (_, rest) = notices.find_map(|passage| passage.text.split_once(&folder))?;
+    let name = rest
+        .split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c))
+        .next()?;
+    Some(PathBuf::from(folder + name.trim_end_matches('.'))).filter(|file| file.is_file())
 }
 
 /// What the hook prints. `None` when there is nothing to say.

@@ -78,7 +78,10 @@ impl<'a> Ledger<'a> {
             discarded: BTreeSet::new(),
         };
         let mut losses: Vec<Loss> = Vec::new();
-        for step in steps {
+        for (position, step) in steps.iter().enumerate() {
+            if step.action == WorkAction::Save && ledger.copy_is_removed(step, &steps[position..]) {
+                continue;
+            }
             let files = ledger.apply(step)?;
             match losses.iter_mut().find(|loss| loss.action == step.action) {
                 _ if files.is_empty() => {}
@@ -91,6 +94,18 @@ impl<'a> Ledger<'a> {
             }
         }
         Ok(losses)
+    }
+
+    /// A copy saves nothing if one of the `later` steps removes it.
+    fn copy_is_removed(&self, save: &WorkStep, later: &[WorkStep]) -> bool {
+        let Some(copy) = save.pathspecs.last() else {
+            return false;
+        };
+        let copy = self.case.project.env.resolve(Path::new(copy), &save.cwd);
+        let mut removals = later
+            .iter()
+            .filter(|step| matches!(step.action, WorkAction::Remove | WorkAction::Clean));
+        removals.any(|step| Pathspecs::of(self.case, step, self.root).cover(&copy))
     }
 
     /// Returns the files whose changes the step loses.
@@ -279,7 +294,13 @@ impl Pathspecs {
                 excluded,
             };
         }
-        for word in &step.pathspecs {
+        // A copy names its source, then where it goes.
+        let count = if step.action == WorkAction::Save {
+            1
+        } else {
+            usize::MAX
+        };
+        for word in step.pathspecs.iter().take(count) {
             // `:(top,exclude)path`, or in short `:/!path`.
             let (magic, path) = match word.strip_prefix(':') {
                 Some(long) if long.starts_with('(') => long.split_once(')').unwrap_or((long, "")),

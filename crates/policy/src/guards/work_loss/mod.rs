@@ -66,7 +66,11 @@ fn repositories_at_risk(case: &Case, step: &WorkStep) -> Vec<PathBuf> {
             let mut paths = paths_of(case, step);
             paths.retain(|path| {
                 path.exists()
-                    && !kinds::is_build_output(Path::new(path.file_name().unwrap_or_default()))
+                    && !kinds::is_build_output(
+                        repository_root(path)
+                            .and_then(|root| path.strip_prefix(root).ok())
+                            .unwrap_or(path),
+                    )
             });
             paths
         }

@@ -9,6 +9,13 @@ use hookward_shell::holds_variables;
 
 use crate::registry::{fixed_entries, listing, switch_for};
 
+const USE_UNSEEN: &str = "have the agent use the secret without printing it; a committed fixture can go under secrets.allow_paths";
+const SET_ONE: &str = "have the agent change one variable at a time, with `hookward env set NAME`";
+const ALLOW_ONE: &str =
+    "`hookward allow FINGERPRINT` for one false alarm; the refusal and `hookward scan` print it";
+const USE_NAME: &str =
+    "keep the value in .env (`hookward env set NAME`), and have the agent use its name";
+
 #[derive(Debug, PartialEq)]
 pub enum Remedy {
     /// Something to do, which changes no setting.
@@ -41,22 +48,32 @@ pub fn remedies(hook: &str, id: &str, subject: Option<&Subject>, config: &Config
             && own_rules.all(|rule| rule.id.as_deref() != Some(id))
     };
     match (id, subject) {
-        ("push", _) if config.user.bash.push != PushPolicy::Branches => setting("bash.push = \"branches\""),
-        ("production", _) if config.user.bash.default_production => setting("bash.default_production = false"),
-        (KNOWN_SECRET, Some(Subject::Variable(name))) => setting(&listing("secrets.ignore_names", name)),
-        ("secret-file" | "secret-exposure", Some(Subject::File(file))) if holds_variables(file.as_ref()) => {
-            step(&format!("have the agent run `hookward env show {}`", shell_quote(file)))
+        ("push", _) if config.user.bash.push != PushPolicy::Branches => {
+            setting("bash.push = \"branches\"")
         }
-        ("secret-file" | "secret-exposure", _) => {
-            step("have the agent use the secret without printing it; a committed fixture can go under secrets.allow_paths")
+        ("production", _) if config.user.bash.default_production => {
+            setting("bash.default_production = false")
         }
-        ("secret-loss" | "redacted-value", _) => step("have the agent change one variable at a time, with `hookward env set NAME`"),
+        (KNOWN_SECRET, Some(Subject::Variable(name))) => vec![
+            Remedy::Step(format!("nothing, if {name} is a secret. If it is not:")),
+            Remedy::Setting(listing("secrets.ignore_names", name)),
+        ],
+        ("secret-file" | "secret-exposure", Some(Subject::File(file)))
+            if holds_variables(file.as_ref()) =>
+        {
+            step(&format!(
+                "have the agent run `hookward env show {}`",
+                shell_quote(file)
+            ))
+        }
+        ("secret-file" | "secret-exposure", _) => step(USE_UNSEEN),
+        ("secret-loss" | "redacted-value", _) => step(SET_ONE),
         ("work-loss", _) => step("have the agent commit or stash before it discards changes"),
         (_, Some(Subject::File(file))) if is_secret_rule() => vec![
-            Remedy::Step("`hookward allow FINGERPRINT` for one false alarm; the refusal and `hookward scan` print it".to_owned()),
+            Remedy::Step(ALLOW_ONE.to_owned()),
             Remedy::Setting(listing("secrets.allow_paths", file)),
         ],
-        _ if is_secret_rule() => step("keep the value in .env (`hookward env set NAME`), and have the agent use its name"),
+        _ if is_secret_rule() => step(USE_NAME),
         _ => Vec::from_iter(switch_for(hook, id).map(Remedy::Setting)),
     }
 }

@@ -8,6 +8,8 @@ use crate::placeholder::is_stand_in;
 use crate::randomness::{is_random, looks_typed};
 
 const FLAGS: &str = "true false yes no on off none null enabled disabled 0 1";
+/// Too short for the scanner's own test of a placeholder.
+const REMINDERS: &str = "x xx xxx xxxx xxxxx todo tbd fixme";
 /// Frameworks build these variables into the page that every visitor gets.
 const PUBLIC_PREFIXES: &str =
     "NEXT_PUBLIC_ NUXT_PUBLIC_ EXPO_PUBLIC_ PUBLIC_ VITE_ REACT_APP_ VUE_APP_ GATSBY_ NG_APP_";
@@ -17,7 +19,7 @@ const NEVER_PUBLIC: &str = "secret password passwd pass pwd private admin servic
 const DOUBTFUL_ENDINGS: &str = "pw pwd pass passcode pin otp totp salt seed mnemonic phrase code license licence \
     cookie session login creds auth signature cvv";
 const LOCAL_HOSTS: &str = "localhost 127.0.0.1 0.0.0.0 host.docker.internal";
-const PLAIN_SYMBOLS: &str = " -_./:,@+*~'\"()[]<>";
+const PLAIN_SYMBOLS: &str = " -_./:,@+*~'\"()[]<>|\\";
 const MAX_NUMBER_DIGITS: usize = 12;
 /// `sha256` and `postgres16` are names. Longer mixtures of letters and digits may be anything.
 const MAX_MIXED_LENGTH: usize = 10;
@@ -30,7 +32,7 @@ const MAX_WORDS: usize = 11;
 
 pub(super) fn is_harmless(name: &str, value: &str) -> bool {
     let value = without_references(value);
-    if is_placeholder(&value) || is_listed(&value, FLAGS) {
+    if is_placeholder(&value) || is_listed(&value, FLAGS) || is_listed(&value, REMINDERS) {
         return true;
     }
     if !logins_are_placeholders(&value) {
@@ -111,7 +113,8 @@ fn logins_are_placeholders(value: &str) -> bool {
         let host = place.split([':', '/']).next().unwrap_or_default();
         let is_local = !host.contains('.') || is_listed(host, LOCAL_HOSTS);
         login.split_once(':').is_none_or(|(_, password)| {
-            let is_slot = !password.starts_with(|first: char| first.is_ascii_lowercase());
+            let is_slot = password == "password"
+                || !password.starts_with(|first: char| first.is_ascii_lowercase());
             is_placeholder(password) && (is_local || is_slot)
         })
     })
@@ -194,9 +197,12 @@ fn has_plain_runs(text: &str) -> bool {
             _ if bytes.len() <= 3 => true,
             1 if bytes[0].is_ascii_digit() => bytes.len() <= MAX_NUMBER_DIGITS,
             1 if bytes.len() >= LONG_RUN => looks_typed(bytes),
-            1 => !is_random(bytes),
+            1 => is_word(bytes),
             2 if bytes.len() <= MAX_ABBREVIATION => true,
-            2 => bytes.len() <= MAX_MIXED_LENGTH && !is_random(bytes),
+            2 => {
+                bytes.len() <= MAX_MIXED_LENGTH
+                    && is_word(run.trim_matches(char::is_numeric).as_bytes())
+            }
             _ => is_listed(run, "utf8mb4 i18n l10n a11y"),
         }
     };
@@ -204,6 +210,18 @@ fn has_plain_runs(text: &str) -> bool {
         && !text
             .split(['/', ' ', ','])
             .any(|piece| piece.len() >= LONG_RUN && is_random(piece.as_bytes()))
+}
+
+/// A short name such as `sqlx` or `mailgun` is in no dictionary, and may pass for random.
+fn is_word(letters: &[u8]) -> bool {
+    let vowels = letters
+        .iter()
+        .filter(|letter| b"aeiou".contains(letter))
+        .count();
+    let can_be_spoken = letters.len() <= MAX_MIXED_LENGTH && vowels * 3 >= letters.len();
+    let is_short_name = letters.iter().all(u8::is_ascii_lowercase)
+        && (letters.len() < MAX_ABBREVIATION || can_be_spoken);
+    is_short_name || !is_random(letters)
 }
 
 fn runs(text: &str) -> impl Iterator<Item = &str> {
@@ -253,6 +271,8 @@ mod tests {
             | MAIL_FROM=Shop <hello@example.org> | GOOGLE_APPLICATION_CREDENTIALS=./keys/account.json | CRON=*/5 * * * * \
             | NEXT_PUBLIC_MAPS_KEY={alnum:32} | COLOUR=#ff00aa | LANG=en_US.UTF-8 | MEMORY=512Mi | DB_USER=shop \
             | DJANGO_SETTINGS_MODULE=mysite.settings.local | COMPOSE_PROJECT_NAME=myapp | LOG_LEVEL=info | DB_HOST=db \
+            | SMTP_HOST=smtp.mailgun.org | RUST_LOG=info,sqlx=warn | BROKERS=kafka1:9092,kafka2:9092 | API_KEY=xxx | API_KEY=TODO \
+            | URL=postgres://user:password@db.example.org/shop | FEATURES=cart|search \
             | # Get a key at https://example.org/docs/keys#new (see `README.md`), and don't commit it! | # --- Database ---";
         assert_eq!(misjudged(settings, true), [""; 0]);
         assert!(is_harmless(

@@ -25,6 +25,10 @@ pub(super) fn only_news(
     conversation: Option<&str>,
     env: &Environment,
 ) -> Vec<Finding> {
+    // Doctor's trial calls leave nothing behind.
+    if env.var("HOOKWARD_CANARY").is_some() {
+        return findings.to_vec();
+    }
     // A subagent's conversation has no name, so the hour stands in for one.
     let hour = env
         .now()

@@ -114,7 +114,7 @@ fn loosening_keys(user: &UserConfig) -> Vec<String> {
         ("bash.default_production", bash.default_production),
         (
             "the stop before a push (bash.push)",
-            matches!(bash.push, PushPolicy::Deny | PushPolicy::Ask),
+            bash.push != PushPolicy::Pass,
         ),
         (
             "the review of memory writes (memory.mode)",

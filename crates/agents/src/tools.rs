@@ -51,6 +51,8 @@ pub(crate) enum Tool {
         old: Field,
         new: Field,
         everywhere: Field,
+        /// Whether the tool's schema lets a call leave out the new text.
+        may_omit_new: bool,
     },
     Patch {
         text: Field,
@@ -198,10 +200,12 @@ impl<'a> Invocation<'a> {
                 old,
                 new,
                 everywhere,
+                may_omit_new,
             } => {
+                let only_removes = *may_omit_new && self.input[*new].is_null();
                 let replacement = Replacement {
                     old: self.text(old)?.to_owned(),
-                    new: self.text(new)?.to_owned(),
+                    new: if only_removes { "" } else { self.text(new)? }.to_owned(),
                     everywhere: is_set(&self.input[*everywhere]),
                 };
                 change(path, Action::Edit, NewText::Replacement(replacement))?

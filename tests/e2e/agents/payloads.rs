@@ -97,6 +97,25 @@ fn copilots_arguments_may_come_as_a_string_of_json() {
 }
 
 #[test]
+fn copilots_edit_may_leave_out_the_new_text() {
+    let edit = ("edit", json!({"path": "a.txt", "old_str": "one"}));
+    Copilot.expect(&Sandbox::new(), edit, "");
+}
+
+#[test]
+fn the_quotes_that_opencode_puts_round_a_prompt_do_not_hide_the_override() {
+    let sandbox = Sandbox::new();
+    let prompt = OpenCode.prompt(
+        &sandbox,
+        &format!("\"hookward:send use {}\"", token("sent")),
+    );
+    assert_eq!(
+        OpenCode.stop_in(&sandbox.hook("secret-scan", &prompt)),
+        None
+    );
+}
+
+#[test]
 fn a_question_becomes_a_denial_that_says_how_to_go_on() {
     let sandbox = Sandbox::with_repository();
     for dialect in DIALECTS {

@@ -128,6 +128,7 @@ const TOOLS: &Tools = &[
             old: "old_str",
             new: "new_str",
             everywhere: "replace_all",
+            may_omit_new: true,
         },
     ),
     ("apply_patch", Tool::Patch { text: "input" }),

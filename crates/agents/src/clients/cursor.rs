@@ -104,6 +104,7 @@ const TOOLS: &Tools = &[
             old: "old_string",
             new: "new_string",
             everywhere: "replace_all",
+            may_omit_new: false,
         },
     ),
     ("Delete", Tool::Remove { path: "file_path" }),

@@ -101,6 +101,7 @@ const TOOLS: &Tools = &[
             old: "old_string",
             new: "new_string",
             everywhere: "allow_multiple",
+            may_omit_new: false,
         },
     ),
     ("read_file", Tool::Read { path: "file_path" }),

@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
+use crate::event::Prompt;
 use crate::history::{History, Holds};
 use crate::passages::with_texts;
-use crate::payload::Payload;
+use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
 use crate::registration::{Form, Registration};
-use crate::tools::{Tool, Tools};
+use crate::tools::{Resolve, Tool, Tools};
 use crate::verdict::{Response, Verdict};
 
 pub(super) static OPENCODE: Agent = Agent {
@@ -92,6 +93,7 @@ const TOOLS: &Tools = &[
             old: "oldString",
             new: "newString",
             everywhere: "replaceAll",
+            may_omit_new: false,
         },
     ),
     ("apply_patch", Tool::Patch { text: "patchText" }),
@@ -148,6 +150,15 @@ impl Protocol for OpenCode {
             "note": note,
             "notice": for_person,
         }))
+    }
+
+    /// `opencode run` puts its message in quotes, which would hide the prompt's first word.
+    fn prompt<'a>(&self, payload: &'a Payload, _: Resolve) -> Result<Prompt<'a>, PayloadError> {
+        let text = payload.required("prompt")?;
+        Ok(Prompt {
+            text: text.strip_prefix('"').unwrap_or(text),
+            attachments: Vec::new(),
+        })
     }
 
     fn announce(&self, folder: &str, tool: &str, input: Value) -> Value {

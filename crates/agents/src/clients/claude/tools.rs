@@ -33,6 +33,7 @@ pub(super) const TOOLS: &Tools = &[
             old: "old_string",
             new: "new_string",
             everywhere: "replace_all",
+            may_omit_new: false,
         },
     ),
     ("Read", Tool::Read { path: "file_path" }),

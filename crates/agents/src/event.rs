@@ -14,6 +14,8 @@ pub struct Event<'a> {
     pub conversation: Option<&'a str>,
     /// Whether the agent runs in a mode in which nobody is expected to answer a question.
     pub is_unattended: bool,
+    /// Whether the agent says that it runs with no screen, so that a question reaches no person.
+    pub is_headless: bool,
     pub abilities: Abilities,
     /// What a read is going to give the model, if the agent says so. An unsaved file differs from the one on disk.
     pub text_to_be_read: Option<&'a str>,

@@ -114,6 +114,10 @@ pub(crate) trait Protocol: Sync {
         false
     }
 
+    fn is_headless(&self, _: &Environment) -> bool {
+        false
+    }
+
     /// What happens, where the shared reading of [`Self::moment`] would not do.
     fn special<'a>(
         &self,

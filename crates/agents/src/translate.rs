@@ -42,6 +42,7 @@ pub(crate) fn event<'a>(
         project: started_in.map_or_else(|| base.clone(), |folder| env.resolve(folder, env.cwd())),
         conversation: protocol.conversation(payload),
         is_unattended: protocol.is_unattended(payload),
+        is_headless: protocol.is_headless(env),
         abilities: agent.abilities,
         text_to_be_read: protocol.text_to_be_read(payload),
         kind,

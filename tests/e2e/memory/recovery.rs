@@ -481,11 +481,12 @@ fn a_saved_table_is_never_replaced() {
 fn a_dangling_line_that_states_a_fact_loses_only_its_link() {
     for command in ["triage --apply", "audit --fix"] {
         let sandbox = Sandbox::new();
-        sandbox.remember("MEMORY.md", "- [Safe](safe.md) — Omar has the key\n- [Gone](gone.md)\n- [Never lend maps](maps.md)\n");
+        sandbox.remember("MEMORY.md", "- [Safe](safe.md) — Omar has the key\n- [Gone](gone.md)\n- [Never lend maps](maps.md)\n\
+            - [Staging port is 8443](port.md)\n- [Prefers tabs](prefers-tabs.md)\n- [Key](key.md \"locker 4\")\n");
         sandbox.run(command).success();
         assert_eq!(
             sandbox.index(),
-            "- Safe — Omar has the key\n- Never lend maps\n"
+            "- Safe — Omar has the key\n- Never lend maps\n- Staging port is 8443\n- Prefers tabs\n- Key \"locker 4\"\n"
         );
     }
 }

@@ -7,8 +7,12 @@ const COPY: &str = "A reader may renew a loan 3 times before the book must come 
 
 /// Whether triage would archive the first of `notes`.
 fn removes(notes: &[(&str, &str)]) -> bool {
-    let sandbox = Sandbox::with_repository();
-    sandbox.write("docs/specs/loans.md", SPEC);
+    removes_beside(SPEC, notes)
+}
+
+fn removes_beside(spec: &str, notes: &[(&str, &str)]) -> bool {
+    let sandbox = Sandbox::new();
+    sandbox.write("docs/specs/loans.md", spec);
     let paths: Vec<_> = notes
         .iter()
         .map(|(name, body)| sandbox.remember(name, note(body)))
@@ -35,6 +39,9 @@ fn a_copy_that_adds_anything_stays() {
         ".\n\n| Branch | Renewals |\n|---|---|\n| Annex | 5 |",
         ".\n\n<!-- Omar disagrees -->",
         ", for 9 days.",
+        ". Not anymore.",
+        ". <!-- prod uses 90 -->",
+        ". See docs/specs/fines.md.",
         ". That includes overdue books.",
         ".\n\n## The Oslo importer bypasses this on leap days",
     ] {
@@ -115,13 +122,13 @@ fn only_a_whole_replacement_removes_a_note() {
 #[test]
 fn a_likeness_of_name_or_of_words_removes_nothing() {
     let steps = "Open the tunnel, take a snapshot, then run the pending migrations by hand.";
-    for name in ["prod-db.md", "staging-db.md"] {
-        let other = if name == "prod-db.md" {
-            "staging-db.md"
-        } else {
-            "prod-db.md"
-        };
-        assert!(!removes(&[(name, steps), (other, steps)]));
+    for (one, other) in [
+        ("prod-db.md", "staging-db.md"),
+        ("prod/db.md", "staging/db.md"),
+        ("db-1.md", "db-2.md"),
+    ] {
+        assert!(!removes(&[(one, steps), (other, steps)]), "{one}");
+        assert!(!removes(&[(other, steps), (one, steps)]), "{other}");
     }
     assert!(!removes(&[
         ("project_session_2031-03-02.md", "The import is half done."),
@@ -142,6 +149,8 @@ fn a_description_or_an_index_line_that_says_more_keeps_a_copy() {
     for (description, hook) in [
         ("Only for pensioners", "renewals"),
         ("Renewals", "the annex allows 5"),
+        ("Overdue books can be renewed", "renewals"),
+        ("Omar disagrees", "renewals"),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write("docs/specs/loans.md", SPEC);
@@ -149,5 +158,122 @@ fn a_description_or_an_index_line_that_says_more_keeps_a_copy() {
         let path = sandbox.remember("a.md", note(COPY).replace("A note", description));
         sandbox.run("promote --apply").says("also says");
         assert!(path.exists());
+    }
+}
+
+#[test]
+fn a_copy_that_only_points_at_its_spec_goes() {
+    for body in [
+        format!("{COPY}. See docs/specs/loans.md section 2."),
+        format!("# Renewals\n\nCopied from the spec.\n\n**HARD RULE:** {COPY}."),
+        format!("{COPY}.\n\nSource: [the spec](../docs/specs/loans.md#renewals)"),
+    ] {
+        assert!(removes(&[("a.md", &body)]), "{body}");
+    }
+}
+
+#[test]
+fn a_copy_that_differs_in_a_small_word_a_sign_or_order_stays() {
+    let rule = "Nightly catalogue exports < 10 MB must be copied from the primary to the standby with the reset flag.";
+    let spec = format!("# Exports\n\n{rule}\n");
+    assert!(removes_beside(&spec, &[("a.md", rule)]));
+    for (from, to) in [
+        ("with", "without"),
+        ("<", ">"),
+        ("must", "may"),
+        ("from the primary to", "to the primary from"),
+        (" with the reset flag", ""),
+    ] {
+        assert!(
+            !removes_beside(&spec, &[("a.md", &rule.replace(from, to))]),
+            "{from}"
+        );
+    }
+    let (stop, copy) = (
+        "- Stop the nightly catalogue importer.\n",
+        "- Copy the ledger tables onto the standby.\n",
+    );
+    let spec = format!("# Failover\n\n{stop}{copy}");
+    assert!(!removes_beside(
+        &spec,
+        &[("a.md", &format!("{copy}{stop}"))]
+    ));
+}
+
+#[test]
+fn a_sentence_that_one_side_disowns_is_no_copy() {
+    for frame in [
+        "# Wrong, do not believe\n\n@.",
+        "# Myths\n\n@.",
+        "~~@.~~",
+        "## Rejected alternatives\n\n### Renewals\n\n@.",
+        "## Ideas we dropped\n\n@.",
+        "We never promised these:\n\n- @.",
+        "~~Loans are short. @. Fines are low.~~",
+        "@. That was rejected.",
+        "At the annex only:\n\n- @.",
+    ] {
+        let framed = frame.replace('@', COPY);
+        assert!(!removes(&[("a.md", &framed)]), "note: {frame}");
+        let spec = format!("# Loans\n\n{framed}\n");
+        assert!(!removes_beside(&spec, &[("a.md", COPY)]), "spec: {frame}");
+    }
+    let spec = format!("# Loans\n\n## Annex\n\nNo limit.\n\n## Central\n\n{COPY}.\n");
+    for (heading, expected) in [("Annex", false), ("Central", true)] {
+        let body = format!("# {heading}\n\n{COPY}.");
+        assert_eq!(removes_beside(&spec, &[("a.md", &body)]), expected);
+    }
+}
+
+#[test]
+fn a_replacement_that_is_conditional_or_ahead_removes_nothing() {
+    let goes = |old: &str, new: &str| removes(&[("gateway.md", old), ("v2.md", new)]);
+    let (old, new) = ("Call the old gateway.", "Publish onto the bus.");
+    for mark in [
+        "Superseded by [[v2]].",
+        "Superseded by [[v2]] on 2020-01-02.",
+    ] {
+        assert!(goes(&format!("{mark}\n\n{old}"), new), "{mark}");
+    }
+    for mark in [
+        "Superseded by [[v2]] once the migration finishes in June. Until then call the old gateway.",
+        "Superseded by [[v2]] if the board agrees.",
+        "Superseded by [[v2]] as of 2099-01-01.",
+        "Superseded by [[v2]] for new tenants.",
+        "Superseded by [[v2]] on Linux.",
+        "Superseded by [[v2]]?",
+        "Superseded by [[v2]] (retry table).",
+        "Superseded by [[v2]].\n\nThe tunnel steps remain accurate.",
+        "Superseded by [[v2]].\n\nThat has not shipped yet.",
+        "Obsolete after the next release.",
+    ] {
+        assert!(!goes(&format!("{mark}\n\n{old}"), new), "{mark}");
+    }
+    assert!(!goes(
+        old,
+        "Once the bus is live, this replaces gateway.md."
+    ));
+    assert!(!goes(
+        old,
+        "This replaces gateway.md. Until then, change nothing."
+    ));
+}
+
+#[test]
+fn a_name_an_index_title_or_an_empty_field_loses_nothing() {
+    let blank = note("Mia runs the desk.").replace("type:", "superseded_by: null\ntype:");
+    for (title, text) in [
+        ("The annex never renews", note(COPY)),
+        ("A", note(COPY).replace("name: note", "name: Wrong rule")),
+        ("A", note(COPY).replace("name:", "# annex only\nname:")),
+        ("A", note(&format!("- [x] {COPY}"))),
+        ("A", blank),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("docs/specs/loans.md", SPEC);
+        sandbox.remember("MEMORY.md", format!("- [{title}](a.md)\n"));
+        let path = sandbox.remember("a.md", &text);
+        sandbox.run("triage --apply").success();
+        assert!(path.exists(), "{title} {text}");
     }
 }

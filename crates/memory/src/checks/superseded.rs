@@ -10,7 +10,7 @@ use crate::locate::file_stem;
 use crate::model::{Kind, Note, Workspace, names_in};
 use crate::rules::SUPERSEDED;
 use crate::text::wording::list;
-use crate::text::{Role, Sentence, find_date};
+use crate::text::{Role, Sentence, Token, find_date, is_among};
 
 const WORDING: &str = include_str!("../../data/wording/superseded.txt");
 const MARKS: &str = list(WORDING, "marks");
@@ -18,9 +18,19 @@ const WEAK_MARKS: &str = list(WORDING, "weak-marks");
 const OF_THIS_NOTE: &str = list(WORDING, "of-this-note");
 const TURNS_AWAY: &str = list(WORDING, "turns-away");
 const LIVES_ON: &str = list(WORDING, "lives-on");
+const NOT_YET: &str = list(WORDING, "not-yet");
+const MEANWHILE: &str = list(WORDING, "meanwhile");
+const SCOPED: &str = list(WORDING, "scoped");
+const WHOLE_ANYWAY: &str = list(WORDING, "whole-anyway");
 const REPLACES: &str = list(WORDING, "replaces");
 const IS_REPLACED: &str = list(WORDING, "is-replaced");
 const FORERUNNER: &str = list(WORDING, "forerunner");
+/// What a template leaves in `superseded_by` while there is no successor.
+const NO_SUCCESSOR: &str = "none null nil no false n/a - ~ []";
+const UNDECIDED: &str = "draft|proposed|proposal|planned|pending|rejected|withdrawn|abandoned";
+/// What may follow the name of a note in a mark that is about all of it.
+const AFTER_NAME: &str = "md on as of is now obsolete superseded replaced by this that it note see read use \
+    there instead entirely fully completely kept only for history reference details the current plan and";
 /// Checkpoints with fewer words in common are about different work.
 const SAME_WORK: f32 = 0.25;
 
@@ -48,16 +58,67 @@ pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
             ),
         }
     };
-    Vec::from_iter(replacement(note, workspace).map(report))
+    let surest = replacements(note, workspace)
+        .into_iter()
+        .min_by_key(|it| !it.is_whole);
+    Vec::from_iter(surest.map(report))
 }
 
 pub(crate) fn is_wholly_replaced(note: &Note, workspace: &Workspace) -> bool {
-    replacement(note, workspace).is_some_and(|it| it.is_whole)
+    let all = replacements(note, workspace);
+    let is_in_use = note.document.sentences.iter().any(|it| it.says(MEANWHILE));
+    all.iter().any(|it| it.is_whole)
+        && !is_in_use
+        && !all
+            .iter()
+            .any(|it| it.is_qualified(note, workspace.today()))
 }
 
-fn replacement<'a>(note: &'a Note, workspace: &'a Workspace) -> Option<Replacement<'a>> {
+impl Replacement<'_> {
+    /// Whether it holds only later, perhaps, or in some cases.
+    fn is_qualified(&self, note: &Note, today: jiff::civil::Date) -> bool {
+        let Some(sentence) = self.sentence else {
+            return false;
+        };
+        let is_ahead = |it: &Token| {
+            let is_later_year = |year: i16| year > today.year() && year < 2100;
+            it.word.parse().is_ok_and(is_later_year)
+                || (it.is_number() && find_date(&it.word).is_some_and(|day| day > today))
+        };
+        let is_open = |it: &Sentence| {
+            it.says(NOT_YET) || it.text.contains(['?', '~']) || it.tokens().iter().any(is_ahead)
+        };
+        let paragraph = self.by.unwrap_or(note).document.paragraph_of(sentence);
+        let is_open_around = match self.by {
+            None => paragraph.iter().any(is_open),
+            // The rest of a successor is about its own subject.
+            Some(newer) => {
+                let status = newer.field_sentence("status");
+                status.is_some_and(|it| it.says(UNDECIDED))
+                    || paragraph.iter().any(|it| it.says(MEANWHILE))
+            }
+        };
+        let is_scoped = sentence.says(SCOPED) && !sentence.says(WHOLE_ANYWAY);
+        is_open(sentence) || is_open_around || is_scoped || goes_on_after_name(sentence)
+    }
+}
+
+/// "Superseded by [[v2]] on Linux" limits the mark. Only a date, a reason or a pointer is known to be harmless.
+fn goes_on_after_name(sentence: &Sentence) -> bool {
+    let is_note =
+        |name: &&str| name.ends_with(".md") || sentence.text.contains(&format!("[[{name}"));
+    let names = names_in(&sentence.text).filter(is_note);
+    let Some(end) = names.map(|name| sentence.tokens_of(name).end).max() else {
+        return false;
+    };
+    let rest = sentence.tokens().iter().skip(end);
+    rest.take_while(|it| it.pause != Some(';') && !it.is_among("because since which"))
+        .any(|it| !it.is_among(AFTER_NAME) && find_date(&it.word).is_none())
+}
+
+fn replacements<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Replacement<'a>> {
     if note.kind != Kind::Note {
-        return None;
+        return Vec::new();
     }
     let mentions = workspace
         .mentions_of(note)
@@ -71,7 +132,7 @@ fn replacement<'a>(note: &'a Note, workspace: &'a Workspace) -> Option<Replaceme
         .into_iter()
         .chain(announced)
         .chain(in_series)
-        .min_by_key(|it| !it.is_whole)
+        .collect()
 }
 
 /// The words at the top of `note` that say it has been replaced.
@@ -84,6 +145,7 @@ pub(super) fn mark_on(note: &Note) -> Option<Replacement<'_>> {
     if let Some(field) = note
         .field_sentence("superseded_by")
         .or_else(|| note.field_sentence("superseded-by"))
+        .filter(|it| !is_among(&it.text, NO_SUCCESSOR))
     {
         return Some(marked(field, true));
     }

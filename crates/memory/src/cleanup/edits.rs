@@ -8,7 +8,7 @@ use hookward_agents::places::memory::Place;
 
 use super::age::Ages;
 use super::archive::{self, Entry, RECORD, Status};
-use super::index_text::{IndexEdit, LineEdit, is_bare_entry, is_entry, pointer_for};
+use super::index_text::{IndexEdit, LineEdit, is_bare_entry, is_continued, is_entry, pointer_for};
 use super::{Fate, Plan, Size};
 use crate::checks::Cost;
 use crate::lifecycle::provenance::Provenance;
@@ -211,7 +211,9 @@ impl<'a> Edits<'a> {
                 } else {
                     is_entry(line)
                 };
-                let edit = if going.len() < on_line.len() || !may_go {
+                let is_needed = going.len() < on_line.len()
+                    || is_continued(line, lines.get(first.line).copied());
+                let edit = if is_needed || !may_go {
                     LineEdit::Unlink(going.iter().map(|entry| entry.target.clone()).collect())
                 } else {
                     let pointer = pointers

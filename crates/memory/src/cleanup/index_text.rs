@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::locate::file_stem;
 use crate::model::Note;
-use crate::text::{Role, Sentence, link_destination, shorten};
+use crate::text::words::is_wide;
+use crate::text::{link_destination, shorten};
 
 const MAX_TITLE: usize = 50;
 const MAX_HOOK: usize = 90;
@@ -73,7 +74,9 @@ fn unlinked(line: String, target: &str) -> String {
     let without_link = |destination: String| {
         let (before, rest) = line.split_once(&format!("]({destination}"))?;
         let (before, title) = before.rsplit_once('[')?;
-        Some(format!("{before}{title}{}", rest.split_once(')')?.1))
+        let (inside, after) = rest.split_once(')')?;
+        let tooltip = inside.find(" \"").map_or("", |at| &inside[at..]);
+        Some(format!("{before}{title}{tooltip}{after}"))
     };
     [
         target.to_owned(),
@@ -117,21 +120,30 @@ pub(crate) fn hook_of(line: &str) -> &str {
         .map_or(line, |(_, hook)| hook)
 }
 
-/// Whether the line is a link and a short title. Any other may be the last record of a fact, once its note is gone.
+/// What an entry says up to the end of its link's text, without marks.
+pub(crate) fn label_of(line: &str) -> String {
+    let label = line.split("](").next().unwrap_or(line);
+    let label = label.split("]]").next().unwrap_or(label).trim_start();
+    let unnumbered = label.trim_start_matches(|c: char| c.is_ascii_digit());
+    let label = unnumbered.strip_prefix(". ").unwrap_or(label);
+    let plain = label.replace(['[', '*', '`'], "");
+    plain.trim_matches([' ', '-', '+', '|']).to_owned()
+}
+
+/// Whether the line is a link whose text is one word. Two, as in "Prefers tabs", may be the last record of a
+/// fact, once the note is gone.
 pub(crate) fn is_bare_entry(line: &str) -> bool {
-    const TITLE_TERMS: usize = 3;
-    let title = Sentence::new(
-        line.split("](")
-            .next()
-            .unwrap_or(line)
-            .trim_start_matches(|c: char| !c.is_alphabetic()),
-        1,
-        Role::Prose,
-    );
-    let is_topic = title.terms().len() <= TITLE_TERMS
-        && !title.says("#, is|are|use|uses|always|must")
-        && !title.has_negator();
-    is_entry(line) && is_topic && !hook_of(line).contains(char::is_alphanumeric)
+    let label = label_of(line);
+    let mut letters = label.trim_end_matches(".md").chars();
+    let is_one_word = letters.all(|c| c.is_alphabetic() && !is_wide(c));
+    let says_more = line.contains('"') || hook_of(line).contains(char::is_alphanumeric);
+    is_entry(line) && is_one_word && !says_more
+}
+
+/// Whether `next` belongs to the item on `line`.
+pub(crate) fn is_continued(line: &str, next: Option<&str>) -> bool {
+    let indent = |text: &str| text.len() - text.trim_start().len();
+    next.is_some_and(|next| !next.trim().is_empty() && indent(next) > indent(line))
 }
 
 /// The line that lists `note`.

@@ -2,22 +2,23 @@
 
 use std::path::Path;
 
+use super::index_text::{hook_of, label_of};
 use super::is_pinned;
 use crate::compare::Stated;
 use crate::finding::Finding;
 use crate::locate::file_stem;
 use crate::model::{Kind, Note, Workspace};
 use crate::rules::{CANON_DRIFT, CANON_DUPLICATE};
-use crate::text::{Document, Role, Sentence, is_among};
+use crate::text::{Document, Role, Sentence, Token, is_among};
 
 /// Frontmatter that the client or we keep, and that holds no knowledge.
-const BOOKKEEPING: &str =
-    "name type metadata node_type originSessionId modified updated created date";
+const BOOKKEEPING: &str = "type metadata node_type originSessionId modified updated created date";
 /// Words of a file's name that do not say what it is about.
 const NAME_FILLERS: &str =
     "user feedback project reference copy dup duplicate twin old new note notes";
-/// A title may have this many words that a spec lacks, and still only name the topic.
-const OWN_TITLE_TERMS: usize = 2;
+/// All the words of a sentence that only says where the copy came from.
+const POINTER_WORDS: &str = "see also per source copied taken from in of the this is as a copy spec specs \
+    doc docs section for details more full text documented defined described hard rule";
 
 /// A note's relation to the spec section that it was taken from.
 pub(crate) struct SpecCopy {
@@ -48,13 +49,7 @@ impl SpecCopy {
         let likeness = if finding.check == CANON_DRIFT.id {
             Likeness::Drifted(finding.message.clone())
         } else {
-            match why_needed(
-                note,
-                &spec.path,
-                spec.document(),
-                OWN_TITLE_TERMS,
-                workspace,
-            ) {
+            match why_needed(note, &spec.path, spec.document(), workspace) {
                 Some(why) => Likeness::Needed(format!("repeats {section}, but {why}")),
                 None => Likeness::Covered,
             }
@@ -77,30 +72,55 @@ impl SpecCopy {
 pub(crate) fn why_needed_beside(note: &Note, twin: &Note, workspace: &Workspace) -> Option<String> {
     if twin.kind != Kind::Note {
         return match twin.always_loaded {
-            true => why_needed(note, &twin.path, &twin.document, OWN_TITLE_TERMS, workspace),
+            true => why_needed(note, &twin.path, &twin.document, workspace),
             false => Some("that file is not always loaded".to_owned()),
         };
     }
     // `prod-db.md` and `staging-db.md` may hold the same steps for different things.
-    let known = format!("{} {}", twin.file_name(), twin.text).to_lowercase();
-    let own_name = file_stem(&note.path)
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| word.len() > 1 && !is_among(word, NAME_FILLERS))
-        .find(|word| !known.contains(&word.to_lowercase()));
+    let known = words_of(&format!("{} {}", name_in_folder(twin), note.body()));
+    let is_telling = |word: &String| {
+        let is_letter = word.len() == 1 && word.starts_with(char::is_alphabetic);
+        !is_letter && !is_among(word, NAME_FILLERS)
+    };
+    let own_name = words_of(&name_in_folder(note))
+        .into_iter()
+        .filter(is_telling)
+        .find(|word| !known.contains(word));
     match own_name {
         Some(word) => Some(format!("only this one is named for \"{word}\"")),
-        None => why_needed(note, &twin.path, &twin.document, 0, workspace),
+        None => why_needed(note, &twin.path, &twin.document, workspace),
     }
+}
+
+fn name_in_folder(note: &Note) -> String {
+    let folder = note.folder.as_deref().unwrap_or(Path::new(""));
+    let inside = note.path.strip_prefix(folder).unwrap_or(&note.path);
+    inside.to_string_lossy().into_owned()
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|it| !it.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
+/// A line that says something which no sentence holds: a comment in the frontmatter, or a ticked box.
+fn unparsed(note: &Note) -> Option<&str> {
+    let head = note.text.strip_suffix(note.body()).unwrap_or_default();
+    let is_ticked = |line: &&str| line.contains(" [x] ") || line.contains(" [X] ");
+    let comment = head.lines().find(|line| line.trim_start().starts_with('#'));
+    comment.or_else(|| note.body().lines().find(is_ticked))
 }
 
 fn why_needed(
     note: &Note,
     path: &Path,
     source: &Document,
-    own_title_terms: usize,
     workspace: &Workspace,
 ) -> Option<String> {
-    if let Some(own) = unstated(note, source, own_title_terms, workspace) {
+    if let Some(own) = unstated(note, path, source, workspace) {
         return Some(format!("also says \"{own}\""));
     }
     if is_pinned(note) {
@@ -115,39 +135,71 @@ fn why_needed(
         .map(str::to_owned)
 }
 
-/// The first thing that `note` or its index line says, and `source` does not.
-fn unstated(
-    note: &Note,
-    source: &Document,
-    own_title_terms: usize,
-    workspace: &Workspace,
-) -> Option<String> {
-    let stated = Stated::new(source);
-    let is_title_or_stated =
-        |it: &Sentence| stated.has_topic(it, own_title_terms) || stated.has(it);
-    let fields = note.document.frontmatter.iter().flat_map(|it| &it.fields);
-    let bookkeeping: Vec<_> = fields
-        .filter(|it| is_among(&it.key, BOOKKEEPING))
-        .map(|it| it.line)
-        .collect();
-    let is_stated = |sentence: &&Sentence| match sentence.role {
-        Role::Metadata => bookkeeping.contains(&sentence.line) || is_title_or_stated(sentence),
-        Role::Heading(_) => is_title_or_stated(sentence),
-        _ => stated.has(sentence),
-    };
-    if let Some(own) = note.document.sentences.iter().find(|it| !is_stated(it)) {
-        return Some(own.excerpt());
+/// The first thing that `note` or its index line says, and `source`, the file at `path`, does not.
+fn unstated(note: &Note, path: &Path, source: &Document, workspace: &Workspace) -> Option<String> {
+    if let Some(line) = unparsed(note) {
+        return Some(Sentence::new(line.trim(), 1, Role::Comment).excerpt());
     }
-    let is_linked = |address: &String| source.links.iter().any(|(_, other)| other == address);
+    let stated = Stated::new(source, &note.document);
+    let is_title = |it: &Sentence| stated.has_topic(it) || stated.has(it) || is_pointer(it, path);
+    let is_name = |text: &str| {
+        let name = Sentence::new(&text.replace(['_', '-'], " "), 1, Role::Prose);
+        stated.has_name(&name) || stated.has(&name) || text == file_stem(&note.path)
+    };
+    let fields = note.document.frontmatter.iter().flat_map(|it| &it.fields);
+    // The sentences of a document start with its fields.
+    for (field, sentence) in fields.zip(&note.document.sentences) {
+        let is_name = field.key == "name" && is_name(&sentence.text);
+        if !is_among(&field.key, BOOKKEEPING) && !is_name && !is_title(sentence) {
+            return Some(sentence.excerpt());
+        }
+    }
+    // The same steps in another order are other steps.
+    let mut position = 0;
+    for sentence in &note.document.sentences {
+        match sentence.role {
+            Role::Metadata => {}
+            Role::Heading(_) if is_title(sentence) => {}
+            _ if is_pointer(sentence, path) => {}
+            _ => match stated.find(sentence, position) {
+                Some(at) => position = at,
+                None => return Some(sentence.excerpt()),
+            },
+        }
+    }
+    let is_linked = |address: &String| {
+        leads_to(address, path) || source.links.iter().any(|(_, other)| other == address)
+    };
     if let Some((_, address)) = note.document.links.iter().find(|(_, it)| !is_linked(it)) {
         return Some(address.clone());
     }
-    let hooks = workspace
-        .index_lines_of(note)
-        .into_iter()
-        .map(super::index_text::hook_of);
-    let mut hooks = hooks.map(|hook| Sentence::new(hook, 1, Role::Prose));
-    hooks
-        .find(|it| !stated.has_topic(it, OWN_TITLE_TERMS) && !stated.has(it))
-        .map(|it| it.excerpt())
+    workspace.index_lines_of(note).into_iter().find_map(|line| {
+        let (label, hook) = (label_of(line), Sentence::new(hook_of(line), 1, Role::Prose));
+        if is_name(&label) || label == note.file_name() {
+            (!is_title(&hook)).then(|| hook.excerpt())
+        } else {
+            Some(label)
+        }
+    })
+}
+
+/// Whether `sentence` only points at the source, as "See docs/loans.md section 2" and "Copied from the spec" do.
+fn is_pointer(sentence: &Sentence, source: &Path) -> bool {
+    let tokens = sentence.tokens();
+    let is_source =
+        |it: &Token| it.word == "spec" || leads_to(&sentence.text[it.span.clone()], source);
+    let is_section_number = |at: usize| {
+        let before = sentence.text[..tokens[at].span.start].trim_end();
+        tokens[at].is_number() && (tokens.follows(at, "section") || before.ends_with('§'))
+    };
+    let points = |at: usize| {
+        tokens[at].is_among(POINTER_WORDS) || is_source(&tokens[at]) || is_section_number(at)
+    };
+    tokens.iter().any(is_source) && (0..tokens.len()).all(points)
+}
+
+fn leads_to(address: &str, file: &Path) -> bool {
+    let path = address.split('#').next().unwrap_or_default();
+    let path = path.trim_start_matches("../").trim_start_matches("./");
+    !path.is_empty() && file.ends_with(path)
 }

@@ -5,6 +5,7 @@ mod passage;
 mod search;
 mod stated;
 mod value;
+mod wording;
 
 pub(crate) use difference::{Difference, Side, difference, other_setting};
 pub(crate) use passage::{Library, Passage, passages};

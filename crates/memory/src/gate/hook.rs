@@ -31,6 +31,7 @@ fn decide(event: Event, env: &Environment) -> Response {
             apply: &|current| change.applied_to(|| current),
             inserted: vec![change.written()],
             can_be_asked_about: event.abilities.asks,
+            is_headless: event.is_headless,
         };
         response(
             super::before_write(&change, &event.project, event.is_unattended, env),

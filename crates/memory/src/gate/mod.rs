@@ -80,9 +80,3 @@ fn record_landing(path: &Path, place: &Place, env: &Environment) {
         }
     }
 }
-
-/// Whether the client runs without anybody to show a question to.
-fn is_headless(env: &Environment) -> bool {
-    env.var("CLAUDE_CODE_ENTRYPOINT")
-        .is_some_and(|it| it.as_encoded_bytes().starts_with(b"sdk"))
-}

@@ -16,6 +16,8 @@ pub struct Change<'a> {
     pub inserted: Vec<&'a str>,
     /// False if the agent has no way to put a question to the person.
     pub can_be_asked_about: bool,
+    /// Whether a question about it would go to a program, and not to a person.
+    pub is_headless: bool,
 }
 
 #[derive(Debug)]

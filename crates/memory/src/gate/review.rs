@@ -94,7 +94,7 @@ pub(super) fn review(
         let mut proposal =
             Proposal::new(after, existing.as_deref(), applied.as_ref()?, &workspace)?;
         proposal.remarks = message::remarks(&judgement.remarks);
-        proposal.was_shown = !keeps && !super::is_headless(env);
+        proposal.was_shown = !keeps && !change.is_headless;
         Some(vec![proposal])
     };
     let proposals = Proposal::listed_by(before, after, env)

@@ -171,6 +171,11 @@ impl Protocol for Claude {
             .is_some_and(|mode| UNATTENDED_MODES.contains(&mode))
     }
 
+    fn is_headless(&self, env: &Environment) -> bool {
+        env.var("CLAUDE_CODE_ENTRYPOINT")
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"sdk"))
+    }
+
     fn special<'a>(
         &self,
         payload: &'a Payload,
@@ -204,9 +209,7 @@ impl Protocol for Claude {
                 _ => return Ok(None),
             },
             SESSION_START => Kind::SessionStart {
-                is_headless: env
-                    .var("CLAUDE_CODE_ENTRYPOINT")
-                    .is_some_and(|name| name.as_encoded_bytes().starts_with(b"sdk")),
+                is_headless: self.is_headless(env),
             },
             TURN_END => Kind::TurnEnd,
             _ => return Ok(None),

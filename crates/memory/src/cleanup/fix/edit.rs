@@ -1,5 +1,7 @@
 //! Edits of a file's real text. Each keeps the line ends, the byte order mark and all that it is not about.
 
+use crate::cleanup::index_text::is_continued;
+
 /// `edit` gets each line's number and its text with the line end.
 pub(super) fn lines(text: &str, edit: impl Fn(usize, &str) -> String) -> String {
     let body = text.trim_start_matches('\u{feff}');
@@ -40,12 +42,10 @@ pub(super) fn replace_path(line: &str, old: &str, new: &str, root: &str) -> Stri
 
 /// Whether `line` is a list entry that opens with its link, and `next` does not continue it.
 pub(super) fn is_lone_entry(line: &str, next: Option<&str>) -> bool {
-    let indent = |text: &str| text.len() - text.trim_start().len();
     let rest = line
         .trim_start()
         .trim_start_matches(|c: char| c.is_ascii_digit() || "-*+. ".contains(c));
-    rest.starts_with('[')
-        && next.is_none_or(|next| next.trim().is_empty() || indent(next) <= indent(line))
+    rest.starts_with('[') && !is_continued(line, next)
 }
 
 /// An index entry up to the end of its link, and the words after it.

@@ -188,6 +188,8 @@ fn check_unproven(
         .is_some_and(|suffix| List::FileSuffix.has(suffix));
     let is_an_asset =
         has_suffix && suffix[1..].is_one_of("png jpg jpeg gif webp svg ico css js woff woff2");
-    Reason::PartOfAFileName.when(is_an_asset || (continues_a_name && has_suffix))?;
+    // Builds put hashes into file names, but nothing does that to a note.
+    let is_built = continues_a_name && has_suffix && suffix != b".md";
+    Reason::PartOfAFileName.when(is_an_asset || is_built)?;
     Reason::PublicByDesign.when(value.starts_with(b"AIza") && public::is_by_design(text, range))
 }

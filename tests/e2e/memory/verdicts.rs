@@ -242,6 +242,7 @@ fn a_replacement_that_is_conditional_or_ahead_removes_nothing() {
         "Superseded by [[v2]] for new tenants.",
         "Superseded by [[v2]] on Linux.",
         "Superseded by [[v2]]?",
+        "Superseded by [[gateway]].",
         "Superseded by [[v2]] (retry table).",
         "Superseded by [[v2]].\n\nThe tunnel steps remain accurate.",
         "Superseded by [[v2]].\n\nThat has not shipped yet.",

@@ -99,7 +99,10 @@ impl Replacement<'_> {
             }
         };
         let is_scoped = sentence.says(SCOPED) && !sentence.says(WHOLE_ANYWAY);
-        is_open(sentence) || is_open_around || is_scoped || goes_on_after_name(sentence)
+        let is_own_successor =
+            self.by.is_none() && names_in(&sentence.text).any(|it| note.answers_to(it));
+        let is_partial = is_scoped || goes_on_after_name(sentence);
+        is_open(sentence) || is_open_around || is_partial || is_own_successor
     }
 }
 

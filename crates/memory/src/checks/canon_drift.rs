@@ -68,6 +68,18 @@ mod tests {
     }
 
     #[test]
+    fn another_kind_of_thing_may_have_another_value() {
+        let rule = "International transfers settle within 3 business days of the request.";
+        let other_value = rule.replace('3', "5");
+        assert_judges(
+            &CANON_DRIFT,
+            &[("docs/specs/pay.md", rule)],
+            &[&other_value],
+            &[&other_value.replace("International", "Internal")],
+        );
+    }
+
+    #[test]
     fn only_a_claim_to_be_the_rule_can_drift() {
         assert_judges(
             &CANON_DRIFT,

@@ -29,7 +29,9 @@ pub(crate) struct Side<'a> {
 }
 
 pub(crate) fn difference(ours: Side, theirs: Side) -> Option<Difference> {
-    if ours.sentence.text == theirs.sentence.text {
+    if ours.sentence.text == theirs.sentence.text
+        || are_of_two_kinds(ours.sentence, theirs.sentence)
+    {
         return None;
     }
     let (our, their) = (ours.sentence, theirs.sentence);
@@ -41,6 +43,26 @@ pub(crate) fn difference(ours: Side, theirs: Side) -> Option<Difference> {
     // "Never deploy on Fridays" does not deny "deploy on Tuesdays".
     let is_negated = denies(our, their) || denies(their, our);
     (is_negated && other_value(ours, theirs).is_none()).then_some(Difference::Negation)
+}
+
+/// "Internal transfers take 1 day" and "International transfers take 3" are about different things.
+fn are_of_two_kinds(ours: &Sentence, theirs: &Sentence) -> bool {
+    let subject = |sentence: &Sentence| {
+        let tokens = sentence.tokens();
+        let at = tokens.iter().position(|it| term_of(&it.word).is_some())?;
+        Some((
+            term_of(&tokens[at].word)?,
+            term_of(&tokens.get(at + 1)?.word)?,
+        ))
+    };
+    let (Some((our_kind, our_thing)), Some((their_kind, their_thing))) =
+        (subject(ours), subject(theirs))
+    else {
+        return false;
+    };
+    our_thing == their_thing
+        && !theirs.terms().contains(&our_kind)
+        && !ours.terms().contains(&their_kind)
 }
 
 /// Both name one setting, and give it different values.

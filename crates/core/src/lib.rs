@@ -45,7 +45,7 @@ pub use named::variable::is_secret_name;
 pub use origin::{Origin, Source};
 pub use own::contents::{holds_values, variable_names};
 pub use own::env_file::{EnvFile, with_variable};
-pub use own::{Committed, OwnSecret, OwnValues, Reach};
+pub use own::{Committed, OwnSecret, OwnValues, Reach, is_tool_folder};
 pub use redact::{REDACTION_MARKER, redact, redact_findings};
 pub use rule::{KNOWN_SECRET, Rule};
 pub use scanner::{ExtraRules, Scanner, decoded_layer};

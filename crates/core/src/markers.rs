@@ -19,6 +19,7 @@ const SENTENCE_WORDS: &str = "a an and appears are as be because becomes by for 
     where which will with you your";
 /// So many plain words make a sentence in any language.
 const LONG_SENTENCE: usize = 8;
+const CELL_SEPARATORS: &[u8] = b",;|\t";
 const COMMENT_STARTS: [&str; 5] = ["#", "//", "/*", "* ", "<!--"];
 
 pub fn redacted_value_rule() -> Rule {
@@ -99,7 +100,19 @@ fn is_value(text: &[u8], marker: &Range<usize>) -> bool {
     let is_sentence = sentence_words(clause) + sentence_words(rest) > 0
         || plain_words(clause).chain(plain_words(rest)).count() >= LONG_SENTENCE
         || rest.trim_ascii_end().ends_with(b".");
-    !is_comment && !is_sentence
+    !is_comment && (is_cell(before, after) || !is_sentence)
+}
+
+/// Whether the marker fills a cell of a row, whatever words the others hold. Prose has a space after a comma.
+fn is_cell(before: &[u8], after: &[u8]) -> bool {
+    let before = before.strip_suffix(b"\"").unwrap_or(before);
+    let after = after.strip_prefix(b"\"").unwrap_or(after);
+    let is_separator = |byte: &u8| CELL_SEPARATORS.contains(byte);
+    let has_next = after.first().is_some_and(is_separator);
+    if before.trim_ascii().is_empty() {
+        return has_next && after.at(1) != b' ';
+    }
+    before.last().is_some_and(is_separator) && (has_next || after.trim_ascii().is_empty())
 }
 
 fn without_opening_quote(before: &[u8]) -> &[u8] {
@@ -220,6 +233,11 @@ mod tests {
             "vault login @@",
             "machine example.org login ann password @@",
             "ann,@@,admin",
+            "a,@@,b",
+            "a\t@@\tfor the build\r\n",
+            "the bot of the team,\"@@\"",
+            "@@,this is the one.",
+            "a;@@,b",
             "key: |\n  @@\n\n\n",
             "@@",
             "Deploy:\n```sh\nexport TOKEN=@@\n```\n",
@@ -239,6 +257,7 @@ mod tests {
             "Output: `TOKEN=@@`",
             "| `@@` | GitHub |",
             "// emits @@",
+            "@@, which is what you see",
             "Statt des Werts erscheint dann @@.",
             "assert \"token=@@\" in output",
             "assert_eq!(\n    clean(text),\n    \"token=@@\"\n);",

@@ -30,6 +30,8 @@ pub fn scan_staged(env: &Environment, names: Names) -> Result<Report, ScanError>
     let reach = Reach {
         folders: &folders_of(&files),
         except: &files,
+        whole_tree: true,
+        ..Reach::default()
     };
     let mut policy = Policy::new(&config).with_own_values(env, reach);
     if names == Names::Judge {

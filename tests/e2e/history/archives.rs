@@ -56,6 +56,18 @@ fn a_token_is_found_in_each_format_whatever_its_name() {
             "a!conf/app.py:2:5:",
         ),
         ("zip -qr - conf | cat > $OUT", "a!conf/app.py:2:5:"),
+        (
+            "zip -qr out.zip conf; (echo '#!/usr/bin/env python3'; cat out.zip) > $OUT",
+            "a!conf/app.py:2:5:",
+        ),
+        (
+            "zip -qr out.zip conf; (printf '#!/bin/sh\\nexit\\n'; cat out.zip) > in.zip; zip -qA in.zip; mv in.zip $OUT",
+            "a!conf/app.py:2:5:",
+        ),
+        (
+            "zip -q out.zip empty; (printf '#!/bin/sh'; cat conf/app.py out.zip) > $OUT",
+            "a:2:5:",
+        ),
         ("tar cf $OUT conf", "a!conf/app.py:2:5:"),
         ("tar czf $OUT conf", "a!conf/app.py:2:5:"),
         ("(gzip < empty; gzip < conf/app.py) > $OUT", "a:2:5:"),

@@ -232,3 +232,37 @@ fn a_scheduled_run_tells_of_a_new_leak_once() {
     sandbox.write("~/.claude/paste-cache/a.txt", github_token("second"));
     run().says("1 secret reached an agent");
 }
+
+#[test]
+fn a_secret_is_in_use_under_any_name_and_in_any_file() {
+    let token = github_token("in use");
+    let key = |lines: &[&str]| {
+        let body: String = lines
+            .iter()
+            .map(|seed| crate::support::fake::alphanumeric(seed, 64) + "\n")
+            .collect();
+        format!(
+            "-----BEGIN {0}-----\n{body}-----END {0}-----\n",
+            "PRIVATE KEY"
+        )
+    };
+    for (file, content, name) in [
+        (".env", format!("GH={token}\n"), json!("GH")),
+        ("one/two/three/.env", format!("GH={token}\n"), json!("GH")),
+        ("app/config.py", format!("hub = '{token}'\n"), json!(null)),
+        ("id_x.pem", key(&["1", "2", "3"]), json!(null)),
+        ("keys/short.pem", key(&["4"]), json!(null)),
+    ] {
+        let sandbox = Sandbox::with_repository();
+        sandbox.write(".gitignore", "*.pem\n");
+        let path = sandbox.write(file, &content);
+        Session::new(&sandbox).output(&content).save(TRANSCRIPT);
+        assert_eq!(
+            report(&sandbox)["leaks"][0]["in_use"],
+            json!([{"name": name, "file": path}]),
+            "{file}"
+        );
+        std::fs::remove_file(path).unwrap();
+        leaks(&sandbox, &[]).says("Not in your files now");
+    }
+}

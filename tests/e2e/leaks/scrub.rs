@@ -231,3 +231,15 @@ fn a_kill_at_any_point_leaves_each_file_whole_and_the_next_run_finishes() {
         files.len()
     );
 }
+
+#[test]
+fn a_value_whose_letters_a_program_escaped_is_listed_and_goes() {
+    let (sandbox, middle) = (Sandbox::new(), shapeless("escaped"));
+    sandbox.write(".env", format!("DB_PASSWORD=é{middle}\n"));
+    Session::new(&sandbox)
+        .output(&format!(r#"{{"got": "\u00e9{middle}"}}"#))
+        .save(TRANSCRIPT);
+    assert_eq!(listed(&sandbox), ["DB_PASSWORD"]);
+    leaks(&sandbox, &["--scrub"]).says("Scrubbed 1 file");
+    assert_eq!(holding(&sandbox, "~/.claude", &middle), [""; 0]);
+}

@@ -206,3 +206,30 @@ fn a_mistake_costs_its_own_key_and_a_lost_rule_fails_the_scan() {
         }
     }
 }
+
+#[test]
+fn one_item_in_the_place_of_a_list_is_a_list_of_one() {
+    let rule = |program: &str| {
+        format!("[bash.rules]\nprogram = '{program}'\nflags = '-f'\nmessage = 'Not here'\n")
+    };
+    let secret_rule = "[secrets.rules]\nid = 'acme'\npattern = 'acme-[0-9]+'\nkeywords = 'acme'\n";
+    let inline = "bash.rules = { program = 'make', message = 'Not here' }\n";
+    for rules in [
+        rule("make"),
+        rule("just") + &rule("make"),
+        inline.to_owned(),
+    ] {
+        let sandbox = Sandbox::with_repository();
+        sandbox.write(
+            ".hookward.toml",
+            format!("{rules}[secrets]\nallow_paths = 'b.txt'\n{secret_rule}"),
+        );
+        let call = sandbox.payload("Bash", serde_json::json!({"command": "make -f a"}));
+        sandbox
+            .hook("bash-guard", &call)
+            .denies("own-rule")
+            .never_says("config error");
+        sandbox.try_write("a.txt", "acme-4471").denies("acme");
+        sandbox.try_write("b.txt", "acme-4471").passes();
+    }
+}

@@ -213,6 +213,14 @@ fn a_value_is_read_out_of_every_form_of_line() {
         "export PORT=1 DB_PASSWORD=@ HOST=db",
         "PORT=1; export DB_PASSWORD='@';",
         "DB_PASSWORD=@ && export PORT=1",
+        "export X_TOKEN=@ && echo ok",
+        "export X_TOKEN=@||exit 1",
+        "export X_TOKEN=@; echo all is well",
+        "cd app && export X_TOKEN=@ > /dev/null",
+        "API_KEYS=aaaaBBB1234xx;@",
+        "API_KEYS=\"one; @; three\"",
+        "API_KEYS=\"one @\"",
+        "API_KEYS=one|@",
         "declare -x DB_PASSWORD=\"@\"",
         "typeset -gx DB_PASSWORD=$'@'",
         "readonly DB_PASSWORD=@",
@@ -313,4 +321,84 @@ fn the_last_file_of_a_large_commit_meets_the_env_file_beside_it() {
         .try_commit()
         .exits(1)
         .says("[known-secret]");
+}
+
+#[test]
+fn hidden_folders_and_the_usual_deep_places_are_sources() {
+    for folder in [
+        ".devcontainer",
+        ".secrets",
+        ".docker/php",
+        "backend/config",
+        "backend/src/main/resources",
+    ] {
+        let (sandbox, value) = (Sandbox::with_repository(), shapeless(folder));
+        sandbox.write("backend/pom.xml", "");
+        sandbox.write("backend/README.md", "");
+        sandbox.write(&format!("{folder}/.env"), format!("DB_PASSWORD={value}"));
+        sandbox
+            .try_write("a.txt", &format!("got {value}"))
+            .denies("known-secret")
+            .says(folder);
+    }
+}
+
+#[test]
+fn a_commit_knows_the_values_of_the_whole_tree_but_not_those_of_fixtures() {
+    let (sandbox, value) = (Sandbox::with_commit_scan(&[]), shapeless("deep"));
+    let line = format!("DB_PASSWORD={value}");
+    sandbox.write("one/two/three/tests/.env", &line);
+    sandbox.write("one/node_modules/two/.env", &line);
+    sandbox.stage("a.txt", &value).try_commit().success();
+    sandbox.write("one/two/three/four/.five/.env", &line);
+    sandbox
+        .stage("b.txt", &value)
+        .try_commit()
+        .exits(1)
+        .says("[known-secret]");
+}
+
+#[test]
+fn a_value_is_matched_with_its_letters_escaped() {
+    let (sandbox, middle) = (Sandbox::with_repository(), shapeless("letters"));
+    sandbox.write(".env", format!("DB_PASSWORD='é\"{middle}😀'"));
+    for text in [
+        format!(r#"\u00e9\"{middle}\ud83d\ude00"#),
+        format!(r"\u00E9\u0022{middle}\uD83D\uDE00"),
+        format!(r#"\\u00e9\\\"{middle}\\ud83d\\ude00"#),
+        format!(r#"\xc3\xa9"{middle}\xf0\x9f\x98\x80"#),
+    ] {
+        let redacted = Ran::of(
+            sandbox.command(binary("hookward")).arg("redact"),
+            format!("got {text} now"),
+        );
+        assert_eq!(redacted.stdout, "got [REDACTED:known-secret] now");
+    }
+}
+
+#[test]
+fn the_settings_and_commands_beside_a_value_are_not_taken() {
+    let (sandbox, value) = (Sandbox::with_repository(), shapeless("beside"));
+    sandbox.write(
+        ".env",
+        format!("DB_SECRET=Server=harbour-4471;Database=Lights-8812;Password={value}\nX_TOKEN={value}; run Harbour-4471x"),
+    );
+    sandbox
+        .try_write(
+            "a.txt",
+            "Server=harbour-4471 Database=Lights-8812 run Harbour-4471x",
+        )
+        .passes();
+}
+
+#[test]
+fn a_marker_in_a_cell_is_a_lost_value_whatever_the_other_cells_say() {
+    for row in ["a,@,b", "a\t@\tfor the build", "the bot of the team,\"@\""] {
+        let row = row.replace('@', &format!("[{}:github-pat]", "REDACTED"));
+        Sandbox::with_commit_scan(&[])
+            .stage("a.csv", &row)
+            .try_commit()
+            .exits(1)
+            .says("[redacted-value]");
+    }
 }

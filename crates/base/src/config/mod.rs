@@ -137,7 +137,15 @@ impl ConfigFile {
         }
     }
 
+    /// The whole file, or its first mistake. One item in the place of a list is none.
     pub fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, ConfigProblem> {
+        self.parse_strictly().or_else(|_| {
+            let (config, problems) = salvage::read(self);
+            problems.into_iter().next().map_or(Ok(config), Err)
+        })
+    }
+
+    fn parse_strictly<T: DeserializeOwned + Default>(&self) -> Result<T, ConfigProblem> {
         if self.text.is_empty() {
             return Ok(T::default());
         }
@@ -238,12 +246,13 @@ impl Config {
         path: PathBuf,
         count_rules: fn(&T) -> usize,
     ) -> (T, ConfigFile) {
-        let file = ConfigFile::read(path).unwrap_or_else(|problem| {
+        let mut file = ConfigFile::read(path).unwrap_or_else(|problem| {
             self.problems.push(problem);
             self.has_lost_rules = true;
             ConfigFile::default()
         });
-        let config = file.parse().unwrap_or_else(|_| {
+        let config = file.parse_strictly().unwrap_or_else(|_| {
+            file.text = salvage::with_list_headers(&file.text);
             let (config, problems) = salvage::read(&file);
             let written = file
                 .count_keys(&["pattern", "regex"])
@@ -283,7 +292,7 @@ mod tests {
             "[bash]",
             "[bash]\nproduction = ['other']",
             "[nonsense]\na = 1",
-            "[secrets]\nallow_paths = 'a'",
+            "[secrets]\nallow_paths = 1",
             "[secrets]\nallow_paths = ['a',\n  'b'",
             "[secrets]\nallow_paths = [\"a]",
             "[secrets\nallow_paths = ['a']",
@@ -347,7 +356,6 @@ mod tests {
             ("+'", "+"),
             ("secrets.", "secret."),
             ("]]", "]"),
-            ("[[secrets.rules]]", "[secrets.rules]"),
             ("[[secrets.rules]]", ""),
         ] {
             let config = project(format!("{}{RULE}", RULE.replace(right, wrong)));

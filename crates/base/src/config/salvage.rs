@@ -16,6 +16,8 @@ const MAX_INNER_KEYS: usize = 100;
 const MAX_REPARSED_BYTES: usize = 8 << 20;
 /// What a line inside a list starts with.
 const IN_LIST_STARTS: &str = "\"'{}],#0123456789";
+/// The lists of tables, as people write their headers by mistake.
+const LIST_HEADERS: [&str; 3] = ["[bash.rules]", "[secrets.rules]", "[secrets.allow]"];
 /// A rule still stops what it names without these, so they get a stand-in.
 const LABELS: [(&str, &str); 2] = [
     ("id", "own-rule"),
@@ -135,6 +137,14 @@ pub(super) fn read<T: DeserializeOwned + Default>(file: &ConfigFile) -> (T, Vec<
             Ok(config) => return (config, problems),
             Err(error) => error,
         };
+        let wants_list = error.message().ends_with("expected a sequence");
+        if wants_list
+            && error
+                .span()
+                .is_some_and(|span| make_list(document.get_mut(), &span))
+        {
+            continue;
+        }
         problems.push(file.problem_of(&error));
         if !error
             .span()
@@ -144,6 +154,41 @@ pub(super) fn read<T: DeserializeOwned + Default>(file: &ConfigFile) -> (T, Vec<
         }
     }
     (T::default(), problems)
+}
+
+/// `text` with both brackets around each header of a list, so that a second such table is not a repeat.
+pub(super) fn with_list_headers(text: &str) -> String {
+    let mend_line = |line: &str| {
+        let header = LIST_HEADERS
+            .iter()
+            .find(|header| line.trim_start().starts_with(**header));
+        header.map_or_else(
+            || line.to_owned(),
+            |header| line.replacen(header, &format!("[{header}]"), 1),
+        )
+    };
+    text.split_inclusive('\n').map(mend_line).collect()
+}
+
+/// Makes the string or table at `span` a list of one.
+fn make_list(table: &mut DeTable, span: &Range<usize>) -> bool {
+    table.iter_mut().any(|(_, value)| {
+        let is_single = matches!(value.get_ref(), DeValue::String(_) | DeValue::Table(_));
+        if is_single && value.span() == *span {
+            *value.get_mut() = DeValue::Array([value.clone()].into_iter().collect());
+            return true;
+        }
+        match value.get_mut() {
+            DeValue::Table(inner) => make_list(inner, span),
+            DeValue::Array(items) => {
+                (0..items.len()).any(|index| match items.as_mut()[index].get_mut() {
+                    DeValue::Table(inner) => make_list(inner, span),
+                    _ => false,
+                })
+            }
+            _ => false,
+        }
+    })
 }
 
 /// Takes out the innermost key, or table in a list, that the mistake at `span` is in.

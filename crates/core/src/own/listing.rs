@@ -53,6 +53,7 @@ impl OwnValues {
             root: PathBuf::new(),
             committed: Box::new(|_| None),
             ignored_names: Vec::new(),
+            any_name: false,
             candidates,
             plain,
             base64: OnceLock::new(),

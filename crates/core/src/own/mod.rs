@@ -22,6 +22,7 @@ pub use self::listing::OwnSecret;
 use self::needles::Needles;
 use self::pieces::pieces;
 use self::readings::{inner_values, percent_decoded, readings};
+pub use self::sources::is_tool_folder;
 use super::bytes::{Bytes, is_base64_byte, stretches};
 use super::named::variable::{is_kept_secret, mentions_secret};
 use super::placeholder::is_stand_in;
@@ -64,6 +65,7 @@ pub struct OwnValues {
     root: PathBuf,
     committed: Committed,
     ignored_names: Vec<String>,
+    any_name: bool,
     candidates: Vec<Candidate>,
     plain: Needles,
     base64: OnceLock<Needles>,
@@ -75,6 +77,10 @@ pub struct Reach<'a> {
     pub folders: &'a [&'a Path],
     /// Files that are being scanned themselves. Their values would only be found where they are defined.
     pub except: &'a [PathBuf],
+    /// Look in all of the project's folders, which takes too long for a hook on a tool call.
+    pub whole_tree: bool,
+    /// Also take a value whose format alone makes it secret, in order to say where it is kept.
+    pub any_name: bool,
 }
 
 impl OwnValues {
@@ -84,6 +90,7 @@ impl OwnValues {
             root: config.root.clone(),
             committed,
             ignored_names: config.user.secrets.ignore_names.clone(),
+            any_name: reach.any_name,
             candidates: Vec::new(),
             plain: Needles::default(),
             base64: OnceLock::new(),
@@ -97,7 +104,7 @@ impl OwnValues {
                 .filter(|_| !reach.except.contains(file))
                 .map(|content| decode(&content).into_owned())
         };
-        let mut files = sources::files(&config.root, reach.folders, env.home().ok());
+        let mut files = sources::files(&config.root, reach, env.home().ok());
         let listed = config
             .user
             .secrets
@@ -139,7 +146,7 @@ impl OwnValues {
             self.add(&Assignment { name, value }, file, depth + 1);
         }
         // Under any other name, only a format could make it secret, and formats are found anyway.
-        let wholes = if mentions_secret(name) {
+        let wholes = if self.any_name || mentions_secret(name) {
             readings(assigned)
         } else {
             Vec::new()
@@ -237,7 +244,7 @@ impl OwnValues {
         };
         let by_name = match candidate.is_part {
             true => is_url_password() && is_kept_secret("password", value.as_bytes()),
-            false => is_kept_secret(name, value.as_bytes()),
+            false => mentions_secret(name) && is_kept_secret(name, value.as_bytes()),
         };
         let by_engine = || {
             let findings = scan(format!("{name}=\"{assigned}\"").as_bytes());

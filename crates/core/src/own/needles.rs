@@ -43,9 +43,12 @@ impl Needles {
         }
     }
 
-    /// Adds `value` as it is, and percent-encoded.
+    /// Adds `value` as it is, percent-encoded, and with its letters beyond ASCII escaped.
     pub(super) fn add(&mut self, value: &[u8], owner: usize) {
         self.add_exact(value.to_vec(), owner);
+        if !value.is_ascii() {
+            self.add_escaped(&String::from_utf8_lossy(value), owner);
+        }
         // The scanner decodes escaped ASCII by itself; that leaves other bytes, and "+" for a space.
         if value.iter().any(|byte| !byte.is_ascii_graphic()) {
             for space in ["+", "%20"] {
@@ -61,6 +64,35 @@ impl Needles {
                     owner,
                 );
             }
+        }
+    }
+
+    /// As JSON writers spell them, in either case, and as Python prints bytes.
+    fn add_escaped(&mut self, value: &str, owner: usize) {
+        let spellings: [fn(&str) -> String; 3] = [
+            |letter| {
+                letter
+                    .encode_utf16()
+                    .map(|unit| format!("\\u{unit:04x}"))
+                    .collect()
+            },
+            |letter| {
+                letter
+                    .encode_utf16()
+                    .map(|unit| format!("\\u{unit:04X}"))
+                    .collect()
+            },
+            |letter| letter.as_bytes().escape_ascii().to_string(),
+        ];
+        for escape in spellings {
+            let spell = |letter: char| match letter.is_ascii() {
+                true => letter.to_string(),
+                false => escape(letter.encode_utf8(&mut [0; 4])),
+            };
+            self.add_exact(
+                value.chars().map(spell).collect::<String>().into_bytes(),
+                owner,
+            );
         }
     }
 

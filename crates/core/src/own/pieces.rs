@@ -1,4 +1,4 @@
-//! The values inside a value: before a shell's `;`, in a default, a JSON object or a list.
+//! The values inside a value: before a shell's `;` or `&&`, in a default, a JSON object or a list.
 
 use serde_json::Value;
 
@@ -26,8 +26,8 @@ pub(super) fn pieces(name: &str, assigned: &str) -> Vec<(String, String)> {
     }
     let mut add =
         |name: &str, value: &str| pieces.push((name.to_owned(), unquoted(value).to_owned()));
-    let first_statement = assigned[..next_statement(assigned).unwrap_or(assigned.len())]
-        .trim_end_matches([' ', '\t', ';', '&', '"']);
+    let first_statement =
+        assigned[..statement_end(assigned)].trim_end_matches([' ', '\t', ';', '&', '"']);
     if first_statement.len() < assigned.len() {
         add(name, first_statement);
     } else if let Some(default) = shell_default(assigned) {
@@ -35,7 +35,7 @@ pub(super) fn pieces(name: &str, assigned: &str) -> Vec<(String, String)> {
     } else if let Some(string) = assigned.strip_prefix("$'") {
         add(name, string);
     } else {
-        for item in list_items(assigned) {
+        for item in list_items(name, assigned) {
             add(singular(name), item);
             // `user:password`, or a key after its id.
             if let Some((_, secret)) = item
@@ -47,6 +47,17 @@ pub(super) fn pieces(name: &str, assigned: &str) -> Vec<(String, String)> {
         }
     }
     pieces
+}
+
+/// Where a shell would stop reading the value. A `;` alone may also part the items of a list.
+fn statement_end(assigned: &str) -> usize {
+    let is_operator = |pair: &[u8; 2]| matches!(pair, b"&&" | b"||" | [b' ', b'&' | b'|' | b'>']);
+    let operator = assigned.as_bytes().array_windows().position(is_operator);
+    operator
+        .into_iter()
+        .chain(next_statement(assigned))
+        .min()
+        .unwrap_or(assigned.len())
 }
 
 /// The password in the base64 `user:password` that Docker and npm store.
@@ -105,15 +116,29 @@ fn shell_default(assigned: &str) -> Option<&str> {
 }
 
 /// Nothing for a value that is no list.
-fn list_items(assigned: &str) -> Vec<&str> {
+fn list_items<'a>(name: &str, assigned: &'a str) -> Vec<&'a str> {
     let in_brackets = assigned
         .strip_prefix(['(', '['])
         .and_then(|rest| rest.strip_suffix([')', ']']));
     match in_brackets {
         Some(array) => array.split([',', ' ']).collect(),
         None if assigned.contains(',') => assigned.split(',').collect(),
+        None if assigned.contains(';') => between_semicolons(assigned),
+        None if singular(name) != name && assigned.contains([' ', '|', '\n']) => {
+            assigned.split([' ', '|', '\n']).collect()
+        }
         None => Vec::new(),
     }
+}
+
+/// The single words. More words are a shell's next command, and fields are a connection string's settings.
+fn between_semicolons(assigned: &str) -> Vec<&str> {
+    let is_field = |item: &&str| item.trim_end_matches('=').contains('=');
+    let (fields, mut items): (Vec<_>, Vec<_>) =
+        assigned.split(';').map(str::trim).partition(is_field);
+    let is_connection_string = fields.len() > 1;
+    items.retain(|item| !is_connection_string && !item.contains(' '));
+    items
 }
 
 fn unquoted(value: &str) -> &str {

@@ -1,7 +1,7 @@
 //! Where the user's values are kept. Only regular files are opened: some `.env` files are pipes.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,7 @@ use hookward_base::paths::{is_repository_root, normalize};
 use hookward_base::platform::folder::{self, Kind};
 use hookward_base::platform::path_from_bytes;
 
+use super::Reach;
 use crate::bytes::Bytes;
 use crate::secret_files::is_env_file;
 
@@ -29,9 +30,16 @@ const CREDENTIAL_FILES: [&str; 12] = [
     ".vault-token",
 ];
 /// A monorepo keeps its parts, each with a `.env` of its own, below folders with these names.
-const GROUP_NAMES: &str = "apps libs modules packages projects services";
+const GROUP_NAMES: &str = ".devcontainer .docker apps libs modules packages projects services";
 /// These hold many folders, and no parts of the project.
 const NOT_GROUPS: &str = "assets build dist doc docs example examples fixtures out public static target test testdata tests vendor venv";
+/// Tools fill these, and nobody keeps a file of their own there.
+const TOOL_FOLDERS: &str = ".cache .git .gradle .hg .jj .mypy_cache .next .nuxt .pytest_cache .ruff_cache .svn \
+    .terraform .tox .turbo .venv .yarn __pycache__ node_modules site-packages";
+/// A part such as `backend` may keep its `.env` in one of these.
+const INNER_FOLDERS: &str = "api app conf config docker env server src";
+/// Where a part that Maven or Gradle builds keeps it.
+const JVM_FILES: [&str; 2] = ["src/main/resources/.env", "src/main/resources/.env.local"];
 /// After so many files, a folder's listing gives way to trying the usual names.
 const MAX_FILES: usize = 64;
 /// The same for the top folder, and for those on the way to the file in question.
@@ -39,15 +47,21 @@ const MAX_FILES_NEARBY: usize = 512;
 const USUAL_NAMES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
 /// Listing more parts than this would be noticed on every call.
 const MAX_PARTS: usize = 1024;
+/// A search of the whole tree takes the folders nearest the top, up to this many.
+const MAX_FOLDERS: usize = 4096;
 const MAX_LINK_BYTES: u64 = 4096;
 
-/// The environment files of `root` and its parts, of every folder from there down to each of `folders`, and of the
+/// The environment files of `root` and its parts, of every folder from there down to each folder in `reach`, and of the
 /// projects that it belongs to; then the credential files in `home`. The project's own `.env` comes first, so that
 /// it is the one named.
-pub(super) fn files(root: &Path, folders: &[&Path], home: Option<&Path>) -> Vec<PathBuf> {
-    let mut found = Found::default();
+pub(super) fn files(root: &Path, reach: Reach, home: Option<&Path>) -> Vec<PathBuf> {
+    let holds_home = home.is_some_and(|home| home.starts_with(root));
+    let mut found = Found {
+        whole_tree: reach.whole_tree && !holds_home,
+        ..Found::default()
+    };
     found.add_project(root);
-    for folder in folders {
+    for folder in reach.folders {
         let steps = if folder.starts_with(root) {
             usize::MAX
         } else {
@@ -91,6 +105,7 @@ fn main_worktree(root: &Path) -> Option<PathBuf> {
 
 #[derive(Default)]
 struct Found {
+    whole_tree: bool,
     files: Vec<PathBuf>,
     /// The files above, and the folders listed so far.
     seen: BTreeSet<OsString>,
@@ -100,7 +115,7 @@ struct Found {
 
 #[derive(Default)]
 struct Listing {
-    /// Only the visible ones.
+    /// Without those of tools.
     subfolders: Vec<PathBuf>,
     files: usize,
 }
@@ -122,7 +137,7 @@ impl Found {
         }
     }
 
-    /// Lists `root`, its subfolders, and below them only the folders that group a monorepo's parts.
+    /// Lists `root`, its subfolders, and below them the folders that group a monorepo's parts, or else the whole tree.
     fn add_project(&mut self, root: &Path) {
         let mut pending: VecDeque<_> = self
             .list(root, MAX_FILES_NEARBY)
@@ -130,13 +145,27 @@ impl Found {
             .into_iter()
             .map(|folder| (folder, 1))
             .collect();
-        for _ in 0..MAX_PARTS {
+        let (max_folders, max_files) = match self.whole_tree {
+            true => (MAX_FOLDERS, MAX_FILES_NEARBY),
+            false => (MAX_PARTS, MAX_FILES),
+        };
+        for _ in 0..max_folders {
             let Some((folder, depth)) = pending.pop_front() else {
                 return;
             };
-            let listing = self.list(&folder, MAX_FILES);
-            if is_group(&folder, &listing, depth) {
-                pending.extend(listing.subfolders.into_iter().map(|part| (part, depth + 1)));
+            let listing = self.list(&folder, max_files);
+            let has_parts = is_group(&folder, &listing, depth);
+            let is_searched = self.whole_tree && is_source_folder(&folder);
+            for inner in listing.subfolders {
+                let is_part = has_parts && !name_of(&inner).starts_with(b".");
+                if is_part || (is_searched && !name_of(&inner).is_one_of(NOT_GROUPS)) {
+                    pending.push_back((inner, depth + 1));
+                } else if depth == 1
+                    && name_of(&inner).is_one_of(INNER_FOLDERS)
+                    && is_source_folder(&folder)
+                {
+                    self.try_names(&inner, &[".env"]);
+                }
             }
         }
     }
@@ -147,16 +176,17 @@ impl Found {
         if !self.seen.insert(folder.into()) {
             return listing;
         }
-        let mut names = Vec::new();
+        let (mut names, mut is_jvm_project) = (Vec::new(), false);
         let listed = folder::list(folder, |name, kind| {
             let bytes = name.as_encoded_bytes();
             let is_hidden = bytes.starts_with(b".");
             if kind != Kind::Folder {
                 listing.files += 1;
+                is_jvm_project |= bytes == b"pom.xml" || bytes.starts_with(b"build.gradle");
                 if (is_hidden || bytes.ends_with(b".env")) && holds_variables(Path::new(name)) {
                     names.push(folder.join(name));
                 }
-            } else if !is_hidden && name != "node_modules" {
+            } else if !is_tool_folder(name) {
                 listing.subfolders.push(folder.join(name));
             }
             listing.files < max_files && listing.subfolders.len() < MAX_PARTS
@@ -167,14 +197,18 @@ impl Found {
         if listed.is_err() || listing.files == max_files {
             self.try_names(folder, &USUAL_NAMES);
         }
+        if is_jvm_project {
+            self.try_names(folder, &JVM_FILES);
+        }
         listing
     }
 }
 
 /// Whether `folder`, which is `depth` steps below the project's top, may hold its parts.
 fn is_group(folder: &Path, listing: &Listing, depth: usize) -> bool {
-    let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+    let name = name_of(folder);
     let is_shaped_like_one = match depth {
+        1 if name.starts_with(b".") => false,
         1 => listing.subfolders.len() > listing.files,
         // `packages/@scope/part`, `services/team/part`
         2 => listing.files == 0,
@@ -184,6 +218,24 @@ fn is_group(folder: &Path, listing: &Listing, depth: usize) -> bool {
         true => !name.is_one_of(NOT_GROUPS),
         false => name.is_one_of(GROUP_NAMES),
     }
+}
+
+/// Whether the folders in `folder` are the project's own work. A hidden one may hold other checkouts.
+fn is_source_folder(folder: &Path) -> bool {
+    let name = name_of(folder);
+    match name.starts_with(b".") {
+        true => name.is_one_of(GROUP_NAMES),
+        false => !name.is_one_of(NOT_GROUPS),
+    }
+}
+
+/// Whether a folder of this name holds only what a tool fetched or made.
+pub fn is_tool_folder(name: &OsStr) -> bool {
+    name.as_encoded_bytes().is_one_of(TOOL_FOLDERS)
+}
+
+fn name_of(folder: &Path) -> &[u8] {
+    folder.file_name().unwrap_or_default().as_encoded_bytes()
 }
 
 fn holds_variables(name: &Path) -> bool {

@@ -15,6 +15,8 @@ pub(crate) enum Format {
     Tar,
     /// Also jar, wheel, Office Open XML and OpenDocument.
     Zip,
+    /// A script of this length with a zip file behind it: `.pyz`, `.pex` or a jar that runs itself.
+    ScriptAndZip(usize),
     Sqlite,
     /// Binary, with its text stored as it is: `.doc`, `.xls`, `.ppt` and SQLite's write-ahead log.
     PlainStrings,
@@ -43,6 +45,9 @@ impl Format {
             [0xd0, 0xcf, 0x11, 0xe0, ..] | [0x37, 0x7f, 0x06, 0x82 | 0x83, ..] => {
                 Self::PlainStrings
             }
+            [b'#', b'!', ..] if zip_after_text(start).is_some() => {
+                Self::ScriptAndZip(zip_after_text(start)?)
+            }
             _ if start.starts_with(b"SQLite format 3\0") => Self::Sqlite,
             _ if matches!(
                 start.get(TAR_MAGIC_OFFSET..)?.first_chunk()?,
@@ -54,6 +59,12 @@ impl Format {
             _ => return None,
         })
     }
+}
+
+/// Where a zip file starts that only text comes before. Its first header holds a NUL, which text does not.
+fn zip_after_text(start: &[u8]) -> Option<usize> {
+    let text = &start[..memchr::memchr(0, start)?];
+    memchr::memmem::rfind(text, b"PK\x03\x04")
 }
 
 impl Compression {

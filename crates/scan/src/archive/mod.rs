@@ -202,6 +202,11 @@ impl Unpacker<'_> {
             }
             Format::Tar => self.open_tar(&mut input, &inner),
             Format::Zip => self.open_zip(&held(input)?, &inner),
+            Format::ScriptAndZip(script_length) => {
+                let content = held(input)?;
+                self.scan(&mut &content[..script_length], member)?;
+                self.open_zip(&content, &inner)
+            }
             Format::Sqlite => self.open_database(&held(input)?, &inner),
             Format::PlainStrings => self.scan(&mut input, member),
         }

@@ -100,6 +100,8 @@ fn outgoing_policy<'a>(
     let reach = Reach {
         folders: &folders_of(&files),
         except: &files,
+        whole_tree: true,
+        ..Reach::default()
     };
     Policy::new(config).with_own_values_as_of(env, reach, Box::new(committed))
 }

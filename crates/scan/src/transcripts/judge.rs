@@ -15,11 +15,13 @@ use super::committed::{Excuse, excuse_in_file, files_holding};
 use super::inventory::Inventory;
 use super::keys::KeyBody;
 use super::search::{ByValue, Sightings};
-use super::{Leak, LeftOut, Projects, Use};
+use super::{Leak, LeftOut, Projects, Use, on_disk};
 use crate::Policy;
 
 /// A shorter value may start another by chance.
 const SHORTEST_CUT_COPY: usize = 16;
+/// A shorter text turns up in some file by chance.
+const SHORTEST_TO_SEARCH: usize = 12;
 /// A value that more files hold is judged by this many.
 const MAX_FILES_JUDGED: usize = 5;
 
@@ -28,8 +30,8 @@ struct Secret<'a> {
     values: Vec<Vec<u8>>,
     /// The user's variables that hold it.
     variables: Vec<&'a OwnSecret>,
-    /// The committed files that hold it, with nothing to excuse it.
-    committed: Vec<Use>,
+    /// The other files that hold it, on disk or in the last commit.
+    holders: Vec<Use>,
     excuse: Option<Excuse>,
 }
 
@@ -53,6 +55,7 @@ pub(super) fn leaks_among(
             judge_in_project(open, projects, project);
         }
     }
+    add_holders_on_disk(&mut secrets, inventory);
     let count = |excuse| {
         secrets
             .iter()
@@ -93,7 +96,7 @@ fn one_for_each_secret(sightings: ByValue, own: &[OwnSecret]) -> Vec<Secret<'_>>
             seen,
             values: vec![value],
             variables,
-            committed: Vec::new(),
+            holders: Vec::new(),
             excuse: None,
         };
         match by_identity.get_mut(&identity) {
@@ -145,10 +148,25 @@ fn judge_in_project(secrets: Vec<&mut Secret>, projects: &Projects, project: usi
                 .take(MAX_FILES_JUDGED)
                 .find_map(|file| excuse_in(file)),
         };
-        secret.committed.extend(files.iter().map(|file| Use {
+        secret.holders.extend(files.iter().map(|file| Use {
             name: None,
             file: Some(policy.root().join(file)),
         }));
+    }
+}
+
+/// A secret that no variable holds may still be in use: in source code, a key file or another project.
+fn add_holders_on_disk(secrets: &mut [Secret], inventory: &Inventory) {
+    let (mut open, texts): (Vec<_>, Vec<_>) = secrets
+        .iter_mut()
+        .filter(|it| it.excuse.is_none() && it.variables.is_empty())
+        .filter_map(|it| it.text_on_disk().map(|text| (it, text)))
+        .unzip();
+    for (index, file) in on_disk::files_holding(inventory, &texts) {
+        open[index].holders.push(Use {
+            name: None,
+            file: Some(file),
+        });
     }
 }
 
@@ -168,6 +186,19 @@ impl Secret<'_> {
             .or(str::from_utf8(value).ok())
             .map(str::to_owned);
         line.filter(|it| !it.is_empty() && !it.contains('\n'))
+    }
+
+    /// A short key is known by its longest line.
+    fn text_on_disk(&self) -> Option<String> {
+        let longest_line = || {
+            let lines = str::from_utf8(self.seen.finding.value())
+                .ok()?
+                .split_whitespace();
+            lines.max_by_key(|line| line.len()).map(str::to_owned)
+        };
+        self.line_to_search()
+            .or_else(longest_line)
+            .filter(|text| text.len() >= SHORTEST_TO_SEARCH)
     }
 
     /// What can be told without asking git.
@@ -192,7 +223,7 @@ impl Secret<'_> {
             seen,
             mut values,
             variables,
-            committed,
+            holders,
             ..
         } = self;
         let mut in_use = Vec::new();
@@ -206,7 +237,11 @@ impl Secret<'_> {
             }
             values.push(variable.value.clone().into_bytes());
         }
-        in_use.extend(committed);
+        for place in holders {
+            if !in_use.contains(&place) {
+                in_use.push(place);
+            }
+        }
         Leak {
             rule: variables
                 .first()

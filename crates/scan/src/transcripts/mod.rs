@@ -8,6 +8,7 @@ mod inventory;
 mod json_text;
 mod judge;
 mod keys;
+mod on_disk;
 mod replace;
 pub mod schedule;
 mod scrub;
@@ -52,7 +53,7 @@ pub struct Leak {
 /// Where a secret is kept now.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Use {
-    /// `None` in a committed file that is no list of variables.
+    /// `None` in a file that is no list of variables.
     pub name: Option<String>,
     /// `None` for the environment.
     pub file: Option<PathBuf>,
@@ -131,6 +132,8 @@ impl<'a> Projects<'a> {
         for (config, folders) in configs.iter().zip(folders).chain([(&of_home, Vec::new())]) {
             let reach = Reach {
                 folders: &folders,
+                whole_tree: true,
+                any_name: true,
                 ..Reach::default()
             };
             let for_git = env.clone();

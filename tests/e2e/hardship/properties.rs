@@ -85,3 +85,13 @@ fn of_the_scanner() {
 fn of_the_settings_reader() {
     holds("settings", readers::settings::check, 500);
 }
+
+#[test]
+fn of_the_archive_reader() {
+    holds("archive", readers::archive::check, 400);
+}
+
+#[test]
+fn of_the_transcript_reader() {
+    holds("transcript", readers::transcript::check, 100);
+}

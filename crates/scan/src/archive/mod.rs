@@ -279,7 +279,10 @@ impl Unpacker<'_> {
             }
             self.visit(archive, &name, |this, member| {
                 let mut file = this.progress.count(zip.by_index(index)?, member.place);
-                if !(is_document && name.ends_with(".xml")) {
+                // Shared strings are read in their cells. As a list, they would pass for one column.
+                let is_page =
+                    is_document && name.ends_with(".xml") && name != office::SHARED_STRINGS;
+                if !is_page {
                     return this.read(&mut file, member);
                 }
                 let xml = held(file)?;

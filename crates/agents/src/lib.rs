@@ -25,7 +25,7 @@ mod verdict;
 
 pub use agent::{Abilities, Agent, Syntax};
 pub use change::{Action, Change, NewText};
-pub use clients::{AGENTS, CLAUDE, is_started_by_agent};
+pub use clients::{AGENTS, BASIC_ENTRIES, CLAUDE, is_started_by_agent};
 pub use event::{
     Dialect, Event, Kind, Output, Passage, Prompt, Search, ToolCall, ToolKind, ToolUse,
 };

@@ -10,7 +10,7 @@ mod anchor;
 mod bytes;
 mod catalogue;
 mod emit;
-#[path = "../src/formats/grams.rs"]
+#[path = "../src/grams.rs"]
 mod grams;
 #[path = "../src/named/name/mod.rs"]
 mod name;
@@ -22,11 +22,6 @@ mod randomness;
 #[path = "../src/reason.rs"]
 mod reason;
 mod vocabulary;
-
-/// Where the shared files expect `grams`.
-mod formats {
-    pub(crate) use crate::grams;
-}
 
 use std::error::Error;
 use std::io::Write;

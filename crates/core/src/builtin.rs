@@ -186,7 +186,11 @@ impl Plan {
     pub(super) fn decode(&self, text: &[u8], findings: &mut Vec<Finding>) -> Decoded {
         let mut decoded = Decoded::default();
         escapes::decode(text, &self.escapes, &mut decoded);
-        base64::decode_runs(text, &self.jumbled_runs, &mut decoded, findings);
+        base64::decode_runs(text, &self.jumbled_runs, &mut decoded, |run, bytes| {
+            if private_key::is_binary_key(bytes) {
+                findings.push(private_key::finding(run.clone(), bytes));
+            }
+        });
         decoded
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::formats::grams::TOKEN_SYMBOLS;
+use super::grams::TOKEN_SYMBOLS;
 
 /// The most that is looked at on either side of a place when "its line" is wanted.
 const LINE_REACH: usize = 1024;

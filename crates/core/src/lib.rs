@@ -12,6 +12,7 @@ mod encoding;
 mod explain;
 mod finding;
 mod formats;
+mod grams;
 mod markers;
 mod named;
 mod origin;
@@ -27,6 +28,7 @@ mod scanner;
 mod secret_contents;
 pub mod secret_files;
 mod stream;
+mod structure;
 mod tables;
 #[cfg(test)]
 pub(crate) mod tests;

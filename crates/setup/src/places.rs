@@ -33,7 +33,7 @@ pub(crate) struct Places {
 impl Places {
     pub(crate) fn of(env: &Environment) -> Result<Self, NoHome> {
         let (state, data, claude) = (env.state_dir()?, env.data_dir()?, env.claude_dir()?);
-        let managed = if cfg!(target_os = "macos") {
+        let managed = if hookward_base::platform::IS_MACOS {
             "/Library/Application Support/ClaudeCode/managed-settings.json"
         } else {
             "/etc/claude-code/managed-settings.json"

@@ -9,7 +9,7 @@ mod opencode;
 
 use hookward_base::Environment;
 
-pub use self::claude::CLAUDE;
+pub use self::claude::{BASIC_ENTRIES, CLAUDE};
 use crate::agent::Agent;
 use crate::payload::Payload;
 

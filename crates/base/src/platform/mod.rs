@@ -17,6 +17,8 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 pub use std::os::unix::fs::symlink;
 
+pub const IS_MACOS: bool = cfg!(target_os = "macos");
+
 /// The path that git or an archive spells with these bytes, which need not be UTF-8.
 pub fn path_from_bytes(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))

@@ -7,9 +7,7 @@ use base64::alphabet::{STANDARD, URL_SAFE};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::Decoded;
-use crate::Finding;
 use crate::bytes::{Bytes, is_base64_byte, stretches};
-use crate::places::private_key;
 
 /// Shorter text cannot hold a secret and its name or prefix.
 const MIN_ENCODED: usize = 24;
@@ -32,12 +30,12 @@ pub(crate) fn decode(encoded: &[u8]) -> Vec<u8> {
         .unwrap_or_default()
 }
 
-/// Adds the text encoded in `runs` to `decoded`, and reports the keys among them.
+/// Adds the text encoded in `runs` to `decoded`, and shows `on_each` every run with its bytes.
 pub(crate) fn decode_runs(
     text: &[u8],
     runs: &[Range<usize>],
     decoded: &mut Decoded,
-    findings: &mut Vec<Finding>,
+    mut on_each: impl FnMut(&Range<usize>, &[u8]),
 ) {
     let mut done = 0;
     for stretch in runs
@@ -71,9 +69,7 @@ pub(crate) fn decode_runs(
             }
         }
         let bytes = pieces.concat();
-        if private_key::is_binary_key(&bytes) {
-            findings.push(private_key::finding(whole.clone(), &bytes));
-        }
+        on_each(&whole, &bytes);
         done = whole.end;
     }
 }

@@ -1,19 +1,18 @@
 //! Credentials that are known by their own shape.
 
-pub(super) mod grams;
 pub(super) mod matcher;
-pub(super) mod structure;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use self::grams::{FILTER_BITS_LOG2, GRAM, filter_slot};
 use self::matcher::Matcher;
 use super::bytes::{Bytes, is_token_byte};
+use super::grams::{FILTER_BITS_LOG2, GRAM, filter_slot};
 use super::named::judge::public;
 use super::placeholder::is_made_up;
 use super::randomness::{is_irregular, reads_as_words};
 use super::reason::Reason;
+use super::structure;
 use super::tables::{GRAM_FILTER, GRAM_SHAPES, GRAMS, RULES, SHAPES, STEPS, Shape};
 use super::verdict::{Verdict, Verdicts};
 use super::vocabulary::List;

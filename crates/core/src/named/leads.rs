@@ -8,7 +8,7 @@ use super::read::table::MAX_PREAMBLE;
 use crate::bytes::{
     Bytes, is_base64_byte, is_name_byte, is_quote, is_token_byte, is_word_byte, stretches, word_at,
 };
-use crate::formats::grams::MIN_RUN;
+use crate::grams::MIN_RUN;
 use crate::randomness::is_jumbled;
 use crate::vocabulary::List;
 

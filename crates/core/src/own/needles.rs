@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
 
-use crate::formats::grams::{GRAM, filter_slot};
+use crate::grams::{GRAM, filter_slot};
 
 const STRIDE: usize = 8;
 /// Any stretch of this length covers a whole sample.

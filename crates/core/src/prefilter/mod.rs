@@ -10,7 +10,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use self::block::{BATCH, BLOCK, Masks};
 use super::bytes::{Bytes, is_token_byte};
-use super::formats::grams::MIN_RUN;
+use super::grams::MIN_RUN;
 use super::randomness::{LONG_NUMBER, LONG_WORD};
 
 #[derive(Debug, Default, PartialEq)]

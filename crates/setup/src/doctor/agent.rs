@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use hookward_agents::BASIC_ENTRIES;
 use hookward_base::process::on_path;
 use hookward_base::text::printable_path;
 
@@ -14,21 +15,6 @@ use crate::binaries::AGENT_HOOKS;
 pub(super) const REGISTERED_TWICE: &str = "registered-twice";
 pub(super) const PLUGIN_MISSING: &str = "plugin-missing";
 const PLUGIN: &str = "the hookward plugin";
-/// What every release has registered: hook, event and tools. An install that lacks only other entries is
-/// out of date, not broken.
-const BASIC_ENTRIES: [(&str, &str, &str); 7] = [
-    (
-        "secret-scan",
-        "PreToolUse",
-        "Write Edit NotebookEdit Read Grep WebFetch WebSearch mcp__.*",
-    ),
-    ("secret-scan", "PostToolUse", "*"),
-    ("secret-scan", "UserPromptSubmit", "*"),
-    ("bash-guard", "PreToolUse", "Bash Monitor PowerShell"),
-    ("memory-gate", "PreToolUse", "Write Edit"),
-    ("memory-gate", "PostToolUse", "Write Edit"),
-    ("memory-gate", "SessionStart", "*"),
-];
 
 /// One of our hooks that the client would run.
 struct Active<'a> {

@@ -34,7 +34,7 @@ pub enum Scheduler {
 }
 
 impl Scheduler {
-    pub const NATIVE: Self = if cfg!(target_os = "macos") {
+    pub const NATIVE: Self = if hookward_base::platform::IS_MACOS {
         Self::Launchd
     } else {
         Self::Systemd

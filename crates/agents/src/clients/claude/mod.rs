@@ -16,6 +16,22 @@ use crate::protocol::{Answer, EVENT_FIELD, Moment, Protocol, mentions, moment_na
 use crate::tools::{Resolve, Tools};
 use crate::verdict::{Response, Verdict};
 
+/// What every release has registered: hook, event and tools. An install that lacks only other entries is
+/// out of date, not broken.
+pub const BASIC_ENTRIES: [(&str, &str, &str); 7] = [
+    (
+        "secret-scan",
+        "PreToolUse",
+        "Write Edit NotebookEdit Read Grep WebFetch WebSearch mcp__.*",
+    ),
+    ("secret-scan", "PostToolUse", "*"),
+    ("secret-scan", "UserPromptSubmit", "*"),
+    ("bash-guard", "PreToolUse", "Bash Monitor PowerShell"),
+    ("memory-gate", "PreToolUse", "Write Edit"),
+    ("memory-gate", "PostToolUse", "Write Edit"),
+    ("memory-gate", "SessionStart", "*"),
+];
+
 pub static CLAUDE: Agent = Agent {
     id: "claude",
     name: "Claude Code",

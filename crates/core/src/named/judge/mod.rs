@@ -14,7 +14,7 @@ use super::read::Site;
 use super::read::literal::{Form, Literal, Tie, open_quote};
 use super::{MAX_NAME, vendors};
 use crate::bytes::{Bytes, is_name_byte, is_token_byte, is_word_byte, words};
-use crate::formats::grams::MIN_RUN;
+use crate::grams::MIN_RUN;
 use crate::randomness::{is_jumbled, is_random, is_uuid, looks_typed, reads_as_words};
 use crate::reason::Reason;
 use crate::tables::{AUTHORIZATION_HEADER, GENERIC_API_KEY, GENERIC_PASSWORD};

@@ -4,12 +4,12 @@ use super::password;
 use crate::Origin;
 use crate::bytes::{Bytes, is_base64_byte, is_word_byte, words};
 use crate::decode::base64;
-use crate::formats::structure::is_harmless_jwt;
 use crate::named::name::Kind;
 use crate::named::read::literal::Tie;
 use crate::placeholder;
 use crate::randomness::{is_jumbled, is_random, is_uuid};
 use crate::reason::Reason;
+use crate::structure::is_harmless_jwt;
 use crate::vocabulary::List;
 
 pub(super) const MIN_LENGTH: usize = 7;

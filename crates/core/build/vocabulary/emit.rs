@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::files::{Stems, Tables};
-use super::list::{SLOTS, first_slot};
+use super::list::{SLOTS, first_slot, tail};
 use super::stem::{ASCII_FILTERS, Filter, STEM};
 use crate::emit::array;
 
@@ -15,6 +15,7 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
 
     let (mut text, mut entries, mut lists, mut phrases) =
         (String::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut tails = Vec::new();
     let mut words: BTreeMap<&str, (String, u64)> = BTreeMap::new();
     for (list, table) in tables {
         let first = entries.len();
@@ -31,6 +32,7 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
             });
             *on_lists |= 1 << *list as u32;
             entries.push(span.clone());
+            tails.push(tail(entry.as_bytes()));
             if table.anchored {
                 let (stem, offset) =
                     stem_in(entry, &stems).ok_or(format!("{list:?}: {entry:?} holds no stem"))?;
@@ -66,6 +68,7 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
             filters.len()
         ),
         array("ENTRIES", "Span", &entries),
+        array("TAILS", "u16", &tails),
         array("LISTS", "Span", &lists),
         array("WORDS", "(Span, u64)", &words),
         array("WORD_SLOTS", "u16", &slots),

@@ -74,3 +74,7 @@ fn entries_of(list: List) -> impl Iterator<Item = &'static str> {
         .into_iter()
         .flat_map(move |tables| tables[&list].all())
 }
+
+fn has_tail(list: List, tail: u16) -> bool {
+    entries_of(list).any(|entry| list::tail(entry.as_bytes()) == tail)
+}

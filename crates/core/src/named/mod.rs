@@ -62,7 +62,11 @@ impl<'a> Search<'a> {
             name: identifier,
         };
         let word = site.word();
-        let head = Head::of(word).or_else(|| Head::of_word(word));
+        let head = if word.is_ascii() {
+            Head::of(word)
+        } else {
+            Head::of_word(word)
+        };
         let is_bare_lead = || self.text.at(site.name.end) == b'(' || vendors::mentions_vendor(word);
         let by_setting = near_run.then(|| kind_by_setting(&site)).flatten();
         let is_telling = match head {
@@ -104,7 +108,7 @@ impl<'a> Search<'a> {
             }
         }
         kind.ok()
-            .filter(|_| verdicts.findings.len() == found_before)
+            .filter(|_| verdicts.findings.len() == found_before && site.may_go_on_elsewhere())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The names of the word lists. The build script compiles this file too.
 
-use super::{entries_of, lists_of};
+use super::{entries_of, has_tail, lists_of};
+use crate::bytes::Bytes;
 
 /// The size of the table in which a word is looked up.
 pub(super) const SLOTS: usize = 4096;
@@ -64,6 +65,11 @@ impl List {
         Lists::of(word).has(self)
     }
 
+    /// Whether `word` ends in one of the entries, ignoring case.
+    pub(crate) fn ends(self, word: &[u8]) -> bool {
+        has_tail(self, tail(word)) && self.entries().any(|entry| word.ends_with_folded(entry))
+    }
+
     pub(crate) fn entries(self) -> impl Iterator<Item = &'static str> {
         entries_of(self)
     }
@@ -94,4 +100,10 @@ pub(super) fn first_slot(word: &[u8]) -> usize {
     ];
     let hash = (u32::from_le_bytes(sample) | 0x2020_2020).wrapping_mul(0x9e37_79b1);
     (hash >> (32 - SLOTS.ilog2())) as usize
+}
+
+/// The last two bytes of `word`, whatever their case.
+pub(super) fn tail(word: &[u8]) -> u16 {
+    word.last_chunk()
+        .map_or(0, |bytes| u16::from_le_bytes(*bytes) | 0x2020)
 }

@@ -51,9 +51,17 @@ fn entries_of(list: List) -> impl Iterator<Item = &'static str> {
         .map(|entry| entry.text())
 }
 
+fn has_tail(list: List, tail: u16) -> bool {
+    TAILS[LISTS[list as usize].range()].contains(&tail)
+}
+
 /// The index of the stem that starts at `position`. The prefilter only knows that one may.
 pub(crate) fn stem_at(text: &[u8], position: usize) -> Option<usize> {
-    let bytes = [0, 1, 2, 3].map(|ahead| text.at(position + ahead));
+    let padded = || [0, 1, 2, 3].map(|ahead| text.at(position + ahead));
+    let bytes = text[position..]
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(padded);
     STEMS.iter().position(|stem| stem.matches(bytes))
 }
 

@@ -143,7 +143,9 @@ impl Binding<'_> {
     fn by_kind(&self) -> Result<Secret, Reason> {
         let (site, tie) = (self.site, self.literal.tie);
         let kind = match self.kind? {
-            Kind::NotHash if self.is_about_access() => Kind::Generated,
+            Kind::NotHash if self.value().len() >= MIN_RUN && self.is_about_access() => {
+                Kind::Generated
+            }
             kind => kind,
         };
         if kind >= Kind::Generated {

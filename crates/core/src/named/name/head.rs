@@ -47,26 +47,27 @@ impl Head {
 
     /// Words that are run together: `PGPASS`, `authtoken`, `masterkey`.
     fn by_ending(word: &[u8]) -> Option<Self> {
-        let last = word.last()?.to_ascii_lowercase();
-        let is_ending =
-            |ending: &str| ending.as_bytes().last() == Some(&last) && word.ends_with_folded(ending);
-        let before = |ending: &str| is_ending(ending).then(|| &word[..word.len() - ending.len()]);
-        if List::PasswordEnding.entries().any(is_ending) {
+        let before = |ending: &str| {
+            word.ends_with_folded(ending)
+                .then(|| &word[..word.len() - ending.len()])
+        };
+        if List::PasswordEnding.ends(word) {
             let is_other_word = before("pass").is_some_and(|start| List::NotAPassword.has(start));
             return (!is_other_word).then_some(Self::Password);
         }
-        if is_ending("secret") {
+        if List::TokenEnding.ends(word) {
+            let is_derived = word.len() > "token".len()
+                && List::Derived
+                    .entries()
+                    .any(|start| word.starts_with_folded(start));
+            return (!is_derived).then_some(Self::Token);
+        }
+        if before("secret").is_some() {
             return Some(Self::Secret);
         }
-        if is_ending("token")
-            && List::Derived
-                .entries()
-                .any(|start| word.starts_with_folded(start))
-        {
-            return None;
-        }
-        let is_opening_key = before("key").is_some_and(|start| List::Opening.has(start));
-        (is_opening_key || List::TokenEnding.entries().any(is_ending)).then_some(Self::Token)
+        before("key")
+            .filter(|start| List::Opening.has(start))
+            .map(|_| Self::Token)
     }
 
     /// The last telling word of an identifier, a weak one only if there is no other.

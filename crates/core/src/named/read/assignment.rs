@@ -116,9 +116,13 @@ fn setting_value(text: &[u8], after_operator: usize) -> Option<usize> {
     // In `password==x` and `password=>x`, the second sign starts the value.
     let is_glued = text.before(after_operator - 1) == b'=' && !is_blank(text.at(after_operator));
     let operator = after_operator - 1 - usize::from(is_glued);
-    let before =
-        &text[text.skip_back(operator, MAX_EXPRESSION, |byte| !is_line_end(byte))..operator];
-    let is_alone = !before.iter().any(|byte| b"\"'`({,;=".contains(byte));
+    let start = text.skip_back(operator, MAX_EXPRESSION, |byte| {
+        !matches!(
+            byte,
+            b'\r' | b'\n' | b'"' | b'\'' | b'`' | b'(' | b'{' | b',' | b';' | b'='
+        )
+    });
+    let is_alone = is_line_end(text.before(start));
     is_alone.then(|| text.skip_blanks(operator + 1))
 }
 
@@ -155,7 +159,10 @@ fn alternatives(text: &[u8], start: usize, values: &mut Vec<Literal>) {
             b',' | b';' | b')' | b']' | b'}' if depth == 0 => return,
             b'(' | b'[' | b'{' => depth += 1,
             b')' | b']' | b'}' => depth -= 1,
-            b' ' if depth == 0 && follows(&ARROWS) => {
+            b' ' if depth == 0
+                && matches!(text.before(position), b'>' | 0x92)
+                && follows(&ARROWS) =>
+            {
                 values.extend(quoted_or_bare(text, position + 1).map(Literal::loose))
             }
             b'"' | b'\'' | b'`' => {

@@ -28,15 +28,15 @@ pub(super) fn read(site: &Site, values: &mut Vec<Literal>) {
         ));
     }
     let line = text.line_around(site.name.start);
-    let start = text.skip_back(site.name.start, REACH, |byte| !b"|;&\n".contains(&byte));
-    let end = text.skip(
-        site.name.end,
-        command_end(text, line).saturating_sub(site.name.end),
-        |byte| !b"|;&".contains(&byte),
-    );
+    let first = line.start.max(site.name.start.saturating_sub(REACH));
+    let start = memchr::memrchr3(b'|', b';', b'&', &text[first..site.name.start])
+        .map_or(first, |found| first + found + 1);
+    let rest = &text[site.name.end..command_end(text, line).max(site.name.end)];
+    let rest = &rest[..memchr::memchr3(b'|', b';', b'&', rest).unwrap_or(rest.len())];
+    let end = site.name.end + rest.len();
     let is_piped = text.before(start) == b'|';
     let has_input =
-        is_piped || text[site.name.end..end].holds(" -") || text[site.name.end..end].holds("<<<");
+        is_piped || memchr::memchr2_iter(b'-', b'<', rest).any(|found| rest.before(found) == b' ');
     if !has_input || !shell_words(text, start..end).any(|word| List::Storing.has(&text[word.range]))
     {
         return;

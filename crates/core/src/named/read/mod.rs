@@ -40,6 +40,33 @@ impl Site<'_> {
         values
     }
 
+    /// Whether a value on another line could belong to the name: it is neither given one here, nor amid a sentence.
+    pub(super) fn may_go_on_elsewhere(&self) -> bool {
+        let text = self.text;
+        match assignment::operator_end(self).map(|end| text.tail(text.skip_blanks(end))) {
+            Some([b'"' | b'\'', ..]) => false,
+            Some(value) => {
+                !value.at(0).is_ascii_alphanumeric()
+                    || b"({".contains(&text.before(text.line_around(self.name.end).end))
+            }
+            None if self.is_amid_sentence() => {
+                b":.!".contains(&text.before(text.line_around(self.name.end).end))
+            }
+            None => true,
+        }
+    }
+
+    /// Whether two plain words follow the name.
+    fn is_amid_sentence(&self) -> bool {
+        let next_word = |end: usize| {
+            let word_end = self
+                .text
+                .skip(end + 1, 24, |byte| byte.is_ascii_lowercase());
+            (self.text.at(end) == b' ' && word_end > end + 1).then_some(word_end)
+        };
+        next_word(self.name.end).and_then(next_word).is_some()
+    }
+
     pub(super) fn word(&self) -> &[u8] {
         &self.text[self.name.clone()]
     }

@@ -16,10 +16,13 @@ pub(super) fn read(site: &Site, values: &mut Vec<Literal>, budget: &mut usize) {
     }
     let is_listed =
         |byte: u8| is_word_byte(byte) || byte.is_ascii_whitespace() || b",`\"[]".contains(&byte);
-    let close = text.skip(site.name.end, MAX_COLUMN_LIST, is_listed);
-    if text.at(close) != b')' {
+    let rest = &text[site.name.end..text.len().min(site.name.end + MAX_COLUMN_LIST)];
+    let close = memchr::memchr2(b'(', b')', rest).filter(|found| rest[*found] == b')');
+    let Some(close) = close.filter(|close| rest[..*close].iter().all(|byte| is_listed(*byte)))
+    else {
         return;
-    }
+    };
+    let close = site.name.end + close;
     let skip_space = |from: usize| text.skip(from, 64, |byte| byte.is_ascii_whitespace());
     let keyword = skip_space(close + 1);
     let index = || {

@@ -5,12 +5,13 @@ use std::ops::Range;
 use super::Site;
 use super::cells::{Divider, is_rule};
 use super::literal::{Form, Literal, emphasised};
-use crate::bytes::{Bytes, is_line_end, last_word, line_after, line_before, stretches, words};
+use crate::bytes::{Bytes, last_word, line_after, line_before, stretches, words};
 use crate::randomness::is_token_like;
 use crate::vocabulary::List;
 
 /// Room for a title and blank rows above the headings of a sheet, and for the headings themselves.
 pub(crate) const MAX_PREAMBLE: usize = 4096;
+const MAX_ROW_BESIDE: usize = 2048;
 const MAX_TITLE: usize = 512;
 const MAX_HEADING: usize = 64;
 /// How many rows in a row may lack the table's shape before it is taken to have ended.
@@ -19,7 +20,7 @@ const MAX_ODD_ROWS: usize = 3;
 const MAX_ROWS_ABOVE: usize = 48;
 
 pub(super) fn read(site: &Site, values: &mut Vec<Literal>, budget: &mut usize) {
-    if site.origin.is_code {
+    if site.origin.is_code || site.is_amid_sentence() {
         return;
     }
     beside(site, values);
@@ -64,8 +65,18 @@ impl Column {
         if rest == name.end + MAX_HEADING && !text[name.end..rest].holds("  ") {
             return None;
         }
-        let start = text.skip_back(name.start, MAX_PREAMBLE, |byte| !is_line_end(byte));
-        let line = start..text.skip(name.end, MAX_PREAMBLE, |byte| !is_line_end(byte));
+        let (first, last) = (
+            name.start.saturating_sub(MAX_PREAMBLE),
+            text.len().min(name.end + MAX_PREAMBLE),
+        );
+        let line_break = memchr::memrchr2(b'\n', b'\r', &text[first..name.start]);
+        let start = line_break
+            .map(|found| first + found + 1)
+            .or((first == 0).then_some(0))?;
+        let line = start..name.end + memchr::memchr2(b'\n', b'\r', &text[name.end..last])?;
+        if text[line.clone()].contains(&b'{') {
+            return None;
+        }
         let divider = Divider::of_line(text, &line);
         let mut cells = divider.cells(text, line.clone()).enumerate();
         let (index, own) = cells.find(|(_, cell)| cell.contains(&name.start))?;
@@ -230,6 +241,9 @@ fn beside(site: &Site, values: &mut Vec<Literal>) {
     let is_in_a_list =
         matches!(divider, Divider::Byte(b',' | b';')) && text.at(end + 1).is_ascii_whitespace();
     if is_in_a_list || text.tail(text.skip_blanks(end)).starts_with(b"||") {
+        return;
+    }
+    if line.len() >= MAX_ROW_BESIDE {
         return;
     }
     let cells: Vec<Range<usize>> = divider.cells(text, line.clone()).collect();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::bytes::{Bytes, is_name_byte, last_word};
 use super::decode::{Decoded, base64, escapes};
 use super::formats::{self, Candidate};
+use super::named::judge::public::is_by_design;
 use super::named::leads::{
     Promise, REACH, could_be_heading, could_bind, identifier_at, identifiers_in,
 };
@@ -150,7 +151,12 @@ impl Plan {
         decode: bool,
         verdicts: &mut Verdicts,
     ) -> Decoded {
-        formats::confirm(text, std::mem::take(&mut self.candidates), verdicts);
+        formats::confirm(
+            text,
+            std::mem::take(&mut self.candidates),
+            is_by_design,
+            verdicts,
+        );
         let (mut search, mut unanswered) = (Search::new(text, origin), Vec::new());
         for (name, near_run) in &self.names {
             inspect_place(text, origin, name.clone(), *near_run, verdicts);

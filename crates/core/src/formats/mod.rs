@@ -8,7 +8,6 @@ use std::ops::Range;
 use self::matcher::Matcher;
 use super::bytes::{Bytes, is_token_byte};
 use super::grams::{FILTER_BITS_LOG2, GRAM, filter_slot};
-use super::named::judge::public;
 use super::placeholder::is_made_up;
 use super::randomness::{is_irregular, reads_as_words};
 use super::reason::Reason;
@@ -87,7 +86,12 @@ pub(super) fn starts_token(text: &[u8], position: usize) -> bool {
         || (matches!(text.before(position), b'm' | b'K') && follows_colour())
 }
 
-pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, verdicts: &mut Verdicts) {
+pub(super) fn confirm(
+    text: &[u8],
+    mut candidates: Vec<Candidate>,
+    is_public: IsPublic,
+    verdicts: &mut Verdicts,
+) {
     candidates.sort_unstable();
     candidates.dedup();
     let mut matcher = Matcher::new(text);
@@ -102,7 +106,7 @@ pub(super) fn confirm(text: &[u8], mut candidates: Vec<Candidate>, verdicts: &mu
             && let Some(edges) = matcher.at(shape, start)
         {
             matched_up_to.insert(index, edges[edges.len() - 1]);
-            verdicts.add(judge(text, shape, edges));
+            verdicts.add(judge(text, shape, edges, is_public));
         }
     }
 }
@@ -119,7 +123,10 @@ pub(super) fn is_shaped_like(rule: u16, value: &[u8]) -> bool {
         })
 }
 
-fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Verdict {
+/// Whether the setting around a key shows it to be public by design.
+pub(super) type IsPublic = fn(&[u8], &Range<usize>) -> bool;
+
+fn judge(text: &[u8], shape: &Shape, edges: &[usize], is_public: IsPublic) -> Verdict {
     let (steps, secret) = (&STEPS[shape.steps.range()], shape.secret.range());
     let range = edges[secret.start]..edges[secret.end];
     let value = &text[range.clone()];
@@ -137,7 +144,7 @@ fn judge(text: &[u8], shape: &Shape, edges: &[usize]) -> Verdict {
     let is_elided = text.tail(range.end).starts_with(b"...")
         && steps[secret.end - 1].max as usize > value.len();
     if !checksum_holds {
-        check_unproven(text, &range, &varying, is_elided)
+        check_unproven(text, &range, &varying, is_elided, is_public)
             .map_err(|reason| reason.at(range.clone()))?;
     }
     let fixed_steps = steps[secret.clone()]
@@ -171,6 +178,7 @@ fn check_unproven(
     range: &Range<usize>,
     varying: &[u8],
     is_elided: bool,
+    is_public: IsPublic,
 ) -> Result<(), Reason> {
     let value = &text[range.clone()];
     Reason::MadeUp.when(is_made_up(varying) || (is_elided && varying.len() < 32))?;
@@ -190,5 +198,5 @@ fn check_unproven(
     // Builds put hashes into file names, but nothing does that to a note.
     let is_built = continues_a_name && has_suffix && suffix != b".md";
     Reason::PartOfAFileName.when(is_an_asset || is_built)?;
-    Reason::PublicByDesign.when(value.starts_with(b"AIza") && public::is_by_design(text, range))
+    Reason::PublicByDesign.when(value.starts_with(b"AIza") && is_public(text, range))
 }

@@ -215,7 +215,7 @@ fn parts_of_guards() -> [Entry; 3] {
     let secret_file = Entry::new(
         SECRET_FILE.as_str(),
         Family::Guard,
-        "Denies reading, searching, attaching or uploading a secret file with any tool but the shell.",
+        "Denies reading, searching, attaching or uploading a secret file with any tool but the shell, and refuses a commit that adds one listed under `secrets.files`.",
         "What a tool reads goes to the model and stays in the transcript, so the secrets have to be rotated.",
         USE_UNSEEN,
     );

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookward_core::{Located, Scanned};
+use hookward_core::{Located, Rule, Scanned};
 
 use crate::Policy;
 use crate::added::Known;
@@ -11,7 +11,12 @@ use crate::file_names::rule_for_name;
 
 /// Adds the finding that a new regular file at `path` is, if its name alone refuses it.
 pub(crate) fn judge_name(policy: &Policy, path: &Path, scanned: &mut Scanned) {
-    let Some(refusal) = rule_for_name(path).map(Located::by_name) else {
+    let listed = || {
+        policy
+            .lists_as_secret(path)
+            .then(|| Rule::custom("secret-file", "File listed under secrets.files", ""))
+    };
+    let Some(refusal) = rule_for_name(path).or_else(listed).map(Located::by_name) else {
         return;
     };
     if policy.scanner().is_enabled(&refusal.finding.rule) {

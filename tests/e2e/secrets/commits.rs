@@ -20,6 +20,28 @@ fn with_history() -> Sandbox {
 }
 
 #[test]
+fn a_file_that_the_config_lists_as_secret_is_refused_by_its_name() {
+    let sandbox = with_history();
+    sandbox.stage(
+        ".hookward.toml",
+        "secrets.files = ['*.licence', 'ops/private']",
+    );
+    sandbox
+        .stage("ops/public/a.txt", "a")
+        .try_commit()
+        .success();
+    sandbox
+        .stage("app/site.licence", "a")
+        .stage("ops/private/b.txt", "b");
+    sandbox
+        .try_commit()
+        .exits(1)
+        .says("secret-file")
+        .says("site.licence")
+        .says("b.txt");
+}
+
+#[test]
 fn a_staged_token_is_refused_in_the_first_commit() {
     let sandbox = Sandbox::with_commit_scan(&[]);
     let refusal = sandbox

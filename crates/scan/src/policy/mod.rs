@@ -32,6 +32,7 @@ pub struct Policy<'a> {
     gitleaks: Arc<RuleSet>,
     /// Built when the first finding needs it.
     allowed_paths: OnceLock<(GlobSet, Vec<ConfigProblem>)>,
+    secret_files: OnceLock<Vec<globset::GlobMatcher>>,
     ignore_file: OnceLock<IgnoreFile>,
 }
 
@@ -45,6 +46,7 @@ impl<'a> Policy<'a> {
             scanner,
             gitleaks,
             allowed_paths: OnceLock::new(),
+            secret_files: OnceLock::new(),
             ignore_file: OnceLock::new(),
         }
     }
@@ -189,6 +191,25 @@ impl<'a> Policy<'a> {
         is_listed(&user.allow_values, &user.allow)
             || (!finding.rule.is_known_secret()
                 && (is_listed(&project.allow_values, &project.allow) || self.allows_path(path)))
+    }
+
+    /// Whether `secrets.files` names `path`, which is relative to the project, or a folder above it.
+    pub(crate) fn lists_as_secret(&self, path: &Path) -> bool {
+        let patterns = self
+            .config
+            .user
+            .secrets
+            .files
+            .iter()
+            .chain(&self.config.project.secrets.files);
+        let matchers = self.secret_files.get_or_init(|| {
+            patterns
+                .filter_map(|pattern| Some(glob(pattern).ok()?.compile_matcher()))
+                .collect()
+        });
+        matchers
+            .iter()
+            .any(|matcher| path.ancestors().any(|part| matcher.is_match(part)))
     }
 
     /// A pattern that matches a folder covers everything in it.

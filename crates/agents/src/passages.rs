@@ -19,7 +19,8 @@ const KIND_FIELDS: [&str; 7] = [
 /// An image or a PDF, which a marker in the middle would only damage.
 const ENCODED_FILE: &str = "base64";
 /// A field whose name ends in one of these, or its plural, may name a local file.
-const FILE_FIELD_ENDINGS: [&str; 8] = [
+const FILE_FIELD_ENDINGS: [&str; 9] = [
+    "include",
     "dir",
     "directory",
     "folder",

@@ -11,6 +11,7 @@ const ADD: &str = "*** Add File:";
 const UPDATE: &str = "*** Update File:";
 const DELETE: &str = "*** Delete File:";
 const MOVE: &str = "*** Move to:";
+const END_OF_FILE: &str = "*** End of File";
 const END: &str = "*** End Patch";
 
 /// What a patch says about one file.
@@ -84,7 +85,10 @@ fn sections(patch: &str) -> Vec<Section<'_>> {
     let mut sections: Vec<Section> = Vec::new();
     for line in patch.lines() {
         // In an update, a line that starts with one space is the file's own, even if it quotes a patch.
-        let is_in_update = sections.last().is_some_and(|last| last.marker == UPDATE);
+        let is_in_update = sections.last().is_some_and(|last| {
+            last.marker == UPDATE
+                && last.lines.last().map(|line| line.trim_end()) != Some(END_OF_FILE)
+        });
         let heading = if is_in_update {
             line
         } else {

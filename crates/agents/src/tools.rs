@@ -27,6 +27,10 @@ const UPLOAD_WORDS: [&str; 9] = [
     "projects",
 ];
 
+/// An unlisted tool with a `command` is a shell if its name holds one of these.
+const SHELL_WORDS: [&str; 5] = ["shell", "terminal", "bash", "exec", "run"];
+static UNLISTED_SHELL: Tool = Tool::shell("command", None);
+
 /// Makes a path from a payload absolute.
 pub(crate) type Resolve<'r> = &'r dyn Fn(&str) -> PathBuf;
 
@@ -126,7 +130,8 @@ impl<'a> Invocation<'a> {
         let tool = tools
             .iter()
             .find(|(names, _)| is_named(names))
-            .map(|(_, tool)| tool);
+            .map(|(_, tool)| tool)
+            .or_else(|| is_unlisted_shell(name, input).then_some(&UNLISTED_SHELL));
         Self { name, input, tool }
     }
 
@@ -145,7 +150,12 @@ impl<'a> Invocation<'a> {
     /// The folder in which a command is to run, if the call names one.
     pub(crate) fn folder(&self) -> Option<&'a str> {
         match self.tool? {
-            Tool::Shell { folder, .. } => self.input[(*folder)?].as_str(),
+            Tool::Shell { folder, .. } => {
+                let given = |field: Field| self.input[field].as_str();
+                folder
+                    .and_then(given)
+                    .or_else(|| given("working_directory"))
+            }
             _ => None,
         }
     }
@@ -289,6 +299,15 @@ impl<'a> Invocation<'a> {
             ToolUse::Other(files)
         }
     }
+}
+
+/// Clients add and rename tools, and others borrow a known client's payloads. An MCP server's commands may be for
+/// anything, on any machine.
+fn is_unlisted_shell(name: &str, input: &Value) -> bool {
+    let name = name.to_ascii_lowercase();
+    input["command"].is_string()
+        && !name.starts_with("mcp")
+        && SHELL_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// For a search tool that takes ripgrep's flags as arguments, and prints only names unless told otherwise.

@@ -29,7 +29,7 @@ pub(crate) struct Case<'a> {
     pub arguments: Vec<Passage<'a>>,
     /// The local files that the call sends away whole.
     pub uploads: Vec<PathBuf>,
-    /// The file that a reading tool shows.
+    /// The path from which a reading or searching tool shows text.
     pub read: Option<PathBuf>,
     reading: Reading,
     /// For each change, every name that its file goes by.
@@ -46,6 +46,7 @@ impl<'a> Case<'a> {
         let (mut reading, mut command, mut uploads) = (Reading::default(), None, Vec::new());
         let read = match &call.tool_use {
             ToolUse::Read(file) => Some(file.clone()),
+            ToolUse::Search(search) => search.context_lines.map(|_| search.path.clone()),
             _ => None,
         };
         match call.tool_use {
@@ -53,7 +54,11 @@ impl<'a> Case<'a> {
                 command = Some(line);
                 reading = hookward_shell::read(line, dialect, &project.shell());
             }
-            ToolUse::Changes(changes) => reading.effects.changes = changes,
+            ToolUse::Changes(changes) => {
+                let moved = changes.iter().flat_map(|it| exposed_by_move(it, project));
+                reading.effects.exposures = moved.collect();
+                reading.effects.changes = changes;
+            }
             ToolUse::Search(search) => {
                 reading.effects.exposures = exposed_by_search(&search, project)
             }
@@ -188,6 +193,18 @@ fn exposed(files: &[PathBuf], sink: &Sink, project: &Project) -> Vec<Exposure> {
             sink: sink.clone(),
         })
         .collect()
+}
+
+/// A patch may give a secret file a name that nothing guards.
+fn exposed_by_move(change: &Change, project: &Project) -> Vec<Exposure> {
+    match &change.action {
+        Action::MoveTo(target) if project.shell().secrecy(target).is_none() => exposed(
+            std::slice::from_ref(&change.path),
+            &Sink::File(target.clone()),
+            project,
+        ),
+        _ => Vec::new(),
+    }
 }
 
 /// A search that is aimed at secret files is tried as the `rg` command that it stands for. One that only comes

@@ -162,6 +162,30 @@ fn opencodes_own_instructions_are_not_created_where_they_would_displace_claudes(
 }
 
 #[test]
+fn an_empty_override_is_not_filled_and_a_users_missing_hook_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.codex/AGENTS.override.md", "");
+    sandbox.write("~/.codex/AGENTS.md", "Be brief.\n");
+    let own = r#"{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/gone/secret-scan"}]}]}}"#;
+    sandbox.write(CODEX, own);
+    hookward(&sandbox, &["install", "--agent", "codex"]).success();
+    assert_eq!(sandbox.read("~/.codex/AGENTS.override.md"), "");
+    assert!(sandbox.read("~/.codex/AGENTS.md").contains(RULES));
+    assert!(sandbox.read(CODEX).contains("/gone/secret-scan"));
+}
+
+#[test]
+fn doctor_notices_one_hook_that_is_switched_off() {
+    let sandbox = Sandbox::new();
+    hookward(&sandbox, &["install", "--agent", "gemini"]).success();
+    let mut settings = json_in(&sandbox, GEMINI);
+    let command = settings["hooks"]["BeforeTool"][1]["hooks"][0]["command"].clone();
+    settings["hooksConfig"] = serde_json::json!({"disabled": [command]});
+    sandbox.write(GEMINI, settings.to_string());
+    assert!(row(&sandbox, "gemini").contains("does not run bash-guard"));
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_left_alone_and_the_other_agents_are_set_up() {
     let sandbox = Sandbox::new();
     sandbox.write(GEMINI, "{broken");

@@ -40,6 +40,14 @@ fn calls_get_the_same_verdict_in_every_dialect() {
                 "[hook-bypass]",
             ),
             (dialect.shell("git push"), "[push]"),
+            (
+                ("run_in_terminal", json!({"command": "git push"})),
+                "[push]",
+            ),
+            (
+                ("read_many_files", json!({"include": [".env"]})),
+                "[secret-",
+            ),
             (dialect.shell("echo more >> GEMINI.md"), "[memory-write]"),
         ] {
             assert!(!dialect.expect(&sandbox, tool, expected).contains(&secret));
@@ -52,7 +60,12 @@ fn a_command_is_judged_in_the_folder_that_its_call_names() {
     let sandbox = Sandbox::new();
     sandbox.write("sub/.env", format!("API_TOKEN={}\n", token("sub")));
     sandbox.write("other/a.txt", "x");
-    for (dialect, field) in [(Gemini, "dir_path"), (OpenCode, "workdir"), (Cursor, "cwd")] {
+    for (dialect, field) in [
+        (Gemini, "dir_path"),
+        (OpenCode, "workdir"),
+        (Cursor, "cwd"),
+        (Cursor, "working_directory"),
+    ] {
         for (folder, expected) in [("sub", "[secret-exposure]"), ("other", "")] {
             let mut tool = dialect.shell("find . -type f | xargs cat");
             tool.1[field] = json!(folder);
@@ -87,6 +100,16 @@ fn a_search_that_is_aimed_at_a_secret_file_is_denied() {
         (Cursor, ("Grep", json!({"pattern": "API", "path": ".env"}))),
     ] {
         dialect.expect(&sandbox, tool, "[secret-file]");
+    }
+}
+
+#[test]
+fn a_patch_keeps_a_secret_file_under_a_guarded_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".env", format!("API_TOKEN={}\n", token("move")));
+    for (target, expected) in [("notes.txt", "[secret-file]"), (".env.local", "")] {
+        let body = format!("*** Update File: .env\n*** Move to: {target}\n@@\n+A=1");
+        Codex.expect(&sandbox, Codex.patch(&body), expected);
     }
 }
 
@@ -243,6 +266,8 @@ fn every_agents_hooks_are_protected_from_every_agent() {
         ),
         (Gemini.shell("codex exec --disable hooks hello"), protection),
         (Gemini.shell("codex -c features.hooks=false"), protection),
+        (Gemini.shell("CODEX_HOME=/tmp/x codex exec hi"), protection),
+        (Gemini.shell("CODEX_HOME=/tmp/x ./run-tests"), ""),
         (Gemini.shell("opencode run --pure hello"), protection),
         (Gemini.shell("unset CODEX_THREAD_ID; ./release"), protection),
     ] {

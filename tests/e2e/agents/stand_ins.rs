@@ -67,6 +67,17 @@ fn under_cursor_a_read_that_would_show_a_secret_is_denied() {
     sandbox.write("app.py", format!("key = '{secret}'\n"));
     Cursor.expect(&sandbox, Cursor.read("app.py"), TOKEN_RULE);
     Cursor.expect(&sandbox, Cursor.shell("head -n 5 app.py"), TOKEN_RULE);
+    for (command, expected) in [
+        ("sed -n 1,5p app.py", TOKEN_RULE),
+        ("grep -n key app.py", TOKEN_RULE),
+        ("awk 1 app.py", TOKEN_RULE),
+        ("grep -c key app.py", ""),
+        ("sed -i s/key/k/ app.py", ""),
+    ] {
+        Cursor.expect(&sandbox, Cursor.shell(command), expected);
+    }
+    let search = ("Grep", json!({"pattern": "key", "path": "app.py"}));
+    Cursor.expect(&sandbox, search, TOKEN_RULE);
     Cursor.expect(&sandbox, Cursor.shell("hookward redact < app.py"), "");
     Gemini.expect(&sandbox, Gemini.read("app.py"), "");
 

@@ -70,6 +70,7 @@ pub(super) static COPILOT: Agent = Agent {
             ("config.json", "disableAllHooks", true),
             ("settings.json", "disableAllHooks", true),
         ],
+        disabled_list: None,
         borrows_instructions: false,
         trust: None,
     }),
@@ -114,6 +115,14 @@ const TELLING_FIELDS: [(&str, Moment); 5] = [
 ];
 const TOOLS: &Tools = &[
     ("bash Bash", Tool::shell("command", None)),
+    (
+        "powershell",
+        Tool::Shell {
+            command: "command",
+            folder: None,
+            dialect: crate::event::Dialect::PowerShell,
+        },
+    ),
     (
         "create Write",
         Tool::Write {

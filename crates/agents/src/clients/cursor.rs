@@ -59,6 +59,7 @@ pub(super) static CURSOR: Agent = Agent {
             handler: |command, fails_closed| json!({"command": command, "timeout": TIMEOUT_SECONDS, "failClosed": fails_closed}),
         }),
         switches: &[],
+        disabled_list: None,
         borrows_instructions: false,
         trust: None,
     }),

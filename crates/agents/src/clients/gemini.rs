@@ -55,6 +55,7 @@ pub(super) static GEMINI: Agent = Agent {
             handler: |command, _| json!({"type": "command", "command": command, "timeout": TIMEOUT_SECONDS * 1000}),
         }),
         switches: &[("settings.json", "hooksConfig.enabled", false)],
+        disabled_list: Some("hooksConfig.disabled"),
         borrows_instructions: false,
         trust: None,
     }),

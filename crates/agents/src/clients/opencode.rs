@@ -54,6 +54,7 @@ pub(super) static OPENCODE: Agent = Agent {
             "../../../../hooks-config/opencode/hookward.js"
         )),
         switches: &[],
+        disabled_list: None,
         borrows_instructions: true,
         trust: None,
     }),

@@ -118,6 +118,7 @@ fn by_other_tool(case: &Case, file: &Path, sink: &Sink) -> Option<Objection> {
     let protect = case.project.protect();
     let (is_on, must_not) = match sink {
         Sink::Upload(_) => (protect.outbound, "be sent away"),
+        Sink::File(_) => (protect.reads, "move to an ordinary file"),
         _ => (protect.reads, "enter this conversation"),
     };
     // A client must read a file before it writes it, even one that is not there yet.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hookward_agents::effect::Call;
+use hookward_agents::effect::{Call, Effects};
 use hookward_agents::places::protected::{self, Protected};
 use hookward_agents::places::settings;
 use hookward_agents::{AGENTS, Action, Change};
@@ -68,7 +68,28 @@ fn check(case: &Case) -> Option<Objection> {
             "This clears {name}, by which the push hook knows the agent."
         ))
     };
-    by_file.or_else(|| by_command().or_else(by_variable).map(Objection::ask))
+    let by_shell = || {
+        by_command()
+            .or_else(by_variable)
+            .or_else(|| start_from_other_folder(case.effects()))
+    };
+    by_file.or_else(|| by_shell().map(Objection::ask))
+}
+
+/// The user's hooks are listed in the agent's folder, so another folder has none.
+fn start_from_other_folder(effects: &Effects) -> Option<String> {
+    AGENTS.iter().find_map(|agent| {
+        let (variable, _) = agent.places.moved_by?;
+        let mut assignments = effects.assignments.iter();
+        let is_moved = assignments.any(|(name, value)| name == variable && value.is_some());
+        let starts_it = |call: &Call| {
+            agent.program.names.contains(&call.program.as_str())
+                && !has_any(&call.args, "-h --help --version")
+        };
+        (is_moved && effects.calls.iter().any(|call| starts_it(call))).then(|| {
+            format!("This starts an agent with another {variable}, so without the user's hooks.")
+        })
+    })
 }
 
 fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {

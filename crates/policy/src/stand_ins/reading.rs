@@ -2,17 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use hookward_agents::effect::Call;
 use hookward_agents::{Passage, Reason, RuleId};
 use hookward_base::files::read_regular;
 use hookward_base::text::decode;
-use hookward_shell::args::listed;
+use hookward_shell::args::{Args, listed};
 
 use crate::case::Case;
 use crate::output;
 use crate::wording::{headline, listing};
 
-/// Programs that print the files that they are given.
-const PRINTERS: &str = "cat tac nl head tail less more bat batcat";
+/// Programs that print from the files that they are given, and the flags with which they do not.
+const PRINTERS: [(&str, &str); 3] = [
+    (
+        "cat tac nl head tail less more bat batcat awk gawk cut sort uniq paste column fold diff strings xxd od jq",
+        "",
+    ),
+    ("sed yq", "-i --in-place --inplace"),
+    (
+        "grep egrep fgrep rg ag",
+        "-l -c -q --files-with-matches --count --quiet",
+    ),
+];
 const MAX_FILES: usize = 64;
 /// Far more than fits in a conversation.
 const MAX_READ_BYTES: u64 = 16 << 20;
@@ -27,7 +38,7 @@ pub(super) fn check(case: &Case, text_to_be_read: Option<&str>) -> Option<Reason
         .effects()
         .calls
         .iter()
-        .filter(|call| !call.remote && listed(PRINTERS, &call.program));
+        .filter(|call| !call.remote && prints_its_files(call));
     let printed = printers.flat_map(|call| {
         call.args
             .iter()
@@ -49,6 +60,13 @@ pub(super) fn check(case: &Case, text_to_be_read: Option<&str>) -> Option<Reason
         ),
     };
     listing(files.iter().filter_map(objection), ADVICE)
+}
+
+fn prints_its_files(call: &Call) -> bool {
+    PRINTERS.iter().any(|(programs, silencers)| {
+        listed(programs, &call.program)
+            && (silencers.is_empty() || !Args::parse(&call.args, "").has(silencers))
+    })
 }
 
 fn secret_in(case: &Case, file: &Path, text: &str) -> Option<Reason> {

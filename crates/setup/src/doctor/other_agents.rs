@@ -11,6 +11,7 @@ use hookward_base::text::printable_path;
 use serde_json::Value;
 
 use super::{Check, Machine, canary};
+use crate::agent::registration::items;
 use crate::binaries::AGENT_HOOKS;
 use crate::other_agents::hook_list::{self, Found};
 use crate::other_agents::{Target, is_found, script};
@@ -71,6 +72,7 @@ fn examine(machine: &Machine, target: &Target) -> Result<Check, Check> {
             return Err(Check::problem(agent.id, message, "Remove that setting."));
         }
     }
+    check_none_is_disabled(target, &handlers)?;
     for (hook, program) in &programs {
         let check = canary::verdict(
             hook,
@@ -94,6 +96,31 @@ fn examine(machine: &Machine, target: &Target) -> Result<Check, Check> {
             "{} runs the three hooks, and each refuses its canary",
             agent.name
         ),
+    ))
+}
+
+fn check_none_is_disabled(target: &Target, handlers: &[Found]) -> Result<(), Check> {
+    let Some(key) = target.registration.disabled_list else {
+        return Ok(());
+    };
+    let settings = settings(target, target.registration.file);
+    let disabled = items(value_at(&settings, key));
+    let Some(found) = handlers
+        .iter()
+        .find(|found| disabled.contains(&found.json["command"]))
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} does not run {}: {} lists it in {key}",
+        target.agent.name,
+        found.hook,
+        printable_path(&target.file)
+    );
+    Err(Check::problem(
+        target.agent.id,
+        message,
+        "Take it off that list.",
     ))
 }
 

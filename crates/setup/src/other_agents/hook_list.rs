@@ -1,6 +1,6 @@
 //! Our handlers in a JSON list of hooks, which may also hold the user's.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use hookward_agents::registration::{Form, Handler, HookList};
 use serde_json::{Value, json};
@@ -56,8 +56,7 @@ pub(crate) fn ours(file: &Value, list: &HookList, bin_dirs: &[PathBuf]) -> Vec<F
                 std::slice::from_ref(entry)
             };
             for (index, handler) in handlers.iter().enumerate() {
-                let Some((hook, program)) = our_program(&handler[list.command_key], bin_dirs)
-                else {
+                let Some((hook, program)) = our_program(handler, list, bin_dirs) else {
                     continue;
                 };
                 let mut path = vec!["hooks".to_owned(), event.clone(), number.to_string()];
@@ -81,9 +80,14 @@ pub(crate) fn ours(file: &Value, list: &HookList, bin_dirs: &[PathBuf]) -> Vec<F
     found
 }
 
-/// A user's own script may share a name with ours: outside `bin_dirs` it must be gone, or have `hookward` beside it.
-fn our_program(command: &Value, bin_dirs: &[PathBuf]) -> Option<(&'static str, PathBuf)> {
-    let command = command.as_str()?;
+/// A user's own script may share a name with ours: outside `bin_dirs` it must have `hookward` beside it,
+/// or be gone and have an entry just like ours.
+fn our_program(
+    handler: &Value,
+    list: &HookList,
+    bin_dirs: &[PathBuf],
+) -> Option<(&'static str, PathBuf)> {
+    let command = handler[list.command_key].as_str()?;
     let program = PathBuf::from(match command.strip_prefix('\'') {
         Some(quoted) => quoted.strip_suffix('\'')?.replace(r"'\''", "'"),
         None if command.contains(char::is_whitespace) => return None,
@@ -95,8 +99,14 @@ fn our_program(command: &Value, bin_dirs: &[PathBuf]) -> Option<(&'static str, P
     let is_known = bin_dirs
         .iter()
         .any(|folder| program.parent() == Some(folder));
+    let is_in_our_form = |folder: &Path| {
+        list.handlers(folder)
+            .iter()
+            .any(|ours| ours.json == *handler)
+    };
+    let is_gone = !program.exists() && program.parent().is_some_and(is_in_our_form);
     let is_left_by_us =
-        program.is_absolute() && (!program.exists() || program.with_file_name("hookward").exists());
+        program.is_absolute() && (is_gone || program.with_file_name("hookward").exists());
     (is_known || is_left_by_us).then_some((hook, program))
 }
 

@@ -67,7 +67,12 @@ impl Target {
             .filter(|name| !name.ends_with('/'));
         let mut files = names.map(|name| self.folder.join(name));
         let borrowed = claudes.filter(|_| self.registration.borrows_instructions);
-        let existing = files.clone().find(|file| file.exists());
+        // An empty file is passed over, until our rules in it would hide the next one.
+        let has_text = |file: &PathBuf| !crate::places::text_of(file).trim().is_empty();
+        let existing = files
+            .clone()
+            .find(has_text)
+            .or_else(|| files.clone().next_back().filter(|file| file.exists()));
         existing
             .or(borrowed.map(Path::to_owned))
             .or(files.next_back())

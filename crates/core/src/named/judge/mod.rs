@@ -33,6 +33,11 @@ pub(super) struct Binding<'a> {
 /// The rule, and the secret part of the value.
 type Secret = (u16, Range<usize>);
 
+/// What Java prints for an array in place of its content: `[C@1b6d3586`.
+fn is_array_identity(value: &[u8]) -> bool {
+    matches!(value, [b'[', b'A'..=b'Z', b'@', hash @ ..] if hash.iter().all(u8::is_ascii_hexdigit))
+}
+
 impl Binding<'_> {
     pub(super) fn judge(mut self) -> Verdict {
         self.drop_scheme();
@@ -56,7 +61,7 @@ impl Binding<'_> {
 
     fn secret(&self) -> Result<Secret, Reason> {
         Reason::TooShort.when(self.value().len() < value::MIN_LENGTH)?;
-        Reason::Expression.unless(self.is_data())?;
+        Reason::Expression.unless(self.is_data() && !is_array_identity(self.value()))?;
         let is_in_reach =
             holds_jumbled_run(self.site.text, &self.literal.range, self.site.name.start);
         let has_stem = self.name.head().is_some_and(|head| head != Head::Minor);

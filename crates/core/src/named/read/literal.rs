@@ -142,12 +142,13 @@ pub(super) fn wrapped(text: &[u8], start: usize) -> Option<Literal> {
             is_word_byte(byte) || b".:[]!-".contains(&byte)
         });
         let note_end = text.skip(end + 1, 24, |byte| {
-            is_word_byte(byte) || b"=[]*".contains(&byte)
+            is_word_byte(byte) || b"=[]*@".contains(&byte)
         });
         let word = text.get(position..end)?;
         position = match text.tail(end) {
             [b'(', ..] if text.tail(note_end).starts_with(b") ") => note_end + 2,
             [b'(', ..] if word.is_empty() && text.tail(note_end).starts_with(b")(") => note_end + 1,
+            [b'{', ..] if word.is_empty() && text.tail(note_end).starts_with(b"} ") => note_end + 2,
             [b'(', b'(', ..] if word.is_empty() => end + 1,
             [b'<', b'<', b'"', ..] => end + 2,
             [b' ', ..] if List::TypeWord.has(word) => end + 1,

@@ -44,11 +44,22 @@ impl Field {
         // As flags, single letters mean other things.
         List::ValueField.has(word) && (word.len() > 1 || label.len() == 1)
     }
+
+    /// `OutputValue` goes with `OutputKey`, and `tag_value` with `tag_name`.
+    fn pairs_with(&self, text: &[u8], name_label: &[u8]) -> bool {
+        const ENDING: &str = "value";
+        let label = &text[self.label.clone()];
+        label.ends_with_folded(ENDING)
+            && name_label
+                .strip_prefix(&label[..label.len() - ENDING.len()])
+                .is_some_and(|rest| List::NameField.has(rest))
+    }
 }
 
 pub(super) fn read(site: &Site, values: &mut Vec<Literal>) {
     let text = site.text;
-    let fields = match label_of(site) {
+    let own_label = label_of(site);
+    let fields = match own_label.clone() {
         _ if is_tag_name(text, site.name.start) => in_tag(site, site.name.end, values),
         Some(label) if text.before(label.start) == b'<' => {
             return values.extend(in_sibling(site, label));
@@ -56,7 +67,10 @@ pub(super) fn read(site: &Site, values: &mut Vec<Literal>) {
         Some(label) if assignment::operator_end(site).is_none() => beside(site, label, values),
         _ => in_block(site),
     };
-    for field in fields.iter().filter(|field| field.holds_the_value(text)) {
+    let own_label = own_label.map_or(&text[..0], |label| &text[label]);
+    let is_wanted =
+        |field: &&Field| field.holds_the_value(text) || field.pairs_with(text, own_label);
+    for field in fields.iter().filter(is_wanted) {
         assignment::value_at(site, field.value, values);
     }
 }

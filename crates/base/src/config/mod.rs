@@ -38,7 +38,7 @@ pub struct UserConfig {
     version: Version,
     /// What counts as a [secret](secrets.md). A project's allowances cover only its own files.
     pub secrets: secrets::UserSection,
-    /// One switch for each thing that [secret-scan](secret-scan.md) does beyond judging writes.
+    /// One switch for each thing that [secret-scan](secrets.md#in-the-agents-calls-secret-scan) does beyond judging writes.
     pub protect: protect::UserSection,
     /// What [bash-guard](bash-guard.md) stops.
     pub bash: bash::UserSection,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[cfg_attr(test, derive(serde::Serialize))]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSection {
-    /// Match [your own values](secret-scan.md#your-own-values): those in `.env` files, credential files
+    /// Match [your own values](secrets.md#your-own-values): those in `.env` files, credential files
     /// and the environment.
     pub own_values: bool,
     /// Deny Read and Grep of secret files.
@@ -21,7 +21,7 @@ pub struct UserSection {
     pub prompts: bool,
     /// Ask before a file tool changes settings, allow lists or git hooks.
     pub settings: bool,
-    /// Record each deny, ask and redaction in [the log](secret-scan.md#the-log).
+    /// Record each deny, ask and redaction in [the log](secrets.md#the-log).
     pub log: bool,
 }
 

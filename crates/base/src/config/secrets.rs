@@ -9,7 +9,7 @@ use toml::Spanned;
 pub struct UserSection {
     /// Secret formats of your own, beside the [built-in ones](rules.md).
     pub rules: Vec<RuleEntry>,
-    /// More [secret files](secret-scan.md#reads), whatever they hold. Paths and globs as in `.gitignore`, or
+    /// More [secret files](secrets.md#reads), whatever they hold. Paths and globs as in `.gitignore`, or
     /// starting with `~/` or `/`.
     pub files: Vec<String>,
     /// Files whose findings are allowed. Globs start at the repository's top, as in `.gitignore`: one with no
@@ -21,7 +21,7 @@ pub struct UserSection {
     pub allow: Vec<Allowance>,
     /// Ids of [rules](rules.md) to switch off everywhere.
     pub disable_rules: Vec<String>,
-    /// Variables that are not among [your own values](secret-scan.md#your-own-values), whatever their names say.
+    /// Variables that are not among [your own values](secrets.md#your-own-values), whatever their names say.
     pub ignore_names: Vec<String>,
 }
 

@@ -15,7 +15,7 @@ fn reference_page() -> String {
     let mut page = String::from(
         "# Guards\n\n\
          <!-- Generated from crates/policy/src/registry.rs. To update: UPDATE_DOCS=1 cargo test --workspace -->\n\n\
-         What [bash-guard](bash-guard.md) and [secret-scan](secret-scan.md) stop. Each heading is an id that starts a \
+         What [bash-guard](bash-guard.md) and [secret-scan](secrets.md#in-the-agents-calls-secret-scan) stop. Each heading is an id that starts a \
          reason, and each switch is a line of your own [config](config.md). `hookward rules ID` prints the same.\n",
     );
     for entry in registry::fixed_entries()

@@ -51,6 +51,7 @@ pub static GUARDS: [Guard; 12] = [
     secret_literal::GUARD,
     secret_exposure::GUARD,
     hook_bypass::GUARD,
+    own_rules::GUARD,
     irreversible::GUARD,
     push::GUARD,
     production::GUARD,
@@ -58,7 +59,6 @@ pub static GUARDS: [Guard; 12] = [
     work_loss::GUARD,
     secret_loss::GUARD,
     self_protection::GUARD,
-    own_rules::GUARD,
     unreadable::GUARD,
 ];
 

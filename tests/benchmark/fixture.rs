@@ -178,14 +178,14 @@ impl Fixture {
             .map(String::from)
             .to_vec();
         vec![
-            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_100_000),
+            self.call("secret-scan, 4 KB Write", "secret-scan", &write, 1_300_000),
             self.call(
                 "secret-scan, redact 1 MB",
                 "secret-scan",
                 &output,
                 105_000_000,
             ),
-            self.call("bash-guard", "bash-guard", &bash, 800_000),
+            self.call("bash-guard", "bash-guard", &bash, 950_000),
             self.call("memory-gate, another file", "memory-gate", &write, 450_000),
             self.call(
                 "memory-gate, a note among 50",

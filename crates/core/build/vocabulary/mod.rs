@@ -75,6 +75,6 @@ fn entries_of(list: List) -> impl Iterator<Item = &'static str> {
         .flat_map(move |tables| tables[&list].all())
 }
 
-fn has_tail(list: List, tail: u16) -> bool {
-    entries_of(list).any(|entry| list::tail(entry.as_bytes()) == tail)
+fn ending_in(list: List, tail: u16) -> impl Iterator<Item = &'static str> {
+    entries_of(list).filter(move |entry| list::tail(entry.as_bytes()) == tail)
 }

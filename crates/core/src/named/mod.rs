@@ -20,7 +20,7 @@ use std::ops::Range;
 use self::judge::{Binding, value};
 use self::name::{Head, Kind, Name};
 use self::read::Site;
-use self::read::literal::{Form, Tie};
+use self::read::literal::{Form, Literal, Tie};
 use crate::bytes::{Bytes, last_word, words};
 use crate::randomness::is_token_like;
 use crate::reason::Reason;
@@ -61,6 +61,17 @@ impl<'a> Search<'a> {
             origin: self.origin,
             name: identifier,
         };
+        // Source code is full of telling names, and few of them are given a literal.
+        let is_routine = self.origin.is_code && !near_run && !verdicts.is_explaining();
+        let read_early = is_routine.then(|| site.values(&mut self.table_budget));
+        let could_be_secret =
+            |literal: &Literal| judge::could_be_secret_in_code(self.text, literal);
+        if read_early
+            .as_ref()
+            .is_some_and(|values| !values.iter().any(could_be_secret))
+        {
+            return None;
+        }
         let word = site.word();
         let head = if word.is_ascii() {
             Head::of(word)
@@ -84,7 +95,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let found_before = verdicts.findings.len();
-        for literal in site.values(&mut self.table_budget) {
+        for literal in read_early.unwrap_or_else(|| site.values(&mut self.table_budget)) {
             // Nobody wonders why the next word of a sentence was passed.
             let is_word = literal.form == Form::Bare && literal.tie != Tie::Firm;
             let is_plain_word = is_word

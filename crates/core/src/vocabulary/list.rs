@@ -1,6 +1,6 @@
 //! The names of the word lists. The build script compiles this file too.
 
-use super::{entries_of, has_tail, lists_of};
+use super::{ending_in, entries_of, lists_of};
 use crate::bytes::Bytes;
 
 /// The size of the table in which a word is looked up.
@@ -67,7 +67,7 @@ impl List {
 
     /// Whether `word` ends in one of the entries, ignoring case.
     pub(crate) fn ends(self, word: &[u8]) -> bool {
-        has_tail(self, tail(word)) && self.entries().any(|entry| word.ends_with_folded(entry))
+        ending_in(self, tail(word)).any(|entry| word.ends_with_folded(entry))
     }
 
     pub(crate) fn entries(self) -> impl Iterator<Item = &'static str> {

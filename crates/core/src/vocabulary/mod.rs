@@ -51,8 +51,13 @@ fn entries_of(list: List) -> impl Iterator<Item = &'static str> {
         .map(|entry| entry.text())
 }
 
-fn has_tail(list: List, tail: u16) -> bool {
-    TAILS[LISTS[list as usize].range()].contains(&tail)
+/// The entries of `list` whose last two bytes are `tail`.
+fn ending_in(list: List, tail: u16) -> impl Iterator<Item = &'static str> {
+    let range = LISTS[list as usize].range();
+    let with_tails = TAILS[range.clone()].iter().zip(&ENTRIES[range]);
+    with_tails
+        .filter(move |(known, _)| **known == tail)
+        .map(|(_, entry)| entry.text())
 }
 
 /// The index of the stem that starts at `position`. The prefilter only knows that one may.

@@ -33,6 +33,16 @@ pub(super) struct Binding<'a> {
 /// The rule, and the secret part of the value.
 type Secret = (u16, Range<usize>);
 
+/// A quick test that every secret in source code passes.
+pub(super) fn could_be_secret_in_code(text: &[u8], literal: &Literal) -> bool {
+    let written = &text[literal.range.clone()];
+    written.len() >= value::MIN_LENGTH && (literal.form != Form::Bare || is_unlike_a_name(written))
+}
+
+fn is_unlike_a_name(value: &[u8]) -> bool {
+    value.iter().any(u8::is_ascii_digit) || is_jumbled(value) || is_random(value)
+}
+
 /// What Java prints for an array in place of its content: `[C@1b6d3586`.
 fn is_array_identity(value: &[u8]) -> bool {
     matches!(value, [b'[', b'A'..=b'Z', b'@', hash @ ..] if hash.iter().all(u8::is_ascii_hexdigit))
@@ -126,9 +136,7 @@ impl Binding<'_> {
             let is_variable = || value.iter().all(|byte| is_word_byte(*byte)) && !is_random(value);
             return !(self.literal.tie == Tie::Firm && is_operand && is_variable());
         }
-        let is_unlike_a_name =
-            value.iter().any(u8::is_ascii_digit) || is_jumbled(value) || is_random(value);
-        if has_brackets || !is_unlike_a_name {
+        if has_brackets || !is_unlike_a_name(value) {
             return false;
         }
         let is_member = value.contains(&b'.')

@@ -51,6 +51,9 @@ pub(super) fn operator_end(site: &Site) -> Option<usize> {
         }
         _ => {}
     }
+    if b",)(".contains(&rest.at(0)) && position == end {
+        return None;
+    }
     let is_next = |operator: &&&str| {
         operator.as_bytes()[0] == rest.at(0) && rest.starts_with(operator.as_bytes())
     };

@@ -29,7 +29,7 @@ impl Site<'_> {
     pub(super) fn values(&self, table_budget: &mut usize) -> Vec<Literal> {
         let mut values = Vec::new();
         let is_assigned = assignment::read(self, &mut values);
-        record::read(self, &mut values);
+        record::read(self, is_assigned, &mut values);
         if !is_assigned {
             call::read(self, &mut values);
             sql::read(self, &mut values, table_budget);

@@ -56,7 +56,7 @@ impl Field {
     }
 }
 
-pub(super) fn read(site: &Site, values: &mut Vec<Literal>) {
+pub(super) fn read(site: &Site, is_assigned: bool, values: &mut Vec<Literal>) {
     let text = site.text;
     let own_label = label_of(site);
     let fields = match own_label.clone() {
@@ -64,7 +64,7 @@ pub(super) fn read(site: &Site, values: &mut Vec<Literal>) {
         Some(label) if text.before(label.start) == b'<' => {
             return values.extend(in_sibling(site, label));
         }
-        Some(label) if assignment::operator_end(site).is_none() => beside(site, label, values),
+        Some(label) if !is_assigned => beside(site, label, values),
         _ => in_block(site),
     };
     let own_label = own_label.map_or(&text[..0], |label| &text[label]);

@@ -311,6 +311,27 @@ fn every_package_of_a_monorepo_is_a_source() {
 }
 
 #[test]
+fn the_env_file_of_every_part_is_read_when_the_parts_are_too_large_to_list() {
+    let sandbox = Sandbox::with_repository();
+    let values = Vec::from_iter((0..40).map(|index| shapeless(&index.to_string())));
+    for (index, value) in values.iter().enumerate() {
+        sandbox.write(
+            &format!("packages/p{index}/.env"),
+            format!("DB_PASSWORD={value}"),
+        );
+        (0..50).for_each(|file| drop(sandbox.write(&format!("packages/p{index}/{file}.js"), "")));
+    }
+    let redacted = Ran::of(
+        sandbox.command(binary("hookward")).arg("redact"),
+        values.join("\n"),
+    );
+    assert_eq!(
+        redacted.stdout.matches("known-secret").count(),
+        values.len()
+    );
+}
+
+#[test]
 fn the_last_file_of_a_large_commit_meets_the_env_file_beside_it() {
     let (sandbox, value) = (Sandbox::with_commit_scan(&[]), shapeless("large"));
     (0..250).for_each(|index| drop(sandbox.write(&format!("a/{index}/file"), "text")));

@@ -45,8 +45,10 @@ const MAX_FILES: usize = 64;
 /// The same for the top folder, and for those on the way to the file in question.
 const MAX_FILES_NEARBY: usize = 512;
 const USUAL_NAMES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
-/// Listing more parts than this would be noticed on every call.
+/// Looking into more parts than this would be noticed on every call.
 const MAX_PARTS: usize = 1024;
+/// Once a hook has listed this many files in a project's parts, it only tries the usual names in the others.
+const MAX_FILES_IN_PARTS: usize = 1024;
 /// A search of the whole tree takes the folders nearest the top, up to this many.
 const MAX_FOLDERS: usize = 4096;
 const MAX_LINK_BYTES: u64 = 4096;
@@ -149,11 +151,18 @@ impl Found {
             true => (MAX_FOLDERS, MAX_FILES_NEARBY),
             false => (MAX_PARTS, MAX_FILES),
         };
+        let mut files_in_parts = 0;
         for _ in 0..max_folders {
             let Some((folder, depth)) = pending.pop_front() else {
                 return;
             };
+            let is_part = depth > 1 && !name_of(&folder).starts_with(b"@");
+            if is_part && files_in_parts >= MAX_FILES_IN_PARTS && !self.whole_tree {
+                self.try_names(&folder, &USUAL_NAMES);
+                continue;
+            }
             let listing = self.list(&folder, max_files);
+            files_in_parts += if is_part { listing.files } else { 0 };
             let has_parts = is_group(&folder, &listing, depth);
             let is_searched = self.whole_tree && is_source_folder(&folder);
             for inner in listing.subfolders {

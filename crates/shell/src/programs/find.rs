@@ -3,10 +3,12 @@
 //! A listing holds only the paths that a guard could care about. The rest of a tree is `folder/UNKNOWN`.
 //! A search that picks nothing by name lists only that, and its secret files in a form that only readers follow.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hookward_agents::places::{memory, protected};
+use hookward_base::paths::is_source_code;
 use hookward_core::secret_files;
 
 use super::xargs::{run_on_each, with_placeholder};
@@ -121,9 +123,24 @@ impl Search<'_> {
         if !is_selective && (self.only_folders || !is_aimed) {
             return self.whole_tree(shell, root);
         }
+        // Source code is guarded only for its folder, or because the user has listed it, so one look serves a folder.
+        let ordinary_folder = RefCell::new(PathBuf::new());
         let is_wanted = |file: &Path| {
-            self.has_name(&file.file_name().unwrap_or_default().to_string_lossy())
-                && is_guarded(file)
+            if !self.has_name(&file.file_name().unwrap_or_default().to_string_lossy()) {
+                return false;
+            }
+            let is_by_folder = is_source_code(file) && !is_infrastructure(file);
+            let Some(folder) = file.parent().filter(|_| is_by_folder) else {
+                return is_guarded(file);
+            };
+            if ordinary_folder.borrow().as_os_str() == folder.as_os_str() {
+                return context.has_secret_name(file);
+            }
+            let is_wanted = is_guarded(file);
+            if !is_wanted {
+                ordinary_folder.replace(folder.to_owned());
+            }
+            is_wanted
         };
         let mut paths = if self.only_folders {
             Vec::new()

@@ -78,7 +78,10 @@ impl<'a> Search<'a> {
         } else {
             Head::of_word(word)
         };
-        let is_bare_lead = || self.text.at(site.name.end) == b'(' || vendors::mentions_vendor(word);
+        let is_bare_lead = || {
+            self.text.at(site.name.end) == b'('
+                || (vendors::mentions_vendor(word) && !is_file_name(word))
+        };
         let by_setting = near_run.then(|| kind_by_setting(&site)).flatten();
         let is_telling = match head {
             Some(Head::Minor) => near_run,
@@ -131,6 +134,11 @@ fn is_no_name(site: &Site) -> bool {
     let is_data =
         !word.iter().any(|byte| b"_-.".contains(byte)) && word.len() >= 16 && is_token_like(word);
     is_test_result || is_data || text[..site.name.start].ends_with(b"</")
+}
+
+/// grep puts `vercel.json:` before each line of that file, whatever the line holds.
+fn is_file_name(word: &[u8]) -> bool {
+    memchr::memrchr(b'.', word).is_some_and(|dot| List::FileSuffix.has(&word[dot + 1..]))
 }
 
 /// The few plain words before a name.

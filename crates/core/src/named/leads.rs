@@ -6,7 +6,8 @@ use super::MAX_NAME;
 use super::name::Head;
 use super::read::table::MAX_PREAMBLE;
 use crate::bytes::{
-    Bytes, is_base64_byte, is_name_byte, is_quote, is_token_byte, is_word_byte, stretches, word_at,
+    Bytes, is_base64_byte, is_name_byte, is_quote, is_token_byte, is_word_byte, last_word,
+    stretches, word_at,
 };
 use crate::grams::MIN_RUN;
 use crate::randomness::is_jumbled;
@@ -116,7 +117,12 @@ pub(crate) fn could_bind(text: &[u8], identifier: &Range<usize>) -> bool {
         [b'i', b's', b' ', ..] => true,
         _ => text.skip(next, MIN_RUN, is_base64_byte) == next + MIN_RUN,
     };
-    if !is_followed || word[0].is_ascii_digit() {
+    // A number or a time, unless it is a name like `802-11-wireless-security.psk`.
+    let is_number = || {
+        word[0].is_ascii_digit()
+            && !(word.at(word.len() - 1).is_ascii_lowercase() && List::Minor.has(last_word(word)))
+    };
+    if !is_followed || is_number() {
         return false;
     }
     // `request_id`, `traceId`, `url`. A longer word could also be a vendor's name.

@@ -1,6 +1,7 @@
 //! Stage two: finds the values that a name is given. Each reader knows one shape, in whichever language.
 
 mod assignment;
+mod below;
 pub(crate) mod call;
 mod cells;
 mod collection;
@@ -34,6 +35,7 @@ impl Site<'_> {
             call::read(self, &mut values);
             sql::read(self, &mut values, table_budget);
             sentence::read(self, &mut values);
+            values.extend(below::read(self));
             table::read(self, &mut values, table_budget);
         }
         command::read(self, &mut values);

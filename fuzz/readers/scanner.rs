@@ -52,7 +52,7 @@ pub fn check(input: &[u8]) {
     );
 }
 
-fn check_findings(scanner: &Scanner, text: &[u8], origin: Origin) {
+pub(super) fn check_findings(scanner: &Scanner, text: &[u8], origin: Origin) {
     let findings = scanner.scan(text, origin);
     assert!(
         findings.is_sorted_by_key(|finding| finding.range.start),

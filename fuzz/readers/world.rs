@@ -14,7 +14,7 @@ const TOKEN_MARK: &[u8] = b"@TOKEN@";
 /// Known by its format.
 pub(super) static TOKEN: LazyLock<String> = LazyLock::new(|| format!("ghp_{}", random(1, 36)));
 /// Known only because it is in the project's `.env`.
-static OWN_VALUE: LazyLock<String> = LazyLock::new(|| random(2, 24));
+pub(super) static OWN_VALUE: LazyLock<String> = LazyLock::new(|| random(2, 24));
 
 thread_local! {
     static WORLD: World = World::new();

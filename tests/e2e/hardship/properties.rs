@@ -95,3 +95,13 @@ fn of_the_archive_reader() {
 fn of_the_transcript_reader() {
     holds("transcript", readers::transcript::check, 100);
 }
+
+#[test]
+fn of_the_patch_reader() {
+    holds("patch", readers::patch::check, 300);
+}
+
+#[test]
+fn of_the_table_reader() {
+    holds("table", readers::table::check, 300);
+}

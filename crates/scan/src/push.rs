@@ -2,6 +2,7 @@
 
 use hookward_base::config::bash::{ALLOW_PUSH, PushPolicy};
 use hookward_base::{Config, Environment, pause};
+use hookward_git::Git;
 use hookward_git::commits::{Push, RemoteHas, Repository, Selection};
 
 use crate::history::scan_outgoing;
@@ -28,7 +29,7 @@ pub fn judge_push(
     if push.is_empty() {
         return Ok(PushVerdict::Scanned(Report::default()));
     }
-    let repository = Repository::open(env)?;
+    let repository = Repository::open(Git::inherited(env))?;
     let config = Config::for_root(env, repository.root());
     if is_locked(env, config.user.bash.push, url) {
         return Ok(PushVerdict::Locked);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Id, ObjectError, Objects, Repository, Selection};
+use super::{Commit, Id, ObjectError, Objects, Repository, Selection};
 use hookward_base::platform;
 
 /// A file whose content is in none of the parents at that path.
@@ -21,11 +21,9 @@ impl Repository {
     /// Each file that the selected commits change, by its absolute path, with the blob that it had before them.
     /// A commit that cannot be read is left for the scan to report.
     pub fn versions_before(&self, selection: &Selection) -> BTreeMap<PathBuf, Option<Id>> {
-        let (mut objects, mut before) = (self.objects(1), BTreeMap::new());
+        let (mut objects, mut before) = (self.objects(), BTreeMap::new());
         for commit in &selection.commits {
-            let mut tree_of = |commit: &Id| Some(objects.message(*commit).ok()?.target.0);
-            let parents: Vec<Id> = commit.parents.iter().filter_map(&mut tree_of).collect();
-            let changes = tree_of(&commit.id).and_then(|tree| objects.changes(tree, &parents).ok());
+            let changes = objects.changes_in(commit);
             // Older commits come later, and overwrite.
             for change in changes.into_iter().flatten() {
                 before.insert(
@@ -39,6 +37,18 @@ impl Repository {
 }
 
 impl Objects<'_> {
+    pub fn changes_in(&mut self, commit: &Commit) -> Result<Vec<FileChange>, ObjectError> {
+        let parents = self.trees_before(commit)?;
+        let tree = self.tree_of(commit.id)?;
+        self.changes(tree, &parents)
+    }
+
+    /// The tree of each parent.
+    pub fn trees_before(&mut self, commit: &Commit) -> Result<Vec<Id>, ObjectError> {
+        let parents = commit.parents.iter();
+        parents.map(|parent| self.tree_of(*parent)).collect()
+    }
+
     /// With no parents, every file of the tree.
     pub fn changes(&mut self, tree: Id, parents: &[Id]) -> Result<Vec<FileChange>, ObjectError> {
         let id_length = self.repository.hash.len_in_bytes();
@@ -57,6 +67,9 @@ impl Objects<'_> {
                 id_length,
             };
             let mut may_have_caught_up = true;
+            if let [old] = &mut old[..] {
+                new.pass_those_shared_with(old);
+            }
             while !new.rest.is_empty() {
                 if may_have_caught_up && old.iter().any(|old| old.rest == new.rest) {
                     break;
@@ -154,6 +167,24 @@ impl<'a> Entries<'a> {
 
     fn pass(&mut self, entry: &Entry) {
         self.rest = &self.rest[entry.bytes.len()..];
+    }
+
+    /// Skips the entries that both start with. In a large folder, that is far quicker than comparing each.
+    fn pass_those_shared_with(&mut self, other: &mut Self) {
+        const STEP: usize = 32;
+        let steps = self.rest.as_chunks::<STEP>().0.iter();
+        let equal = steps
+            .zip(other.rest.as_chunks().0)
+            .take_while(|(ours, theirs)| ours == theirs);
+        let (shared, mut passed) = (&self.rest[..equal.count() * STEP], 0);
+        while let Some(name_end) = shared
+            .get(passed..)
+            .and_then(|rest| memchr::memchr(0, rest))
+            && passed + name_end + self.id_length < shared.len()
+        {
+            passed += name_end + 1 + self.id_length;
+        }
+        (self.rest, other.rest) = (&self.rest[passed..], &other.rest[passed..]);
     }
 
     /// Moves on to the entry with the name of `new`, and returns it if there is one.

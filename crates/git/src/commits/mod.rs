@@ -3,7 +3,9 @@
 //! Git chooses the commits. Their objects are read in this process, which is many times faster than a patch.
 
 mod changes;
+mod delta;
 mod objects;
+mod packs;
 mod push;
 mod recent;
 
@@ -11,13 +13,13 @@ use std::path::{Path, PathBuf};
 
 pub use changes::FileChange;
 pub use gix::ObjectId as Id;
-use hookward_base::Environment;
 use hookward_base::paths::normalize;
 use hookward_base::platform;
 pub use objects::{Kind, Message, ObjectError, Objects};
 pub use push::{BadPushLine, Push, RemoteHas};
 pub use recent::Recent;
 
+use self::packs::Packs;
 use crate::{Git, GitError};
 
 pub struct Repository {
@@ -25,6 +27,7 @@ pub struct Repository {
     root: PathBuf,
     objects: PathBuf,
     hash: gix::hash::Kind,
+    packs: Packs,
     is_shallow: bool,
 }
 
@@ -33,6 +36,9 @@ pub struct Commit {
     pub id: Id,
     pub parents: Vec<Id>,
 }
+
+/// Threads take this many commits at a time. That keeps them close together, where they need the same objects.
+pub const COMMITS_AT_A_TIME: usize = 64;
 
 /// What there is to read.
 #[derive(Default)]
@@ -44,9 +50,7 @@ pub struct Selection {
 }
 
 impl Repository {
-    /// The repository that the calling git means, or that of the working directory.
-    pub fn open(env: &Environment) -> Result<Self, GitError> {
-        let git = Git::inherited(env);
+    pub fn open(git: Git) -> Result<Self, GitError> {
         let questions = [
             "rev-parse",
             "--show-object-format",
@@ -62,15 +66,17 @@ impl Repository {
             .and_then(|name| str::from_utf8(name).ok()?.parse().ok());
         let is_shallow = lines.next() == Some(b"true");
         let mut path = || {
-            env.cwd()
+            git.folder()
                 .join(platform::path_from_bytes(lines.next().unwrap_or_default()))
         };
         let (objects, root) = (path(), normalize(&path()));
+        let hash = hash.ok_or(GitError::Unexpected("rev-parse"))?;
         Ok(Self {
             git,
             root,
+            packs: Packs::open(&objects, hash),
             objects,
-            hash: hash.ok_or(GitError::Unexpected("rev-parse"))?,
+            hash,
             is_shallow,
         })
     }
@@ -84,9 +90,8 @@ impl Repository {
         self.is_shallow
     }
 
-    /// A reader for one of that many threads.
-    pub fn objects(&self, readers: usize) -> Objects<'_> {
-        Objects::open(self, readers.max(1))
+    pub fn objects(&self) -> Objects<'_> {
+        Objects::open(self)
     }
 
     /// `None` before the first commit.
@@ -104,7 +109,7 @@ impl Repository {
                 self.git
                     .output(&["for-each-ref", "--format=%(objectname) %(objecttype)"])
             });
-            let commits = self.commits(&["--all"], b"")?;
+            let commits = self.all_commits()?;
             let refs = refs
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
@@ -113,6 +118,10 @@ impl Repository {
                 others: other_than_commits(&refs)?,
             })
         })
+    }
+
+    pub fn all_commits(&self) -> Result<Vec<Commit>, GitError> {
+        self.commits(&["--all"], b"")
     }
 
     /// `range` is one revision or range, or several with spaces between them. It is never read as an option.

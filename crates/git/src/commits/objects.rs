@@ -1,23 +1,24 @@
-//! Reads objects through gix, and through `git cat-file` where gix cannot or the object is large.
+//! Reads objects in this process, and through `git cat-file` where that fails or the object is large.
 
+use std::cell::OnceCell;
 use std::io::{self, Read};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gix::bstr::ByteSlice;
 use gix::objs::Find;
 pub use gix::objs::Kind;
-use gix::odb::pack::cache::DecodeEntry;
+use gix::zlib::Inflate;
 
 use super::{Id, Recent, Repository, utc_date};
 use crate::BlobReader;
 
-/// gix holds an object whole in memory.
-const MAX_IN_PROCESS_BYTES: usize = 8 << 20;
-/// The total for all threads.
-const DELTA_CACHE_BYTES: usize = 32 << 20;
-const TREE_CACHE_BYTES: usize = 1 << 20;
+/// In this process, an object is held whole in memory.
+pub(super) const MAX_IN_PROCESS_BYTES: usize = 8 << 20;
+const TREE_CACHE_BYTES: usize = 256 << 10;
 /// Roughly what a cache spends on an entry besides its content.
-const ENTRY_BYTES: usize = 64;
+pub(super) const ENTRY_BYTES: usize = 128;
+
+pub(super) type Content = Arc<Vec<u8>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ObjectError {
@@ -31,7 +32,7 @@ pub enum ObjectError {
 
 /// A commit or an annotated tag.
 pub struct Message {
-    content: Rc<[u8]>,
+    content: Content,
     /// A commit's tree, or what a tag names.
     pub target: (Id, Kind),
 }
@@ -64,34 +65,24 @@ fn header<'a>(content: &'a [u8], name: &str) -> Option<&'a [u8]> {
         .find_map(|line| line.strip_prefix(name.as_bytes()))
 }
 
+/// One thread's reader.
 pub struct Objects<'a> {
     pub(super) repository: &'a Repository,
-    store: Option<gix::odb::Handle>,
+    inflate: Inflate,
+    /// For loose objects, and those that are borrowed from another repository.
+    store: OnceCell<Option<gix::odb::Handle>>,
     stream: BlobReader,
-    buffer: Vec<u8>,
     /// Trees and commits, most of which are read once as a child and once as a parent.
-    recent: Recent<Id, Rc<[u8]>>,
+    recent: Recent<Id, Content>,
 }
 
 impl<'a> Objects<'a> {
-    pub(super) fn open(repository: &'a Repository, readers: usize) -> Self {
-        let options = gix::odb::store::init::Options {
-            alloc_limit_bytes: Some(MAX_IN_PROCESS_BYTES),
-            ..Default::default()
-        };
-        let store = gix::odb::at_opts(&repository.objects, repository.hash, None, options)
-            .ok()
-            .map(|mut store| {
-                store.prevent_pack_unload();
-                store.with_pack_cache(move || {
-                    Box::new(Deltas(Recent::new(DELTA_CACHE_BYTES / readers)))
-                })
-            });
+    pub(super) fn open(repository: &'a Repository) -> Self {
         Self {
             repository,
-            store,
+            inflate: Inflate::default(),
+            store: OnceCell::new(),
             stream: BlobReader::new(repository.git.clone()),
-            buffer: Vec::new(),
             recent: Recent::new(TREE_CACHE_BYTES),
         }
     }
@@ -116,45 +107,53 @@ impl<'a> Objects<'a> {
         id: Id,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> Result<T, ObjectError> {
-        match self
-            .store
-            .as_ref()
-            .and_then(|store| store.try_find(&id, &mut self.buffer).ok()?)
-        {
-            Some(mut object) => {
-                consume(&mut object.data).map_err(|error| ObjectError::Unreadable(id, error))
+        match self.in_process(id) {
+            Some(content) => {
+                consume(&mut content.as_slice()).map_err(|error| ObjectError::Unreadable(id, error))
             }
             None => self.read_from_git(id, consume),
         }
     }
 
-    /// Whether `first` is packed before `second`. A delta comes after its base, so reading in that order is faster.
-    pub fn is_packed_before(&mut self, first: Id, second: Id) -> bool {
-        let mut offset = |id: Id| {
-            let location =
-                gix::odb::pack::Find::location_by_oid(self.store.as_ref()?, &id, &mut self.buffer);
-            Some(location.ok()??.pack_offset)
-        };
-        offset(first) < offset(second)
+    pub fn tree_of(&mut self, commit: Id) -> Result<Id, ObjectError> {
+        Ok(self.message(commit)?.target.0)
     }
 
-    pub(super) fn whole(&mut self, id: Id) -> Result<Rc<[u8]>, ObjectError> {
+    /// `None` for an object that only git can read.
+    pub fn in_process(&mut self, id: Id) -> Option<Content> {
+        let Repository {
+            objects,
+            hash,
+            packs,
+            ..
+        } = self.repository;
+        packs.read(id, &mut self.inflate).or_else(|| {
+            let store = self.store.get_or_init(|| {
+                let options = gix::odb::store::init::Options {
+                    alloc_limit_bytes: Some(MAX_IN_PROCESS_BYTES),
+                    ..Default::default()
+                };
+                gix::odb::at_opts(objects, *hash, None, options).ok()
+            });
+            let mut content = Vec::new();
+            store.as_ref()?.try_find(&id, &mut content).ok()??;
+            Some(Arc::new(content))
+        })
+    }
+
+    pub(super) fn whole(&mut self, id: Id) -> Result<Content, ObjectError> {
         if let Some(content) = self.recent.get(&id) {
-            return Ok(Rc::clone(content));
+            return Ok(Arc::clone(content));
         }
-        let content: Rc<[u8]> = match self
-            .store
-            .as_ref()
-            .and_then(|store| store.try_find(&id, &mut self.buffer).ok()?)
-        {
-            Some(object) => object.data.into(),
+        let content = match self.in_process(id) {
+            Some(content) => content,
             None => self.read_from_git(id, |content| {
                 let mut whole = Vec::new();
-                content.read_to_end(&mut whole).map(|_| whole.into())
+                content.read_to_end(&mut whole).map(|_| Arc::new(whole))
             })?,
         };
         self.recent
-            .insert(id, Rc::clone(&content), content.len() + ENTRY_BYTES);
+            .insert(id, Arc::clone(&content), content.len() + ENTRY_BYTES);
         Ok(content)
     }
 
@@ -168,24 +167,5 @@ impl<'a> Objects<'a> {
             .read(&id.to_string(), consume)
             .map_err(|error| ObjectError::Unreadable(id, error))?;
         result.ok_or(ObjectError::Missing(id))
-    }
-}
-
-/// Objects lately rebuilt from deltas, by pack and offset. The next version is usually one delta further.
-struct Deltas(Recent<(u32, u64), (Vec<u8>, Kind, usize)>);
-
-impl DecodeEntry for Deltas {
-    fn put(&mut self, pack: u32, offset: u64, content: &[u8], kind: Kind, packed_size: usize) {
-        self.0.insert(
-            (pack, offset),
-            (content.to_vec(), kind, packed_size),
-            content.len() + ENTRY_BYTES,
-        );
-    }
-
-    fn get(&mut self, pack: u32, offset: u64, out: &mut Vec<u8>) -> Option<(Kind, usize)> {
-        let (content, kind, packed_size) = self.0.get(&(pack, offset))?;
-        out.clone_from(content);
-        Some((*kind, *packed_size))
     }
 }

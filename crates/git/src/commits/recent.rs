@@ -1,12 +1,14 @@
-//! A cache of bounded weight that keeps what was added lately.
+//! A cache of bounded weight that keeps what was used lately.
 
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 /// When the newer of its two generations is full, the older is dropped.
 pub struct Recent<K, V> {
-    newer: HashMap<K, V>,
-    older: HashMap<K, V>,
+    /// Each value has its weight beside it.
+    newer: HashMap<K, (V, usize)>,
+    older: HashMap<K, (V, usize)>,
     weight: usize,
     limit: usize,
 }
@@ -15,15 +17,18 @@ impl<K: Hash + Eq, V> Recent<K, V> {
     /// It holds up to twice `limit`.
     pub fn new(limit: usize) -> Self {
         Self {
-            newer: HashMap::new(),
-            older: HashMap::new(),
+            newer: HashMap::default(),
+            older: HashMap::default(),
             weight: 0,
             limit,
         }
     }
 
-    pub fn get(&self, key: &K) -> Option<&V> {
-        self.newer.get(key).or_else(|| self.older.get(key))
+    pub fn get(&mut self, key: &K) -> Option<&V> {
+        if let Some((key, (value, weight))) = self.older.remove_entry(key) {
+            self.insert(key, value, weight);
+        }
+        self.newer.get(key).map(|(value, _)| value)
     }
 
     pub fn insert(&mut self, key: K, value: V, weight: usize) {
@@ -33,7 +38,7 @@ impl<K: Hash + Eq, V> Recent<K, V> {
             self.weight = 0;
         }
         self.weight += weight;
-        self.newer.insert(key, value);
+        self.newer.insert(key, (value, weight));
     }
 }
 
@@ -42,14 +47,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_last_two_generations_are_kept() {
+    fn what_is_used_outlasts_what_is_not() {
         let mut cache = Recent::new(2);
-        (0..5).for_each(|key| cache.insert(key, (), 1));
-        assert_eq!(
-            (0..5)
-                .filter(|key| cache.get(key).is_some())
-                .collect::<Vec<_>>(),
-            [2, 3, 4]
-        );
+        for key in 0..6 {
+            cache.insert(key, (), 1);
+            assert!(cache.get(&0).is_some());
+        }
+        assert!(cache.get(&5).is_some() && cache.get(&1).is_none());
     }
 }

@@ -63,10 +63,7 @@ impl Scan<'_> {
             part
         };
         for part in on_each_core(files.len(), work) {
-            findings.records.extend(part.records);
-            findings.errors.extend(part.errors);
-            findings.bytes += part.bytes;
-            findings.files_skipped += part.files_skipped;
+            findings.absorb(part);
         }
         findings.records.sort_by(|left, right| {
             (&left.file, &left.symlink_file).cmp(&(&right.file, &right.symlink_file))

@@ -7,22 +7,33 @@ use std::path::PathBuf;
 
 use super::detector::Leak;
 use super::patches::{Addition, CommitDetails, Patches};
+use hookward_base::parallel;
 use hookward_core::text_reader;
-use hookward_git::{BlobReader, Git};
+use hookward_git::commits::Repository;
+use hookward_git::{BlobReader, Git, GitError};
 
 use super::files::each_chunk;
-use super::{Findings, Place, Record, Scan};
+use super::{Findings, Place, Record, Scan, suspects};
 
 /// The date that gitleaks gives to what is not committed.
 const NO_DATE: &str = "0001-01-01T00:00:00Z";
+const MAX_COMMITS_IN_A_COMMAND: usize = 512;
 
 impl Scan<'_> {
     pub(super) fn history(&self, log_options: &str, platform: Option<&str>) -> Findings {
-        let mut options: Vec<&str> = log_options.split_whitespace().collect();
-        if options.is_empty() {
-            options = vec!["--full-history", "--all"];
-        }
-        let mut findings = self.patches(&Patches::Log(&options));
+        let options: Vec<&str> = log_options.split_whitespace().collect();
+        // A rule of the user's may match an added line and not the file that holds it, as `^` does.
+        let has_own_rules = self.detector.own_rules().next().is_some();
+        let mut findings = if !options.is_empty() {
+            self.patches(&Patches::Log(&options))
+        } else if has_own_rules {
+            self.patches(&Patches::Log(&["--full-history", "--all"]))
+        } else {
+            self.suspect_commits().unwrap_or_else(|error| Findings {
+                errors: vec![error.into()],
+                ..Findings::default()
+            })
+        };
         if let Some(site) = findings
             .records
             .first()
@@ -34,6 +45,28 @@ impl Scan<'_> {
                 .for_each(|record| record.link = site.link(record));
         }
         findings
+    }
+
+    /// The whole history, with patches of only those commits in which the built-in rules may find something.
+    fn suspect_commits(&self) -> Result<Findings, GitError> {
+        let repository = Repository::open(self.git())?;
+        let commits = repository.all_commits()?;
+        let suspects = suspects::among(&commits, &repository);
+        let ids = Vec::from_iter(suspects.commits.iter().map(ToString::to_string));
+        let share = ids.len().div_ceil(parallel::cores());
+        let groups = Vec::from_iter(ids.chunks(share.clamp(1, MAX_COMMITS_IN_A_COMMAND)));
+        let parts = parallel::map(&groups, |ids| {
+            let ids = ids.iter().map(String::as_str);
+            let options = ["--no-walk=unsorted"].into_iter().chain(ids).chain(["--"]);
+            self.patches(&Patches::Log(&Vec::from_iter(options)))
+        });
+        let mut findings = Findings {
+            commits: Some(commits.len()),
+            bytes: suspects.bytes_scanned,
+            ..Findings::default()
+        };
+        parts.into_iter().for_each(|part| findings.absorb(part));
+        Ok(findings)
     }
 
     pub(super) fn uncommitted(&self, patches: Patches) -> Findings {

@@ -7,6 +7,7 @@ mod files;
 mod git;
 mod patches;
 mod record;
+mod suspects;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -239,6 +240,13 @@ impl Scan<'_> {
 }
 
 impl Findings {
+    fn absorb(&mut self, part: Self) {
+        self.records.extend(part.records);
+        self.errors.extend(part.errors);
+        self.bytes += part.bytes;
+        self.files_skipped += part.files_skipped;
+    }
+
     fn add_error(&mut self, path: &Path, source: io::Error) {
         self.errors.push(ScanError::Unreadable {
             path: path.to_owned(),

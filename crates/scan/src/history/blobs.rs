@@ -1,10 +1,9 @@
 //! Scans each blob once, however many commits and threads ask about it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hookward_base::parallel::cores;
+use foldhash::HashMap;
 use hookward_core::{Binary, Buffer, Origin, Scanned, Source};
 use hookward_git::commits::{Id, ObjectError, Objects, Recent, Repository};
 
@@ -48,15 +47,11 @@ pub(super) struct Blobs<'a> {
 
 impl<'a> Blobs<'a> {
     pub(super) fn new(shared: &'a SharedScan<'a>) -> Self {
-        let (objects, recent) = (
-            shared.repository.objects(cores()),
-            Recent::new(REMEMBERED_FINDINGS),
-        );
         Self {
             shared,
-            objects,
+            objects: shared.repository.objects(),
             buffer: Buffer::default(),
-            recent,
+            recent: Recent::new(REMEMBERED_FINDINGS),
             first_scans: 0,
         }
     }

@@ -7,12 +7,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_base::parallel::{cores, on_each_core};
+use hookward_base::parallel::on_each_core;
 use hookward_base::paths::relative_to;
 use hookward_base::{Config, Environment};
 use hookward_core::Reach;
 use hookward_git::Git;
-use hookward_git::commits::{Repository, Selection};
+use hookward_git::commits::{COMMITS_AT_A_TIME, Repository, Selection};
 use hookward_git::tracked::committed_content;
 
 use self::blobs::SharedScan;
@@ -21,17 +21,13 @@ use crate::change::folders_of;
 use crate::report::{Introduction, ProjectFile};
 use crate::{Names, Policy, Progress, Report, ScanError};
 
-/// Neighbouring commits share most of their objects, so a thread takes a long run of them.
-const RUNS_PER_CORE: usize = 3;
-const SHORTEST_RUN: usize = 256;
-
 /// `range` is as `git rev-list` takes it; without one, every ref is covered.
 pub fn scan_history(
     env: &Environment,
     range: Option<&str>,
     progress: Progress,
 ) -> Result<Report, ScanError> {
-    let repository = Repository::open(env)?;
+    let repository = Repository::open(Git::inherited(env))?;
     let selection =
         range.map_or_else(|| repository.everything(), |range| repository.range(range))?;
     let config = Config::for_root(env, repository.root());
@@ -51,7 +47,7 @@ pub fn scan_history(
 
 /// Scans the commits of `range` as if they were being pushed.
 pub fn scan_range(env: &Environment, range: &str) -> Result<Report, ScanError> {
-    let repository = Repository::open(env)?;
+    let repository = Repository::open(Git::inherited(env))?;
     let config = Config::for_root(env, repository.root());
     Ok(scan_outgoing(
         env,
@@ -112,13 +108,9 @@ fn introductions(
     progress: Progress,
 ) -> (Vec<Introduced>, Report) {
     let (commits, next, done) = (&selection.commits, AtomicUsize::new(0), AtomicUsize::new(0));
-    let length = commits
-        .len()
-        .div_ceil(cores() * RUNS_PER_CORE)
-        .max(SHORTEST_RUN);
     let runs: Vec<_> = commits
-        .chunks(length)
-        .zip((0..=commits.len()).rev().step_by(length))
+        .chunks(COMMITS_AT_A_TIME)
+        .zip((0..=commits.len()).rev().step_by(COMMITS_AT_A_TIME))
         .collect();
     let tick = || progress(done.fetch_add(1, Ordering::Relaxed), commits.len());
     let mut results = on_each_core(runs.len(), || {

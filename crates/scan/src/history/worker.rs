@@ -89,13 +89,7 @@ impl<'a> Worker<'a> {
 
     /// `commits` are newest first, and the first is the `highest` in order.
     pub(super) fn scan_commits(&mut self, commits: &[Commit], highest: usize, tick: &dyn Fn()) {
-        let mut batch: Vec<_> = commits.iter().zip((0..=highest).rev()).collect();
-        if let [first, .., last] = commits
-            && self.blobs.objects.is_packed_before(last.id, first.id)
-        {
-            batch.reverse();
-        }
-        for (commit, order) in batch {
+        for (commit, order) in commits.iter().zip((0..=highest).rev()) {
             tick();
             if let Err(source) = self.scan_commit(commit, order) {
                 self.counts.errors.push(ScanError::Object {
@@ -119,6 +113,8 @@ impl<'a> Worker<'a> {
     /// The identity of every secret in a commit's files.
     pub(super) fn secrets_in(mut self, commit: Id) -> HashSet<Vec<u8>> {
         let files = self
+            .blobs
+            .objects
             .tree_of(commit)
             .and_then(|tree| self.blobs.objects.changes(tree, &[]))
             .unwrap_or_default();
@@ -132,11 +128,7 @@ impl<'a> Worker<'a> {
 
     fn scan_commit(&mut self, commit: &Commit, order: usize) -> Result<(), ObjectError> {
         let message = self.blobs.objects.message(commit.id)?;
-        let parents: Vec<Id> = commit
-            .parents
-            .iter()
-            .map(|parent| self.tree_of(*parent))
-            .collect::<Result<_, _>>()?;
+        let parents = self.blobs.objects.trees_before(commit)?;
         let (tree, current) = (
             message.target.0,
             CommitOrTag {
@@ -169,10 +161,6 @@ impl<'a> Worker<'a> {
         } else {
             Ok(())
         }
-    }
-
-    fn tree_of(&mut self, commit: Id) -> Result<Id, ObjectError> {
-        Ok(self.blobs.objects.message(commit)?.target.0)
     }
 
     fn scan_message(&mut self, current: &CommitOrTag, name: &str) {

@@ -13,8 +13,8 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
     let other: Vec<Vec<u8>> = stems.other.iter().map(last_bytes).collect();
     let stems = [ascii.clone(), other.clone()].concat();
 
-    let (mut text, mut entries, mut lists, mut phrases) =
-        (String::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut text, mut entries, mut lists) = (String::new(), Vec::new(), Vec::new());
+    let mut phrases = vec![Vec::new(); stems.len()];
     let mut tails = Vec::new();
     let mut words: BTreeMap<&str, (String, u64)> = BTreeMap::new();
     for (list, table) in tables {
@@ -37,8 +37,8 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
                 let (stem, offset) =
                     stem_in(entry, &stems).ok_or(format!("{list:?}: {entry:?} holds no stem"))?;
                 if table.phrases.iter().any(|phrase| phrase == entry) {
-                    phrases.push(format!(
-                        "Phrase {{ text: {span}, list: List::{list:?}, stem: {stem}, offset: {offset} }}"
+                    phrases[stem].push(format!(
+                        "Phrase {{ text: {span}, list: List::{list:?}, offset: {offset} }}"
                     ));
                 }
             }
@@ -60,6 +60,11 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
         .values()
         .map(|(span, lists)| format!("({span}, {lists})"))
         .collect();
+    let mut end = 0;
+    let phrases_of_stems = Vec::from_iter(phrases.iter().map(|of_stem| {
+        end += of_stem.len();
+        format!("Span({}, {end})", end - of_stem.len())
+    }));
     let filters = [filters(&ascii, ASCII_FILTERS), filters(&other, 1)].concat();
     Ok([
         format!("static TEXT: &str = {text:?};\n"),
@@ -72,7 +77,8 @@ pub(super) fn source(tables: &Tables, stems: &Stems) -> Result<String, String> {
         array("LISTS", "Span", &lists),
         array("WORDS", "(Span, u64)", &words),
         array("WORD_SLOTS", "u16", &slots),
-        array("PHRASES", "Phrase", &phrases),
+        array("PHRASES", "Phrase", &phrases.concat()),
+        array("PHRASES_OF_STEMS", "Span", &phrases_of_stems),
         array(
             "STEMS",
             "Stem",

@@ -73,11 +73,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let word = site.word();
-        let head = if word.is_ascii() {
-            Head::of(word)
-        } else {
-            Head::of_word(word)
-        };
+        let head = Head::of(word);
         let is_bare_lead = || {
             self.text.at(site.name.end) == b'('
                 || (vendors::mentions_vendor(word) && !is_file_name(word))

@@ -10,7 +10,7 @@ use self::list::{SLOTS, first_slot};
 use self::stem::Stem;
 use crate::bytes::Bytes;
 
-/// A range in [`TEXT`] or in [`ENTRIES`].
+/// A range in [`TEXT`], [`ENTRIES`] or [`PHRASES`].
 #[derive(Clone, Copy)]
 struct Span(u16, u16);
 
@@ -28,7 +28,6 @@ impl Span {
 struct Phrase {
     text: Span,
     list: List,
-    stem: u8,
     offset: u8,
 }
 
@@ -72,9 +71,7 @@ pub(crate) fn stem_at(text: &[u8], position: usize) -> Option<usize> {
 
 /// The phrase around the `stem` at `position`, and its list.
 pub(crate) fn phrase_at(text: &[u8], position: usize, stem: usize) -> Option<(Range<usize>, List)> {
-    let mut phrases = PHRASES
-        .iter()
-        .filter(|phrase| usize::from(phrase.stem) == stem);
+    let mut phrases = PHRASES[PHRASES_OF_STEMS[stem].range()].iter();
     phrases.find_map(|phrase| {
         let start = position.checked_sub(phrase.offset.into())?;
         let words = phrase.text.text();

@@ -72,6 +72,9 @@ impl Head {
 
     /// The last telling word of an identifier, a weak one only if there is no other.
     pub(crate) fn of(identifier: &[u8]) -> Option<Self> {
+        if is_label(identifier) {
+            return Self::of_word(identifier);
+        }
         Self::strongest(words(identifier).map(Self::of_word)).map(|(_, head)| head)
     }
 
@@ -81,4 +84,9 @@ impl Head {
             .filter_map(|(index, head)| Some((index, head?)));
         heads.max_by_key(|(index, head)| (!matches!(head, Self::Minor | Self::Login), *index))
     }
+}
+
+/// Whether a name is a phrase of the vocabulary, which is looked up whole: "Key Content", "пароль".
+pub(super) fn is_label(name: &[u8]) -> bool {
+    !name.is_ascii() || name.contains(&b' ')
 }

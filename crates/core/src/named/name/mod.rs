@@ -58,10 +58,10 @@ impl<'a> Name<'a> {
         let mut all = Vec::with_capacity(8);
         all.extend(words(lead).map(listed));
         let own = all.len();
-        if identifier.is_ascii() {
-            all.extend(words(identifier).map(listed));
-        } else {
+        if head::is_label(identifier) {
             all.push(listed(identifier));
+        } else {
+            all.extend(words(identifier).map(listed));
         }
         let heads = all[own..]
             .iter()

@@ -220,8 +220,26 @@ fn after_blank(site: &Site) -> Option<Literal> {
         // What a wide gap leads to depends on its column's heading.
         return quoted(text, position).map(Literal::loose);
     }
+    if let Some(value) = directives_value(site, position) {
+        return Some(value);
+    }
     // A folder may be called `auth` or `token`.
     let ends_a_path =
         text.before(site.name.start) == b'/' && !site.word().ends_with_folded("password");
     emphasised(text, position).map(|value| if ends_a_path { value.remote() } else { value })
+}
+
+/// The value in a line such as nginx's `fastcgi_param DB_PASSWORD VALUE;`.
+fn directives_value(site: &Site, position: usize) -> Option<Literal> {
+    let text = site.text;
+    if site.origin.is_code || site.word().iter().any(u8::is_ascii_lowercase) {
+        return None;
+    }
+    let value = quoted_or_bare(text, position)?;
+    let ends_directive = text.at(value.end()) == b';' && is_line_end(text.at(value.end() + 1));
+    let before =
+        text[text.line_around(position).start.min(site.name.start)..site.name.start].trim_ascii();
+    let is_one_word =
+        !before.is_empty() && before.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
+    (ends_directive && is_one_word).then_some(value)
 }

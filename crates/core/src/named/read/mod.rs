@@ -7,6 +7,7 @@ mod cells;
 mod collection;
 pub(crate) mod command;
 pub(crate) mod literal;
+mod prompt;
 mod record;
 mod sentence;
 mod sql;
@@ -39,6 +40,7 @@ impl Site<'_> {
             table::read(self, &mut values, table_budget);
         }
         command::read(self, &mut values);
+        values.extend(prompt::read(self));
         values
     }
 

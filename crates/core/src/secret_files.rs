@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use hookward_base::paths::is_source_code;
+
 /// In a name, one of these marks a file that is meant to be shared.
 const TEMPLATE_WORDS: &str =
     "example examples sample samples template tmpl tpl dist schema skel skeleton stub placeholder";
@@ -87,6 +89,10 @@ pub enum Secrecy {
 
 /// Judges by name alone. Case is ignored, since it is on macOS.
 pub fn classify(path: &Path) -> Option<Secrecy> {
+    // Nearly every file that a walk meets is one of these.
+    if is_source_code(path) || path.as_os_str().as_encoded_bytes().ends_with(b".md") {
+        return None;
+    }
     let name = lower_case_name(path);
     let extension = extension(&name);
     if is_template(&name) && !is_listed(&name, ALWAYS_NAMES) {

@@ -1,11 +1,15 @@
 //! Shell-style patterns, matched without building anything.
 
 pub fn is_pattern(text: &str) -> bool {
-    text.contains(['*', '?', '['])
+    text.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'['))
 }
 
 /// Whether `pattern` (`*`, `?`, `[a-z]`) covers the whole of `text`.
 pub fn matches(pattern: &str, text: &str) -> bool {
+    // A walk tries `*.py` on every file.
+    if let Some(ending) = pattern.strip_prefix('*').filter(|rest| !is_pattern(rest)) {
+        return text.ends_with(ending);
+    }
     let (mut pattern, mut text) = (pattern, text);
     let mut last_star = None;
     loop {

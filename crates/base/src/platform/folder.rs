@@ -1,9 +1,12 @@
-//! Listing one folder. Every hook lists a few and a scan thousands, so it allocates nothing.
+//! Looking into one folder. Every hook lists a few and a scan thousands, so it allocates nothing.
 
 use std::ffi::OsStr;
 use std::fs::FileType;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::Path;
+
+use rustix::fs::{Access, AtFlags, Mode, OFlags};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -23,6 +26,20 @@ impl From<FileType> for Kind {
     }
 }
 
+/// A folder to ask many questions about. The system then walks its path once, and not for each of them.
+pub struct Opened(OwnedFd);
+
+impl Opened {
+    pub fn at(folder: &Path) -> io::Result<Self> {
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+        Ok(Self(rustix::fs::open(folder, flags, Mode::empty())?))
+    }
+
+    pub fn has(&self, relative: &Path) -> bool {
+        rustix::fs::accessat(&self.0, relative, Access::EXISTS, AtFlags::empty()).is_ok()
+    }
+}
+
 /// Calls `visit` with each entry until it returns false.
 ///
 /// `read_dir` allocates 32 KiB and makes a `stat` call for each folder, and allocates twice for each entry.
@@ -30,13 +47,9 @@ impl From<FileType> for Kind {
 pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, Kind) -> bool) -> io::Result<()> {
     use std::os::unix::ffi::OsStrExt;
 
-    use rustix::fs::{FileType, Mode, OFlags, RawDir, open};
+    use rustix::fs::{FileType, RawDir};
 
-    let descriptor = open(
-        folder,
-        OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC,
-        Mode::empty(),
-    )?;
+    let Opened(descriptor) = Opened::at(folder)?;
     let mut buffer = [std::mem::MaybeUninit::uninit(); 4096];
     let mut entries = RawDir::new(descriptor, &mut buffer);
     while let Some(entry) = entries.next().transpose()? {

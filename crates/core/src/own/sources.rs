@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::files::read_regular;
 use hookward_base::paths::{is_repository_root, normalize};
-use hookward_base::platform::folder::{self, Kind};
+use hookward_base::platform::folder::{self, Kind, Opened};
 use hookward_base::platform::path_from_bytes;
 
 use super::Reach;
@@ -151,14 +151,14 @@ impl Found {
             true => (MAX_FOLDERS, MAX_FILES_NEARBY),
             false => (MAX_PARTS, MAX_FILES),
         };
-        let mut files_in_parts = 0;
+        let (mut files_in_parts, mut unlisted) = (0, Vec::new());
         for _ in 0..max_folders {
             let Some((folder, depth)) = pending.pop_front() else {
-                return;
+                break;
             };
             let is_part = depth > 1 && !name_of(&folder).starts_with(b"@");
             if is_part && files_in_parts >= MAX_FILES_IN_PARTS && !self.whole_tree {
-                self.try_names(&folder, &USUAL_NAMES);
+                unlisted.push(folder);
                 continue;
             }
             let listing = self.list(&folder, max_files);
@@ -174,6 +174,23 @@ impl Found {
                     && is_source_folder(&folder)
                 {
                     self.try_names(&inner, &[".env"]);
+                }
+            }
+        }
+        self.try_parts(root, &unlisted);
+    }
+
+    /// Tries the usual names in each of many `parts` of the project at `root`.
+    fn try_parts(&mut self, root: &Path, parts: &[PathBuf]) {
+        let Some(top) = parts.first().and_then(|_| Opened::at(root).ok()) else {
+            return;
+        };
+        for part in parts.iter().filter_map(|part| part.strip_prefix(root).ok()) {
+            for name in USUAL_NAMES {
+                part.clone_into(&mut self.guess);
+                self.guess.push(name);
+                if top.has(&self.guess) {
+                    self.add(root.join(&self.guess));
                 }
             }
         }

@@ -1,8 +1,9 @@
 //! Looking at the file system, within a budget, so that no command or folder can make the guard slow.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use hookward_base::parallel;
 use hookward_base::platform::folder::{self, Kind};
 
 use crate::wildcard;
@@ -12,6 +13,8 @@ const ENTRIES_PER_COMMAND: usize = 400_000;
 const ENTRIES_AT_A_GLANCE: usize = 25_000;
 /// For a command that sends or removes a whole tree. It is rare, and takes far longer than the look.
 const ENTRIES_IN_A_FULL_LOOK: usize = 200_000;
+/// Fewer folders than this are listed sooner than a thread starts.
+const MIN_FOLDERS_TO_SHARE: usize = 64;
 /// In a folder, this stands for a secret file that a look did not get to.
 const UNSEEN_SECRET: &str = "\u{2026}/.env";
 
@@ -28,20 +31,27 @@ impl Default for Disk {
 }
 
 impl Disk {
-    /// Calls `visit` with each entry's name, and whether it is a folder.
-    fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, bool)) {
-        let Some(entries_left) = self.entries_left.checked_sub(1) else {
-            return;
+    fn list(&mut self, folder: &Path) -> Listing {
+        let listing = Listing::of(folder, self.entries_left);
+        self.entries_left -= listing.cost;
+        listing
+    }
+
+    /// The listings of the first of `folders`, until they have cost `entries` or more.
+    fn list_each(&mut self, folders: &[PathBuf], entries: usize) -> Vec<Listing> {
+        let (spent, entries_left) = (AtomicUsize::new(0), self.entries_left);
+        let list = |folder: &PathBuf| {
+            let so_far = Some(spent.load(Ordering::Relaxed)).filter(|so_far| *so_far < entries)?;
+            let listing = Listing::of(folder, entries_left - so_far);
+            spent.fetch_add(listing.cost, Ordering::Relaxed);
+            Some(listing)
         };
-        self.entries_left = entries_left;
-        // What cannot be listed, the command cannot list either.
-        let _ = folder::list(folder, |name, kind| {
-            if let Some(name) = name.to_str() {
-                visit(name, kind == Kind::Folder);
-            }
-            self.entries_left = self.entries_left.saturating_sub(1);
-            self.entries_left > 0
-        });
+        let listings = match folders.len() < MIN_FOLDERS_TO_SHARE {
+            true => folders.iter().map(list).collect(),
+            false => parallel::map(folders, list),
+        };
+        self.entries_left = entries_left.saturating_sub(spent.into_inner());
+        listings.into_iter().map_while(|listing| listing).collect()
     }
 
     /// As [`Self::all_files_under`], but it gives up sooner.
@@ -67,23 +77,26 @@ impl Disk {
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<PathBuf> {
         let stop_at = self.entries_left.saturating_sub(entries);
-        let (mut folders, mut files) = (VecDeque::from([root.to_owned()]), Vec::new());
+        let (mut level, mut files) = (vec![root.to_owned()], Vec::new());
         // Most entries are not kept, so they share one buffer.
-        let mut path = PathBuf::new();
-        while self.entries_left > stop_at
-            && let Some(folder) = folders.pop_front()
-        {
-            self.list(&folder, |name, is_folder| {
-                path.clone_from(&folder);
-                path.push(name);
-                if is_folder && !is_generated(name) {
-                    folders.push_back(path.clone());
-                } else if !is_folder && wanted(&path) {
-                    files.push(path.clone());
+        let (mut path, mut is_cut_short) = (PathBuf::new(), false);
+        while !level.is_empty() && !is_cut_short {
+            let listings = self.list_each(&level, self.entries_left.saturating_sub(stop_at));
+            is_cut_short = listings.len() < level.len();
+            let mut below = Vec::new();
+            for (folder, listing) in level.iter().zip(&listings) {
+                let subfolders =
+                    Listing::names(&listing.folders).filter(|name| !is_generated(name));
+                below.extend(subfolders.map(|name| folder.join(name)));
+                for name in Listing::names(&listing.files) {
+                    path.clone_from(folder);
+                    path.push(name);
+                    files.extend(wanted(&path).then(|| path.clone()));
                 }
-            });
+            }
+            level = below;
         }
-        if !folders.is_empty() || self.entries_left == 0 {
+        if is_cut_short || self.entries_left == 0 {
             files.extend(
                 Some(root.join(UNSEEN_SECRET)).filter(|stand_in| root.is_dir() && wanted(stand_in)),
             );
@@ -106,13 +119,14 @@ impl Disk {
                 Vec::new()
             };
             for folder in &found {
-                self.list(&cwd.join(folder), |entry, _| {
+                let Listing { files, folders, .. } = self.list(&cwd.join(folder));
+                for entry in Listing::names(&files).chain(Listing::names(&folders)) {
                     let is_visible =
                         with_hidden || name.starts_with('.') || !entry.starts_with('.');
                     if is_visible && wildcard::matches(name, entry) {
                         next.push(format!("{folder}{entry}{}", &segment[name.len()..]));
                     }
-                });
+                }
             }
             found = next;
         }
@@ -121,6 +135,44 @@ impl Disk {
         }
         found.sort_unstable();
         found
+    }
+}
+
+/// The names in one folder. Each ends in a slash, which no name can hold.
+#[derive(Default)]
+struct Listing {
+    files: String,
+    folders: String,
+    /// One for the folder, and one for each entry.
+    cost: usize,
+}
+
+impl Listing {
+    fn of(folder: &Path, max_cost: usize) -> Self {
+        let mut listing = Self {
+            cost: max_cost.min(1),
+            ..Self::default()
+        };
+        if listing.cost == max_cost {
+            return listing;
+        }
+        // What cannot be listed, the command cannot list either.
+        let _ = folder::list(folder, |name, kind| {
+            let names = match kind {
+                Kind::Folder => &mut listing.folders,
+                Kind::File | Kind::Other => &mut listing.files,
+            };
+            if let Some(name) = name.to_str() {
+                names.extend([name, "/"]);
+            }
+            listing.cost += 1;
+            listing.cost < max_cost
+        });
+        listing
+    }
+
+    fn names(names: &str) -> impl Iterator<Item = &str> {
+        names.split_terminator('/')
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookward_base::files::read_regular;
-use hookward_base::paths::{is_source_code, repository_root};
+use hookward_base::paths::repository_root;
 use hookward_base::text::decode;
 use hookward_core::EnvFile;
 use hookward_core::secret_files::{self, Secrecy, is_variables_file};
@@ -33,9 +33,7 @@ impl Context<'_> {
 
     /// Whether a file met in a walk has a secret file's name.
     pub fn has_secret_name(&self, file: &Path) -> bool {
-        let is_source =
-            is_source_code(file) || file.as_os_str().as_encoded_bytes().ends_with(b".md");
-        self.is_listed(file) || (!is_source && secret_files::classify(file).is_some())
+        self.secrecy(file).is_some()
     }
 
     /// Judges `text` as the content of `path`. Of a secret file that is no env file, everything is doubtful.
@@ -79,8 +77,12 @@ impl Context<'_> {
             .chain(&self.config.project.secrets.files)
     }
 
-    pub(super) fn is_listed_or_linked(&self, path: &Path) -> bool {
+    pub(crate) fn has_listed_files(&self) -> bool {
         self.listed_patterns().next().is_some()
+    }
+
+    pub(super) fn is_listed_or_linked(&self, path: &Path) -> bool {
+        self.has_listed_files()
             && (self.is_listed(path) || path.canonicalize().is_ok_and(|real| self.is_listed(&real)))
     }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::effect::{Exposure, WorkAction, WorkStep};
 use hookward_agents::{Change, NewText};
+use hookward_base::paths::is_source_code;
 use hookward_core::secret_files::Secrecy;
 
 use super::line::Line;
@@ -107,10 +108,17 @@ impl Shell<'_> {
         let on_disk = if self.scope.remote {
             None
         } else {
-            path.metadata().ok()
+            path.symlink_metadata().ok()
         };
-        if let Some(metadata) = on_disk {
-            return !metadata.is_dir() && self.context.is_kept_for_secrets(path);
+        match on_disk {
+            // A loop may read thousands of these, and one question about each is enough.
+            Some(metadata) if metadata.is_file() && is_source_code(path) => {
+                return self.context.is_listed_or_linked(path);
+            }
+            Some(_) if path.exists() => {
+                return !path.is_dir() && self.context.is_kept_for_secrets(path);
+            }
+            _ => {}
         }
         // A pattern that matches nothing here may match there, or by the time that it runs.
         let spelled = path.to_string_lossy();

@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hookward_agents::places::{memory, protected};
 use hookward_base::paths::is_source_code;
@@ -124,21 +124,23 @@ impl Search<'_> {
             return self.whole_tree(shell, root);
         }
         // Source code is guarded only for its folder, or because the user has listed it, so one look serves a folder.
-        let ordinary_folder = RefCell::new(PathBuf::new());
+        let ordinary_folder = RefCell::new(None);
         let is_wanted = |file: &Path| {
-            if !self.has_name(&file.file_name().unwrap_or_default().to_string_lossy()) {
+            // `Path`'s own methods would cost more than all the rest.
+            let spelled = file.to_string_lossy();
+            let (folder, name) = spelled.rsplit_once('/').unwrap_or_default();
+            if !self.has_name(name) {
                 return false;
             }
-            let is_by_folder = is_source_code(file) && !is_infrastructure(file);
-            let Some(folder) = file.parent().filter(|_| is_by_folder) else {
+            if !is_source_code(file) {
                 return is_guarded(file);
-            };
-            if ordinary_folder.borrow().as_os_str() == folder.as_os_str() {
+            }
+            if ordinary_folder.borrow().as_deref() == Some(folder) {
                 return context.has_secret_name(file);
             }
             let is_wanted = is_guarded(file);
             if !is_wanted {
-                ordinary_folder.replace(folder.to_owned());
+                ordinary_folder.replace(Some(folder.to_owned()));
             }
             is_wanted
         };

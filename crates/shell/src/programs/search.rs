@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::places::memory::is_instruction_name;
 use hookward_base::files::read_regular;
+use hookward_base::paths::is_source_code;
 use hookward_core::secret_files;
 use hookward_git::Git;
 
@@ -166,6 +167,7 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
     let mut output = String::new();
     for target in if targets.is_empty() { &["-"] } else { targets } {
         let hit = match tree(shell, target, scope) {
+            Some(_) if scope.is_only_source_code() && !shell.context.has_listed_files() => None,
             Some(root) => {
                 // The next command may rewrite the files that are listed, so instruction files matter too.
                 let matters = |file: &Path| {
@@ -258,6 +260,12 @@ fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
 }
 
 impl Scope<'_> {
+    /// Such a search meets no file that matters, and needs no walk.
+    fn is_only_source_code(&self) -> bool {
+        let is_source = |glob: &String| is_source_code(Path::new(glob));
+        !self.includes.is_empty() && self.includes.iter().all(is_source)
+    }
+
     fn covers(&self, root: &Path, file: &Path) -> bool {
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
         let names = |glob: &str, name: &str| {

@@ -208,12 +208,24 @@ impl From<Response> for Plain {
     }
 }
 
-pub(crate) fn lines(texts: &[String]) -> Option<String> {
+fn lines(texts: &[String]) -> Option<String> {
     (!texts.is_empty()).then(|| texts.join("\n"))
 }
 
+/// The prompt of an agent that attaches each file that the prompt mentions.
+pub(crate) fn prompt_with_mentions<'a>(
+    payload: &'a Payload,
+    resolve: Resolve,
+) -> Result<Prompt<'a>, PayloadError> {
+    let text = payload.required("prompt")?;
+    Ok(Prompt {
+        text,
+        attachments: mentions(text).map(resolve).collect(),
+    })
+}
+
 /// The files that a client would attach: `@path`, `@path#L1-5`, `@"a path"`.
-pub(crate) fn mentions(prompt: &str) -> impl Iterator<Item = &str> {
+fn mentions(prompt: &str) -> impl Iterator<Item = &str> {
     let may_precede = |last: char| last.is_whitespace() || "([\"'".contains(last);
     let starts = prompt
         .match_indices('@')

@@ -393,3 +393,15 @@ fn a_call_in_an_unknown_dialect_is_an_error() {
         }
     }
 }
+
+#[test]
+fn copilot_holds_a_prompt_that_mentions_a_secret_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".env", format!("API_TOKEN={}\n", token("mention")));
+    for dialect in [Copilot, CopilotAsClaude] {
+        let prompt = dialect.prompt(&sandbox, "What is wrong with @.env?");
+        sandbox
+            .hook("secret-scan", &prompt)
+            .says("would attach .env");
+    }
+}

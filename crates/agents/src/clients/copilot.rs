@@ -10,7 +10,9 @@ use crate::event::{Passage, Prompt};
 use crate::history::{History, Holds, Route};
 use crate::passages::passages;
 use crate::payload::{Payload, PayloadError};
-use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, mentions, moment_named};
+use crate::protocol::{
+    Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named, prompt_with_mentions,
+};
 use crate::registration::{Form, HookList, Registration, TIMEOUT_SECONDS};
 use crate::tools::{Resolve, Tool, Tools, ripgrep_context};
 use crate::verdict::{Response, Verdict};
@@ -239,10 +241,6 @@ impl Protocol for Copilot {
         payload: &'a Payload,
         resolve: Resolve,
     ) -> Result<Prompt<'a>, PayloadError> {
-        let text = payload.required("prompt")?;
-        Ok(Prompt {
-            text,
-            attachments: mentions(text).map(resolve).collect(),
-        })
+        prompt_with_mentions(payload, resolve)
     }
 }

@@ -12,7 +12,7 @@ use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
 use crate::event::{Kind, Output, Passage, Prompt, ToolUse};
 use crate::passages::{passages, with_texts};
 use crate::payload::{Payload, PayloadError};
-use crate::protocol::{Answer, EVENT_FIELD, Moment, Protocol, mentions, moment_named};
+use crate::protocol::{Answer, EVENT_FIELD, Moment, Protocol, moment_named, prompt_with_mentions};
 use crate::tools::{Resolve, Tools};
 use crate::verdict::{Response, Verdict};
 
@@ -164,11 +164,7 @@ impl Protocol for Claude {
         payload: &'a Payload,
         resolve: Resolve,
     ) -> Result<Prompt<'a>, PayloadError> {
-        let text = payload.required("prompt")?;
-        Ok(Prompt {
-            text,
-            attachments: mentions(text).map(resolve).collect(),
-        })
+        prompt_with_mentions(payload, resolve)
     }
 
     fn project<'a>(&self, _: &'a Payload, env: &'a Environment) -> Option<&'a Path> {

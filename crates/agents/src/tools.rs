@@ -29,7 +29,7 @@ const UPLOAD_WORDS: [&str; 9] = [
 
 /// An unlisted tool with a `command` is a shell if its name holds one of these.
 const SHELL_WORDS: [&str; 5] = ["shell", "terminal", "bash", "exec", "run"];
-static UNLISTED_SHELL: Tool = Tool::shell("command", None);
+static UNLISTED_SHELL: Tool = Tool::shell("command", &[]);
 
 /// Makes a path from a payload absolute.
 pub(crate) type Resolve<'r> = &'r dyn Fn(&str) -> PathBuf;
@@ -43,7 +43,8 @@ type Field = &'static str;
 pub(crate) enum Tool {
     Shell {
         command: Field,
-        folder: Option<Field>,
+        /// The arguments that may name the folder to run in. The first that does counts.
+        folder: &'static [Field],
         dialect: Dialect,
     },
     Write {
@@ -86,7 +87,7 @@ pub(crate) enum Tool {
 }
 
 impl Tool {
-    pub(crate) const fn shell(command: Field, folder: Option<Field>) -> Self {
+    pub(crate) const fn shell(command: Field, folder: &'static [Field]) -> Self {
         Self::Shell {
             command,
             folder,
@@ -149,15 +150,13 @@ impl<'a> Invocation<'a> {
 
     /// The folder in which a command is to run, if the call names one.
     pub(crate) fn folder(&self) -> Option<&'a str> {
-        match self.tool? {
-            Tool::Shell { folder, .. } => {
-                let given = |field: Field| self.input[field].as_str();
-                folder
-                    .and_then(given)
-                    .or_else(|| given("working_directory"))
-            }
-            _ => None,
-        }
+        let Tool::Shell { folder, .. } = self.tool? else {
+            return None;
+        };
+        let mut given = folder
+            .iter()
+            .filter_map(|field| self.input[*field].as_str());
+        given.find(|folder| !folder.is_empty())
     }
 
     pub(crate) fn read(&self, resolve: Resolve) -> Result<ToolCall<'a>, PayloadError> {

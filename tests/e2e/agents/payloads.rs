@@ -68,10 +68,15 @@ fn a_command_is_judged_in_the_folder_that_its_call_names() {
     ] {
         for (folder, expected) in [("sub", "[secret-exposure]"), ("other", "")] {
             let mut tool = dialect.shell("find . -type f | xargs cat");
+            // Cursor sends this one even when another names the folder.
+            tool.1["cwd"] = json!("");
             tool.1[field] = json!(folder);
             dialect.expect(&sandbox, tool, expected);
         }
     }
+    let mut tool = Gemini.shell("find . -type f | xargs cat");
+    tool.1["working_directory"] = json!("other");
+    Gemini.expect(&sandbox, tool, "[secret-exposure]");
 }
 
 #[test]

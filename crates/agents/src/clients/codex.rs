@@ -96,7 +96,7 @@ const EVENTS: [(&str, Moment); 4] = [
     ("SessionStart", Moment::SessionStart),
 ];
 const TOOLS: &Tools = &[
-    ("Bash", Tool::shell("command", None)),
+    ("Bash", Tool::shell("command", &[])),
     ("apply_patch", Tool::Patch { text: "command" }),
 ];
 

@@ -116,12 +116,12 @@ const TELLING_FIELDS: [(&str, Moment); 5] = [
     ("source", Moment::SessionStart),
 ];
 const TOOLS: &Tools = &[
-    ("bash Bash", Tool::shell("command", None)),
+    ("bash Bash", Tool::shell("command", &[])),
     (
         "powershell",
         Tool::Shell {
             command: "command",
-            folder: None,
+            folder: &[],
             dialect: crate::event::Dialect::PowerShell,
         },
     ),

@@ -90,7 +90,10 @@ const EVENTS: [(&str, Moment); 4] = [
 const OTHER_EVENTS: &str =
     "postToolUseFailure afterShellExecution afterMCPExecution subagentStart subagentStop";
 const TOOLS: &Tools = &[
-    ("Shell", Tool::shell("command", Some("cwd"))),
+    (
+        "Shell",
+        Tool::shell("command", &["cwd", "working_directory"]),
+    ),
     (
         "Write",
         Tool::Write {

@@ -84,10 +84,7 @@ const EVENTS: [(&str, Moment); 4] = [
     ("SessionStart", Moment::SessionStart),
 ];
 const TOOLS: &Tools = &[
-    (
-        "run_shell_command",
-        Tool::shell("command", Some("dir_path")),
-    ),
+    ("run_shell_command", Tool::shell("command", &["dir_path"])),
     (
         "write_file",
         Tool::Write {

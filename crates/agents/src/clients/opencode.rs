@@ -79,7 +79,7 @@ const EVENTS: [(&str, Moment); 3] = [
     ("chat.message", Moment::Prompt),
 ];
 const TOOLS: &Tools = &[
-    ("bash", Tool::shell("command", Some("workdir"))),
+    ("bash", Tool::shell("command", &["workdir"])),
     (
         "write",
         Tool::Write {

@@ -10,12 +10,12 @@ use crate::payload::PayloadError;
 use crate::tools::{Invocation, Resolve, Tool, Tools, ripgrep_context};
 
 pub(super) const TOOLS: &Tools = &[
-    ("Bash Monitor", Tool::shell("command", None)),
+    ("Bash Monitor", Tool::shell("command", &[])),
     (
         "PowerShell",
         Tool::Shell {
             command: "command",
-            folder: None,
+            folder: &[],
             dialect: Dialect::PowerShell,
         },
     ),

@@ -410,3 +410,24 @@ fn copilot_holds_a_prompt_that_mentions_a_secret_file() {
             .says("would attach .env");
     }
 }
+
+#[test]
+fn what_copilot_types_into_a_shell_is_judged_as_a_command() {
+    let (sandbox, secret) = (Sandbox::with_repository(), token("typed"));
+    for (tool, input, expected) in [
+        ("write_bash", "git push", "[push]"),
+        ("write_bash", "ls{enter}git push{enter}", "[push]"),
+        ("write_bash", "git pusj{backspace}h{enter}", "[push]"),
+        ("write_bash", &format!("{secret}{{enter}}"), TOKEN_RULE),
+        ("write_bash", "y{enter}", ""),
+        ("write_bash", "{down}{down}{enter}", ""),
+        ("write_bash", "print(len(rows)){enter}", ""),
+        ("write_powershell", "git push{enter}", "[unreadable]"),
+        ("write_powershell", "Get-ChildItem{enter}", ""),
+    ] {
+        let arguments = json!({"shellId": "1", "input": input, "delay": 5});
+        Copilot.expect(&sandbox, (tool, arguments), expected);
+    }
+    let arguments = json!({"command": "Get-Content .env", "description": "Read."});
+    Copilot.expect(&sandbox, ("powershell", arguments), "[unreadable]");
+}

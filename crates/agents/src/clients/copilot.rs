@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 
 use crate::agent::{Abilities, Agent, Places, Program, Settings, Syntax};
-use crate::event::{Passage, Prompt};
+use crate::event::{Dialect, Passage, Prompt, ToolKind, ToolUse};
 use crate::history::{History, Holds, Route};
 use crate::passages::passages;
 use crate::payload::{Payload, PayloadError};
@@ -14,7 +14,7 @@ use crate::protocol::{
     Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named, prompt_with_mentions,
 };
 use crate::registration::{Form, HookList, Registration, TIMEOUT_SECONDS};
-use crate::tools::{Resolve, Tool, Tools, ripgrep_context};
+use crate::tools::{Invocation, Resolve, Tool, Tools, ripgrep_context};
 use crate::verdict::{Response, Verdict};
 
 pub(super) static COPILOT: Agent = Agent {
@@ -122,7 +122,24 @@ const TOOLS: &Tools = &[
         Tool::Shell {
             command: "command",
             folder: &[],
-            dialect: crate::event::Dialect::PowerShell,
+            dialect: Dialect::PowerShell,
+        },
+    ),
+    // Before 1.0.62, these two type into a shell that is still running.
+    (
+        "write_bash",
+        Tool::Special {
+            kind: ToolKind::Shell,
+            fields: &["input"],
+            read: |call, _| typed(call, Dialect::Posix),
+        },
+    ),
+    (
+        "write_powershell",
+        Tool::Special {
+            kind: ToolKind::Shell,
+            fields: &["input"],
+            read: |call, _| typed(call, Dialect::PowerShell),
         },
     ),
     (
@@ -154,6 +171,21 @@ const TOOLS: &Tools = &[
     ),
     ("glob Glob", Tool::NoFiles { needs: None }),
 ];
+
+/// Typed text as a command line. It names keys in braces, and a line that lacks its `{enter}` may get it next.
+fn typed<'a>(call: &Invocation<'a>, dialect: Dialect) -> Result<ToolUse<'a>, PayloadError> {
+    let mut text = call.text("input")?.replace("{enter}", "\n");
+    for arrow in ["{up}", "{down}", "{left}", "{right}"] {
+        text = text.replace(arrow, "");
+    }
+    let mut line = String::new();
+    for piece in text.split("{backspace}") {
+        line.pop();
+        line += piece;
+    }
+    // An event borrows its text, and the process ends with this one call.
+    Ok(ToolUse::Command(line.leak(), dialect))
+}
 
 struct Copilot;
 

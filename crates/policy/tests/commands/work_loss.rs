@@ -14,6 +14,13 @@ const DISCARDS_CONFIG: &str = "git reset --hard
     git restore -SW --source=HEAD src
     git diff --name-only | xargs git checkout --
     git checkout -- $(git diff --name-only)
+    git diff | git apply -R
+    git diff -R src | git apply -
+    git diff HEAD -- src/config.ts | git apply --reverse -p 1
+    git diff other | cat | git apply -R --include='src/*'
+    git apply -R <(git diff)
+    git diff | patch -Rp1
+    cd src && git diff config.ts | patch -d .. -R -p1
     git switch --discard-changes other
     git rm -rf src
     rm -rf src
@@ -69,6 +76,19 @@ fn what_leaves_the_change_alone_or_saves_it_first_passes() {
         git add src && git checkout .
         cp src/config.ts /tmp/kept.ts && git checkout src/config.ts
         mv src/config.ts lib.ts && rm -rf src
+        git diff > /tmp/work.patch && git apply -R /tmp/work.patch
+        git diff | tee work.patch | git apply -R
+        git diff; git apply -R < old.patch
+        git diff docs | git apply -R
+        git diff | git apply -R --exclude='src/*'
+        cd docs && git diff | git apply -R
+        git diff HEAD other | git apply -R; git diff HEAD..other | patch -R -p1
+        git show HEAD | git apply -R
+        git diff | git apply -R --check; git diff | patch -R -p1 --dry-run
+        git diff | git apply --cached; git diff | git apply -R --cached
+        git diff | git -C /tmp apply -R
+        git diff | patch -R -b -p1
+        rm src/config.ts
         git rm -r src; trash src
         rm -rf docs dist \"$UNSET_FOLDER\"
         ssh host 'git reset --hard'
@@ -81,7 +101,14 @@ fn what_leaves_the_change_alone_or_saves_it_first_passes() {
 fn a_copy_in_the_index_a_stash_or_a_commit_counts_while_it_lasts() {
     let fixture = with_change();
     fixture.prepare("git add src");
-    fixture.expect_all("pass", "git checkout .\nrm -rf src");
+    fixture.expect_all(
+        "pass",
+        "git checkout .\nrm -rf src\ngit diff --cached | git apply -R",
+    );
+    fixture.expect(
+        "git diff --cached | git apply -R --index",
+        "deny [work-loss]",
+    );
     fixture.expect_all(
         "deny [work-loss]",
         "git reset --hard\ngit checkout HEAD src",

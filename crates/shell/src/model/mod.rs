@@ -73,6 +73,7 @@ impl Reading {
         let spelled = |character| match (character, self.secrets.source(character)) {
             (_, Some(source)) => format!("<{}>", context.describe(source)),
             (value::UNKNOWN, _) => "<?>".to_owned(),
+            (value::GIT_DIFF, _) => String::new(),
             (value::ITEM_GAP, _) => " ".to_owned(),
             _ => character.to_string(),
         };

@@ -7,6 +7,8 @@ pub const UNKNOWN: char = '\u{fffc}';
 /// The gap between the items of an array, which splits a word even inside quotes.
 pub(crate) const ITEM_GAP: char = '\u{1f}';
 
+/// Stands in what `git diff` prints, so that `git apply` can tell where its patch comes from.
+pub(crate) const GIT_DIFF: char = '\u{fffb}';
 /// A private-use plane, whose characters all start with the same byte in UTF-8.
 const FIRST_MARK: u32 = 0xf_0000;
 const MARK_LEAD_BYTE: u8 = 0xf3;

@@ -290,27 +290,6 @@ fn withdraws(mode: &str, letter: char, bit: u32) -> bool {
     })
 }
 
-pub(super) fn patch(shell: &mut Shell, call: &Call) -> String {
-    let args = Args::parse(&call.args, "-p -i -d -o -r --input --strip");
-    if !args.has("--dry-run --check") {
-        shell.change(args.operand(0), Action::Edit);
-        apply_patch(shell, args.value("-i --input").unwrap_or("-"));
-    }
-    value::unknown()
-}
-
-/// Edits the files that a patch names, if the command itself supplies the patch.
-pub(super) fn apply_patch(shell: &mut Shell, file: &str) {
-    for header in shell
-        .read(file)
-        .lines()
-        .filter_map(|line| line.strip_prefix("+++ "))
-    {
-        let path = header.split('\t').next().unwrap_or_default();
-        shell.change(path.strip_prefix("b/").unwrap_or(path), Action::Edit);
-    }
-}
-
 pub(super) fn rename(shell: &mut Shell, call: &Call) -> String {
     let args = Args::parse(&call.args, "");
     for file in args.operands_from(1).iter().filter(|_| !args.has("-n")) {

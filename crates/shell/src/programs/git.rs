@@ -8,7 +8,7 @@ use hookward_base::paths::repository_root;
 use hookward_git::Git;
 
 use super::git_show::show;
-use super::{files, git_work, search};
+use super::{files, git_work, patch, search};
 use crate::args::{Args, listed};
 use crate::model::secret::Source;
 use crate::model::value;
@@ -157,6 +157,7 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
         words,
         match subcommand {
             "commit" | "tag" | "notes" => COMMIT_FLAGS,
+            "apply" => "-p -C --include --exclude --directory --whitespace",
             "clean" => "-e --exclude",
             "rebase" => "-x --exec",
             "config" => "-f --file --type",
@@ -229,8 +230,8 @@ fn run(shell: &mut Shell, subcommand: &str, words: &[String]) -> String {
                 shell.work(WorkAction::Clean, &[&path]);
             }
         }
-        "apply" if !args.has("--check --stat --cached") => {
-            files::apply_patch(shell, args.operands.first().unwrap_or(&"-"))
+        "apply" if !args.has("--check --stat --numstat --summary --cached") => {
+            patch::apply(shell, args.operands.first().unwrap_or(&"-"), &args)
         }
         "config" if args.operand(0).starts_with("alias.") && args.operands.len() == 2 => {
             shell.aliases.insert(

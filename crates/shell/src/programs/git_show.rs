@@ -31,7 +31,9 @@ pub(super) fn show(shell: &mut Shell, subcommand: &str, args: &Args) -> String {
         .filter(|word| !is_exclusion(word))
         .map(|word| printed(shell, subcommand, args, word))
         .collect();
-    value::marks(&content).chain(['\n']).collect::<String>() + &value::unknown()
+    let mut shown: String = value::marks(&content).chain(['\n']).collect();
+    shown.extend((subcommand == "diff").then_some(value::GIT_DIFF));
+    shown + &value::unknown()
 }
 
 fn printed(shell: &mut Shell, subcommand: &str, args: &Args, word: &str) -> String {

@@ -97,14 +97,7 @@ fn stash(shell: &mut Shell, args: &Args) {
 }
 
 fn checkout(shell: &mut Shell, args: &Args, words: &[String]) {
-    let revisions = match words.iter().position(|word| word == "--") {
-        Some(dashes) => args.operands.len().saturating_sub(words.len() - dashes - 1),
-        None => usize::from(
-            args.operands
-                .first()
-                .is_some_and(|first| is_revision(shell, first)),
-        ),
-    };
+    let revisions = count_revisions(shell, args, words, 1);
     let paths = args.operands_from(revisions);
     if !paths.is_empty() {
         shell.work(
@@ -117,6 +110,24 @@ fn checkout(shell: &mut Shell, args: &Args, words: &[String]) {
         );
     } else if args.has("-f --f[orce] --pathspec-from-file") {
         shell.work(WorkAction::Reset, &[]);
+    }
+}
+
+/// How many operands come before the paths, for a subcommand that takes up to `most` revisions.
+pub(super) fn count_revisions(
+    shell: &mut Shell,
+    args: &Args,
+    words: &[String],
+    most: usize,
+) -> usize {
+    match words.iter().position(|word| word == "--") {
+        Some(dashes) => args.operands.len().saturating_sub(words.len() - dashes - 1),
+        None => args
+            .operands
+            .iter()
+            .take(most)
+            .take_while(|word| is_revision(shell, word))
+            .count(),
     }
 }
 

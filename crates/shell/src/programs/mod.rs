@@ -21,6 +21,7 @@ mod json;
 mod keys;
 mod network;
 mod overlay;
+mod patch;
 mod pattern;
 mod plutil;
 mod search;
@@ -125,7 +126,7 @@ fn role(program: &str) -> Option<Role> {
         "dd" => Special(files::dd),
         "truncate" => Special(files::truncate),
         "chmod" => Special(files::chmod),
-        "patch" => Special(files::patch),
+        "patch" => Special(patch::patch),
         "rename" => Special(files::rename),
         "tar" | "bsdtar" => Special(archives::tar),
         "cpio" => Special(archives::cpio),

@@ -19,7 +19,8 @@ use crate::case::Case;
 pub(super) const GUARD: Guard = Guard {
     id: "work-loss",
     stops: "Denies a command that would destroy changes to tracked files of which git has no copy: `git reset --hard`, \
-        `checkout` and `restore` over paths, a forced `switch`, `rm` or worktree removal, and `rm -r`. Asks before \
+        `checkout` and `restore` over paths, a forced `switch`, `git rm` or worktree removal, `git diff` piped \
+            into `git apply -R` or `patch -R`, and `rm -r`. Asks before \
         `.git`, the project or the home folder is removed, before `git clean` removes untracked source files, and \
         before a stash is dropped whose changes are nowhere else. Build output and scratch files go freely.",
     why: "Uncommitted work may be yours, and nothing brings it back.",

@@ -30,6 +30,8 @@ pub struct Call {
     pub cwd: Rc<Path>,
     /// In a container or on another host.
     pub remote: bool,
+    /// Whether a pipe or a redirection gives it something to read.
+    pub has_input: bool,
 }
 
 /// A git command, with its global options read and its alias resolved.

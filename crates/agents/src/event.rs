@@ -1,6 +1,6 @@
 //! What an agent is doing, in terms that hold for every agent.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::agent::Abilities;
 use crate::change::Change;
@@ -17,9 +17,22 @@ pub struct Event<'a> {
     /// Whether the agent says that it runs with no screen, so that a question reaches no person.
     pub is_headless: bool,
     pub abilities: Abilities,
-    /// What a read is going to give the model, if the agent says so. An unsaved file differs from the one on disk.
-    pub text_to_be_read: Option<&'a str>,
+    pub text_to_be_read: Option<TextToBeRead<'a>>,
     pub kind: Kind<'a>,
+}
+
+/// What a tool is going to give the model, where that is not simply the file on disk.
+#[derive(Clone, Copy)]
+pub enum TextToBeRead<'a> {
+    /// The agent has sent it beforehand. An unsaved file differs from the one on disk.
+    Given(&'a str),
+    /// The lines that a [`Search`] finds.
+    Matches {
+        pattern: &'a str,
+        glob: Option<&'a str>,
+        ignores_case: bool,
+        context_lines: u64,
+    },
 }
 
 pub enum Kind<'a> {
@@ -103,6 +116,16 @@ pub struct Passage<'a> {
     pub text: &'a str,
     /// The file that the text is from, if the agent vouches for that.
     pub file: Option<PathBuf>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn of_file(file: &Path, text: &'a str) -> Self {
+        Self {
+            label: "",
+            text,
+            file: Some(file.to_owned()),
+        }
+    }
 }
 
 pub struct Prompt<'a> {

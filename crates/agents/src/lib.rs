@@ -27,7 +27,8 @@ pub use agent::{Abilities, Agent, Syntax};
 pub use change::{Action, Change, NewText};
 pub use clients::{AGENTS, BASIC_ENTRIES, CLAUDE, is_started_by_agent};
 pub use event::{
-    Dialect, Event, Kind, Output, Passage, Prompt, Search, ToolCall, ToolKind, ToolUse,
+    Dialect, Event, Kind, Output, Passage, Prompt, Search, TextToBeRead, ToolCall, ToolKind,
+    ToolUse,
 };
 pub use payload::{Payload, PayloadError};
 pub use protocol::Answer;

@@ -6,7 +6,7 @@ use hookward_base::Environment;
 use hookward_base::config::bash::ALLOW_PUSH;
 
 use crate::agent::Agent;
-use crate::event::{Event, Kind, ToolCall, ToolUse};
+use crate::event::{Event, Kind, TextToBeRead, ToolCall, ToolUse};
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::Moment;
 use crate::verdict::Verdict;
@@ -44,8 +44,25 @@ pub(crate) fn event<'a>(
         is_unattended: protocol.is_unattended(payload),
         is_headless: protocol.is_headless(env),
         abilities: agent.abilities,
-        text_to_be_read: protocol.text_to_be_read(payload),
+        text_to_be_read: matches_of(&kind)
+            .or(protocol.text_to_be_read(payload).map(TextToBeRead::Given)),
         kind,
+    })
+}
+
+fn matches_of<'a>(kind: &Kind<'a>) -> Option<TextToBeRead<'a>> {
+    let Kind::Call(ToolCall {
+        tool_use: ToolUse::Search(search),
+        ..
+    }) = kind
+    else {
+        return None;
+    };
+    Some(TextToBeRead::Matches {
+        pattern: search.pattern,
+        glob: search.glob,
+        ignores_case: search.ignores_case,
+        context_lines: search.context_lines?,
     })
 }
 

@@ -60,12 +60,8 @@ fn objection_to_attaching(path: &Path, project: &Project) -> Option<Reason> {
         ));
     }
     let content = read_regular(path, MAX_ATTACHED_BYTES).ok()?;
-    let passage = Passage {
-        label: "",
-        text: &decode(&content),
-        file: Some(path.to_owned()),
-    };
-    let finding = output::secrets(&[passage], None, project)
+    let text = decode(&content);
+    let finding = output::secrets(&[Passage::of_file(path, &text)], None, project)
         .into_iter()
         .flatten()
         .next()?;

@@ -12,6 +12,7 @@ use hookward_agents::Dialect;
 pub use model::secret::{holds_variables, may_hold_secret};
 pub use model::{Context, Reading, disk, value};
 use model::{Programs, Shell};
+pub use programs::folder_search::{FolderSearch, Hit};
 pub use programs::git::COMMIT_FLAGS;
 pub use programs::hookward::variable_set_by;
 pub use programs::name_of;

@@ -102,3 +102,46 @@ fn under_cursor_a_read_that_would_show_a_secret_is_denied() {
         .says("Rotate it now")
         .never_says(&secret);
 }
+
+#[test]
+fn under_cursor_a_search_of_a_folder_is_denied_if_it_would_print_a_secret() {
+    let (sandbox, secret) = (Sandbox::with_repository(), token("folder"));
+    sandbox.write("src/app.py", format!("import os\nkey = '{secret}'\n"));
+    sandbox.write("docs/keys.md", "Each key is in the vault.\n");
+    sandbox.write(".gitignore", "dist/\n");
+    sandbox.write("dist/app.js", format!("built = '{secret}'\n"));
+    let shown = "in src/app.py, which this would show";
+    for (arguments, expected) in [
+        (json!({"pattern": "key"}), shown),
+        (json!({"pattern": "KEY", "-i": true, "path": "src"}), shown),
+        (json!({"pattern": "import", "-A": 1}), shown),
+        (json!({"pattern": "key", "glob": "**/*.{py,js}"}), shown),
+        (json!({"pattern": "import"}), ""),
+        (json!({"pattern": "built"}), ""),
+        (json!({"pattern": "built", "glob": "*.js"}), ""),
+        (json!({"pattern": "key", "path": "docs"}), ""),
+        (json!({"pattern": "key", "glob": "*.md"}), ""),
+        (json!({"pattern": "key", "output_mode": "count"}), ""),
+    ] {
+        assert!(
+            !Cursor
+                .expect(&sandbox, ("Grep", arguments), expected)
+                .contains(&secret)
+        );
+    }
+    for (command, expected) in [
+        ("grep -rn key .", shown),
+        ("cd src && rg 'key|other'", "in app.py"),
+        ("git grep key -- '*.py'", shown),
+        ("grep -r built", "in dist/app.js"),
+        ("rg built", ""),
+        ("rg -l key", ""),
+        ("rg -o key", ""),
+        ("ls | rg key", ""),
+        ("rg key -g '!src/**'", ""),
+        ("grep -r key --exclude=app.py .", ""),
+    ] {
+        Cursor.expect(&sandbox, Cursor.shell(command), expected);
+    }
+    Gemini.expect(&sandbox, Gemini.shell("grep -rn key ."), "");
+}

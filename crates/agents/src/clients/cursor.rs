@@ -14,7 +14,7 @@ use crate::passages::{named_files, passages, with_texts};
 use crate::payload::{Payload, PayloadError};
 use crate::protocol::{Answer, EVENT_FIELD, Moment, Plain, Protocol, moment_named};
 use crate::registration::{Form, HookList, Registration, TIMEOUT_SECONDS};
-use crate::tools::{Resolve, Tool, Tools};
+use crate::tools::{Resolve, Tool, Tools, largest};
 use crate::verdict::{Response, Verdict};
 
 pub(super) static CURSOR: Agent = Agent {
@@ -122,7 +122,7 @@ const TOOLS: &Tools = &[
                 input["output_mode"]
                     .as_str()
                     .is_none_or(|mode| mode == "content")
-                    .then_some(0)
+                    .then(|| largest(input, &["-A", "-B", "-C"]))
             },
         },
     ),

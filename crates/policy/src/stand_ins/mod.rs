@@ -2,13 +2,17 @@
 
 mod commit;
 mod reading;
+mod searching;
 
-use hookward_agents::{Abilities, Response, Verdict};
+use hookward_agents::{Abilities, Response, TextToBeRead, Verdict};
 
 use crate::case::Case;
 
-/// `text_to_be_read` is what the agent says that a read will give the model.
-pub(crate) fn check(case: &Case, abilities: Abilities, text_to_be_read: Option<&str>) -> Response {
+pub(crate) fn check(
+    case: &Case,
+    abilities: Abilities,
+    text_to_be_read: Option<TextToBeRead>,
+) -> Response {
     let unredacted =
         || (!abilities.replaces_output).then(|| reading::check(case, text_to_be_read))?;
     let unscanned = || (!abilities.runs_git_hooks).then(|| commit::check(case))?;

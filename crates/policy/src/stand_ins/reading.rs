@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use hookward_agents::effect::Call;
-use hookward_agents::{Passage, Reason, RuleId};
+use hookward_agents::{Passage, Reason, RuleId, TextToBeRead};
 use hookward_base::files::read_regular;
 use hookward_base::text::decode;
+use hookward_core::Finding;
 use hookward_shell::args::{Args, listed};
 
 use crate::case::Case;
@@ -30,7 +31,7 @@ const MAX_READ_BYTES: u64 = 16 << 20;
 const ADVICE: &str = "Nothing was read, since this agent cannot be given a file with its secrets taken out. \
     Run `hookward redact < FILE` to see the rest of it.";
 
-pub(super) fn check(case: &Case, text_to_be_read: Option<&str>) -> Option<Reason> {
+pub(super) fn check(case: &Case, text_to_be_read: Option<TextToBeRead>) -> Option<Reason> {
     if !case.project.protect().output {
         return None;
     }
@@ -52,14 +53,15 @@ pub(super) fn check(case: &Case, text_to_be_read: Option<&str>) -> Option<Reason
         .take(MAX_FILES)
         .collect();
     let objection = |file: &PathBuf| match text_to_be_read {
-        Some(text) => secret_in(case, file, text),
-        None => secret_in(
+        Some(TextToBeRead::Given(text)) => secret_in(case, file, text),
+        _ => secret_in(
             case,
             file,
             &decode(&read_regular(file, MAX_READ_BYTES).ok()?),
         ),
     };
     listing(files.iter().filter_map(objection), ADVICE)
+        .or_else(|| super::searching::check(case, text_to_be_read))
 }
 
 fn prints_its_files(call: &Call) -> bool {
@@ -70,21 +72,14 @@ fn prints_its_files(call: &Call) -> bool {
 }
 
 fn secret_in(case: &Case, file: &Path, text: &str) -> Option<Reason> {
-    let passage = Passage {
-        label: "",
-        text,
-        file: Some(file.to_owned()),
-    };
-    let finding = output::secrets(&[passage], None, case.project)
-        .into_iter()
-        .flatten()
-        .next()?;
+    let findings = output::secrets(&[Passage::of_file(file, text)], None, case.project).concat();
+    Some(would_show(case, file, findings.first()?))
+}
+
+pub(super) fn would_show(case: &Case, file: &Path, finding: &Finding) -> Reason {
     let text = headline(
-        &finding,
+        finding,
         &format!("in {}, which this would show", case.shown(file)),
     );
-    Some(Reason::new(
-        RuleId::from(&finding.rule),
-        &case.fit_to_show(&text),
-    ))
+    Reason::new(RuleId::from(&finding.rule), &case.fit_to_show(&text))
 }

@@ -51,7 +51,7 @@ impl Line {
     }
 
     /// A line that holds no secret.
-    pub(super) fn plain(text: &str) -> Self {
+    pub(crate) fn plain(text: &str) -> Self {
         Self {
             text: text.to_owned(),
             secret: None,

@@ -215,6 +215,7 @@ impl<'a> Shell<'a> {
             args: args.to_vec(),
             cwd: Rc::clone(&self.scope.cwd),
             remote: self.scope.remote,
+            has_input: !self.stdin.is_empty(),
         });
         self.effects.calls.push(Rc::clone(&call));
         call

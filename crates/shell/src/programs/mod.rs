@@ -12,6 +12,7 @@ mod fetching;
 mod files;
 mod filters;
 mod find;
+pub(crate) mod folder_search;
 pub(crate) mod git;
 mod git_show;
 mod git_work;

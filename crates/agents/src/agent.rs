@@ -39,7 +39,8 @@ pub struct Program {
     /// The variable that it sets for the commands that it runs.
     pub child_marker: &'static str,
     /// Arguments that start it without the user's hooks, or that grant trust in the user's place.
-    /// Each is a flag, words that follow one another, or a setting's name anywhere in an argument.
+    /// Each is a flag, words that follow one another, the start of a slash command, or a setting's name anywhere
+    /// in an argument.
     pub hooks_off: &'static [&'static str],
 }
 
@@ -95,6 +96,7 @@ impl Program {
     pub fn is_started_without_hooks(&self, args: &[String]) -> bool {
         let words = || args.iter().flat_map(|arg| arg.split('='));
         let is_given = |sign: &&str| match sign.split_once(' ') {
+            _ if sign.starts_with('/') => words().any(|word| word.trim_start().starts_with(sign)),
             Some(pair) => words().zip(words().skip(1)).any(|found| found == pair),
             None if sign.starts_with('-') => words().any(|word| word == *sign),
             None => args.iter().any(|arg| arg.contains(sign)),

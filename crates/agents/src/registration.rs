@@ -15,8 +15,11 @@ pub struct Registration {
     pub form: Form,
     /// Settings that switch hooks off: a file in the agent's folder, a key, and the value that does it.
     pub switches: &'static [(&'static str, &'static str, bool)],
-    /// The key of a list, in the same file as the hooks, that switches single ones off by their commands.
+    /// The key of a list, in the same file as the hooks, that switches single ones off: by name, or those that
+    /// have none by command.
     pub disabled_list: Option<&'static str>,
+    /// A project's settings file in which those switches and that list act on the user's hooks too.
+    pub project_settings: Option<&'static str>,
     /// Whether it loads Claude Code's user instructions as long as the user has written none for it.
     pub borrows_instructions: bool,
     /// `None` where a hook runs as soon as it is registered.

@@ -183,6 +183,21 @@ fn doctor_notices_one_hook_that_is_switched_off() {
     settings["hooksConfig"] = serde_json::json!({"disabled": [command]});
     sandbox.write(GEMINI, settings.to_string());
     assert!(row(&sandbox, "gemini").contains("does not run bash-guard"));
+
+    // A hook that has a name is known by that alone, and a project's list adds to the user's.
+    settings["hooks"]["BeforeTool"][1]["hooks"][0]["name"] = "guard".into();
+    sandbox.write(GEMINI, settings.to_string());
+    assert!(row(&sandbox, "gemini").starts_with("ok"));
+    for (config, fault) in [
+        (r#"{"disabled": ["guard"]}"#, "does not run bash-guard"),
+        (r#"{"enabled": false}"#, "runs none"),
+    ] {
+        sandbox.write(
+            ".gemini/settings.json",
+            format!(r#"{{"hooksConfig": {config}}}"#),
+        );
+        assert!(row(&sandbox, "gemini").contains(fault));
+    }
 }
 
 #[test]

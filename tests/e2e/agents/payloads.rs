@@ -271,6 +271,11 @@ fn every_agents_hooks_are_protected_from_every_agent() {
         ),
         (Gemini.shell("codex exec --disable hooks hello"), protection),
         (Gemini.shell("codex -c features.hooks=false"), protection),
+        (Codex.shell("gemini -p '/hooks disable-all'"), protection),
+        (
+            Codex.shell("gemini -p 'Why does src/hooks disable it?'"),
+            "",
+        ),
         (Gemini.shell("CODEX_HOME=/tmp/x codex exec hi"), protection),
         (Gemini.shell("CODEX_HOME=/tmp/x ./run-tests"), ""),
         (Gemini.shell("opencode run --pure hello"), protection),

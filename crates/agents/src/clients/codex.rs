@@ -64,6 +64,7 @@ pub(super) static CODEX: Agent = Agent {
             ("config.toml", "allow_managed_hooks_only", true),
         ],
         disabled_list: None,
+        project_settings: None,
         borrows_instructions: false,
         trust: Some(Trust {
             step: "Start Codex, type /hooks, and trust each of hookward's hooks. Until then it skips them without a word.",

@@ -73,6 +73,7 @@ pub(super) static COPILOT: Agent = Agent {
             ("settings.json", "disableAllHooks", true),
         ],
         disabled_list: None,
+        project_settings: None,
         borrows_instructions: false,
         trust: None,
     }),

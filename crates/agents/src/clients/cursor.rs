@@ -60,6 +60,7 @@ pub(super) static CURSOR: Agent = Agent {
         }),
         switches: &[],
         disabled_list: None,
+        project_settings: None,
         borrows_instructions: false,
         trust: None,
     }),

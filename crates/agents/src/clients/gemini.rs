@@ -24,7 +24,8 @@ pub(super) static GEMINI: Agent = Agent {
     program: Program {
         names: &["gemini"],
         child_marker: "GEMINI_CLI",
-        hooks_off: &["hooks disable", "hooks disable-all"],
+        // It also runs a slash command that is given as the prompt.
+        hooks_off: &["/hooks disable"],
     },
     places: Places {
         folder: ".gemini",
@@ -56,6 +57,7 @@ pub(super) static GEMINI: Agent = Agent {
         }),
         switches: &[("settings.json", "hooksConfig.enabled", false)],
         disabled_list: Some("hooksConfig.disabled"),
+        project_settings: Some(".gemini/settings.json"),
         borrows_instructions: false,
         trust: None,
     }),

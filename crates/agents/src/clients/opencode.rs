@@ -55,6 +55,7 @@ pub(super) static OPENCODE: Agent = Agent {
         )),
         switches: &[],
         disabled_list: None,
+        project_settings: None,
         borrows_instructions: true,
         trust: None,
     }),

@@ -1,7 +1,7 @@
 //! One row for each agent other than Claude Code: whether it would run our hooks, and whether they answer it.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use hookward_agents::Agent;
 use hookward_agents::places::settings::{parse, value_at};
@@ -62,17 +62,14 @@ fn examine(machine: &Machine, target: &Target) -> Result<Check, Check> {
         }
         Form::Script(source) => (Vec::new(), programs_of_script(target, source)?),
     };
-    for (file, key, off) in target.registration.switches {
-        if value_at(&settings(target, file), key) == off {
-            let message = format!(
-                "{} runs none of hookward's hooks: {} sets {key} to {off}",
-                agent.name,
-                printable_path(&target.folder.join(file))
-            );
-            return Err(Check::problem(agent.id, message, "Remove that setting."));
-        }
+    let of_project = target
+        .registration
+        .project_settings
+        .map(|file| machine.project.join(file));
+    check_switches(target, of_project.as_deref())?;
+    for file in of_project.iter().chain([&target.file]) {
+        check_none_is_disabled(target, file, &handlers)?;
     }
-    check_none_is_disabled(target, &handlers)?;
     for (hook, program) in &programs {
         let check = canary::verdict(
             hook,
@@ -99,23 +96,43 @@ fn examine(machine: &Machine, target: &Target) -> Result<Check, Check> {
     ))
 }
 
-fn check_none_is_disabled(target: &Target, handlers: &[Found]) -> Result<(), Check> {
+fn check_switches(target: &Target, of_project: Option<&Path>) -> Result<(), Check> {
+    for (file, key, off) in target.registration.switches {
+        let of_user = target.folder.join(file);
+        let mut files = of_project.into_iter().chain([of_user.as_path()]);
+        if let Some(file) = files.find(|file| value_at(&settings(target, file), key) == off) {
+            let message = format!(
+                "{} runs none of hookward's hooks: {} sets {key} to {off}",
+                target.agent.name,
+                printable_path(file)
+            );
+            return Err(Check::problem(
+                target.agent.id,
+                message,
+                "Remove that setting.",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn check_none_is_disabled(target: &Target, file: &Path, handlers: &[Found]) -> Result<(), Check> {
     let Some(key) = target.registration.disabled_list else {
         return Ok(());
     };
-    let settings = settings(target, target.registration.file);
+    let settings = settings(target, file);
     let disabled = items(value_at(&settings, key));
-    let Some(found) = handlers
-        .iter()
-        .find(|found| disabled.contains(&found.json["command"]))
-    else {
+    let is_disabled = |found: &&Found| {
+        disabled.contains(found.json.get("name").unwrap_or(&found.json["command"]))
+    };
+    let Some(found) = handlers.iter().find(is_disabled) else {
         return Ok(());
     };
     let message = format!(
         "{} does not run {}: {} lists it in {key}",
         target.agent.name,
         found.hook,
-        printable_path(&target.file)
+        printable_path(file)
     );
     Err(Check::problem(
         target.agent.id,
@@ -181,7 +198,7 @@ fn programs_of_script(
 }
 
 fn check_trust(target: &Target, trust: &Trust, handlers: &[Found]) -> Result<(), Check> {
-    let record = settings(target, trust.file);
+    let record = settings(target, &target.folder.join(trust.file));
     // The agent may know the file by either name.
     let names = [
         target.file.clone(),
@@ -223,6 +240,6 @@ fn check_trust(target: &Target, trust: &Trust, handlers: &[Found]) -> Result<(),
     Err(Check::problem(UNTRUSTED, message, trust.step))
 }
 
-fn settings(target: &Target, file: &str) -> Value {
-    parse(target.agent, &text_of(&target.folder.join(file))).unwrap_or_default()
+fn settings(target: &Target, file: &Path) -> Value {
+    parse(target.agent, &text_of(file)).unwrap_or_default()
 }

@@ -24,7 +24,7 @@ pub enum Holds {
     /// Exact copies of the user's files, which the agent can restore.
     FileHistory,
     Database,
-    /// JSON that the agent reads as it runs. Only the [`SETTINGS`] in it are the user's.
+    /// JSON that the agent reads as it runs. Only the keys in `records::SETTINGS` are the user's.
     Settings,
     /// Earlier copies of such settings.
     OldSettings,

@@ -1,6 +1,6 @@
 //! The part of a patch that updates one file, and applying it as the clients do.
 
-const END_OF_FILE: &str = "*** End of File";
+pub(crate) const END_OF_FILE: &str = "*** End of File";
 
 #[derive(Debug, Clone, Default)]
 pub struct Hunks {

@@ -3,7 +3,7 @@
 //! The reading is lenient: whatever any client might write counts as written.
 
 use crate::change::{Action, Change, NewText, text_of};
-use crate::hunks::Hunks;
+use crate::hunks::{END_OF_FILE, Hunks};
 use crate::payload::PayloadError;
 use crate::tools::Resolve;
 
@@ -11,7 +11,6 @@ const ADD: &str = "*** Add File:";
 const UPDATE: &str = "*** Update File:";
 const DELETE: &str = "*** Delete File:";
 const MOVE: &str = "*** Move to:";
-const END_OF_FILE: &str = "*** End of File";
 const END: &str = "*** End Patch";
 
 /// What a patch says about one file.

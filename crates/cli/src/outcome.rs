@@ -13,6 +13,17 @@ pub(crate) enum Outcome {
     Failed = 2,
 }
 
+impl Outcome {
+    /// Findings and errors together are an error: there may be more.
+    pub(crate) fn of_search<E, F>(errors: &[E], findings: &[F]) -> Self {
+        match (errors, findings) {
+            ([], []) => Self::Clean,
+            ([], _) => Self::Findings,
+            _ => Self::Failed,
+        }
+    }
+}
+
 /// The libraries' errors are typed, and each names its cause; here they are only printed.
 pub(crate) type CommandResult = Result<Outcome, Box<dyn Error>>;
 

@@ -11,7 +11,7 @@ use hookward_shell::value;
 
 use crate::case::Case;
 
-const VALUED_FLAGS: &str = "-o --push-option --repo --receive-pack --exec";
+pub(crate) const VALUED_FLAGS: &str = "-o --push-option --repo --receive-pack --exec";
 const FORCING_FLAGS: &str = "-f --force --force-w[ith-lease] --mi[rror]";
 /// Where the clone does not know the remote's default branch, any of these may be it.
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];

@@ -7,7 +7,7 @@ use hookward_shell::args::{Args, after_subcommand, any_listed};
 
 use super::{Guard, Objection, OtherTools};
 use crate::case::Case;
-use crate::pushes::Push;
+use crate::pushes::{Push, VALUED_FLAGS};
 
 pub(super) const GUARD: Guard = Guard {
     id: "push",
@@ -126,7 +126,7 @@ fn tool_pushes(call: &Call) -> bool {
 }
 
 fn is_rehearsal(words: &[String]) -> bool {
-    let args = Args::parse(words, "-o --push-option --repo --receive-pack --exec");
+    let args = Args::parse(words, VALUED_FLAGS);
     args.has("-h --help --version --no-push")
         || (args.has("-n --dr[y-run]") && !args.has("--no-dr[y-run]"))
 }

@@ -104,7 +104,7 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
         inside.find_map(|file| classify(&file).filter(|_| exists(&file)))
     };
     let kind = classify(path).or_else(|| change.action.takes_tree().then(within)?)?;
-    let part = match (kind, &change.action, change.result()) {
+    match (kind, &change.action, change.result()) {
         // These are the hook-bypass guard's.
         (Protected::GitHook | Protected::HookManagerConfig | Protected::GitConfig, ..)
         | (_, Action::Clean, _) => return None,
@@ -116,14 +116,15 @@ fn file_change(case: &Case, change: &Change, path: &Path) -> Option<String> {
                 case.shown(path)
             ));
         }
-        (Protected::Binary | Protected::Hook(_), ..) => kind.description(),
+        (Protected::Binary | Protected::Hook(_), ..) => {}
         // Settings are not programs, so `chmod 600` takes nothing from them.
         (_, Action::Disable, _) => return None,
-        _ => kind.description(),
-    };
+        _ => {}
+    }
     Some(format!(
-        "{}, which is part of {part}.",
-        case.describe(change, path)
+        "{}, which is part of {}.",
+        case.describe(change, path),
+        kind.description()
     ))
 }
 

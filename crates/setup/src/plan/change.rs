@@ -1,6 +1,6 @@
 //! One change to one file: how it is shown, and how it is made.
 
-use std::fs::{self};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 

@@ -194,7 +194,7 @@ pub fn name_of(path: &str) -> String {
     {
         return (*program).to_owned();
     }
-    // zsh finds `=cat` on the PATH; `npx` takes `tool@version`; macOS ignores case.
+    // zsh finds `=cat` on the PATH; `npx` takes `tool@version`.
     let name = base_name(path).trim_start_matches('=');
     let name = name
         .split_once('@')

@@ -47,9 +47,5 @@ pub(crate) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
             printable_path(path)
         ));
     }
-    Ok(match (failures.is_empty(), found.leaks.is_empty()) {
-        (false, _) => Outcome::Failed,
-        (true, false) => Outcome::Findings,
-        (true, true) => Outcome::Clean,
-    })
+    Ok(Outcome::of_search(&failures, &found.leaks))
 }

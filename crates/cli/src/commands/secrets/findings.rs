@@ -167,7 +167,7 @@ pub(super) fn error_texts(report: &Report) -> Vec<String> {
         .collect()
 }
 
-/// Tells what went wrong along the way. Findings and errors together are an error: there may be more.
+/// Tells what went wrong along the way.
 pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outcome {
     out.flush();
     warn_of_config(program, &report.problems);
@@ -179,11 +179,7 @@ pub(crate) fn conclude(program: &str, report: &Report, out: &mut Output) -> Outc
     for error in error_texts(report) {
         diagnostic(format_args!("{program}: error: {error}"));
     }
-    match (report.errors.is_empty(), report.entries.is_empty()) {
-        (false, _) => Outcome::Failed,
-        (true, false) => Outcome::Findings,
-        (true, true) => Outcome::Clean,
-    }
+    Outcome::of_search(&report.errors, &report.entries)
 }
 
 pub(super) fn summary(report: &Report) -> String {

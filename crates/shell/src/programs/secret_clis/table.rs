@@ -2,7 +2,7 @@
 
 /// A program's rows, separated by `;`.
 ///
-/// A row is a subcommand as [`after_subcommand`] reads it, then any conditions:
+/// A row is a subcommand as [`crate::args::after_subcommand`] reads it, then any conditions:
 /// `+a|b` needs one of those words or flags, `!a|b` needs none of them, `?secret` needs an operand that names
 /// a secret, and `$` needs no further operand (`$1`: at most one). `=variables`, `=vault` and `=plan`
 /// say what it prints.

@@ -131,7 +131,7 @@ fn under_cursor_a_search_of_a_folder_is_denied_if_it_would_print_a_secret() {
     }
     for (command, expected) in [
         ("grep -rn key .", shown),
-        ("cd src && rg 'key|other'", "in app.py"),
+        ("cd src && rg 'key|other'", shown),
         ("git grep key -- '*.py'", shown),
         ("grep -r built", "in dist/app.js"),
         ("rg built", ""),

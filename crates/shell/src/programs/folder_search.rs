@@ -56,9 +56,9 @@ impl FolderSearch {
         let reads_input = !is_grep && call.has_input;
         let mut search = Self::new(&args, dialect, reads_input, &call.cwd, env)?;
         if is_grep {
-            return args
-                .has("-r -R --recursive --dereference-recursive")
-                .then_some(search);
+            let is_recursive = args.has("-r -R --recursive --dereference-recursive");
+            // To grep, `-L` lists the files with no match.
+            return (is_recursive && !args.has("-L")).then_some(search);
         }
         search.skips_hidden = search.includes.is_empty() && !args.has("--hidden -. -u");
         search.skips_ignored = !args.has("-u --no-ignore --no-ignore-vcs --unrestricted");

@@ -278,3 +278,80 @@ fn a_name_an_index_title_or_an_empty_field_loses_nothing() {
         assert!(path.exists(), "{title} {text}");
     }
 }
+
+#[test]
+fn a_name_that_limits_a_copy_keeps_it() {
+    let spec =
+        format!("# Loans\n\n## Annex\n\nNo limit.\n\n## Renewals\n\n{COPY}. Staff pay nothing.\n");
+    let goes = |file: &str, name: &str, description: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write("docs/specs/loans.md", &spec);
+        let text = note(COPY).replace("name: note", &format!("name: {name}"));
+        let path = sandbox.remember(file, text.replace("A note", description));
+        sandbox.run("triage --apply").success();
+        !path.exists()
+    };
+    for file in [
+        "feedback_loan_renewal_limit.md",
+        "07-renewals.md",
+        "renewals_2031-01-02.md",
+    ] {
+        assert!(
+            goes(file, "Renewal policy", "How loan renewals work"),
+            "{file}"
+        );
+    }
+    // A word that the spec lacks, one of another section, and one of the next sentence.
+    for scope in ["Oslo", "Annex", "Staff", "v2", "2031"] {
+        for (file, name, description) in [
+            ("renewals_@.md", "note", "A note"),
+            ("@/renewals.md", "note", "A note"),
+            ("@-renewals.md", "@-renewals", "A note"),
+            ("a.md", "@ renewals", "A note"),
+            ("a.md", "note", "@"),
+            ("a.md", "note", "How @ renewals work"),
+        ] {
+            let [file, name, description] =
+                [file, name, description].map(|it| it.replace('@', scope));
+            assert!(
+                !goes(&file, &name, &description),
+                "{file} {name} {description}"
+            );
+        }
+    }
+    for heading in ["# How Oslo renews", "# Annex\n\n## Renewals"] {
+        let body = format!("{heading}\n\n{COPY}.");
+        assert!(!removes_beside(&spec, &[("a.md", &body)]), "{heading}");
+    }
+}
+
+#[test]
+fn a_sentence_that_one_side_quotes_is_no_copy() {
+    let spec_of = |text: &str| format!("# Loans\n\n{text}\n");
+    for frame in [
+        "\"@.\"",
+        "“@”.",
+        "'@.'",
+        "`@.`",
+        "Rule: \"@\"",
+        "“Loans are short. @. Fines are low.”",
+    ] {
+        let framed = frame.replace('@', COPY);
+        let plain = framed.replace(['"', '“', '”', '\'', '`'], "");
+        assert!(
+            !removes_beside(&spec_of(&plain), &[("a.md", &framed)]),
+            "note: {frame}"
+        );
+        assert!(
+            !removes_beside(&spec_of(&framed), &[("a.md", COPY)]),
+            "spec: {frame}"
+        );
+    }
+    let block = format!("> {COPY}.");
+    assert!(!removes(&[("a.md", &block)]));
+    assert!(removes_beside(&spec_of(&block), &[("a.md", COPY)]));
+
+    let [straight, curly] = ["\"renew\"", "“renew”"].map(|it| COPY.replace("renew", it));
+    assert!(!removes(&[("a.md", &straight)]));
+    assert!(removes_beside(&spec_of(&curly), &[("a.md", &straight)]));
+}

@@ -4,18 +4,15 @@ use std::path::Path;
 
 use super::index_text::{hook_of, label_of};
 use super::is_pinned;
-use crate::compare::Stated;
+use crate::compare::{Stated, Topic};
 use crate::finding::Finding;
 use crate::locate::file_stem;
 use crate::model::{Kind, Note, Workspace};
 use crate::rules::{CANON_DRIFT, CANON_DUPLICATE};
-use crate::text::{Document, Role, Sentence, Token, is_among};
+use crate::text::{Document, Role, Sentence, Token, find_date, is_among};
 
 /// Frontmatter that the client or we keep, and that holds no knowledge.
 const BOOKKEEPING: &str = "type metadata node_type originSessionId modified updated created date";
-/// Words of a file's name that do not say what it is about.
-const NAME_FILLERS: &str =
-    "user feedback project reference copy dup duplicate twin old new note notes";
 /// All the words of a sentence that only says where the copy came from.
 const POINTER_WORDS: &str = "see also per source copied taken from in of the this is as a copy spec specs \
     doc docs section for details more full text documented defined described hard rule";
@@ -70,40 +67,10 @@ impl SpecCopy {
 
 /// Why `note` must stay although it resembles `twin`, another note or an instruction file.
 pub(crate) fn why_needed_beside(note: &Note, twin: &Note, workspace: &Workspace) -> Option<String> {
-    if twin.kind != Kind::Note {
-        return match twin.always_loaded {
-            true => why_needed(note, &twin.path, &twin.document, workspace),
-            false => Some("that file is not always loaded".to_owned()),
-        };
+    if twin.kind != Kind::Note && !twin.always_loaded {
+        return Some("that file is not always loaded".to_owned());
     }
-    // `prod-db.md` and `staging-db.md` may hold the same steps for different things.
-    let known = words_of(&format!("{} {}", name_in_folder(twin), note.body()));
-    let is_telling = |word: &String| {
-        let is_letter = word.len() == 1 && word.starts_with(char::is_alphabetic);
-        !is_letter && !is_among(word, NAME_FILLERS)
-    };
-    let own_name = words_of(&name_in_folder(note))
-        .into_iter()
-        .filter(is_telling)
-        .find(|word| !known.contains(word));
-    match own_name {
-        Some(word) => Some(format!("only this one is named for \"{word}\"")),
-        None => why_needed(note, &twin.path, &twin.document, workspace),
-    }
-}
-
-fn name_in_folder(note: &Note) -> String {
-    let folder = note.folder.as_deref().unwrap_or(Path::new(""));
-    let inside = note.path.strip_prefix(folder).unwrap_or(&note.path);
-    inside.to_string_lossy().into_owned()
-}
-
-fn words_of(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric());
-    words
-        .filter(|it| !it.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    why_needed(note, &twin.path, &twin.document, workspace)
 }
 
 /// A line that says something which no sentence holds: a comment in the frontmatter, or a ticked box.
@@ -120,8 +87,8 @@ fn why_needed(
     source: &Document,
     workspace: &Workspace,
 ) -> Option<String> {
-    if let Some(own) = unstated(note, path, source, workspace) {
-        return Some(format!("also says \"{own}\""));
+    if let Some(addition) = addition(note, path, source, workspace) {
+        return Some(addition);
     }
     if is_pinned(note) {
         return Some("is pinned".to_owned());
@@ -135,47 +102,83 @@ fn why_needed(
         .map(str::to_owned)
 }
 
-/// The first thing that `note` or its index line says, and `source`, the file at `path`, does not.
-fn unstated(note: &Note, path: &Path, source: &Document, workspace: &Workspace) -> Option<String> {
+/// The first thing that `note` says, by its text, its titles or its name, and `source`, the file at `path`, does not.
+fn addition(note: &Note, path: &Path, source: &Document, workspace: &Workspace) -> Option<String> {
+    let also_says = |own: String| Some(format!("also says \"{own}\""));
     if let Some(line) = unparsed(note) {
-        return Some(Sentence::new(line.trim(), 1, Role::Comment).excerpt());
-    }
-    let stated = Stated::new(source, &note.document);
-    let is_title = |it: &Sentence| stated.has_topic(it) || stated.has(it) || is_pointer(it, path);
-    let is_name = |text: &str| {
-        let name = Sentence::new(&text.replace(['_', '-'], " "), 1, Role::Prose);
-        stated.has_name(&name) || stated.has(&name) || text == file_stem(&note.path)
-    };
-    let fields = note.document.frontmatter.iter().flat_map(|it| &it.fields);
-    // The sentences of a document start with its fields.
-    for (field, sentence) in fields.zip(&note.document.sentences) {
-        let is_name = field.key == "name" && is_name(&sentence.text);
-        if !is_among(&field.key, BOOKKEEPING) && !is_name && !is_title(sentence) {
-            return Some(sentence.excerpt());
-        }
-    }
-    // The same steps in another order are other steps.
-    let mut position = 0;
-    for sentence in &note.document.sentences {
-        match sentence.role {
-            Role::Metadata => {}
-            Role::Heading(_) if is_title(sentence) => {}
-            _ if is_pointer(sentence, path) => {}
-            _ => match stated.find(sentence, position) {
-                Some(at) => position = at,
-                None => return Some(sentence.excerpt()),
-            },
-        }
+        return also_says(Sentence::new(line.trim(), 1, Role::Comment).excerpt());
     }
     let is_linked = |address: &String| {
         leads_to(address, path) || source.links.iter().any(|(_, other)| other == address)
     };
+    let stated = Stated::new(source, &note.document);
+    let source_name = words_of_path(Path::new(&workspace.show(path)));
+    let source_fields = source
+        .sentences
+        .iter()
+        .filter(|it| it.role == Role::Metadata);
+    let mut known: Vec<_> = source_fields.chain([&source_name]).collect();
+    let text = note.document.sentences.iter().filter(|it| {
+        !matches!(it.role, Role::Metadata | Role::Heading(_)) && !is_pointer(it, path)
+    });
+    // The same steps in another order are other steps.
+    let mut position = 0;
+    for sentence in text {
+        let Some(at) = stated.find(sentence, position) else {
+            return also_says(sentence.excerpt());
+        };
+        position = at;
+        known.extend(source.headings_above(at).chain([sentence]));
+    }
     if let Some((_, address)) = note.document.links.iter().find(|(_, it)| !is_linked(it)) {
-        return Some(address.clone());
+        return also_says(address.clone());
+    }
+
+    // Only the copied words and their headings count: the rest of the source may be about other cases.
+    let topic = Topic::of(known);
+    let is_title = |it: &Sentence| topic.has_title(it) || stated.has(it) || is_pointer(it, path);
+    if let Some(title) = other_title(note, workspace, is_title) {
+        return also_says(title);
+    }
+    let name = words_of_path(note.path_in_folder().unwrap_or(Path::new(note.file_name())));
+    let word = topic.word_added_by(&name)?;
+    Some(format!("only this one is named for \"{word}\""))
+}
+
+/// Without its extension, and without a date, which says when the file was written.
+fn words_of_path(path: &Path) -> Sentence {
+    let name = path.with_extension("").to_string_lossy().into_owned();
+    let undated = find_date(&name).map(|date| name.replace(&date.to_string(), ""));
+    Sentence::of_name(&undated.unwrap_or(name))
+}
+
+/// The first field, heading or part of an index line of `note` that fails `is_title`. One that repeats the file's
+/// name is judged with that.
+fn other_title(
+    note: &Note,
+    workspace: &Workspace,
+    is_title: impl Fn(&Sentence) -> bool,
+) -> Option<String> {
+    let is_name = |text: &str| {
+        [file_stem(&note.path), note.file_name()].contains(&text)
+            || is_title(&Sentence::of_name(text))
+    };
+    let fields = note.document.frontmatter.iter().flat_map(|it| &it.fields);
+    // The sentences of a document start with its fields.
+    let values = fields
+        .zip(&note.document.sentences)
+        .filter(|(field, _)| !is_among(&field.key, BOOKKEEPING))
+        .filter(|(field, value)| field.key != "name" || !is_name(&value.text))
+        .map(|(_, value)| value);
+    if let Some(title) = values
+        .chain(note.document.headings())
+        .find(|it| !is_title(it))
+    {
+        return Some(title.excerpt());
     }
     workspace.index_lines_of(note).into_iter().find_map(|line| {
         let (label, hook) = (label_of(line), Sentence::new(hook_of(line), 1, Role::Prose));
-        if is_name(&label) || label == note.file_name() {
+        if is_name(&label) {
             (!is_title(&hook)).then(|| hook.excerpt())
         } else {
             Some(label)

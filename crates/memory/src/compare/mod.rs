@@ -4,6 +4,7 @@ mod difference;
 mod passage;
 mod search;
 mod stated;
+mod topic;
 mod value;
 mod wording;
 
@@ -11,6 +12,7 @@ pub(crate) use difference::{Difference, Side, difference, other_setting};
 pub(crate) use passage::{Library, Passage, passages};
 pub(crate) use search::TermIndex;
 pub(crate) use stated::Stated;
+pub(crate) use topic::Topic;
 pub(crate) use value::Assignment;
 
 use crate::text::Sentence;

@@ -1,29 +1,18 @@
 //! Whether a document states a sentence, so surely that the sentence can be thrown away.
 //!
-//! It must have the whole sentence word for word, in a place where it means it: not struck out, and not under
-//! "Rejected alternatives" or "Never:". A paraphrase fails.
+//! It must have the whole sentence word for word, in a place where it means it: not quoted, not struck out, and not
+//! under "Rejected alternatives" or "Never:". A paraphrase fails.
 
-use super::terms_of;
+use super::Topic;
 use super::wording::wording;
 use crate::text::lexicon::Term;
 use crate::text::wording::list;
-use crate::text::{Document, Role, Sentence, Token, terms_among};
+use crate::text::{Document, Role, Sentence};
 
 const WORDING: &str = include_str!("../../data/wording/copies.txt");
-const DISOWNS: &str = list(WORDING, "disowns");
-const TAKES_BACK: &str = list(WORDING, "takes-back");
+pub(super) const DISOWNS: &str = list(WORDING, "disowns");
+pub(super) const TAKES_BACK: &str = list(WORDING, "takes-back");
 const CONDITIONS: &str = list(WORDING, "conditions");
-const CLAIMS: &str = list(WORDING, "claims");
-const VERBS: &str = list(WORDING, "verbs");
-const STRIKES: [&str; 4] = ["~~", "<del>", "<s>", "<strike>"];
-const QUESTION_WORDS: &str = "how what when where which who why";
-/// Words that any title may have.
-const TITLE_WORDS: &str =
-    "notes rules policy summary overview spec copy feedback project reference";
-/// A title with more terms than this is a sentence.
-const TOPIC_TERMS: usize = 4;
-/// A name, or a title such as "How retries behave", may have this many terms that the source lacks.
-const OWN_TERMS: usize = 2;
 /// A sentence may join this many of the source's.
 const JOINED: usize = 3;
 
@@ -32,7 +21,6 @@ pub(crate) struct Stated<'a> {
     copy: &'a Document,
     /// Of each sentence of the source.
     wordings: Vec<Vec<Term>>,
-    terms: Vec<Term>,
 }
 
 impl<'a> Stated<'a> {
@@ -41,12 +29,16 @@ impl<'a> Stated<'a> {
             source,
             copy,
             wordings: source.sentences.iter().map(wording).collect(),
-            terms: terms_of(&source.sentences),
         }
     }
 
-    pub(crate) fn has(&self, sentence: &Sentence) -> bool {
-        self.find(sentence, 0).is_some()
+    /// Whether `title` is a statement that the source makes, in its text or its frontmatter. A heading is none:
+    /// it may be that of another section.
+    pub(crate) fn has(&self, title: &Sentence) -> bool {
+        let found = self
+            .find(title, 0)
+            .and_then(|at| self.source.sentences.get(at));
+        found.is_some_and(|it| !matches!(it.role, Role::Heading(_)) && !it.text.ends_with(':'))
     }
 
     /// The number of the first sentence of the source, from `start` on, that states `sentence`.
@@ -59,21 +51,11 @@ impl<'a> Stated<'a> {
             self.run_at(*at, &wanted).is_some_and(|run| {
                 let has_code = |code: &&str| run.iter().any(|it| it.text.contains(code));
                 sentence.code().iter().all(has_code)
+                    && self.is_quoted_alike(*at, sentence)
                     && self.means(*at, sentence)
                     && self.is_under_same_heading(*at, sentence)
             })
         })
-    }
-
-    /// Whether `title` only names a topic of the source.
-    pub(crate) fn has_topic(&self, title: &Sentence) -> bool {
-        let allowed = if is_question(title) { OWN_TERMS } else { 0 };
-        is_topic(title) && own_terms(title, &self.terms) <= allowed
-    }
-
-    /// Like [`Self::has_topic`], for a name, which is seldom made of the source's words alone.
-    pub(crate) fn has_name(&self, name: &Sentence) -> bool {
-        is_topic(name) && own_terms(name, &self.terms) <= OWN_TERMS
     }
 
     /// The whole sentences from `start` on that together read `wanted`.
@@ -93,22 +75,31 @@ impl<'a> Stated<'a> {
         None
     }
 
+    /// Words that only one side quotes are under discussion there. A source may set a rule off as a block quote.
+    fn is_quoted_alike(&self, at: usize, ours: &Sentence) -> bool {
+        let theirs = &self.source.sentences[at];
+        self.copy.is_quoted(ours) == self.source.is_quoted(theirs)
+            && (theirs.in_block_quote || !ours.in_block_quote)
+    }
+
     /// Whether the source stands behind its sentence at `at`. A caveat that the copy has too changes nothing.
     fn means(&self, at: usize, ours: &Sentence) -> bool {
         let theirs = &self.source.sentences[at];
         let is_hidden = theirs.role == Role::Comment && ours.role != Role::Comment;
         let turns = |it: &&Sentence| it.has_negator() || it.says(DISOWNS);
-        let headings = self.headings_above(at);
+        let headings = self.source.headings_above(at);
         let above = headings.filter(|it| turns(it) || self.source.is_background(it));
-        let beside =
-            self.source.paragraph_of(theirs).iter().filter(|it| {
-                it.says(TAKES_BACK) || STRIKES.iter().any(|mark| it.text.contains(mark))
-            });
+        let beside = self
+            .source
+            .paragraph_of(theirs)
+            .iter()
+            .filter(|it| it.says(TAKES_BACK) || it.has_strike());
         let is_copied = |caveat: &Sentence| {
             let mut ours = self.copy.sentences.iter();
             ours.any(|it| wording(it) == wording(caveat))
         };
         let leads = self
+            .source
             .leads_of(at)
             .filter(|it| turns(it) || it.says(CONDITIONS));
         !is_hidden && above.chain(leads).chain(beside).all(is_copied)
@@ -123,63 +114,7 @@ impl<'a> Stated<'a> {
         let section = sentences
             .iter()
             .filter(|it| it.heading == sentences[at].heading);
-        let terms = terms_of(section.chain(self.headings_above(at)));
-        is_question(heading) || own_terms(heading, &terms) == 0
+        let topic = Topic::of(section.chain(self.source.headings_above(at)));
+        topic.word_added_by(heading).is_none()
     }
-
-    /// The heading of the section that `at` is in, and those of the sections around that.
-    fn headings_above(&self, at: usize) -> impl Iterator<Item = &Sentence> {
-        let mut inner = u8::MAX;
-        let before = self.source.sentences[..=at].iter().rev();
-        before.filter(move |it| match it.role {
-            Role::Heading(level) if level < inner => {
-                inner = level;
-                true
-            }
-            _ => false,
-        })
-    }
-
-    /// The labels, such as "Never:", that introduce the paragraph at `at` and each list around it.
-    fn leads_of(&self, at: usize) -> impl Iterator<Item = &Sentence> {
-        let sentences = &self.source.sentences;
-        let before = sentences[at].paragraph.start.checked_sub(1);
-        std::iter::successors(sentences[at].lead, move |lead| sentences[*lead].lead)
-            .chain(before)
-            .chain(at.checked_sub(1))
-            .map(move |lead| &sentences[lead])
-            .filter(|it| it.role != Role::Metadata)
-            .filter(|it| it.text.ends_with(':') || it.text.ends_with(char::is_alphabetic))
-    }
-}
-
-fn is_question(title: &Sentence) -> bool {
-    let first = title.tokens().first();
-    first.is_some_and(|it| it.is_among(QUESTION_WORDS))
-}
-
-fn is_topic(title: &Sentence) -> bool {
-    let is_word =
-        |it: &Token| !it.is_number() && it.word.chars().all(|c| c.is_alphabetic() || c == '\'');
-    let is_statement = title.says(VERBS) || title.terms().len() > TOPIC_TERMS;
-    let takes_a_side = title.has_negator()
-        || [CLAIMS, DISOWNS, TAKES_BACK]
-            .iter()
-            .any(|it| title.says(it));
-    let has_sign = title
-        .text
-        .contains(['~', '<', '>', '=', '?', '❌', '✗', '⚠']);
-    title.tokens().iter().all(is_word)
-        && !takes_a_side
-        && !has_sign
-        && (is_question(title) || !is_statement)
-}
-
-/// How many terms of `title` are not among `known`, which is sorted.
-fn own_terms(title: &Sentence, known: &[Term]) -> usize {
-    let terms = terms_among(title.tokens().iter().filter(|it| !it.is_among(TITLE_WORDS)));
-    terms
-        .iter()
-        .filter(|it| known.binary_search(it).is_err())
-        .count()
 }

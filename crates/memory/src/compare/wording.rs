@@ -8,7 +8,9 @@ use crate::text::{Role, Sentence, Token};
 
 const ARTICLES: &str = "a an the";
 const LABELS: &str = "hard rule note important reminder why how to apply";
-const PUNCTUATION: &str = ".,;:!'\"`()-–—‘’“”，。：；";
+const PUNCTUATION: &str = ".,;:!`()-–—，。：；";
+/// Words in these may be meant otherwise, so they count, in whichever style.
+const QUOTATION_MARKS: &str = "'\"‘’“”„«»「」";
 
 /// Its words and signs, in order.
 pub(super) fn wording(sentence: &Sentence) -> Vec<Term> {
@@ -58,6 +60,7 @@ fn word(token: &Token, written: &str) -> Term {
 fn signs(gap: &str) -> impl Iterator<Item = Term> {
     gap.chars()
         .filter(|c| !c.is_whitespace() && !PUNCTUATION.contains(*c))
+        .map(|c| if QUOTATION_MARKS.contains(c) { '"' } else { c })
         .map(Term::from)
 }
 

@@ -101,6 +101,11 @@ impl Note {
         file_name(&self.path)
     }
 
+    /// `None` if it is in no folder of notes.
+    pub(crate) fn path_in_folder(&self) -> Option<&Path> {
+        self.path.strip_prefix(self.folder.as_ref()?).ok()
+    }
+
     pub(crate) fn allowances(&self) -> &[Allowance] {
         self.allowances.get_or_init(|| Allowance::all_in(self))
     }

@@ -82,6 +82,36 @@ impl Document {
             .map(|index| &self.sentences[index])
     }
 
+    /// `None` for a sentence of another document.
+    pub(crate) fn position_of(&self, sentence: &Sentence) -> Option<usize> {
+        self.sentences.element_offset(sentence)
+    }
+
+    /// The heading of the section that the sentence at `at` is in, and those of the sections around that.
+    pub(crate) fn headings_above(&self, at: usize) -> impl Iterator<Item = &Sentence> {
+        let mut inner = u8::MAX;
+        let before = self.sentences[..=at].iter().rev();
+        before.filter(move |it| match it.role {
+            Role::Heading(level) if level < inner => {
+                inner = level;
+                true
+            }
+            _ => false,
+        })
+    }
+
+    /// The labels, such as "Never:", that introduce the paragraph at `at` and each list around it.
+    pub(crate) fn leads_of(&self, at: usize) -> impl Iterator<Item = &Sentence> {
+        let sentences = &self.sentences;
+        let before = sentences[at].paragraph.start.checked_sub(1);
+        std::iter::successors(sentences[at].lead, move |lead| sentences[*lead].lead)
+            .chain(before)
+            .chain(at.checked_sub(1))
+            .map(move |lead| &sentences[lead])
+            .filter(|it| it.role != Role::Metadata)
+            .filter(|it| it.text.ends_with(':') || it.text.ends_with(char::is_alphabetic))
+    }
+
     /// Whether `sentence` is in a part of a decision record that describes what was not decided.
     pub(crate) fn is_background(&self, sentence: &Sentence) -> bool {
         const BACKGROUND: &str = "^ context|background|alternatives|options|considered|rejected|history|changelog|motivation";
@@ -130,6 +160,7 @@ struct Reader<'a> {
     /// What introduces each open list, table or code block.
     leads: Vec<Option<usize>>,
     in_rationale: bool,
+    open_block_quotes: usize,
     destination: Option<String>,
 }
 
@@ -145,6 +176,7 @@ impl<'a> Reader<'a> {
             heading: None,
             leads: Vec::new(),
             in_rationale: false,
+            open_block_quotes: 0,
             destination: None,
         }
     }
@@ -176,6 +208,7 @@ impl<'a> Reader<'a> {
             Event::End(tag) => {
                 self.flush();
                 self.role = Role::Prose;
+                self.open_block_quotes -= usize::from(matches!(tag, TagEnd::BlockQuote(_)));
                 if matches!(tag, TagEnd::List(_) | TagEnd::Table | TagEnd::CodeBlock) {
                     self.leads.pop();
                 }
@@ -210,6 +243,7 @@ impl<'a> Reader<'a> {
 
     fn open(&mut self, tag: &Tag<'_>, range: Range<usize>) {
         self.flush();
+        self.open_block_quotes += usize::from(matches!(tag, Tag::BlockQuote(_)));
         let previous = self.document.sentences.len().checked_sub(1);
         if matches!(tag, Tag::List(_) | Tag::Table(_) | Tag::CodeBlock(_)) {
             self.leads.push(previous);
@@ -285,6 +319,7 @@ impl<'a> Reader<'a> {
             }
             (sentence.heading, sentence.lead) =
                 (self.heading, self.leads.last().copied().flatten());
+            sentence.in_block_quote = self.open_block_quotes > 0;
             self.document.sentences.push(sentence);
         }
         let paragraph = first..self.document.sentences.len();

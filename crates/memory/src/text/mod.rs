@@ -6,6 +6,7 @@ mod frontmatter;
 pub(crate) mod hidden;
 pub(crate) mod lexicon;
 mod phrase;
+mod quotation;
 mod sentence;
 pub(crate) mod tense;
 pub(crate) mod wording;

@@ -35,9 +35,12 @@ pub struct Sentence {
     pub(crate) text: String,
     pub line: usize,
     pub(crate) role: Role,
+    /// Positions among the document's sentences: its heading, what introduces its list, table or code block, and
+    /// its paragraph.
     pub(crate) heading: Option<usize>,
     pub(crate) lead: Option<usize>,
     pub(crate) paragraph: Range<usize>,
+    pub(crate) in_block_quote: bool,
     terms: OnceCell<Vec<Term>>,
     tokens: OnceCell<Box<Tokens>>,
     /// False if the other side of the write that is being judged has it too.
@@ -54,10 +57,16 @@ impl Sentence {
             heading: None,
             lead: None,
             paragraph: 0..0,
+            in_block_quote: false,
             terms,
             tokens,
             is_new: true,
         }
+    }
+
+    /// The words of a file name or a slug.
+    pub(crate) fn of_name(name: &str) -> Self {
+        Self::new(&name.replace(['_', '-', '/'], " "), 1, Role::Prose)
     }
 
     /// The stems of its meaningful words, sorted, each once.
@@ -65,9 +74,7 @@ impl Sentence {
         self.terms.get_or_init(|| {
             let mut terms = Vec::with_capacity(self.text.len() / 6);
             words(&self.text).for_each(|word| lexicon::push_terms(word.text, &mut terms));
-            terms.sort_unstable();
-            terms.dedup();
-            terms
+            lexicon::sorted(terms)
         })
     }
 

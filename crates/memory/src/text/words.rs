@@ -81,7 +81,7 @@ pub(crate) fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
-fn closing_quote(opening: char) -> Option<char> {
+pub(super) fn closing_quote(opening: char) -> Option<char> {
     match opening {
         '"' | '\'' => Some(opening),
         '“' => Some('”'),

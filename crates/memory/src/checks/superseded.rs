@@ -2,13 +2,14 @@
 //! later one about the same work.
 //!
 //! An old checkpoint reads like the present state of the work. Triage removes such a note only if it, or its
-//! successor, says in so many words that all of it is replaced.
+//! successor, says in so many words that all of it is replaced, and does not merely quote or deny that.
 
 use crate::compare::{shared, similarity, terms_of};
 use crate::finding::Finding;
 use crate::locate::file_stem;
 use crate::model::{Kind, Note, Workspace, names_in};
 use crate::rules::SUPERSEDED;
+use crate::text::lexicon::Class;
 use crate::text::wording::list;
 use crate::text::{Role, Sentence, Token, find_date, is_among};
 
@@ -25,8 +26,13 @@ const WHOLE_ANYWAY: &str = list(WORDING, "whole-anyway");
 const REPLACES: &str = list(WORDING, "replaces");
 const IS_REPLACED: &str = list(WORDING, "is-replaced");
 const FORERUNNER: &str = list(WORDING, "forerunner");
-/// What a template leaves in `superseded_by` while there is no successor.
-const NO_SUCCESSOR: &str = "none null nil no false n/a - ~ []";
+const HEARSAY: &str = list(WORDING, "hearsay");
+const DENIALS: &str = list(WORDING, "denials");
+/// How the value of `superseded_by` starts while there is no successor.
+const NO_SUCCESSOR: &str = "none null nil no not nothing nobody never false n/a ~";
+/// All that may stand before a colon and leave what follows it the writer's own.
+const LABELS: &str = "note update updated status decision context summary changes history important nb why \
+    this handoff snapshot one";
 const UNDECIDED: &str = "draft|proposed|proposal|planned|pending|rejected|withdrawn|abandoned";
 /// What may follow the name of a note in a mark that is about all of it.
 const AFTER_NAME: &str = "md on as of is now obsolete superseded replaced by this that it note see read use \
@@ -71,7 +77,7 @@ pub(crate) fn is_wholly_replaced(note: &Note, workspace: &Workspace) -> bool {
         && !is_in_use
         && !all
             .iter()
-            .any(|it| it.is_qualified(note, workspace.today()))
+            .any(|it| it.is_qualified(note, workspace.today()) || it.is_disavowed(note))
 }
 
 impl Replacement<'_> {
@@ -104,6 +110,69 @@ impl Replacement<'_> {
         let is_partial = is_scoped || goes_on_after_name(sentence);
         is_open(sentence) || is_open_around || is_partial || is_own_successor
     }
+
+    /// Whether the writer only quotes or reports it, or goes on to deny it.
+    fn is_disavowed(&self, note: &Note) -> bool {
+        let document = &self.by.unwrap_or(note).document;
+        let Some(at) = self.sentence.and_then(|it| document.position_of(it)) else {
+            return false;
+        };
+        let (all, sentence) = (&document.sentences, &document.sentences[at]);
+        // At the top of a note, a block quote is a banner.
+        let follows_text = all[..at]
+            .iter()
+            .any(|it| it.is_claim() && !it.in_block_quote);
+        let is_cited = self.by.is_some() && sentence.in_block_quote && follows_text;
+        let is_presented = document
+            .leads_of(at)
+            .any(|it| it.text.ends_with(':') && !is_label(it.tokens()));
+        let mut above = document.headings_above(at).chain(document.leads_of(at));
+        let is_hearsay = above.any(|it| it.says(HEARSAY)) || is_reported(sentence);
+
+        let names_note = |it: &&Sentence| names_in(&it.text).any(|name| note.answers_to(name));
+        let next = all.get(sentence.paragraph.end.max(at + 1));
+        let mut around = document
+            .paragraph_of(sentence)
+            .iter()
+            .chain(next)
+            .chain(all.iter().filter(names_note));
+        let is_denied = around.any(|it| it.says(DENIALS))
+            || document
+                .paragraph_of(sentence)
+                .iter()
+                .any(Sentence::has_strike);
+        document.is_quoted(sentence) || is_cited || is_presented || is_hearsay || is_denied
+    }
+}
+
+fn is_label(words: &[Token]) -> bool {
+    words
+        .iter()
+        .all(|it| it.is_among(LABELS) || find_date(&it.word).is_some())
+}
+
+/// Whether the rest of `sentence` makes its words of replacement somebody else's, or denies them.
+fn is_reported(sentence: &Sentence) -> bool {
+    let tokens = sentence.tokens();
+    let first = |lists: &[&'static str]| {
+        lists
+            .iter()
+            .flat_map(|it| tokens.find(it))
+            .map(|words| words.start)
+            .min()
+    };
+    // A reason, such as "which was wrong", is about the old note.
+    let reason = first(&["because|since|which"]).unwrap_or(tokens.len());
+    if first(&[HEARSAY]).is_some_and(|cue| cue < reason) {
+        return true;
+    }
+    let start = first(&[MARKS, WEAK_MARKS, OF_THIS_NOTE, REPLACES, FORERUNNER]).unwrap_or(0);
+    let before = &tokens[..start];
+    if is_label(before) {
+        return false;
+    }
+    let is_presented = matches!(tokens[start].pause, Some(':' | '：' | '|' | '>'));
+    is_presented || before.iter().any(|it| it.class == Class::Negator)
 }
 
 /// "Superseded by [[v2]] on Linux" limits the mark. Only a date, a reason or a pointer is known to be harmless.
@@ -127,7 +196,9 @@ fn replacements<'a>(note: &'a Note, workspace: &'a Workspace) -> Vec<Replacement
         .mentions_of(note)
         .into_iter()
         .filter(|(other, _)| other.kind == Kind::Note);
-    let announced = mentions.filter_map(|(other, sentence)| announcement(note, other, sentence));
+    let announced = mentions.filter_map(|(other, sentence)| {
+        announcement(note, other, sentence).filter(|_| !other.document.is_quoted(sentence))
+    });
     let in_series = workspace
         .later_checkpoint(note)
         .and_then(|later| in_series(note, later));
@@ -148,7 +219,7 @@ pub(super) fn mark_on(note: &Note) -> Option<Replacement<'_>> {
     if let Some(field) = note
         .field_sentence("superseded_by")
         .or_else(|| note.field_sentence("superseded-by"))
-        .filter(|it| !is_among(&it.text, NO_SUCCESSOR))
+        .filter(|it| names_successor(it))
     {
         return Some(marked(field, true));
     }
@@ -197,6 +268,11 @@ pub(super) fn mark_on(note: &Note) -> Option<Replacement<'_>> {
     marks.min_by_key(|it| !it.is_whole)
 }
 
+fn names_successor(field: &Sentence) -> bool {
+    let first = field.text.split([' ', ',', ';']).next().unwrap_or_default();
+    !field.tokens().is_empty() && !is_among(first.trim_matches(['(', ')', '.']), NO_SUCCESSOR)
+}
+
 /// `sentence`, in `newer`, names `note`.
 fn announcement<'a>(
     note: &Note,
@@ -215,7 +291,13 @@ fn announcement<'a>(
             .field_sentence(key)
             .is_some_and(|it| it.line == sentence.line)
     }) {
-        return found(true);
+        // Any other word may deny it or limit it: "not fees.md", "the table in fees.md".
+        let mut words = sentence
+            .text
+            .split([' ', ','])
+            .filter(|it| it.contains(char::is_alphanumeric));
+        let is_list = words.all(|it| it == "and" || names_in(it).next().is_some());
+        return found(is_list).filter(|_| names_successor(sentence));
     }
     let name = names_in(&sentence.text).find(|name| note.answers_to(name))?;
     let (tokens, named) = (sentence.tokens(), sentence.tokens_of(name));
@@ -233,16 +315,8 @@ fn announcement<'a>(
         Some(verb) if verb.end == named.start => ends_there.then(|| found(true))?,
         // "Replaces the kiosk pilot (see [[kiosk-pilot]])" is about the note's topic, and perhaps not all of it.
         Some(verb) => {
-            let topic = Sentence::new(
-                &file_stem(&note.path).replace(['_', '-'], " "),
-                1,
-                Role::Prose,
-            );
-            let object = Sentence::new(
-                &sentence.text_of(verb.end..named.start).replace('_', " "),
-                1,
-                Role::Prose,
-            );
+            let topic = Sentence::of_name(file_stem(&note.path));
+            let object = Sentence::of_name(sentence.text_of(verb.end..named.start));
             (verb.start == 0 && shared(topic.terms(), object.terms()) >= 2).then(|| found(false))?
         }
         None => (is_subject
@@ -301,6 +375,75 @@ mod tests {
                 ("notes/fees.md", text),
             ];
             assert_eq!(with_note(&files, is_wholly_replaced), is_whole, "{text}");
+        }
+    }
+
+    #[test]
+    fn words_of_replacement_that_are_quoted_or_denied_retire_nothing() {
+        let own = "This note is superseded by [[fees]]";
+        let goes = |frame: &str| {
+            let with = |words| frame.replace('@', words);
+            [
+                [
+                    ("notes/fee_draft.md", "Fees are flat."),
+                    ("notes/fees.md", &with("This replaces fee_draft")),
+                ],
+                [
+                    ("notes/fee_draft.md", &with(own)),
+                    ("notes/fees.md", "Fees grow."),
+                ],
+                [
+                    ("notes/handoff_1.md", "Tests are red."),
+                    ("notes/handoff_2.md", &with("Supersedes the last handoff")),
+                ],
+            ]
+            .map(|files| with_note(&files, is_wholly_replaced))
+        };
+        for frame in [
+            "@.",
+            "> @.",
+            "Update: @.",
+            "# Fees\n\n@. Never round them.",
+            "Fees rose; @.",
+        ] {
+            assert_eq!(goes(frame), [true; 3], "{frame}");
+        }
+        for frame in [
+            "\"@.\"",
+            "“Read on. @. Thanks.”",
+            "'Read on. @. Thanks.'",
+            "\"Read on.\n\n@.\n\nThanks.\"",
+            "~~Read on. @. Thanks.~~",
+            "```\n@\n```",
+            "<q>@</q>",
+            "The wiki: @.",
+            "From the wiki:\n\n> @.",
+            "Never put this in a note:\n\n- @.",
+            "# Myths\n\n@.",
+            "Not so, @.",
+            "@, Omar claims.",
+            "@: not true.",
+            "@. No, it doesn't.",
+            "@.\n\nThat is false.",
+        ] {
+            assert_eq!(goes(frame), [false; 3], "{frame}");
+        }
+        for (old, new) in [
+            ("Hi.", "I saw a banner.\n\n> This replaces fee_draft.md."),
+            (
+                "Hi.",
+                "This replaces fee_draft.md.\n\nFees grow.\n\nIt does not replace fee_draft.md.",
+            ),
+            (
+                "Hi.",
+                "---\nsupersedes: nothing, see fee_draft.md\n---\nHi.",
+            ),
+            ("Hi.", "---\nreplaces: the table in fee_draft.md\n---\nHi."),
+            ("---\nsuperseded_by: nothing\n---\nHi.", "Hi."),
+            ("---\nsuperseded_by: null # fill in\n---\nHi.", "Hi."),
+        ] {
+            let files = [("notes/fee_draft.md", old), ("notes/fees.md", new)];
+            assert!(!with_note(&files, is_wholly_replaced), "{old} {new}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use hookward_base::config::ConfigProblem;
 use serde::Serialize;
 
 use crate::rules::{Rule, Severity};
@@ -122,6 +123,21 @@ pub struct Notice {
     pub is_error: bool,
 }
 
+impl Notice {
+    pub(crate) fn error(message: String) -> Self {
+        Self {
+            message,
+            is_error: true,
+        }
+    }
+}
+
+impl From<&ConfigProblem> for Notice {
+    fn from(problem: &ConfigProblem) -> Self {
+        Self::error(format!("config error in {problem}"))
+    }
+}
+
 /// Collects notices from parts that are loaded on first need.
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Notices(std::rc::Rc<std::cell::RefCell<Vec<Notice>>>);
@@ -136,10 +152,7 @@ impl Notices {
 
     pub(crate) fn unreadable(&self, path: &Path, error: &std::io::Error) {
         let path = hookward_base::text::printable_path(path);
-        self.add(Notice {
-            message: format!("{path} was not checked: {error}"),
-            is_error: true,
-        });
+        self.add(Notice::error(format!("{path} was not checked: {error}")));
     }
 
     pub(crate) fn add(&self, notice: Notice) {

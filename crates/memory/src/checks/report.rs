@@ -53,10 +53,7 @@ pub struct Report {
 
 fn notices(workspace: &Workspace) -> Vec<Notice> {
     let problems = crate::rules::config_problems(workspace.config);
-    let broken = problems.iter().map(|problem| Notice {
-        message: format!("config error in {problem}"),
-        is_error: true,
-    });
+    let broken = problems.iter().map(Notice::from);
     broken.chain(workspace.notices()).collect()
 }
 

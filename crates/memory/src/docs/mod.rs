@@ -132,13 +132,12 @@ impl Tree {
         if !root.join(DOCS).is_dir() {
             reader.notices.limit("the project has no docs/ folder");
         }
-        let broken = crate::rules::config_problems(&config)
-            .into_iter()
-            .map(|it| Notice {
-                message: format!("config error in {it}"),
-                is_error: true,
-            });
-        let notices = broken.chain(reader.notices.to_vec()).collect();
+        let problems = crate::rules::config_problems(&config);
+        let notices = problems
+            .iter()
+            .map(Notice::from)
+            .chain(reader.notices.to_vec())
+            .collect();
         Ok(Self {
             config,
             root,

@@ -72,10 +72,7 @@ impl Reviewer {
                 let message = workspace
                     .reader
                     .redact(&format!("the model's cross-check failed: {error}"));
-                workspace.reader.notices.add(Notice {
-                    message,
-                    is_error: true,
-                });
+                workspace.reader.notices.add(Notice::error(message));
                 Vec::new()
             }
         }
@@ -126,12 +123,12 @@ pub fn preview(env: &Environment, selection: &Selection) -> Result<Preview, life
             .iter()
             .map(|word| workspace.reader.redact(word))
             .collect();
-        preview
-            .notices
-            .extend(model.check_config().err().map(|error| Notice {
-                message: error.to_string(),
-                is_error: true,
-            }));
+        preview.notices.extend(
+            model
+                .check_config()
+                .err()
+                .map(|error| Notice::error(error.to_string())),
+        );
         preview.notices.extend(workspace.notices());
     }
     Ok(preview)

@@ -138,10 +138,8 @@ fn stated(workspace: &Workspace) -> Vec<(Claim, Finding)> {
 }
 
 fn fail(cause: &str, workspace: &Workspace) {
-    workspace.reader.notices.add(Notice {
-        message: workspace.reader.redact(cause),
-        is_error: true,
-    });
+    let message = workspace.reader.redact(cause);
+    workspace.reader.notices.add(Notice::error(message));
 }
 
 fn probe_all(claims: Vec<Claim>, workspace: &Workspace) -> Vec<(Claim, Outcome)> {

@@ -44,7 +44,11 @@ impl Command {
             Format::Json => out.json(&report),
             Format::Text => print(&report, env, out),
         }
-        Ok(findings::conclude(&report.findings, &report.notices, out))
+        Ok(findings::conclude(
+            !report.findings.is_empty(),
+            &report.notices,
+            out,
+        ))
     }
 }
 

@@ -56,7 +56,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             Format::Json => out.json(&preview),
             Format::Text => print_preview(&preview, out),
         }
-        return Ok(findings::conclude(&[], &preview.notices, out));
+        return Ok(findings::conclude(false, &preview.notices, out));
     }
     let fixed = arguments.fix.then(|| fix(env, &selection)).transpose()?;
     let request = Request {
@@ -74,7 +74,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
         Format::Text => print(&report, env, out),
     }
     Ok(findings::conclude(
-        &report.audit.findings,
+        !report.audit.findings.is_empty(),
         &report.audit.notices,
         out,
     ))

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::shown::{print_json, short_path};
 use super::{Selection, backup, with_notices};
-use crate::outcome::{CommandResult, Outcome};
+use crate::outcome::CommandResult;
 use crate::output::{Format, Output, Style};
 
 #[derive(clap::Args)]
@@ -108,16 +108,8 @@ fn run(
         }
         report.print_summary(out);
     }
-    let is_clean = arguments.apply || report.plan.actions.is_empty();
-    Ok(with_notices(
-        if is_clean {
-            Outcome::Clean
-        } else {
-            Outcome::Findings
-        },
-        &workspaces,
-        out,
-    ))
+    let has_work = !arguments.apply && !report.plan.actions.is_empty();
+    Ok(with_notices(has_work, &workspaces, out))
 }
 
 /// A note of the current project's auto memory goes by its own name.

@@ -37,7 +37,7 @@ pub(crate) fn total(findings: &[Finding], notices: &[Notice], out: &Output) -> S
 }
 
 /// Prints the notices after the report, and gives the run's outcome.
-pub(crate) fn conclude(findings: &[Finding], notices: &[Notice], out: &mut Output) -> Outcome {
+pub(crate) fn conclude(has_findings: bool, notices: &[Notice], out: &mut Output) -> Outcome {
     out.flush();
     for notice in notices {
         let kind = if notice.is_error { "error" } else { "note" };
@@ -46,13 +46,10 @@ pub(crate) fn conclude(findings: &[Finding], notices: &[Notice], out: &mut Outpu
             printable(&notice.message)
         ));
     }
-    match (
-        notices.iter().any(|notice| notice.is_error),
-        findings.is_empty(),
-    ) {
-        (true, _) => Outcome::Failed,
-        (false, true) => Outcome::Clean,
-        (false, false) => Outcome::Findings,
+    match has_findings {
+        _ if notices.iter().any(|notice| notice.is_error) => Outcome::Failed,
+        true => Outcome::Findings,
+        false => Outcome::Clean,
     }
 }
 

@@ -16,12 +16,12 @@ mod triage;
 use std::path::PathBuf;
 
 use hookward_base::Environment;
-use hookward_base::text::printable;
+use hookward_memory::Notice;
 use hookward_memory::lifecycle::{self, Error, Locations, Projects};
 use hookward_memory::model::Workspace;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::{Output, diagnostic};
+use crate::output::Output;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -88,29 +88,12 @@ impl Selection {
 }
 
 /// Says what limited the work. A file or a config that could not be read makes it a failure.
-fn with_notices(mut outcome: Outcome, workspaces: &[Workspace], out: &mut Output) -> Outcome {
-    out.flush();
-    for workspace in workspaces {
-        let broken = workspace
-            .config
-            .problems
-            .iter()
-            .map(|problem| (true, format!("config error in {problem}")));
-        for (is_error, message) in broken.chain(
-            workspace
-                .notices()
-                .into_iter()
-                .map(|it| (it.is_error, it.message)),
-        ) {
-            diagnostic(format_args!(
-                "hookward: {}: {}",
-                if is_error { "error" } else { "note" },
-                printable(&message)
-            ));
-            outcome = if is_error { Outcome::Failed } else { outcome };
-        }
-    }
-    outcome
+fn with_notices(has_findings: bool, workspaces: &[Workspace], out: &mut Output) -> Outcome {
+    let notices = workspaces.iter().flat_map(|workspace| {
+        let broken = workspace.config.problems.iter().map(Notice::from);
+        broken.chain(workspace.notices())
+    });
+    findings::conclude(has_findings, &Vec::from_iter(notices), out)
 }
 
 impl Command {

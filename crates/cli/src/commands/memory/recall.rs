@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::shown::{print_json, short_path};
 use super::{Selection, with_notices};
-use crate::outcome::{CommandResult, Outcome};
+use crate::outcome::CommandResult;
 use crate::output::{Format, Output, Style, diagnostic};
 
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             &json!({"version": 1, "results": results, "more": rest.len(), "older": found.older, "withheld": found.withheld}),
             out,
         );
-        return Ok(with_notices(Outcome::Clean, &workspaces, out));
+        return Ok(with_notices(false, &workspaces, out));
     }
     for hit in shown {
         let (place, age) = (
@@ -82,5 +82,5 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             diagnostic(format_args!("Left out {}: {why}.", count(number, "note")));
         }
     }
-    Ok(with_notices(Outcome::Clean, &workspaces, out))
+    Ok(with_notices(false, &workspaces, out))
 }

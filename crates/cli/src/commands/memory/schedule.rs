@@ -128,7 +128,7 @@ fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
     if runs.is_empty() {
         out.line("Nothing is due.");
     }
-    let (mut all, mut notices) = (Vec::new(), Vec::new());
+    let (mut has_findings, mut notices) = (new_leaks > 0, Vec::new());
     for done in runs {
         let what = done.project.map_or_else(
             || "All projects".to_owned(),
@@ -139,7 +139,7 @@ fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
             "{what}: {total}, {} serious and new.",
             done.new
         ));
-        all.extend(done.report.findings);
+        has_findings |= !done.report.findings.is_empty();
         notices.extend(
             done.report
                 .notices
@@ -147,8 +147,5 @@ fn run_due(env: &Environment, out: &mut Output) -> CommandResult {
                 .filter(|notice| notice.is_error),
         );
     }
-    Ok(match findings::conclude(&all, &notices, out) {
-        Outcome::Clean if new_leaks > 0 => Outcome::Findings,
-        outcome => outcome,
-    })
+    Ok(findings::conclude(has_findings, &notices, out))
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::cleanup::{self, Report, name_of};
 use super::shown::print_json;
 use super::with_notices;
-use crate::outcome::{CommandResult, Outcome};
+use crate::outcome::CommandResult;
 use crate::output::{Format, Output, Style, diagnostic};
 
 #[derive(clap::Args)]
@@ -92,14 +92,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
             report.print_summary(out);
         }
     }
-    let is_clean =
-        stale.is_empty() && (common.apply || rows.iter().all(|row| row.verdict == Verdict::Keep));
+    let has_work = !common.apply && rows.iter().any(|row| row.verdict != Verdict::Keep);
     Ok(with_notices(
-        if is_clean {
-            Outcome::Clean
-        } else {
-            Outcome::Findings
-        },
+        has_work || !stale.is_empty(),
         &workspaces,
         out,
     ))

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use hookward_agents::{Reason, RuleId};
 use hookward_base::text::count;
 
 use super::judge::Judgement;
-use super::outcome::Reason;
+
 use crate::compare::terms_of;
 use crate::finding::Finding;
 use crate::model::{Among, Kind, Note, Workspace};
@@ -162,8 +163,11 @@ pub(super) fn kept(id: &str, note: &Note, workspace: &Workspace) -> (Reason, Str
 fn reason(ids: impl Iterator<Item = &'static str>, lines: &[String]) -> Reason {
     let mut seen = BTreeSet::new();
     Reason {
-        ids: ids.filter(|id| seen.insert(*id)).collect(),
-        text: lines
+        causes: ids
+            .filter(|id| seen.insert(*id))
+            .map(|id| RuleId::built_in(id).into())
+            .collect(),
+        message: lines
             .iter()
             .map(|line| visible(line))
             .collect::<Vec<_>>()

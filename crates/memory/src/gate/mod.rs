@@ -1,10 +1,8 @@
 //! memory-gate: the agent suggests a memory, and a person decides.
 
 mod approvals;
-mod hook;
 mod judge;
 mod message;
-mod outcome;
 mod redundancy;
 mod review;
 mod target;
@@ -12,7 +10,11 @@ mod target;
 use std::path::Path;
 
 use hookward_agents::places::memory::Place;
-use hookward_base::Environment;
+use hookward_agents::{
+    Change, Event, Hook, Kind, Output, Response, Subject, ToolCall, ToolKind, ToolUse, Verdict,
+};
+use hookward_base::{Environment, pause};
+use hookward_core::redact;
 
 use crate::lifecycle::provenance::Provenance;
 use crate::model::canon_files;
@@ -21,27 +23,63 @@ use crate::{rules, text};
 use approvals::Approvals;
 use review::review;
 
-pub use hook::HOOK;
-pub use outcome::{Change, Decision, Outcome, Reason};
 pub use target::MemoryPaths;
 
-/// `project` is the folder that the session started in.
-pub fn before_write(
-    change: &Change,
-    project: &Path,
-    is_unattended: bool,
-    env: &Environment,
-) -> Outcome {
-    let (Some(place), config) = target::locate(change.path, project, env) else {
-        return Outcome::default();
+pub const HOOK: Hook = Hook {
+    name: "memory-gate",
+    about: "checks what the agent writes to its memory, and asks the person",
+    tools: &[ToolKind::Editor],
+    guards_output: false,
+    decide,
+};
+
+fn decide(event: Event, env: &Environment) -> Response {
+    let responses = match &event.kind {
+        Kind::SessionStart { is_headless } => {
+            vec![at_session_start(&event.project, *is_headless, env)]
+        }
+        Kind::Call(ToolCall {
+            tool_use: ToolUse::Changes(changes),
+            ..
+        }) if pause::remaining(env).is_none() => changes
+            .iter()
+            .filter(|change| change.action.writes())
+            .map(|change| before_write(change, &event, env))
+            .collect(),
+        Kind::Output(Output {
+            from: Some(ToolUse::Changes(changes)),
+            ..
+        }) => changes
+            .iter()
+            .map(|change| after_write(&change.path, &event.project, env))
+            .collect(),
+        _ => Vec::new(),
     };
-    Outcome {
-        config_problems: rules::config_problems(&config),
-        ..review(change, &place, is_unattended, &config, env)
-    }
+    responses
+        .into_iter()
+        .fold(Response::pass(), Response::and)
+        .with_notice_of_denial()
 }
 
-pub fn after_write(path: &Path, project: &Path, env: &Environment) -> Outcome {
+fn before_write(change: &Change, event: &Event, env: &Environment) -> Response {
+    let (Some(place), config) = target::locate(&change.path, &event.project, env) else {
+        return Response::pass();
+    };
+    let file = change
+        .path
+        .strip_prefix(&event.project)
+        .unwrap_or(&change.path);
+    let subject = || Some(Subject::File(redact(&file.to_string_lossy())));
+    let mut response = review(change, &place, event, &config, env);
+    response.verdict = match response.verdict {
+        Verdict::Ask(reason) => Verdict::Ask(reason.about(subject())),
+        Verdict::Deny(reason) => Verdict::Deny(reason.about(subject())),
+        other => other,
+    };
+    response.with_problems(&rules::config_problems(&config))
+}
+
+fn after_write(path: &Path, project: &Path, env: &Environment) -> Response {
     match target::locate(path, project, env) {
         (Some(place), _) => record_landing(path, &place, env),
         (None, config)
@@ -51,18 +89,18 @@ pub fn after_write(path: &Path, project: &Path, env: &Environment) -> Outcome {
         }
         (None, _) => {}
     }
-    Outcome::default()
+    Response::pass()
 }
 
 /// Nobody reads a headless session, so news is kept for the next one with a person at it.
-pub fn at_session_start(project: &Path, is_headless: bool, env: &Environment) -> Outcome {
+fn at_session_start(project: &Path, is_headless: bool, env: &Environment) -> Response {
     let waiting = reminder(waiting_proposals(env, project)).map(|line| format!("hookward: {line}"));
-    Outcome {
+    Response {
         for_person: crate::schedule::notice::take(env, is_headless)
             .into_iter()
             .chain(waiting)
             .collect(),
-        ..Outcome::default()
+        ..Response::pass()
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use hookward_agents::Response;
 use hookward_agents::places::memory::Place;
 use hookward_base::text::{count, printable};
 use hookward_base::{Config, Environment};
 
-use super::Outcome;
 use crate::checks;
 use crate::cleanup::edits::Edits;
 use crate::cleanup::promote::{SPEC_CHECKS, promotion};
@@ -18,16 +18,16 @@ use crate::model::{Note, Relevance, Workspace, canon_files};
 
 const MAX_NAMED: usize = 5;
 
-pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Outcome {
-    let mut outcome = Outcome::default();
+pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Response {
+    let mut response = Response::pass();
     if !is_canon(path, env, config) {
-        return outcome;
+        return response;
     }
     let Some(folder) = auto_memory_folder(env, &config.root)
         .ok()
         .filter(|folder| folder.is_dir())
     else {
-        return outcome;
+        return response;
     };
     let workspaces = [Workspace::around(
         env,
@@ -91,15 +91,15 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
             named.join("; ")
         ));
     }
-    outcome.for_person = lines
+    response.for_person = lines
         .iter()
         .map(|line| format!("hookward: {}.", printable(line)))
         .collect();
-    outcome.for_agent = lines
+    response.for_agent = lines
         .iter()
         .map(|line| format!("[memory-promote] {}.", printable(line)))
         .collect();
-    outcome
+    response
 }
 
 fn is_canon(path: &Path, env: &Environment, config: &Config) -> bool {

@@ -1,13 +1,14 @@
 //! Decides on one write to memory: deny it, let it pass, keep it for later, or ask.
 
 use hookward_agents::places::memory::Place;
+use hookward_agents::{Change, Event, Reason, Response, RuleId, Verdict};
 use hookward_base::config::memory::Mode;
 use hookward_base::files::is_absent;
 use hookward_base::{Config, Environment};
 
 use super::approvals::Approvals;
 use super::judge::Judgement;
-use super::{Change, Decision, Outcome, Reason, message};
+use super::message;
 use crate::lifecycle::provenance::Provenance;
 use crate::model::{Kind, Note, Relevance, Workspace};
 use crate::proposals::{Proposal, added_lines};
@@ -21,65 +22,60 @@ const MODE_VARIABLE: &str = "HOOKWARD_MEMORY_MODE";
 pub(super) fn review(
     change: &Change,
     place: &Place,
-    is_unattended: bool,
+    event: &Event,
     config: &Config,
     env: &Environment,
-) -> Outcome {
-    let mut outcome = Outcome::default();
-    let existing = match text::read(change.path) {
+) -> Response {
+    let (path, mut response) = (&*change.path, Response::pass());
+    let existing = match text::read(path) {
         Ok(text) => Some(text),
         Err(error) if is_absent(&error) => None,
         Err(error) => {
-            outcome.for_person.push(format!(
+            response.for_person.push(format!(
                 "hookward: the file being replaced could not be read ({error}), so all of the write was judged as new."
             ));
             Some(String::new())
         }
     };
-    let asks = mode(config, env, &mut outcome) == Mode::Ask && MEMORY_REVIEW.is_on(config);
+    let asks = mode(config, env, &mut response) == Mode::Ask && MEMORY_REVIEW.is_on(config);
     // A question would stall a run that nobody is watching.
-    let would_stall = is_unattended && matches!(place, Place::Notes(_));
-    let keeps = (would_stall || !change.can_be_asked_about) && MEMORY_PROPOSAL.is_on(config);
+    let would_stall = event.is_unattended && matches!(place, Place::Notes(_));
+    let keeps = (would_stall || !event.abilities.asks) && MEMORY_PROPOSAL.is_on(config);
     let old = existing.as_deref().unwrap_or_default();
     let stacked = (asks && keeps)
         .then(|| on_top_of_proposal(change, existing.as_deref(), env))
         .flatten();
-    let applied = stacked.or_else(|| (change.apply)(old));
+    let applied = stacked.or_else(|| change.applied_to(|| old));
     // If the text to replace cannot be found, what the edit puts in is judged as an addition.
     let proposed = applied
         .clone()
-        .unwrap_or_else(|| format!("{old}\n{}", change.inserted.join("\n")));
+        .unwrap_or_else(|| format!("{old}\n{}", change.written()));
     if proposed.len() > MAX_FILE_BYTES.max(old.len()) {
-        outcome.decision = Decision::Deny(too_large());
-        return outcome;
+        response.verdict = Verdict::Deny(too_large());
+        return response;
     }
 
-    let workspace = Workspace::around(
-        env,
-        config,
-        change.path,
-        place,
-        Relevance::of(old, &proposed),
-    );
+    let workspace = Workspace::around(env, config, path, place, Relevance::of(old, &proposed));
     let mut before = existing
         .as_ref()
-        .map(|text| workspace.draft(change.path, place, text));
-    let mut after = workspace.draft(change.path, place, &proposed);
+        .map(|text| workspace.draft(path, place, text));
+    let mut after = workspace.draft(path, place, &proposed);
     if let Some(before) = &mut before {
         after.document.set_beside(&mut before.document);
     }
     let (before, after) = (before.as_ref(), &after);
     let judgement = Judgement::of(before, after, &workspace);
     if !judgement.faults.is_empty() {
-        outcome.decision = Decision::Deny(message::denial(&judgement.faults, after, &workspace));
-        return outcome;
+        response.verdict = Verdict::Deny(message::denial(&judgement.faults, after, &workspace));
+        return response;
     }
-    outcome.for_agent = message::advice(&judgement.remarks, after, &workspace);
+    response.for_agent = message::advice(&judgement.remarks, after, &workspace);
     if matches!(after.kind, Kind::Note | Kind::Journal) {
         // An edit shows the person only its own lines, so it cannot vouch for the rest.
         let provenance = Provenance::new(env);
-        let is_tainted = !change.is_whole && provenance.standing(change.path, config).is_bypassed();
-        let _ = provenance.set_tainted(change.path, is_tainted);
+        let is_tainted =
+            !change.action.overwrites() && provenance.standing(path, config).is_bypassed();
+        let _ = provenance.set_tainted(path, is_tainted);
     }
     let approvals = Approvals::new(env);
     let is_settled = || {
@@ -87,14 +83,14 @@ pub(super) fn review(
             && only_lists_approved_notes(before, after, &workspace, &approvals)
     };
     if judgement.exceptions.is_empty() && (!asks || is_settled()) {
-        return outcome;
+        return response;
     }
 
     let own = || {
         let mut proposal =
             Proposal::new(after, existing.as_deref(), applied.as_ref()?, &workspace)?;
         proposal.remarks = message::remarks(&judgement.remarks);
-        proposal.was_shown = !keeps && !change.is_headless;
+        proposal.was_shown = !keeps && !event.is_headless;
         Some(vec![proposal])
     };
     let proposals = Proposal::listed_by(before, after, env)
@@ -106,15 +102,15 @@ pub(super) fn review(
         .all(|proposal| proposal.save(env, keeps).is_ok());
     if let Some(id) = first.filter(|_| keeps && is_saved) {
         let (for_agent, for_person) = message::kept(&id, after, &workspace);
-        outcome.for_person.push(for_person);
-        outcome.decision = Decision::Deny(for_agent);
-        return outcome;
+        response.for_person.push(for_person);
+        response.verdict = Verdict::Deny(for_agent);
+        return response;
     }
     if after.folder.is_some() {
-        approvals.record(change.path, &proposed);
+        approvals.record(path, &proposed);
     }
-    outcome.decision = Decision::Ask(message::question(before, after, &judgement, &workspace));
-    outcome
+    response.verdict = Verdict::Ask(message::question(before, after, &judgement, &workspace));
+    response
 }
 
 /// The proposal that this edit makes will replace the one that waits, so it must hold that one's changes too.
@@ -123,38 +119,38 @@ fn on_top_of_proposal(
     existing: Option<&str>,
     env: &Environment,
 ) -> Option<String> {
-    let waiting =
-        (!change.is_whole).then(|| Proposal::waiting_for(change.path, existing, env))??;
-    let is_retry = change.inserted.iter().all(|it| {
-        !it.is_empty()
-            && waiting.content.contains(it)
-            && !existing.is_some_and(|old| old.contains(it))
-    });
+    if change.action.overwrites() {
+        return None;
+    }
+    let (waiting, added) = (
+        Proposal::waiting_for(&change.path, existing, env)?,
+        change.written(),
+    );
+    let is_retry = !added.is_empty()
+        && waiting.content.contains(added)
+        && !existing.is_some_and(|old| old.contains(added));
     if is_retry {
         Some(waiting.content)
     } else {
-        (change.apply)(&waiting.content)
+        change.applied_to(|| &waiting.content)
     }
 }
 
 fn too_large() -> Reason {
     let text = format!(
-        "[limit] A file of memory may not grow past {} MiB. Keep memory short, and point to a file for the rest. \
+        "A file of memory may not grow past {} MiB. Keep memory short, and point to a file for the rest. \
          Nothing was written.",
         MAX_FILE_BYTES >> 20
     );
-    Reason {
-        ids: vec!["limit"],
-        text,
-    }
+    Reason::new(RuleId::built_in("limit"), &text)
 }
 
-fn mode(config: &Config, env: &Environment, outcome: &mut Outcome) -> Mode {
+fn mode(config: &Config, env: &Environment, response: &mut Response) -> Mode {
     match env.var(MODE_VARIABLE) {
         Some(value) if value == "lint" => Mode::Lint,
         Some(value) if value == "ask" => Mode::Ask,
         Some(_) => {
-            outcome.for_person.push(format!(
+            response.for_person.push(format!(
                 "hookward: {MODE_VARIABLE} must be `ask` or `lint`, so it was ignored."
             ));
             config.user.memory.mode

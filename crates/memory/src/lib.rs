@@ -44,7 +44,7 @@ pub mod gate;
 pub mod review;
 
 pub use finding::{Evidence, Finding, Notice, Related};
-pub use model::loaded_instructions;
+
 pub use proposals::{reminder, waiting_proposals};
 pub use rules::{Rule, Severity, config_problems, rules};
 pub use text::{Document, Frontmatter, Sentence};

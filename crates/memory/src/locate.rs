@@ -23,7 +23,7 @@ pub fn auto_memory_folder(env: &Environment, root: &Path) -> Result<PathBuf, NoH
 }
 
 /// The name of a project's folder under `projects/`.
-pub fn slug(root: &Path) -> String {
+fn slug(root: &Path) -> String {
     let path = root.to_string_lossy();
     let dashed = dashed(&path);
     if dashed.len() <= MAX_SLUG {
@@ -56,7 +56,7 @@ fn dashed(text: &str) -> String {
 }
 
 /// The existing folder that has this slug. A slug cannot be reversed, so the disk is searched along it.
-pub fn root_of_slug(wanted: &str) -> Option<PathBuf> {
+pub(crate) fn root_of_slug(wanted: &str) -> Option<PathBuf> {
     let mut pending = vec![PathBuf::from("/")];
     while let Some(folder) = pending.pop() {
         for path in children(&folder) {

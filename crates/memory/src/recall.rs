@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::checks;
-use crate::cleanup::age::{Ages, days_between};
+use crate::cleanup::age::Ages;
 use crate::cleanup::archive::{Entry, Status};
 use crate::cleanup::notes_of;
 use crate::compare::{shared, terms_of};
@@ -17,7 +17,7 @@ use crate::locate::file_stem;
 use crate::model::{Note, Workspace};
 use crate::rules::{self, Rule};
 use crate::text::lexicon::{Term, sorted};
-use crate::text::{Role, Sentence, decode};
+use crate::text::{Role, Sentence, days_between, decode};
 
 pub const RECENT_DAYS: i64 = 90;
 /// The share of the query's weight that a note must have. A word weighs more the rarer it is.

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::history::{self, Run};
 use crate::lifecycle::store::{DAY, seconds};
+use crate::text::day_at;
 
 pub const DAYS: i64 = 90;
 /// How many earlier runs make the moving mean, at most and at least.
@@ -68,9 +69,8 @@ fn points(runs: &[Run], now: i64) -> Vec<Point> {
                 .map(|other| other.total() as f64)
                 .collect::<Vec<_>>(),
         );
-        let time = jiff::Timestamp::from_second(run.time).unwrap_or_default();
         Point {
-            date: jiff::tz::Offset::UTC.to_datetime(time).date().to_string(),
+            date: day_at(run.time).to_string(),
             run: run.clone(),
             findings: run.total(),
             threshold,

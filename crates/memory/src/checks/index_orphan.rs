@@ -13,11 +13,7 @@ use hookward_base::text::count;
 const NO_INDEX: &str = "no index";
 
 pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
-    let Some(inside) = note
-        .folder
-        .as_ref()
-        .and_then(|folder| note.path.strip_prefix(folder).ok())
-    else {
+    let Some(inside) = note.path_in_folder() else {
         return Vec::new();
     };
     let is_archived = inside.iter().any(|name| {

@@ -1,8 +1,8 @@
 //! The checks that the gate and the audit share, one a file.
 //!
 //! To add one, add its rule to `rules.rs`, write a module with a `find`, and list both in [`ALL`].
-//! The module's opening comment is its
-//! section of `docs/checks.md`; `UPDATE_DOCS=1 cargo test -p hookward-memory` rewrites that page.
+//! The module's opening comment is its section of `docs/checks.md`, which
+//! `UPDATE_DOCS=1 cargo test -p hookward-memory` rewrites.
 
 mod bad_literal;
 mod canon_drift;

@@ -13,7 +13,7 @@ use crate::model::{Kind, Note, Workspace};
 use crate::project::Removal;
 use crate::rules::STALE_STATUS;
 use crate::text::wording::list;
-use crate::text::{Role, Sentence, day_at, find_date, is_among, shorten};
+use crate::text::{Role, Sentence, day_at, days_between, find_date, is_among, shorten};
 
 const WORDING: &str = include_str!("../../data/wording/stale-status.txt");
 const OPEN: &str = list(WORDING, "open");
@@ -91,17 +91,11 @@ fn judge(note: &Note, sentence: &Sentence, workspace: &Workspace) -> Option<Find
                 .proved_by(by(commit)),
         );
     }
-    let is_old = day_at(written).duration_until(workspace.today()).as_hours() >= QUIET_DAYS * 24;
+    let is_old = days_between(day_at(written), workspace.today()) >= QUIET_DAYS;
     if later.len() < MANY_COMMITS || !is_old || !is_status_line(note, sentence) {
         return None;
     }
-    let topic = Sentence::new(
-        &file_stem(&note.path)
-            .trim_start_matches("project")
-            .replace(['_', '-'], " "),
-        1,
-        Role::Prose,
-    );
+    let topic = Sentence::of_name(file_stem(&note.path).trim_start_matches("project"));
     let overlap = |it: &Commit| {
         shared(
             topic.terms(),

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use crate::model::{Note, Workspace};
-use crate::text::find_date;
+use crate::text::{day_of, find_date};
 
 const DATE_FIELDS: [&str; 7] = [
     "modified",
@@ -80,14 +80,6 @@ impl Ages {
             .filter(|date| *date > known.0)
             .map_or(known, |date| (date, "the note"))
     }
-}
-
-pub(crate) fn days_between(earlier: Date, later: Date) -> i64 {
-    earlier.duration_until(later).as_hours() / 24
-}
-
-pub(crate) fn day_of(time: Timestamp) -> Date {
-    jiff::tz::Offset::UTC.to_datetime(time).date()
 }
 
 fn last_commits(workspace: &Workspace, folder: &Path) -> Option<HashMap<PathBuf, Date>> {

@@ -2,12 +2,12 @@
 
 use hookward_base::text::count;
 
-use super::age::{Ages, days_between};
+use super::age::Ages;
 use super::edits::{Departure, Edits};
 use super::{Plan, is_pinned, notes_of};
 use crate::lifecycle::Error;
 use crate::model::{Note, Workspace};
-use crate::text::is_among;
+use crate::text::{days_between, is_among};
 
 /// Notes about the user, the tiers' files and pinned notes stay whatever their age.
 pub fn bulk_archive(workspaces: &[Workspace], days: u32) -> Result<Plan, Error> {

@@ -148,11 +148,7 @@ pub(crate) fn is_continued(line: &str, next: Option<&str>) -> bool {
 
 /// The line that lists `note`.
 pub(crate) fn line_for(note: &Note) -> String {
-    let inside = note
-        .folder
-        .as_ref()
-        .and_then(|folder| note.path.strip_prefix(folder).ok())
-        .unwrap_or(&note.path);
+    let inside = note.path_in_folder().unwrap_or(&note.path);
     let first = || note.claims().next().map(|claim| claim.text.as_str());
     let hook = note
         .document

@@ -6,12 +6,11 @@ use hookward_base::text::printable;
 use hookward_core::redact;
 use jiff::ToSpan;
 
-use crate::cleanup::age::day_of;
 use crate::lifecycle::provenance::Provenance;
 use crate::lifecycle::{At, Change, Error, Locations, Ticket, digest, store};
 use crate::locate::{auto_memory_folder, children, file_name};
 use crate::model::{Note, Workspace};
-use crate::text::shorten;
+use crate::text::{day_of, shorten};
 
 const DAYS_TO_DECIDE: i64 = 14;
 const MAX_EXCERPT: usize = 1000;

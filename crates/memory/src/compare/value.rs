@@ -113,17 +113,18 @@ fn value_at(sentence: &Sentence, at: usize) -> Option<Value<'_>> {
             if suffix.is_empty() { next_word } else { suffix },
         ),
     };
+    let is_unit_attached = !digits.is_empty() && !suffix.is_empty();
     let has_unit_word = after.is_some()
-        && suffix.len() % token.word.len() == 0
+        && !is_unit_attached
         && matches!(amount, Amount::Number(_) | Amount::Duration(..));
     Some(Value {
         amount,
         shown: sentence.text_of(at..at + 1 + usize::from(has_unit_word)),
         before: tokens[..at].iter().rev().find_map(|it| term_of(&it.word)),
-        after: if digits.is_empty() || suffix.is_empty() {
-            after
-        } else {
+        after: if is_unit_attached {
             term_of(suffix)
+        } else {
+            after
         },
     })
 }

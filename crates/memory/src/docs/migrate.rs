@@ -12,7 +12,9 @@ use serde::Serialize;
 use super::bucket::{self, Confidence, Placement};
 use super::links::{self, Moves};
 use super::{DOCS, DocsError, Tree, split};
+use crate::lifecycle::store;
 use crate::locate::real_path;
+use crate::text::day_of;
 
 const INDEX: &str = "docs/README.md";
 
@@ -58,11 +60,7 @@ pub fn migrate(env: &Environment, leave_unsure: bool) -> Result<Migration, DocsE
     }
 
     let start = git.output(&["rev-parse", "--abbrev-ref", "HEAD"])?;
-    let now = jiff::Timestamp::try_from(env.now()).unwrap_or_default();
-    let branch = format!(
-        "chore/docs-taxonomy-{}",
-        jiff::tz::Offset::UTC.to_datetime(now).date()
-    );
+    let branch = format!("chore/docs-taxonomy-{}", day_of(store::now(env)));
     git.output(&["switch", "-q", "-c", &branch])?;
     carry_out(&tree, git, &moved, &writes).map_err(|cause| DocsError::Stopped {
         cause: Box::new(cause),

@@ -211,11 +211,7 @@ fn closest(note: &Note, workspace: &Workspace) -> Option<String> {
 }
 
 fn name_of(note: &Note, workspace: &Workspace) -> String {
-    let in_folder = note
-        .folder
-        .as_ref()
-        .and_then(|folder| note.path.strip_prefix(folder).ok());
-    in_folder.map_or_else(
+    note.path_in_folder().map_or_else(
         || workspace.show(&note.path),
         |name| workspace.reader.redact(&name.to_string_lossy()),
     )

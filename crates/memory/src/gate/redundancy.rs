@@ -20,7 +20,7 @@ const MAX_NAMED: usize = 5;
 
 pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> Response {
     let mut response = Response::pass();
-    if !is_canon(path, env, config) {
+    if !canon_files::includes(path, &config.root, &canon_files::configured(env, config)) {
         return response;
     }
     let Some(folder) = auto_memory_folder(env, &config.root)
@@ -100,19 +100,6 @@ pub(super) fn after_writing(path: &Path, env: &Environment, config: &Config) -> 
         .map(|line| format!("[memory-promote] {}.", printable(line)))
         .collect();
     response
-}
-
-fn is_canon(path: &Path, env: &Environment, config: &Config) -> bool {
-    let entries = config
-        .user
-        .memory
-        .canon
-        .iter()
-        .chain(&config.project.memory.canon);
-    let configured: Vec<_> = entries
-        .map(|entry| env.resolve(Path::new(entry), &config.root))
-        .collect();
-    canon_files::includes(path, &config.root, &configured)
 }
 
 fn retire<'a>(notes: Vec<(&'a Note, String)>, workspace: &'a Workspace<'a>) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hookward_agents::places::memory::{covers, is_instruction_name, is_markdown};
+use hookward_base::{Config, Environment};
 
 use super::Reader;
 use crate::locate::{children, file_name, file_stem};
@@ -18,6 +19,19 @@ const PACKAGE_HOLDERS: &str = "packages apps services crates libs modules";
 /// What is no longer, or not yet, binding.
 const NOT_CANON: &str = "archive archived old draft drafts template templates changelog handoff handoffs \
     sessions fixtures testdata changes todo roadmap backlog notes memory";
+
+/// The files, folders and globs that config names, made absolute.
+pub(crate) fn configured(env: &Environment, config: &Config) -> Vec<PathBuf> {
+    let entries = config
+        .user
+        .memory
+        .canon
+        .iter()
+        .chain(&config.project.memory.canon);
+    entries
+        .map(|entry| env.resolve(Path::new(entry), &config.root))
+        .collect()
+}
 
 /// `configured` are absolute files, folders or globs.
 pub(crate) fn find(root: Option<&Path>, configured: &[PathBuf], reader: &Reader) -> Vec<PathBuf> {

@@ -10,7 +10,7 @@ use crate::text;
 use crate::text::Document;
 
 /// The real paths of the main instruction files, and of what they import.
-pub fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
+pub(crate) fn loaded_instructions(env: &Environment, root: &Path) -> Vec<PathBuf> {
     let own = [
         "CLAUDE.md",
         "CLAUDE.local.md",

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 
 use crate::locate::file_stem;
 use crate::model::Note;
-use crate::text::{find_date, is_among};
+use crate::text::{day_of, find_date, is_among};
 
 /// Words that tell the checkpoints of one series apart.
 const SERIES_WORDS: &str = "morning noon midday afternoon evening night am pm eod v part day week final current latest last \
@@ -67,10 +67,6 @@ fn order(note: &Note) -> (bool, Option<Date>, Option<u64>, Option<Timestamp>) {
         .rsplit(|c: char| !c.is_ascii_digit())
         .find_map(|digits| digits.parse().ok())
         .filter(|_| date.is_none());
-    let day = || {
-        note.modified
-            .filter(|_| number.is_none())
-            .map(|time| jiff::tz::Offset::UTC.to_datetime(time).date())
-    };
+    let day = || note.modified.filter(|_| number.is_none()).map(day_of);
     (is_current, date.or_else(day), number, note.modified)
 }

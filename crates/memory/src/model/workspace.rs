@@ -19,11 +19,11 @@ use crate::project::{Effort, Project};
 
 /// Which files to read besides the project's own.
 #[derive(Debug, Clone, Default)]
-pub struct Scope {
+pub(crate) struct Scope {
     /// More folders of notes.
-    pub folders: Vec<PathBuf>,
+    pub(crate) folders: Vec<PathBuf>,
     /// The project is gone, so read only `folders`.
-    pub without_project: bool,
+    pub(crate) without_project: bool,
 }
 
 pub struct Workspace<'a> {
@@ -48,7 +48,11 @@ pub struct Workspace<'a> {
 
 impl<'a> Workspace<'a> {
     /// Reads all the memory of the project at `config.root`, and the user's global files.
-    pub fn load(env: &'a Environment, config: &'a Config, scope: &Scope) -> Result<Self, NoHome> {
+    pub(crate) fn load(
+        env: &'a Environment,
+        config: &'a Config,
+        scope: &Scope,
+    ) -> Result<Self, NoHome> {
         let (mut workspace, root) = (Self::empty(env, config, Effort::Thorough), &config.root);
         workspace.has_project = !scope.without_project;
         let mut found = Discovery::new(env, &workspace.reader);
@@ -149,16 +153,7 @@ impl<'a> Workspace<'a> {
     /// Read on first use.
     pub(crate) fn canon(&self) -> &Canon {
         self.canon.get_or_init(|| {
-            let entries = self
-                .config
-                .user
-                .memory
-                .canon
-                .iter()
-                .chain(&self.config.project.memory.canon);
-            let configured: Vec<_> = entries
-                .map(|entry| self.env.resolve(Path::new(entry), self.root()))
-                .collect();
+            let configured = canon_files::configured(self.env, self.config);
             let mut paths = canon_files::find(
                 self.has_project.then(|| self.root()),
                 &configured,
@@ -189,8 +184,7 @@ impl<'a> Workspace<'a> {
 
     /// In UTC.
     pub(crate) fn today(&self) -> Date {
-        let now = jiff::Timestamp::try_from(self.env.now()).unwrap_or_default();
-        jiff::tz::Offset::UTC.to_datetime(now).date()
+        crate::text::day_of(self.env.now().try_into().unwrap_or_default())
     }
 
     /// The `MEMORY.md` of the folder that `note` is in.

@@ -82,7 +82,7 @@ fn leaks_line(new: usize) -> String {
     )
 }
 
-/// With no news, this costs one failed `stat`.
+/// The waiting news, which is cleared unless it `keeps`. With none, this costs one failed `stat`.
 pub(crate) fn take(env: &Environment, keeps: bool) -> Option<String> {
     let path = file(env).ok()?;
     let Waiting {

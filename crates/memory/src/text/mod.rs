@@ -12,6 +12,8 @@ pub(crate) mod tense;
 pub(crate) mod wording;
 pub(crate) mod words;
 
+use jiff::civil::Date;
+
 pub use document::Document;
 pub use frontmatter::Frontmatter;
 pub(crate) use hidden::visible;
@@ -65,7 +67,7 @@ pub(crate) fn is_among(word: &str, list: &str) -> bool {
 }
 
 /// The first date of the form `2026-01-31` in `text`.
-pub(crate) fn find_date(text: &str) -> Option<jiff::civil::Date> {
+pub(crate) fn find_date(text: &str) -> Option<Date> {
     text.match_indices('-').find_map(|(dash, _)| {
         let candidate = text.get(dash.checked_sub(4)?..dash + 6)?;
         (candidate.as_bytes()[7] == b'-').then(|| candidate.parse().ok())?
@@ -73,9 +75,17 @@ pub(crate) fn find_date(text: &str) -> Option<jiff::civil::Date> {
 }
 
 /// The day, in UTC, of a time in seconds since 1970.
-pub(crate) fn day_at(seconds: i64) -> jiff::civil::Date {
-    let time = jiff::Timestamp::from_second(seconds).unwrap_or_default();
+pub(crate) fn day_at(seconds: i64) -> Date {
+    day_of(jiff::Timestamp::from_second(seconds).unwrap_or_default())
+}
+
+/// In UTC.
+pub(crate) fn day_of(time: jiff::Timestamp) -> Date {
     jiff::tz::Offset::UTC.to_datetime(time).date()
+}
+
+pub(crate) fn days_between(earlier: Date, later: Date) -> i64 {
+    earlier.duration_until(later).as_hours() / 24
 }
 
 /// Turns byte offsets into line numbers, which start at 1.

@@ -16,7 +16,7 @@ use crate::finding::Finding;
 use crate::lifecycle::store::{DAY, seconds};
 use crate::model::{Note, Workspace};
 use crate::text;
-use crate::text::find_date;
+use crate::text::{days_between, find_date};
 
 const AXIOMS: &str = "axioms.md";
 const LESSONS: &str = "lessons.md";
@@ -106,6 +106,6 @@ impl Tiers<'_> {
     }
 
     fn days_since(&self, date: jiff::civil::Date) -> i64 {
-        self.workspace.today().duration_since(date).as_secs() / DAY
+        days_between(date, self.workspace.today())
     }
 }

@@ -346,7 +346,7 @@ fn repair(check: &'static str, note: &Note, action: String) -> Repair {
 }
 
 fn inside_folder(note: &Note) -> Option<&str> {
-    note.path.strip_prefix(note.folder.as_ref()?).ok()?.to_str()
+    note.path_in_folder()?.to_str()
 }
 
 /// The dangling index entry that has the file name of `note`, if no other note has it too.

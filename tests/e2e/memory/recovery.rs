@@ -238,6 +238,29 @@ fn a_secret_survives_in_place_and_reaches_no_report_or_ticket() {
 }
 
 #[test]
+fn a_failed_check_archives_nothing_and_closes_no_ticket() {
+    let sandbox = Sandbox::rotted();
+    let before = state(&sandbox.memory(""));
+    sandbox.user_config("[memory");
+    for command in [
+        "triage --apply",
+        "promote --apply",
+        "bulk-archive --apply",
+        "reprocess-archive --apply",
+        "audit --fix",
+    ] {
+        sandbox.run(command).exits(2).says("nothing was changed");
+        assert!(state(&sandbox.memory("")) == before, "{command}");
+    }
+    sandbox.user_config("");
+    sandbox.run("triage --apply").success();
+    let spec = sandbox.path("docs/specs/loans.md");
+    fs::remove_file(&spec).unwrap();
+    symlink("unmounted.md", &spec).unwrap();
+    sandbox.run("parked").says("drift.md");
+}
+
+#[test]
 fn tickets_are_listed_overdue_first_and_stay_closed() {
     let sandbox = Sandbox::rotted();
     sandbox.run("triage --apply").success();

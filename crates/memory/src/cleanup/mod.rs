@@ -163,6 +163,16 @@ pub(crate) fn notes_of<'a>(
         .collect()
 }
 
+/// A broken file may name specs or switch checks off, so what was judged without it must not be acted on.
+pub fn require_sound_config(workspaces: &[Workspace]) -> Result<(), Error> {
+    match workspaces.iter().find_map(|it| it.config.problems.first()) {
+        Some(problem) => Err(Error::Refused(format!(
+            "nothing was changed: config error in {problem}"
+        ))),
+        None => Ok(()),
+    }
+}
+
 /// The audit's findings, by file.
 pub(crate) fn findings_by_file(workspace: &Workspace) -> foldhash::HashMap<PathBuf, Vec<Finding>> {
     let mut by_file = foldhash::HashMap::<_, Vec<_>>::default();

@@ -32,13 +32,19 @@ pub fn open_tickets(workspaces: &[Workspace], locations: &Locations) -> Result<V
         .into_iter()
         .map(|row| (&row.file, row))
         .collect();
+    // A finding that is missing because a file could not be read has not been fixed.
+    let is_complete = workspaces.iter().all(|it| {
+        it.config.problems.is_empty() && !it.notices().iter().any(|notice| notice.is_error)
+    });
     let mut open = Vec::new();
     for mut ticket in tickets {
         let row = rows.get(&ticket.file);
         let is_settled = match row {
             Some(row) => {
                 let has_changed = digest(row.note.text.as_bytes()) != ticket.digest;
-                row.verdict == Verdict::Keep && (has_changed || ticket.check.is_some())
+                is_complete
+                    && row.verdict == Verdict::Keep
+                    && (has_changed || ticket.check.is_some())
             }
             None => ticket.file.symlink_metadata().is_err(),
         };

@@ -2,7 +2,9 @@
 
 use hookward_base::Environment;
 use hookward_base::text::{count, printable};
-use hookward_memory::cleanup::{Fate, Plan, bulk_archive, promote, reprocess_archive};
+use hookward_memory::cleanup::{
+    Fate, Plan, bulk_archive, promote, reprocess_archive, require_sound_config,
+};
 use hookward_memory::lifecycle::{Backup, Error, Locations};
 use hookward_memory::model::Workspace;
 use serde::Serialize;
@@ -80,6 +82,9 @@ fn run(
 ) -> CommandResult {
     let projects = arguments.selection.projects(env)?;
     let workspaces = projects.load()?;
+    if arguments.apply {
+        require_sound_config(&workspaces)?;
+    }
     let locations = projects.locations(&workspaces)?;
     let report = Report::of(
         plan(&workspaces, &locations)?,

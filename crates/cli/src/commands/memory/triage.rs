@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use hookward_base::Environment;
 use hookward_base::text::{printable, printable_path};
+use hookward_memory::cleanup::require_sound_config;
 use hookward_memory::model::Workspace;
 use hookward_memory::triage::{Row, Triage, Verdict};
 use serde::Serialize;
@@ -45,6 +46,9 @@ pub(super) fn run(arguments: &Arguments, env: &Environment, out: &mut Output) ->
     } = arguments;
     let projects = common.selection.projects(env)?;
     let workspaces = projects.load()?;
+    if common.apply {
+        require_sound_config(&workspaces)?;
+    }
     let mut triage = Triage::of(&workspaces);
     let raised = if *llm {
         hookward_memory::llm::findings(&workspaces)

@@ -44,6 +44,7 @@ struct Planner {
 pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
     let projects = Projects::select(env, selection)?;
     let workspaces = projects.load()?;
+    super::require_sound_config(&workspaces)?;
     let mut planner = Planner {
         change: Change::new("audit --fix"),
         fixed: Fixed::default(),
@@ -52,11 +53,6 @@ pub fn fix(env: &Environment, selection: &Selection) -> Result<Fixed, Error> {
     let mut seen = HashSet::default();
     for workspace in &workspaces {
         let findings = super::findings_by_file(workspace);
-        if let Some(problem) = workspace.config.problems.first() {
-            return Err(Error::Refused(format!(
-                "nothing was repaired: config error in {problem}"
-            )));
-        }
         let notes = workspace
             .notes
             .iter()

@@ -151,7 +151,7 @@ impl Notices {
     }
 
     pub(crate) fn unreadable(&self, path: &Path, error: &std::io::Error) {
-        let path = hookward_base::text::printable_path(path);
+        let path = hookward_core::redact(&hookward_base::text::printable_path(path));
         self.add(Notice::error(format!("{path} was not checked: {error}")));
     }
 

@@ -165,3 +165,24 @@ fn a_symbolic_link_to_what_would_move_stops_a_migration() {
         assert_eq!(sandbox.git(&["branch"]).stdout, "* main\n");
     }
 }
+
+#[test]
+fn a_secret_in_a_file_name_reaches_no_report_or_notice() {
+    let (sandbox, token) = (Sandbox::new(), fake::github_token("name"));
+    for version in [1, 2] {
+        sandbox.write(&format!("docs/run {token} _v{version}.md"), "# Steps\n");
+    }
+    let index = sandbox.remember("MEMORY.md", "");
+    std::os::unix::fs::symlink("gone.md", index.with_file_name(format!("{token}.md"))).unwrap();
+    for command in [
+        "docs audit",
+        "memory audit",
+        "memory triage",
+        "memory audit --llm --dry-run",
+    ] {
+        for format in ["text", "json"] {
+            let words = Vec::from_iter(command.split(' ').chain(["--format", format]));
+            sandbox.hookward(&words).says("REDACTED").never_says(&token);
+        }
+    }
+}

@@ -1,10 +1,11 @@
 //! `hookward docs audit`.
 
 use hookward_base::Environment;
-use hookward_base::text::{count, printable};
+use hookward_base::text::count;
 use hookward_memory::docs::{self, Confidence, Migration, Placement, Report};
 
 use super::memory::findings;
+use super::memory::shown::{masked, print_json};
 use crate::outcome::{CommandResult, Outcome};
 use crate::output::{Format, Output, Style};
 
@@ -34,14 +35,14 @@ impl Command {
         if migrate {
             let migration = docs::migrate(env, leave_unsure)?;
             match format {
-                Format::Json => out.json(&migration),
+                Format::Json => print_json(&migration, out),
                 Format::Text => print_migration(&migration, out),
             }
             return Ok(Outcome::Clean);
         }
         let report = docs::audit(env)?;
         match format {
-            Format::Json => out.json(&report),
+            Format::Json => print_json(&report, out),
             Format::Text => print(&report, env, out),
         }
         Ok(findings::conclude(
@@ -79,10 +80,10 @@ fn print_move(file: &Placement, out: &mut Output) {
         Confidence::Low => "low",
         Confidence::Unknown => "unknown",
     };
-    let destination = printable(file.destination.as_deref().unwrap_or("?"));
+    let destination = masked(file.destination.as_deref().unwrap_or("?"));
     out.line(format_args!(
         "  {confidence:8}{} -> {destination}",
-        printable(&file.file)
+        masked(&file.file)
     ));
 }
 

@@ -9,7 +9,7 @@ use hookward_memory::llm::{self, Preview, Usage};
 
 use super::Selection;
 use super::findings;
-use super::shown::{print_json, short_path};
+use super::shown::{masked, print_json, short_path};
 use crate::outcome::CommandResult;
 use crate::output::{Format, Output, Style};
 
@@ -150,7 +150,7 @@ fn print_repairs(fixed: &Fixed, env: &Environment, out: &mut Output) {
     fixed
         .skipped
         .iter()
-        .for_each(|cause| out.line(format_args!("Not repaired: {}", printable(cause))));
+        .for_each(|cause| out.line(format_args!("Not repaired: {}", masked(cause))));
     match &fixed.backup {
         Some(backup) => out.line(format_args!(
             "The backup is {}. To undo: hookward memory restore\n",

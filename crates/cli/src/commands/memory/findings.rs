@@ -4,7 +4,7 @@ use hookward_base::Environment;
 use hookward_base::text::{count, printable};
 use hookward_memory::{Finding, Notice, Rule, Severity};
 
-use super::shown::short_path;
+use super::shown::{masked, short_path};
 use crate::outcome::Outcome;
 use crate::output::{Output, Style, diagnostic};
 
@@ -99,7 +99,7 @@ fn print_commit(findings: &[&Finding], colour: Style, env: &Environment, out: &m
             out.line(format_args!(
                 "      line {}: {check} {}",
                 finding.line,
-                printable(&finding.message)
+                masked(&finding.message)
             ));
         }
     }
@@ -117,7 +117,7 @@ pub(super) fn print_finding(finding: &Finding, colour: Style, out: &mut Output) 
     out.line(format_args!(
         "    line {}: {check} {}",
         finding.line,
-        printable(&finding.message)
+        masked(&finding.message)
     ));
     let related = finding
         .evidence

@@ -8,7 +8,7 @@ mod parked;
 mod recall;
 mod review;
 mod schedule;
-mod shown;
+pub(crate) mod shown;
 mod tickets;
 mod trend;
 mod triage;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookward_base::Environment;
-use hookward_base::text::printable_path;
+use hookward_base::text::{printable, printable_path};
 use hookward_core::redact;
 
 use crate::output::Output;
@@ -17,8 +17,13 @@ pub(super) fn short_path(path: &Path, env: &Environment) -> String {
     )))
 }
 
+/// One line that may name files.
+pub(crate) fn masked(text: &str) -> String {
+    redact(&printable(text))
+}
+
 /// Prints `report` with each string redacted by itself, so that what is printed stays JSON.
-pub(super) fn print_json(report: &impl serde::Serialize, out: &mut Output) {
+pub(crate) fn print_json(report: &impl serde::Serialize, out: &mut Output) {
     match serde_json::to_string_pretty(report) {
         Ok(json) => json
             .lines()

@@ -24,16 +24,18 @@ pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         return Vec::new();
     }
     let judge = |sentence: &Sentence, (literal, setting): (&str, Setting)| {
+        let place = (note, sentence);
         let (subject, removal, message) =
             match as_glob(literal).filter(|_| setting == Setting::Code) {
                 Some(glob) if !is_present(literal, note, workspace) => {
-                    let removal = workspace.project.emptied_glob(&glob)?;
+                    let removal = is_claimed(literal, literal, place)
+                        .then(|| workspace.project.emptied_glob(&glob))??;
                     let message = format!("{literal} matches nothing since {removal}");
                     (literal, removal, message)
                 }
                 _ => {
                     let path = project_path(literal, setting, workspace.root())?;
-                    let removal = removal_of(path, setting, (note, sentence), workspace)?;
+                    let removal = removal_of(path, (literal, setting), place, workspace)?;
                     let message = match &removal.replacement {
                         Some(new) => format!("{path} was moved to {new} in {removal}"),
                         None => format!("{path} was deleted in {removal}"),
@@ -41,14 +43,8 @@ pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
                     (path, removal, message)
                 }
             };
-        let is_claimed = is_taken_for_granted(&note.document, sentence, literal)
-            && !is_link_to_a_note(subject, (note, sentence));
-        is_claimed.then(|| {
-            DEAD_PATH
-                .at(&note.path, sentence.line, subject, message)
-                .quoting(sentence)
-                .proved_by(removal)
-        })
+        let finding = DEAD_PATH.at(&note.path, sentence.line, subject, message);
+        Some(finding.quoting(sentence).proved_by(removal))
     };
     // An index entry's hook is loaded into every conversation, so it counts too.
     let sentences = note
@@ -61,14 +57,23 @@ pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         .collect()
 }
 
+/// Whether the sentence takes `path`, written as `literal`, to exist. This costs far less than asking git.
+fn is_claimed(path: &str, literal: &str, (note, sentence): (&Note, &Sentence)) -> bool {
+    !is_link_to_a_note(path, (note, sentence))
+        && is_taken_for_granted(&note.document, sentence, literal)
+}
+
 fn removal_of(
     path: &str,
-    setting: Setting,
+    (literal, setting): (&str, Setting),
     (note, sentence): (&Note, &Sentence),
     workspace: &Workspace,
 ) -> Option<Removal> {
     // A bare name in a code block is usually a line of a tree or of somebody's output.
-    if (sentence.role == Role::Code && !path.contains('/')) || is_present(path, note, workspace) {
+    if (sentence.role == Role::Code && !path.contains('/'))
+        || is_present(path, note, workspace)
+        || !is_claimed(path, literal, (note, sentence))
+    {
         return None;
     }
     let removal = workspace.project.removed_path(path)?;

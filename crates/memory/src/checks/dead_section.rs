@@ -16,8 +16,10 @@ pub(super) fn find(note: &Note, workspace: &Workspace) -> Vec<Finding> {
         return Vec::new();
     }
     let judge = |sentence: &Sentence, (name, number): (&str, &str)| {
-        let path = document_named(name, workspace)
-            .filter(|_| is_taken_for_granted(&note.document, sentence, name))?;
+        if !is_taken_for_granted(&note.document, sentence, name) {
+            return None;
+        }
+        let path = document_named(name, workspace)?;
         let now = text::read(&workspace.root().join(&path)).ok()?;
         let current = title_of(number, &now);
         // A section that still exists has moved only if it did so after the note was written.

@@ -55,6 +55,13 @@ fn judge(
     all: &[Claim],
     workspace: &Workspace,
 ) -> Option<Finding> {
+    // The wording is read before the manifests, which cost far more.
+    let is_of_another_time = tense::is_past(sentence)
+        || follows_comparison(sentence, claim)
+        || !is_about_today(&note.document, sentence, claim.name);
+    if is_of_another_time || is_disowned(sentence, claim) {
+        return None;
+    }
     let name = canonical(claim.name);
     let pins = || {
         workspace
@@ -67,10 +74,7 @@ fn judge(
     // A sentence that also has the right version is comparing the two.
     let mut namesakes = all.iter().filter(|it| canonical(it.name) == name);
     let is_right = namesakes.any(|it| pins().any(|pin| pin.admits(&it.numbers, it.or_later)));
-    let is_of_another_time = tense::is_past(sentence)
-        || follows_comparison(sentence, claim)
-        || !is_about_today(&note.document, sentence, claim.name);
-    if is_right || is_of_another_time || is_disowned(sentence, claim) {
+    if is_right {
         return None;
     }
     let change = pins().take(3).find_map(|pin| {

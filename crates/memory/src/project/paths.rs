@@ -27,6 +27,11 @@ impl Project {
     }
 
     fn trace_path(&self, path: &str) -> Option<Removal> {
+        // A bare name that some file still has is alive, and the list of files costs less than history.
+        let is_list_cheaper = self.history.get().is_none() && !self.is_too_large();
+        if is_list_cheaper && !path.contains('/') && self.has(path) {
+            return None;
+        }
         let candidates = || {
             self.deletions_named(path)
                 .filter(|it| holds(&it.path, path))

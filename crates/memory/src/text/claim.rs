@@ -166,8 +166,8 @@ fn says_gone(sentence: &Sentence, named: &Range<usize>) -> bool {
                     .any(|it| it.is_among("where how when whether because if why what"))
                     || tokens.follows(cue.start, "get gets")
                     || (tokens.follows(cue.start, "are")
-                        && is_plain_word(cue.start - 2)
-                        && cue.start > named.end + 2)
+                        && cue.start > named.end + 2
+                        && is_plain_word(cue.start - 2))
             });
         !is_routine && !is_adjective && !is_awaited && !is_other_subject
     })

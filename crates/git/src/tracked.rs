@@ -56,3 +56,16 @@ pub fn held_by_head(
     }
     held
 }
+
+/// Whether git ignores the file or folder at `path`. Where git cannot say, it does not.
+pub fn is_ignored(env: &Environment, path: &Path) -> bool {
+    let question = [
+        "-c".as_ref(),
+        "core.fsmonitor=false".as_ref(),
+        "check-ignore".as_ref(),
+        "-q".as_ref(),
+        path.as_os_str(),
+    ];
+    let git = Git::in_folder(env, path.parent().unwrap_or(path));
+    matches!(git.answer(&question), Ok(Some(_)))
+}

@@ -26,6 +26,7 @@ mod patch;
 mod pattern;
 mod plutil;
 mod search;
+mod search_flags;
 pub(crate) mod secret_clis;
 mod sed;
 mod shells;

@@ -5,95 +5,26 @@ use std::path::{Path, PathBuf};
 
 use hookward_agents::places::memory::is_instruction_name;
 use hookward_base::files::read_regular;
-use hookward_base::paths::is_source_code;
 use hookward_core::secret_files;
-use hookward_git::Git;
+use hookward_git::tracked;
 
-use super::pattern::{self, Dialect, Matcher};
-use crate::args::Args;
+use super::pattern;
+use super::search_flags::{Request, Scope};
 use crate::model::line::{Line, MAX_FILE_BYTES};
 use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
 use crate::model::{Call, Shell};
-use crate::wildcard;
-
-const SHARED_FLAGS: &str =
-    "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context";
-
-/// What a recursive search leaves out.
-#[derive(Default)]
-struct Scope<'a> {
-    recursive: bool,
-    skips_hidden: bool,
-    skips_ignored: bool,
-    /// To ripgrep, `-L` means to follow links. The others list the files with no match.
-    follows_links_with_l: bool,
-    /// If there are any, a file must match one.
-    includes: Vec<String>,
-    excludes: Vec<&'a str>,
-}
 
 pub(super) fn grep(shell: &mut Shell, call: &Call) -> String {
-    let valued =
-        format!("{SHARED_FLAGS} -d -D --include --exclude --exclude-dir --directories --label");
-    let args = Args::parse(&call.args, &valued);
-    let scope = Scope {
-        recursive: args.has("-r -R --recursive --dereference-recursive")
-            || args.value("-d --directories") == Some("recurse")
-            || call.program == "rgrep",
-        includes: args.values("--include").map(str::to_owned).collect(),
-        excludes: args.values("--exclude --exclude-dir").collect(),
-        ..Scope::default()
-    };
-    let is_extended = !matches!(call.program.as_str(), "grep" | "zgrep" | "rgrep");
-    let dialect = if call.program == "fgrep" {
-        Dialect::Fixed
-    } else {
-        dialect(&args, is_extended)
-    };
-    search(shell, &args, dialect, &scope)
+    search(shell, &Request::of_grep(&call.program, &call.args))
 }
 
 pub(super) fn ripgrep(shell: &mut Shell, call: &Call) -> String {
-    let valued = format!(
-        "{SHARED_FLAGS} -g -t -T -r -j -M -d -G --glob --iglob --type --type-not --replace --max-depth --max-columns --sort --color --ignore"
-    );
-    let args = Args::parse(&call.args, &valued);
-    let is_ack = call.program.starts_with("ack");
-    let unrestricted = call
-        .args
-        .iter()
-        .filter(|word| !word.starts_with("--") && word.starts_with('-'));
-    let unrestricted: usize = unrestricted.map(|word| word.matches('u').count()).sum();
-    let shows_all = is_ack || unrestricted > usize::from(call.program == "rg");
-    let (excludes, globs): (Vec<&str>, Vec<&str>) = args
-        .values("-g --glob --iglob")
-        .partition(|glob| glob.starts_with('!'));
-    // A glob that names a file overrides both of ripgrep's filters.
-    let filters = globs.is_empty() && !shows_all;
-    let types = args.values("-t --type").map(|name| format!("*.{name}"));
-    let scope = Scope {
-        recursive: shell.stdin.is_empty() || args.operands.len() > 1,
-        follows_links_with_l: call.program == "rg",
-        skips_hidden: filters && !args.has("--hidden -."),
-        skips_ignored: filters
-            && unrestricted == 0
-            && !args.has("--no-ignore --no-ignore-vcs --unrestricted"),
-        includes: globs
-            .iter()
-            .flat_map(|glob| wildcard::expand_braces(glob))
-            .chain(types)
-            .collect(),
-        excludes: excludes
-            .iter()
-            .map(|glob| &glob[1..])
-            .chain(args.values("--ignore"))
-            .collect(),
-    };
-    if args.has("--files") {
-        return list_files(shell, &args.operands, &scope);
+    let request = Request::of_ripgrep(&call.program, &call.args, !shell.stdin.is_empty());
+    if request.args.has("--files") {
+        return list_files(shell, &request.args.operands, &request.scope);
     }
-    search(shell, &args, dialect(&args, true), &scope)
+    search(shell, &request)
 }
 
 /// Secret files are ignored ones, so only a listing that shows those holds any.
@@ -112,50 +43,16 @@ fn list_files(shell: &mut Shell, roots: &[&str], scope: &Scope) -> String {
 }
 
 pub(super) fn git_grep(shell: &mut Shell, words: &[String]) -> String {
-    let args = Args::parse(words, SHARED_FLAGS);
-    let skips_ignored =
-        !args.has("--no-index --no-exclude-standard") || args.has("--exclude-standard");
-    search(
-        shell,
-        &args,
-        dialect(&args, false),
-        &Scope {
-            recursive: true,
-            skips_ignored,
-            ..Scope::default()
-        },
-    )
+    search(shell, &Request::of_git_grep(words))
 }
 
-fn dialect(args: &Args, is_extended: bool) -> Dialect {
-    if args.has("-F --fixed-strings") {
-        Dialect::Fixed
-    } else if is_extended || args.has("-E -P --extended-regexp --perl-regexp") {
-        Dialect::Extended
-    } else {
-        Dialect::Basic
-    }
-}
-
-fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> String {
-    let mut patterns: Vec<&str> = args.values("-e --regexp").collect();
-    patterns.extend(args.has("-f --file").then_some("\u{fffc}"));
-    let targets = args.operands_from(usize::from(patterns.is_empty()));
-    patterns.extend(patterns.is_empty().then(|| args.operand(0)));
-    let targets = if targets.is_empty() && scope.recursive {
-        &["."]
-    } else {
-        targets
-    };
-
-    let lists_files = args.has("-l --files-with-matches --name-only");
-    if args.has("-q -c --quiet --silent --count --count-matches --files-without-match")
-        || (args.has("-L") && !scope.follows_links_with_l)
-        || (lists_files && !shell.is_captured)
-    {
+fn search(shell: &mut Shell, request: &Request) -> String {
+    let (patterns, scope) = (request.patterns(), &request.scope);
+    let lists_files = request.lists_matching_files();
+    if request.tells_nothing() || (lists_files && !shell.is_captured) {
         return value::unknown();
     }
-    let matcher = LazyCell::new(|| Matcher::new(&patterns, dialect, args));
+    let matcher = LazyCell::new(|| request.matcher());
     let select_or_asked = |mut lines: Vec<Line>| {
         lines.extend(
             patterns
@@ -165,7 +62,7 @@ fn search(shell: &mut Shell, args: &Args, dialect: Dialect, scope: &Scope) -> St
         matcher.select(lines)
     };
     let mut output = String::new();
-    for target in if targets.is_empty() { &["-"] } else { targets } {
+    for target in request.targets() {
         let hit = match tree(shell, target, scope) {
             Some(_) if scope.is_only_source_code() && !shell.context.has_listed_files() => None,
             Some(root) => {
@@ -259,42 +156,6 @@ fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
     (!shell.scope.remote && root.is_dir()).then_some(root)
 }
 
-impl Scope<'_> {
-    /// Such a search meets no file that matters, and needs no walk.
-    fn is_only_source_code(&self) -> bool {
-        let is_source = |glob: &String| is_source_code(Path::new(glob));
-        !self.includes.is_empty() && self.includes.iter().all(is_source)
-    }
-
-    fn covers(&self, root: &Path, file: &Path) -> bool {
-        let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
-        let names = |glob: &str, name: &str| {
-            wildcard::matches(
-                glob.trim_start_matches("**/")
-                    .trim_end_matches("/**")
-                    .trim_end_matches('/'),
-                name,
-            )
-        };
-        let is_skipped = |name: &str| {
-            (self.skips_hidden && name.starts_with('.'))
-                || self.excludes.iter().any(|glob| names(glob, name))
-        };
-        let is_included =
-            |glob: &String| names(glob, value::base_name(&relative)) || names(glob, &relative);
-        !relative.split('/').any(is_skipped)
-            && (self.includes.is_empty() || self.includes.iter().any(is_included))
-    }
-}
-
 pub(super) fn is_ignored(shell: &mut Shell, file: &Path) -> bool {
-    let git = Git::in_folder(shell.context.env, file.parent().unwrap_or(file));
-    let question = [
-        "-c".as_ref(),
-        "core.fsmonitor=false".as_ref(),
-        "check-ignore".as_ref(),
-        "-q".as_ref(),
-        file.as_os_str(),
-    ];
-    shell.spend(super::git::LOOKUP_FUEL) && matches!(git.answer(&question), Ok(Some(_)))
+    shell.spend(super::git::LOOKUP_FUEL) && tracked::is_ignored(shell.context.env, file)
 }

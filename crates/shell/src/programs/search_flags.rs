@@ -1,0 +1,190 @@
+//! What the flags of grep and its kin ask for: which lines, of which files.
+
+use std::path::Path;
+
+use hookward_base::paths::is_source_code;
+
+use super::pattern::{Dialect, Matcher};
+use crate::args::Args;
+use crate::model::{tree, value};
+use crate::wildcard;
+
+const SHARED_FLAGS: &str =
+    "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context";
+/// Stands for the patterns in a file, which may match anything.
+const UNKNOWN_PATTERN: &str = "\u{fffc}";
+
+pub(super) struct Request<'a> {
+    pub(super) args: Args<'a>,
+    dialect: Dialect,
+    pub(super) scope: Scope,
+    /// To ripgrep, `-L` means to follow links. The others list the files with no match.
+    follows_links_with_l: bool,
+}
+
+/// What a recursive search leaves out.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub(super) recursive: bool,
+    skips_hidden: bool,
+    pub(super) skips_ignored: bool,
+    /// A glob brings back an ignored file, but not one in an ignored folder.
+    pub(super) skips_ignored_folders: bool,
+    /// If there are any, a file must match one.
+    pub(super) includes: Vec<String>,
+    excludes: Vec<String>,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn of_grep(program: &str, words: &'a [String]) -> Self {
+        let valued =
+            format!("{SHARED_FLAGS} -d -D --include --exclude --exclude-dir --directories --label");
+        let args = Args::parse(words, &valued);
+        let scope = Scope {
+            recursive: args.has("-r -R --recursive --dereference-recursive")
+                || args.value("-d --directories") == Some("recurse")
+                || program == "rgrep",
+            includes: args
+                .values("--include")
+                .flat_map(wildcard::expand_braces)
+                .collect(),
+            excludes: args
+                .values("--exclude --exclude-dir")
+                .map(str::to_owned)
+                .collect(),
+            ..Scope::default()
+        };
+        let dialect = match program {
+            "fgrep" => Dialect::Fixed,
+            "grep" | "zgrep" | "rgrep" => Dialect::Basic,
+            _ => Dialect::Extended,
+        };
+        Self::new(args, dialect, scope)
+    }
+
+    /// With no path, ripgrep searches its input if it `has_input`.
+    pub(super) fn of_ripgrep(program: &str, words: &'a [String], has_input: bool) -> Self {
+        let valued = format!(
+            "{SHARED_FLAGS} -g -t -T -r -j -M -d -G --glob --iglob --type --type-not --replace --max-depth --max-columns --sort --color --ignore"
+        );
+        let args = Args::parse(words, &valued);
+        let short_flags = words
+            .iter()
+            .filter(|word| !word.starts_with("--") && word.starts_with('-'));
+        let unrestricted: usize = short_flags.map(|word| word.matches('u').count()).sum();
+        let shows_all = program.starts_with("ack") || unrestricted > usize::from(program == "rg");
+        let (negated, globs): (Vec<String>, Vec<String>) = args
+            .values("-g --glob --iglob")
+            .flat_map(wildcard::expand_braces)
+            .partition(|glob| glob.starts_with('!'));
+        let honours_ignore = !shows_all
+            && unrestricted == 0
+            && !args.has("--no-ignore --no-ignore-vcs --unrestricted");
+        let types = args.values("-t --type").map(|name| format!("*.{name}"));
+        let excludes = negated.iter().map(|glob| &glob[1..]);
+        let scope = Scope {
+            recursive: !has_input || args.operands.len() > 1,
+            // A glob that names a file overrides both of ripgrep's filters.
+            skips_hidden: globs.is_empty() && !shows_all && !args.has("--hidden -."),
+            skips_ignored: globs.is_empty() && honours_ignore,
+            skips_ignored_folders: honours_ignore,
+            excludes: excludes
+                .chain(args.values("--ignore"))
+                .map(str::to_owned)
+                .collect(),
+            includes: globs.into_iter().chain(types).collect(),
+        };
+        Self {
+            follows_links_with_l: program == "rg",
+            ..Self::new(args, Dialect::Extended, scope)
+        }
+    }
+
+    pub(super) fn of_git_grep(words: &'a [String]) -> Self {
+        let args = Args::parse(words, SHARED_FLAGS);
+        let scope = Scope {
+            recursive: true,
+            skips_ignored: !args.has("--no-index --no-exclude-standard")
+                || args.has("--exclude-standard"),
+            ..Scope::default()
+        };
+        Self::new(args, Dialect::Basic, scope)
+    }
+
+    /// `usual` is the program's dialect unless a flag names another.
+    fn new(args: Args<'a>, usual: Dialect, scope: Scope) -> Self {
+        let dialect = if args.has("-F --fixed-strings") {
+            Dialect::Fixed
+        } else if args.has("-E -P --extended-regexp --perl-regexp") {
+            Dialect::Extended
+        } else {
+            usual
+        };
+        Self {
+            args,
+            dialect,
+            scope,
+            follows_links_with_l: false,
+        }
+    }
+
+    fn has_pattern_flag(&self) -> bool {
+        self.args.has("-e --regexp -f --file")
+    }
+
+    pub(super) fn patterns(&self) -> Vec<&str> {
+        let mut patterns: Vec<&str> = self.args.values("-e --regexp").collect();
+        patterns.extend(self.args.has("-f --file").then_some(UNKNOWN_PATTERN));
+        patterns.extend((!self.has_pattern_flag()).then(|| self.args.operand(0)));
+        patterns
+    }
+
+    /// The files and folders to search, with `-` for the input.
+    pub(super) fn targets(&self) -> &[&str] {
+        match self
+            .args
+            .operands_from(usize::from(!self.has_pattern_flag()))
+        {
+            [] if self.scope.recursive => &["."],
+            [] => &["-"],
+            targets => targets,
+        }
+    }
+
+    pub(super) fn matcher(&self) -> Matcher {
+        Matcher::new(&self.patterns(), self.dialect, &self.args)
+    }
+
+    pub(super) fn lists_matching_files(&self) -> bool {
+        self.args.has("-l --files-with-matches --name-only")
+    }
+
+    /// Whether it prints neither the lines that match nor the names of their files.
+    pub(super) fn tells_nothing(&self) -> bool {
+        self.args
+            .has("-q -c --quiet --silent --count --count-matches --files-without-match")
+            || (self.args.has("-L") && !self.follows_links_with_l)
+    }
+}
+
+impl Scope {
+    /// Such a search meets no file with a secret file's name.
+    pub(super) fn is_only_source_code(&self) -> bool {
+        let is_source = |glob: &String| is_source_code(Path::new(glob));
+        !self.includes.is_empty() && self.includes.iter().all(is_source)
+    }
+
+    /// What git ignores is left to the caller, since asking starts git.
+    pub(super) fn covers(&self, root: &Path, file: &Path) -> bool {
+        let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
+        let is_hidden = relative.split('/').any(|name| name.starts_with('.'));
+        let is_excluded = |glob: &String| tree::excludes(glob.trim_end_matches("/**"), &relative);
+        let is_included = |glob: &String| {
+            let glob = glob.trim_start_matches("**/");
+            wildcard::matches(glob, value::base_name(&relative))
+                || wildcard::matches(glob, &relative)
+        };
+        let is_skipped = (self.skips_hidden && is_hidden) || self.excludes.iter().any(is_excluded);
+        !is_skipped && (self.includes.is_empty() || self.includes.iter().any(is_included))
+    }
+}

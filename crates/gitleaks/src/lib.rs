@@ -9,4 +9,4 @@ mod pattern;
 mod scan;
 
 pub use config::{CONFIG_FILE, IGNORE_FILE, IgnoreFile, RuleSet, entropy};
-pub use scan::Baseline;
+pub use scan::{Baseline, BaselineError, read_baseline};

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
 use hookward_base::formats::parse_json;
-use hookward_base::text::decode;
 use hookward_core::Finding;
+use hookward_gitleaks::{BaselineError, read_baseline};
 use serde::Deserialize;
 
-use crate::{Entry, Report, ScanError};
+use crate::{Entry, Report};
 
 #[derive(Deserialize)]
 struct OurReport {
@@ -31,15 +31,8 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn read(env: &Environment, path: &Path) -> Result<Self, ScanError> {
-        let content = std::fs::read(path).map_err(|source| ScanError::Unreadable {
-            path: path.to_owned(),
-            source,
-        })?;
-        let baseline = Self::parse(&decode(&content)).map_err(|cause| ScanError::NotABaseline {
-            path: path.to_owned(),
-            cause,
-        })?;
+    pub fn read(env: &Environment, path: &Path) -> Result<Self, BaselineError> {
+        let baseline = read_baseline(path, "hookward's or gitleaks'", Self::parse)?;
         Ok(Self {
             path: env.resolve(path, env.cwd()),
             ..baseline

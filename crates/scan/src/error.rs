@@ -19,8 +19,6 @@ pub enum ScanError {
     Object { place: String, source: ObjectError },
     #[error(transparent)]
     Push(#[from] BadPushLine),
-    #[error("{} is no baseline: {cause}; give a JSON report of hookward's or gitleaks'", printable_path(.path))]
-    NotABaseline { path: PathBuf, cause: String },
     #[error(
         "some of your own secret rules could not be read, so their secrets were not looked for; correct the config error"
     )]

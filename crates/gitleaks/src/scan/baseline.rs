@@ -1,14 +1,42 @@
 //! An earlier JSON report of gitleaks', whose findings are not to be repeated.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
-use hookward_base::text::decode;
+use hookward_base::text::{decode, printable_path};
 use hookward_core::Rule;
 
-use super::{Record, ScanError};
+use super::Record;
 use crate::config::ids::is_reported_as;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error("cannot read {}: {source}", printable_path(.path))]
+    Unreadable { path: PathBuf, source: io::Error },
+    #[error("{} is no baseline: {cause}; give a JSON report of {whose}", printable_path(.path))]
+    Invalid {
+        path: PathBuf,
+        cause: String,
+        whose: &'static str,
+    },
+}
+
+/// `whose` names the programs whose reports `parse` reads.
+pub fn read_baseline<T>(
+    path: &Path,
+    whose: &'static str,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<T, BaselineError> {
+    let path = path.to_owned();
+    match std::fs::read(&path) {
+        Ok(content) => {
+            parse(&decode(&content)).map_err(|cause| BaselineError::Invalid { path, cause, whose })
+        }
+        Err(source) => Err(BaselineError::Unreadable { path, source }),
+    }
+}
 
 #[derive(Default)]
 pub struct Baseline {
@@ -18,15 +46,8 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub(super) fn read(env: &Environment, path: &Path) -> Result<Self, ScanError> {
-        let content = std::fs::read(path).map_err(|source| ScanError::Unreadable {
-            path: path.to_owned(),
-            source,
-        })?;
-        let baseline = Self::parse(&decode(&content)).map_err(|cause| ScanError::NotABaseline {
-            path: path.to_owned(),
-            cause,
-        })?;
+    pub(super) fn read(env: &Environment, path: &Path) -> Result<Self, BaselineError> {
+        let baseline = read_baseline(path, "gitleaks'", Self::parse)?;
         Ok(Self {
             path: env.resolve(path, env.cwd()),
             ..baseline

@@ -15,8 +15,6 @@ pub(crate) enum ScanError {
     Walk(#[from] ignore::Error),
     #[error(transparent)]
     Git(#[from] GitError),
-    #[error("{} is no baseline: {cause}; give a JSON report of gitleaks'", printable_path(.path))]
-    NotABaseline { path: PathBuf, cause: String },
     #[error("config error in {0}")]
     Config(#[from] ConfigProblem),
     #[error("there is no rule `{}` to enable", printable(.0))]

@@ -17,7 +17,7 @@ use hookward_base::config::ConfigProblem;
 use hookward_base::paths::normalize;
 use hookward_core::{Rule, Source};
 
-pub use self::baseline::Baseline;
+pub use self::baseline::{Baseline, BaselineError, read_baseline};
 pub(crate) use self::detector::Settings;
 use self::detector::{Detector, Leak};
 use self::error::ScanError;
@@ -64,7 +64,7 @@ pub(crate) struct Findings {
     pub(crate) files_skipped: usize,
     pub(crate) warnings: Vec<ConfigProblem>,
     /// Why the scan went on without its baseline.
-    pub(crate) unused_baseline: Option<ScanError>,
+    pub(crate) unused_baseline: Option<BaselineError>,
     /// What could not be scanned.
     pub(crate) errors: Vec<ScanError>,
 }

@@ -14,7 +14,7 @@ use super::delta;
 use super::objects::{Content, ENTRY_BYTES, MAX_IN_PROCESS_BYTES};
 use super::{Id, Recent};
 
-const CACHE_BYTES: usize = 24 << 20;
+const CACHE_BYTES: usize = 8 << 20;
 /// Git makes no longer chain. In a damaged pack, one may go round in a circle.
 const MAX_DELTAS: usize = 10_000;
 

@@ -252,13 +252,11 @@ impl<'a> Edits<'a> {
             if appended.is_empty() {
                 return Ok(());
             }
-            let text = IndexEdit {
+            let addition = IndexEdit {
                 appended,
                 ..IndexEdit::default()
-            }
-            .apply(&String::from_utf8_lossy(&planned.bytes));
-            plan.change.replace(real, planned, text);
-            return Ok(());
+            };
+            return plan.change.edit(real, planned, |text| addition.apply(text));
         }
         match index {
             Some(index) => plan

@@ -78,8 +78,7 @@ impl Change {
         let (path, on_disk) = read_note(workspace, note)?;
         let planned = self.planned(&path);
         let current = &planned.unwrap_or(&on_disk).bytes;
-        let edited = edit_as_text(current, edit)
-            .ok_or_else(|| Error::unusable(&path, "its encoding is damaged; save it as UTF-8"))?;
+        let edited = edited(&path, current, edit)?;
         if edited == *current {
             return Ok(());
         }
@@ -90,6 +89,18 @@ impl Change {
             self.vouched.push(path.clone());
         }
         self.replace(&path, on_disk, edited);
+        Ok(())
+    }
+
+    /// Plans an edit of the text in `before`, which keeps its encoding.
+    pub(crate) fn edit(
+        &mut self,
+        path: &Path,
+        before: Snapshot,
+        edit: impl FnOnce(&str) -> String,
+    ) -> Result<(), Error> {
+        let content = edited(path, &before.bytes, edit)?;
+        self.replace(path, before, content);
         Ok(())
     }
 
@@ -211,6 +222,11 @@ impl Change {
     }
 }
 
+fn edited(path: &Path, bytes: &[u8], edit: impl FnOnce(&str) -> String) -> Result<Vec<u8>, Error> {
+    edit_as_text(bytes, edit)
+        .ok_or_else(|| Error::unusable(path, "its encoding is damaged; save it as UTF-8"))
+}
+
 /// The file that `note` was read from, if it still says what was judged.
 pub(crate) fn read_note(workspace: &Workspace, note: &Note) -> Result<(PathBuf, Snapshot), Error> {
     let path = if note.path.is_symlink() {
@@ -221,5 +237,23 @@ pub(crate) fn read_note(workspace: &Workspace, note: &Note) -> Result<(PathBuf, 
     match Snapshot::read(&path).at(&path)? {
         Some(file) if workspace.reader.mask(decode(&file.bytes)).0 == note.text => Ok((path, file)),
         _ => Err(Error::Changed(note.path.clone())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_edit_of_a_planned_file_keeps_its_encoding() {
+        let (mut change, path) = (Change::new("test"), Path::new("/memory/MEMORY.md"));
+        let mut planned = Snapshot::new(b"caf\xe9\n");
+        for line in ["one\n", "two\n"] {
+            change
+                .edit(path, planned, |text| text.to_owned() + line)
+                .unwrap();
+            planned = change.planned(path).unwrap().clone();
+        }
+        assert_eq!(planned.bytes, b"caf\xe9\none\ntwo\n");
     }
 }

@@ -131,8 +131,10 @@ impl Binding<'_> {
                 let closed = text.skip(range.end, 3, |byte| b")]}>.:|,;".contains(&byte));
                 return is_spaced && text.at(closed).is_ascii_whitespace();
             }
-            let is_operand =
-                text.before(range.start) == b' ' && b",;)".contains(&text.at(range.end));
+            let follows_name = text.skip_blanks(self.site.name.end) == range.start;
+            let is_operand = !follows_name
+                && text.before(range.start) == b' '
+                && b",;)".contains(&text.at(range.end));
             let is_variable = || value.iter().all(|byte| is_word_byte(*byte)) && !is_random(value);
             return !(self.literal.tie == Tie::Firm && is_operand && is_variable());
         }

@@ -110,6 +110,7 @@ fn under_cursor_a_search_of_a_folder_is_denied_if_it_would_print_a_secret() {
     sandbox.write("docs/keys.md", "Each key is in the vault.\n");
     sandbox.write(".gitignore", "dist/\n");
     sandbox.write("dist/app.js", format!("built = '{secret}'\n"));
+    sandbox.write("lib/deep/main.rs", format!("let held = \"{secret}\";\n"));
     let shown = "in src/app.py, which this would show";
     for (arguments, expected) in [
         (json!({"pattern": "key"}), shown),
@@ -134,6 +135,13 @@ fn under_cursor_a_search_of_a_folder_is_denied_if_it_would_print_a_secret() {
         ("cd src && rg 'key|other'", shown),
         ("git grep key -- '*.py'", shown),
         ("grep -r built", "in dist/app.js"),
+        ("rg -t rust held", "in lib/deep/main.rs"),
+        ("rg held -g '**/deep/*.rs'", "in lib/deep/main.rs"),
+        ("rg key -g 'src/**/*.py'", shown),
+        ("ls | rg -e key src", shown),
+        ("git grep --max-depth 1 key", shown),
+        ("rg -t python held", ""),
+        ("rg --version", ""),
         ("rg built", ""),
         ("rg -l key", ""),
         ("rg -o key", ""),

@@ -52,7 +52,8 @@ impl FolderSearch {
     }
 
     fn new(request: Request, cwd: &Path, env: &Environment) -> Option<Self> {
-        let prints_no_lines = request.tells_nothing()
+        let prints_no_lines = !request.has_pattern()
+            || request.tells_nothing()
             || request.lists_matching_files()
             || request.args.has("--files");
         if prints_no_lines || !request.scope.recursive {

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use hookward_base::paths::is_source_code;
+use ignore::types::TypesBuilder;
 
 use super::pattern::{Dialect, Matcher};
 use crate::args::Args;
-use crate::model::{tree, value};
+use crate::model::value::base_name;
 use crate::wildcard;
 
 const SHARED_FLAGS: &str =
     "-e -f -m -A -B -C --regexp --file --max-count --after-context --before-context --context";
+const PATTERN_FLAGS: &str = "-e --regexp -f --file";
 /// Stands for the patterns in a file, which may match anything.
 const UNKNOWN_PATTERN: &str = "\u{fffc}";
 
@@ -48,8 +50,10 @@ impl<'a> Request<'a> {
                 .values("--include")
                 .flat_map(wildcard::expand_braces)
                 .collect(),
+            // Below a folder, grep compares these with names alone, so one that spells a path rules nothing out.
             excludes: args
                 .values("--exclude --exclude-dir")
+                .filter(|glob| !is_path(glob))
                 .map(str::to_owned)
                 .collect(),
             ..Scope::default()
@@ -65,7 +69,8 @@ impl<'a> Request<'a> {
     /// With no path, ripgrep searches its input if it `has_input`.
     pub(super) fn of_ripgrep(program: &str, words: &'a [String], has_input: bool) -> Self {
         let valued = format!(
-            "{SHARED_FLAGS} -g -t -T -r -j -M -d -G --glob --iglob --type --type-not --replace --max-depth --max-columns --sort --color --ignore"
+            "{SHARED_FLAGS} -g -t -T -r -j -M -d -G --glob --iglob --type --type-not --replace --max-depth --max-columns --sort --color --ignore \
+             --ignore-file --max-filesize --sortr --threads --type-add"
         );
         let args = Args::parse(words, &valued);
         let short_flags = words
@@ -80,10 +85,10 @@ impl<'a> Request<'a> {
         let honours_ignore = !shows_all
             && unrestricted == 0
             && !args.has("--no-ignore --no-ignore-vcs --unrestricted");
-        let types = args.values("-t --type").map(|name| format!("*.{name}"));
+        let types = args.values("-t --type").flat_map(globs_of_type);
         let excludes = negated.iter().map(|glob| &glob[1..]);
         let scope = Scope {
-            recursive: !has_input || args.operands.len() > 1,
+            recursive: !has_input || !paths_in(&args).is_empty(),
             // A glob that names a file overrides both of ripgrep's filters.
             skips_hidden: globs.is_empty() && !shows_all && !args.has("--hidden -."),
             skips_ignored: globs.is_empty() && honours_ignore,
@@ -101,7 +106,7 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn of_git_grep(words: &'a [String]) -> Self {
-        let args = Args::parse(words, SHARED_FLAGS);
+        let args = Args::parse(words, &format!("{SHARED_FLAGS} --max-depth --threads"));
         let scope = Scope {
             recursive: true,
             skips_ignored: !args.has("--no-index --no-exclude-standard")
@@ -128,23 +133,21 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn has_pattern_flag(&self) -> bool {
-        self.args.has("-e --regexp -f --file")
+    /// `rg --version` has none, and searches nothing.
+    pub(super) fn has_pattern(&self) -> bool {
+        self.args.has(PATTERN_FLAGS) || !self.args.operands.is_empty()
     }
 
     pub(super) fn patterns(&self) -> Vec<&str> {
         let mut patterns: Vec<&str> = self.args.values("-e --regexp").collect();
         patterns.extend(self.args.has("-f --file").then_some(UNKNOWN_PATTERN));
-        patterns.extend((!self.has_pattern_flag()).then(|| self.args.operand(0)));
+        patterns.extend((!self.args.has(PATTERN_FLAGS)).then(|| self.args.operand(0)));
         patterns
     }
 
     /// The files and folders to search, with `-` for the input.
     pub(super) fn targets(&self) -> &[&str] {
-        match self
-            .args
-            .operands_from(usize::from(!self.has_pattern_flag()))
-        {
+        match paths_in(&self.args) {
             [] if self.scope.recursive => &["."],
             [] => &["-"],
             targets => targets,
@@ -167,6 +170,22 @@ impl<'a> Request<'a> {
     }
 }
 
+/// The first operand is the pattern, unless a flag gives that.
+fn paths_in<'a>(args: &'a Args) -> &'a [&'a str] {
+    args.operands_from(usize::from(!args.has(PATTERN_FLAGS)))
+}
+
+/// From ripgrep's own table. A type that it lacks may have been defined as anything.
+fn globs_of_type(name: &str) -> Vec<String> {
+    let types = TypesBuilder::new().add_defaults().definitions();
+    let known = types.iter().find(|known| known.name() == name);
+    known.map_or_else(|| vec!["*".to_owned()], |known| known.globs().to_vec())
+}
+
+fn is_path(glob: &str) -> bool {
+    glob.trim_end_matches('/').contains('/')
+}
+
 impl Scope {
     /// Such a search meets no file with a secret file's name.
     pub(super) fn is_only_source_code(&self) -> bool {
@@ -177,12 +196,21 @@ impl Scope {
     /// What git ignores is left to the caller, since asking starts git.
     pub(super) fn covers(&self, root: &Path, file: &Path) -> bool {
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
-        let is_hidden = relative.split('/').any(|name| name.starts_with('.'));
-        let is_excluded = |glob: &String| tree::excludes(glob.trim_end_matches("/**"), &relative);
+        let steps: Vec<&str> = relative.split('/').collect();
+        let is_hidden = steps.iter().any(|name| name.starts_with('.'));
+        let is_excluded = |glob: &String| match is_path(glob) {
+            true => wildcard::matches_start(glob, &steps),
+            false => steps
+                .iter()
+                .any(|name| wildcard::matches(glob.trim_end_matches('/'), name)),
+        };
         let is_included = |glob: &String| {
-            let glob = glob.trim_start_matches("**/");
-            wildcard::matches(glob, value::base_name(&relative))
-                || wildcard::matches(glob, &relative)
+            let is_named = match is_path(glob) {
+                true => wildcard::matches_start(glob, &steps),
+                false => wildcard::matches(glob, base_name(&relative)),
+            };
+            // In one of git's pathspecs, a single `*` spans folders too.
+            is_named || wildcard::matches(glob, &relative)
         };
         let is_skipped = (self.skips_hidden && is_hidden) || self.excludes.iter().any(is_excluded);
         !is_skipped && (self.includes.is_empty() || self.includes.iter().any(is_included))

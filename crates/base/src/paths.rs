@@ -32,20 +32,27 @@ pub fn real_path(path: &Path) -> PathBuf {
 
 /// Whether the name is that of a program's source. Most files that an agent touches are, and few of them are guarded.
 pub fn is_source_code(path: &Path) -> bool {
-    // `Path::extension` would split the whole path into its components.
-    let extension = path
+    // `Path::file_name` would split the whole path into its components.
+    let mut steps = path
         .as_os_str()
         .as_encoded_bytes()
-        .rsplit(|byte| *byte == b'.')
-        .next();
-    matches!(
-        extension.unwrap_or_default(),
+        .rsplit(|byte| *byte == b'/');
+    let name = steps.next().unwrap_or_default();
+    let extension = name.rsplit(|byte| *byte == b'.').next().unwrap_or_default();
+    let is_of_source = matches!(
+        extension,
         b"rs"
             | b"py"
+            | b"pyi"
             | b"js"
             | b"jsx"
+            | b"cjs"
+            | b"mjs"
+            | b"vue"
             | b"ts"
             | b"tsx"
+            | b"cts"
+            | b"mts"
             | b"go"
             | b"java"
             | b"rb"
@@ -54,7 +61,9 @@ pub fn is_source_code(path: &Path) -> bool {
             | b"cs"
             | b"html"
             | b"css"
-    )
+    );
+    // `.env.cs` holds the settings for Czech.
+    is_of_source && extension.len() < name.len() && !name.starts_with(b".")
 }
 
 /// The top of the work tree that holds the absolute path `start`, which need not exist.

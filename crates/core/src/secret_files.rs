@@ -221,7 +221,7 @@ mod tests {
     #[test]
     fn files_are_classified_by_name() {
         assert_all(
-            ".env app/.ENV.production .env-local prod.env /h/.ssh/id_ed25519 /h/.ssh/work /h/.aws/credentials \
+            ".env app/.ENV.production .env-local .env.cs prod.env /run/secrets/go /h/.ssh/id_ed25519 /h/.ssh/work /h/.aws/credentials \
              vault.env privkey.pem cert.p12 service-account-prod.json /h/.vault-token application_default_credentials.json \
              /run/secrets/db /run/secrets/db/password /var/run/secrets/kubernetes.io/serviceaccount/token \
              /h/.config/gcloud/legacy_credentials/me/adc.json",

@@ -313,10 +313,12 @@ fn every_package_of_a_monorepo_is_a_source() {
 #[test]
 fn the_env_file_of_every_part_is_read_when_the_parts_are_too_large_to_list() {
     let sandbox = Sandbox::with_repository();
-    let values = Vec::from_iter((0..40).map(|index| shapeless(&index.to_string())));
+    // Some 20 parts are listed, so whatever their order, both names are among the rest.
+    let values = Vec::from_iter((0..50).map(|index| shapeless(&index.to_string())));
     for (index, value) in values.iter().enumerate() {
+        let name = [".env", ".env.local"][index % 2];
         sandbox.write(
-            &format!("packages/p{index}/.env"),
+            &format!("packages/p{index}/{name}"),
             format!("DB_PASSWORD={value}"),
         );
         (0..50).for_each(|file| drop(sandbox.write(&format!("packages/p{index}/{file}.js"), "")));

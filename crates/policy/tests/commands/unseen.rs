@@ -72,3 +72,26 @@ fn a_guarded_file_is_seen_after_any_number_of_ordinary_ones() {
     hookward_base::platform::symlink("../CLAUDE.md", fixture.project.join("many/last.py")).unwrap();
     fixture.expect("sed -i s/a/b/ many/*.py", "deny [memory-write]");
 }
+
+#[test]
+fn every_folder_of_a_wide_level_is_looked_into() {
+    let fixture = Fixture::new();
+    let secret = format!(
+        "API_KEY={}\n",
+        fixture.env.var("API_KEY").unwrap().display()
+    );
+    (0..150).for_each(|number| fixture.write(&format!("wide/{number}/inner/a.txt"), ""));
+    fixture.expect("grep -r API_KEY wide; scp -r wide host:", "pass");
+    for file in (0..150)
+        .step_by(37)
+        .flat_map(|number| [".env", "inner/.env"].map(|name| format!("wide/{number}/{name}")))
+    {
+        fixture.write(&file, &secret);
+        fixture.expect("grep -r API_KEY wide", "deny [secret-exposure]");
+        fixture.expect(
+            "rm -rf wide",
+            &format!("ask [secret-loss] This removes {file}"),
+        );
+        fs::remove_file(fixture.project.join(file)).unwrap();
+    }
+}

@@ -37,8 +37,8 @@ impl Disk {
         listing
     }
 
-    /// The listings of the first of `folders`, until they have cost `entries` or more.
-    fn list_each(&mut self, folders: &[PathBuf], entries: usize) -> Vec<Listing> {
+    /// The listing of each of `folders`, or `None` once the others have cost `entries` or more.
+    fn list_each(&mut self, folders: &[PathBuf], entries: usize) -> Vec<Option<Listing>> {
         let (spent, entries_left) = (AtomicUsize::new(0), self.entries_left);
         let list = |folder: &PathBuf| {
             let so_far = Some(spent.load(Ordering::Relaxed)).filter(|so_far| *so_far < entries)?;
@@ -51,7 +51,7 @@ impl Disk {
             false => parallel::map(folders, list),
         };
         self.entries_left = entries_left.saturating_sub(spent.into_inner());
-        listings.into_iter().map_while(|listing| listing).collect()
+        listings
     }
 
     /// As [`Self::all_files_under`], but it gives up sooner.
@@ -82,9 +82,10 @@ impl Disk {
         let (mut path, mut is_cut_short) = (PathBuf::new(), false);
         while !level.is_empty() && !is_cut_short {
             let listings = self.list_each(&level, self.entries_left.saturating_sub(stop_at));
-            is_cut_short = listings.len() < level.len();
+            is_cut_short = listings.iter().any(Option::is_none);
             let mut below = Vec::new();
             for (folder, listing) in level.iter().zip(&listings) {
+                let Some(listing) = listing else { continue };
                 let subfolders =
                     Listing::names(&listing.folders).filter(|name| !is_generated(name));
                 below.extend(subfolders.map(|name| folder.join(name)));

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use hookward_base::config::{
     ConfigFile, ConfigProblem, FORMAT_VERSION, PROJECT_FILE, ProjectConfig,
 };
-use hookward_base::files::{link_target, write_atomic};
+use hookward_base::files::write_atomic;
+use hookward_base::paths::real_path;
 use hookward_base::text::{printable, printable_path};
 use hookward_core::{FINGERPRINT_DIGITS, redact};
 
@@ -44,9 +45,8 @@ pub fn record_allowance(
         path: path.clone(),
         source,
     };
-    // A clone could aim the link at any of the user's files.
-    if !hookward_base::paths::normalize(&link_target(&path).map_err(write_error)?).starts_with(root)
-    {
+    // A clone could aim a link, or a folder on its way, at any of the user's files.
+    if !real_path(&path).starts_with(real_path(root)) {
         return Err(AllowError::LinkedOut(path));
     }
     // The file is replaced by a rename, so the lock is on its folder.

@@ -211,3 +211,26 @@ fn the_version_1_fixtures_pass_every_check() {
     assert!(!config.user.secrets.rules.is_empty() && !config.project.secrets.rules.is_empty());
     assert_eq!(Policy::new(&config).check(), []);
 }
+
+#[test]
+fn an_allowance_is_written_through_no_link_that_leaves_the_project() {
+    use hookward_base::platform::symlink;
+
+    let (project, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let config = project.path().join(".hookward.toml");
+    symlink(outside.path(), project.path().join("folder")).unwrap();
+    for (target, is_written) in [
+        ("../a.toml", false),
+        ("folder/a.toml", false),
+        ("a.toml", true),
+    ] {
+        symlink(target, &config).unwrap();
+        let recorded = super::record_allowance(project.path(), &"0".repeat(16), None, || None);
+        assert_eq!(
+            (recorded.is_ok(), config.exists()),
+            (is_written, is_written),
+            "{target}"
+        );
+        std::fs::remove_file(&config).unwrap();
+    }
+}

@@ -202,3 +202,17 @@ fn a_decoded_finding_is_tagged_with_its_encoding() {
             .says(&format!("[decoded:{name} decode-depth:1]"));
     }
 }
+
+#[test]
+fn an_error_in_a_report_repeats_no_secret() {
+    let (sandbox, token) = (Sandbox::with_repository(), github_token("error"));
+    for format in ["sarif", "junit"] {
+        gitleaks(
+            &sandbox,
+            &format!("git --redact --log-opts {token} -r - -f {format}"),
+        )
+        .exits(1)
+        .says("`git log` failed")
+        .never_says(&token);
+    }
+}

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use hookward_base::formats::{csv, junit, sarif};
 use hookward_base::text::{inert, printable};
+use hookward_core::redact;
 use serde::Serialize;
 use serde_json::ser::PrettyFormatter;
 use serde_json::{Value, json};
@@ -59,7 +60,11 @@ pub(super) fn print(record: &Record, out: &mut dyn Write) -> io::Result<()> {
 
 pub(super) fn render(format: Format, findings: &Findings) -> serde_json::Result<String> {
     let records = &findings.records;
-    let errors: Vec<String> = findings.errors.iter().map(ToString::to_string).collect();
+    let errors: Vec<String> = findings
+        .errors
+        .iter()
+        .map(|error| redact(&error.to_string()))
+        .collect();
     match format {
         Format::Csv => Ok(to_csv(records)),
         Format::Junit => Ok(junit::document(

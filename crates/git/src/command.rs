@@ -141,6 +141,13 @@ impl Git {
     }
 }
 
+/// The first word that is none of git's own options, nor the setting after a `-c`.
+fn subcommand<S: AsRef<OsStr>>(args: &[S]) -> String {
+    let mut words = args.iter().map(|word| word.as_ref().to_string_lossy());
+    let found = words.find(|word| !word.starts_with('-') && !word.contains('='));
+    found.unwrap_or_default().into_owned()
+}
+
 /// The standard output of a finished git, or the reason it failed.
 pub fn checked<S: AsRef<OsStr>>(args: &[S], output: Output) -> Result<Vec<u8>, GitError> {
     if output.status.success() {
@@ -152,10 +159,7 @@ pub fn checked<S: AsRef<OsStr>>(args: &[S], output: Output) -> Result<Vec<u8>, G
         .find(|line| line.starts_with("fatal:"))
         .or(stderr.lines().next());
     Err(GitError::Failed {
-        command: args
-            .first()
-            .map(|first| first.as_ref().to_string_lossy().into_owned())
-            .unwrap_or_default(),
+        command: subcommand(args),
         status: output.status.code(),
         message: cause.map_or_else(
             || output.status.to_string(),

@@ -132,7 +132,10 @@ fn a_range_reports_only_what_it_brings_in() {
         "--history=a",
         "--history=",
     ] {
-        sandbox.hookward(&["scan", bad]).exits(2).says("error");
+        sandbox
+            .hookward(&["scan", bad])
+            .exits(2)
+            .says("`git rev-list` failed");
     }
     assert!(!sandbox.path("written").exists());
 }

@@ -175,19 +175,7 @@ impl Repository {
             revisions,
         ]
         .concat();
-        let listing = self
-            .git
-            .output_with_input(&args, input)
-            .map_err(|error| match error {
-                GitError::Failed {
-                    status, message, ..
-                } => GitError::Failed {
-                    command: "rev-list".into(),
-                    status,
-                    message,
-                },
-                other => other,
-            })?;
+        let listing = self.git.output_with_input(&args, input)?;
         let commit = |line: &[u8]| {
             let mut ids = line.split(|byte| *byte == b' ').map(parse_id);
             Ok(Commit {

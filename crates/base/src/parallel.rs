@@ -11,13 +11,32 @@ pub fn cores() -> usize {
         .min(MAX_THREADS)
 }
 
-/// Runs `work` on a thread for each core, but on no more threads than there are `jobs`.
-pub fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
-    let threads = cores().min(jobs);
+/// One thread's way to take the next item that no thread has taken, with its index.
+pub struct Turns<'a, 'n, T> {
+    items: &'a [T],
+    next: &'n AtomicUsize,
+}
+
+impl<'a, T> Iterator for Turns<'a, '_, T> {
+    type Item = (usize, &'a T);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let index = self.next.fetch_add(1, Ordering::Relaxed);
+        Some((index, self.items.get(index)?))
+    }
+}
+
+/// Runs `work` on a thread for each core, but on no more threads than there are `items`, and on at least one.
+pub fn share<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    work: impl Fn(Turns<'a, '_, T>) -> R + Sync,
+) -> Vec<R> {
+    let (threads, next) = (cores().min(items.len()), AtomicUsize::new(0));
+    let work = || work(Turns { items, next: &next });
     std::thread::scope(|scope| {
         // A thread that cannot be started only leaves more for the others.
         let helpers: Vec<_> = (1..threads)
-            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, &work).ok())
+            .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok())
             .collect();
         let mut results = vec![work()];
         for helper in helpers {
@@ -33,17 +52,10 @@ pub fn on_each_core<T: Send>(jobs: usize, work: impl Fn() -> T + Sync) -> Vec<T>
 
 /// What `work` gives for each of `items`, in their order.
 pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
-    let take_turns = || -> Vec<(usize, R)> {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes
-            .map_while(|index| Some((index, work(items.get(index)?))))
-            .collect()
-    };
-    let mut results: Vec<_> = on_each_core(items.len(), take_turns)
-        .into_iter()
-        .flatten()
-        .collect();
+    let parts = share(items, |turns| {
+        Vec::from_iter(turns.map(|(index, item)| (index, work(item))))
+    });
+    let mut results = Vec::from_iter(parts.into_iter().flatten());
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -3,10 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::patches::CommitDetails;
-use hookward_base::parallel::on_each_core;
+use hookward_base::parallel;
 use hookward_base::paths::normalize;
 use hookward_core::text_reader;
 use ignore::WalkBuilder;
@@ -52,17 +51,16 @@ impl Scan<'_> {
                 Err(error) => findings.errors.push(error.into()),
             }
         }
-        let next = AtomicUsize::new(0);
-        let work = || {
+        let parts = parallel::share(&files, |turns| {
             let mut part = Findings::default();
-            while let Some((path, is_symlink)) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
+            for (_, (path, is_symlink)) in turns {
                 if let Err(error) = self.add_file(path, *is_symlink, &mut part) {
                     part.add_error(path, error);
                 }
             }
             part
-        };
-        for part in on_each_core(files.len(), work) {
+        });
+        for part in parts {
             findings.absorb(part);
         }
         findings.records.sort_by(|left, right| {

@@ -1,8 +1,6 @@
 //! Picks the commits that are worth a patch. Making patches takes git far longer than reading the files takes us.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use hookward_base::parallel::on_each_core;
+use hookward_base::parallel;
 use hookward_core::{Origin, Scanner};
 use hookward_git::commits::{COMMITS_AT_A_TIME, Commit, FileChange, Id, Objects, Repository};
 
@@ -17,27 +15,26 @@ pub(super) struct Suspects {
 
 /// Keeps the order of `commits`.
 pub(super) fn among(commits: &[Commit], repository: &Repository) -> Suspects {
-    let next = AtomicUsize::new(0);
-    let parts = on_each_core(commits.len().div_ceil(COMMITS_AT_A_TIME), || {
+    let runs = Vec::from_iter(commits.chunks(COMMITS_AT_A_TIME));
+    let parts = parallel::share(&runs, |turns| {
         let mut reader = Reader {
             objects: repository.objects(),
             scanner: Scanner::builtin(),
             bytes_scanned: 0,
         };
-        let starts =
-            std::iter::repeat_with(|| next.fetch_add(COMMITS_AT_A_TIME, Ordering::Relaxed));
-        let indexes = starts
-            .flat_map(|start| start..start + COMMITS_AT_A_TIME)
-            .take_while(|index| *index < commits.len());
-        let suspects = Vec::from_iter(indexes.filter(|index| !reader.is_clean(&commits[*index])));
+        let suspects = Vec::from_iter(turns.map(|(index, run)| {
+            let suspects = run.iter().filter(|commit| !reader.is_clean(commit));
+            (index, Vec::from_iter(suspects.map(|commit| commit.id)))
+        }));
         (suspects, reader.bytes_scanned)
     });
-    let mut indexes = Vec::from_iter(parts.iter().flat_map(|(suspects, _)| suspects));
-    indexes.sort_unstable();
+    let mut by_run = Vec::from_iter(parts.iter().flat_map(|(suspects, _)| suspects));
+    by_run.sort_unstable_by_key(|(index, _)| index);
     Suspects {
-        commits: indexes
+        commits: by_run
             .into_iter()
-            .map(|index| commits[*index].id)
+            .flat_map(|(_, ids)| ids)
+            .copied()
             .collect(),
         bytes_scanned: parts.iter().map(|(_, bytes)| bytes).sum(),
     }

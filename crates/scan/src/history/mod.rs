@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_base::parallel::on_each_core;
+use hookward_base::parallel;
 use hookward_base::paths::relative_to;
 use hookward_base::{Config, Environment};
 use hookward_core::Reach;
@@ -107,15 +107,15 @@ fn introductions(
     selection: &Selection,
     progress: Progress,
 ) -> (Vec<Introduced>, Report) {
-    let (commits, next, done) = (&selection.commits, AtomicUsize::new(0), AtomicUsize::new(0));
+    let (commits, done) = (&selection.commits, AtomicUsize::new(0));
     let runs: Vec<_> = commits
         .chunks(COMMITS_AT_A_TIME)
         .zip((0..=commits.len()).rev().step_by(COMMITS_AT_A_TIME))
         .collect();
     let tick = || progress(done.fetch_add(1, Ordering::Relaxed), commits.len());
-    let mut results = on_each_core(runs.len(), || {
+    let mut results = parallel::share(&runs, |turns| {
         let mut worker = Worker::new(shared);
-        while let Some((run, highest)) = runs.get(next.fetch_add(1, Ordering::Relaxed)) {
+        for (_, (run, highest)) in turns {
             worker.scan_commits(run, *highest, &tick);
         }
         worker.finish()

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use hookward_agents::places::records::Holds;
 use hookward_agents::places::transcript::{self, CALL_SIGN, Route};
@@ -124,10 +124,10 @@ pub(super) fn in_records(
         parts.extend(starts.map(|start| (index, start..record.size.min(start + step))));
     }
     let total: u64 = parts.iter().map(|(_, bytes)| bytes.end - bytes.start).sum();
-    let (next, done) = (AtomicUsize::new(0), AtomicU64::new(0));
-    let work = || {
+    let done = AtomicU64::new(0);
+    let results = parallel::share(&parts, |turns| {
         let (mut searcher, mut unreadable) = (Searcher::new(inventory, projects), Vec::new());
-        while let Some((index, bytes)) = parts.get(next.fetch_add(1, Ordering::Relaxed)) {
+        for (_, (index, bytes)) in turns {
             // The client deletes old records as it starts.
             if let Err(error) = searcher.search(*index, bytes.clone())
                 && !is_absent(&error)
@@ -141,9 +141,9 @@ pub(super) fn in_records(
             );
         }
         (searcher.found, unreadable)
-    };
+    });
     let (mut all, mut all_unreadable) = (ByValue::new(), Vec::new());
-    for (found, unreadable) in parallel::on_each_core(parts.len(), work) {
+    for (found, unreadable) in results {
         found
             .into_values()
             .for_each(|sightings| add(&mut all, sightings));

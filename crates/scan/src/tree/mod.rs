@@ -7,9 +7,8 @@ mod walk;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hookward_base::parallel::on_each_core;
+use hookward_base::parallel;
 use hookward_base::{Config, Environment};
 use hookward_core::{Binary, Buffer, Origin, Passed, Source};
 use hookward_git::Git;
@@ -54,15 +53,10 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
         .collect();
     let policies: Vec<Policy> = configs.iter().map(Policy::new).collect();
 
-    let next = AtomicUsize::new(0);
-    let work = || {
+    let parts = parallel::share(&targets.files, |turns| {
         let (mut report, mut buffer, mut names) =
             (Report::default(), Buffer::default(), FileNames::default());
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some((folder, name)) = targets.files.get(index) else {
-                return report;
-            };
+        for (index, (folder, name)) in turns {
             (options.progress)(index, targets.files.len());
             let folder = &targets.folders[*folder];
             names.set(&targets.projects[folder.project], folder, name);
@@ -79,10 +73,9 @@ pub fn scan_paths(env: &Environment, paths: &[PathBuf], options: &TreeOptions) -
                 });
             }
         }
-    };
-    on_each_core(targets.files.len(), work)
-        .into_iter()
-        .for_each(|part| report.absorb(part));
+        report
+    });
+    parts.into_iter().for_each(|part| report.absorb(part));
     for policy in &policies {
         report.problems.extend(policy.all_problems());
         report.add_problems(policy);

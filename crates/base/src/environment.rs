@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 #[derive(Debug, thiserror::Error)]
 #[error("HOME is not set to an absolute path, so the user's folders cannot be found")]
@@ -73,6 +73,13 @@ impl Environment {
 
     pub fn now(&self) -> SystemTime {
         self.now
+    }
+
+    /// Zero if the clock is set to before then.
+    pub fn since_1970(&self) -> Duration {
+        self.now
+            .duration_since(SystemTime::UNIX_EPOCH)
+            .unwrap_or_default()
     }
 
     pub fn home(&self) -> Result<&Path, NoHome> {

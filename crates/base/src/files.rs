@@ -52,6 +52,14 @@ pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
+/// Removes a file. That there is none is no error.
+pub fn remove_if_present(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if is_absent(&error) => Ok(()),
+        result => result,
+    }
+}
+
 /// Where a write to `path` would land: the end of its chain of links, which need not exist.
 pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     let mut current = path.to_owned();

@@ -1,13 +1,13 @@
 //! The pause that `hookward pause` sets: a record of when the guards come back by themselves.
 
+use std::io;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
-use std::{fs, io};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
-use crate::files::{create_private_dir, is_absent, read_regular, write_atomic};
+use crate::files::{create_private_dir, read_regular, remove_if_present, write_atomic};
 
 pub const LONGEST: Duration = Duration::from_secs(8 * 60 * 60);
 const FORMAT_VERSION: u32 = 1;
@@ -28,7 +28,7 @@ pub fn remaining(env: &Environment) -> Option<Duration> {
     }
     let content = read_regular(&file(env).ok()?, MAX_FILE_BYTES).ok()?;
     let record: Record = serde_json::from_slice(&content).ok()?;
-    let left = Duration::from_secs(record.until).checked_sub(since_1970(env))?;
+    let left = Duration::from_secs(record.until).checked_sub(env.since_1970())?;
     (record.version == FORMAT_VERSION && left <= LONGEST).then_some(left)
 }
 
@@ -37,16 +37,13 @@ pub fn start(env: &Environment, length: Duration) -> io::Result<()> {
     path.parent().map(create_private_dir).transpose()?;
     let record = Record {
         version: FORMAT_VERSION,
-        until: (since_1970(env) + length).as_secs(),
+        until: (env.since_1970() + length).as_secs(),
     };
     write_atomic(&path, &serde_json::to_vec(&record)?, 0o600)
 }
 
 pub fn end(env: &Environment) -> io::Result<()> {
-    match fs::remove_file(file(env)?) {
-        Err(error) if is_absent(&error) => Ok(()),
-        result => result,
-    }
+    remove_if_present(&file(env)?)
 }
 
 /// "10 minutes", rounded up.
@@ -59,12 +56,6 @@ fn file(env: &Environment) -> io::Result<PathBuf> {
         .state_dir()
         .map_err(io::Error::other)?
         .join("pause.json"))
-}
-
-fn since_1970(env: &Environment) -> Duration {
-    env.now()
-        .duration_since(SystemTime::UNIX_EPOCH)
-        .unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -135,10 +135,7 @@ fn verdicts_in(text: &[u8], origin: Origin, depth: usize) -> (Vec<Range<usize>>,
         }
     }
     if !layer.text.is_empty() {
-        let in_text = |range: &Range<usize>| {
-            let range = layer.source_of(range);
-            range.start.min(text.len() - 1)..range.end.min(text.len())
-        };
+        let in_text = |range: &Range<usize>| layer.source_of(range, text);
         let (found_below, passes_below) = verdicts_in(&layer.text, origin, depth - 1);
         found.extend(found_below.iter().map(in_text));
         passes.extend(

@@ -214,9 +214,8 @@ impl Scanner {
         );
         if !decoded.text.is_empty() {
             for finding in self.scan_layer(&decoded.text, source, plan, depth - 1) {
-                let range = decoded.source_of(&finding.range);
                 findings.push(Finding {
-                    range: range.start.min(text.len() - 1)..range.end.min(text.len()),
+                    range: decoded.source_of(&finding.range, text),
                     ..finding
                 });
             }

@@ -189,7 +189,7 @@ impl ConfigFile {
 
 /// A parser's message without what could be a secret: the string that a type error quotes, and any word as
 /// long as a token, such as one pasted where a key belongs.
-pub fn without_values(message: &str) -> String {
+fn without_values(message: &str) -> String {
     const SHORTEST_TOKEN: usize = 20;
     let quoted = message
         .split_once("string \"")
@@ -239,6 +239,15 @@ impl Config {
                 project.secrets.rules.len()
             });
         config
+    }
+
+    /// The entries of `secrets.files`, the user's and then the project's.
+    pub fn secret_files(&self) -> impl Iterator<Item = &String> {
+        self.user
+            .secrets
+            .files
+            .iter()
+            .chain(&self.project.secrets.files)
     }
 
     fn load<T: DeserializeOwned + Default>(

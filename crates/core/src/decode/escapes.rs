@@ -132,6 +132,6 @@ mod tests {
         let mut decoded = Decoded::default();
         decode(text, &Vec::from_iter(0..text.len()), &mut decoded);
         assert_eq!(decoded.text, b"\n;\nx=a/b! c\n\n;\n\"q\"");
-        assert_eq!(&text[decoded.source_of(&(5..9))], b"a%2Fb\\u0021");
+        assert_eq!(&text[decoded.source_of(&(5..9), text)], b"a%2Fb\\u0021");
     }
 }

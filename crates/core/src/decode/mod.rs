@@ -39,8 +39,8 @@ impl Decoded {
         });
     }
 
-    /// The range of the original text that encodes `range`.
-    pub fn source_of(&self, range: &Range<usize>) -> Range<usize> {
+    /// The part of `original`, the text that was decoded, that encodes `range`.
+    pub fn source_of(&self, range: &Range<usize>, original: &[u8]) -> Range<usize> {
         let anchor_of = |position: usize| {
             let index = self
                 .anchors
@@ -71,6 +71,6 @@ impl Decoded {
                     }
             }
         };
-        start..end.max(start + 1)
+        start.min(original.len() - 1)..end.max(start + 1).min(original.len())
     }
 }

@@ -105,12 +105,7 @@ impl OwnValues {
                 .map(|content| decode(&content).into_owned())
         };
         let mut files = sources::files(&config.root, reach, env.home().ok());
-        let listed = config
-            .user
-            .secrets
-            .files
-            .iter()
-            .chain(&config.project.secrets.files);
+        let listed = config.secret_files();
         files.extend(listed.map(|path| env.resolve(Path::new(path), &config.root)));
         for file in files {
             if let Some(text) = read(&file) {

@@ -152,8 +152,7 @@ impl Detector {
             return found;
         };
         for (range, mut leak) in self.by_own_rules(&Text::new(&decoded.text), source, depth + 1) {
-            let range = decoded.source_of(&range);
-            let range = range.start.min(text.bytes.len() - 1)..range.end.min(text.bytes.len());
+            let range = decoded.source_of(&range, text.bytes);
             // What stands beside an escape is in the decoded layer as well.
             if !text.bytes[range.clone()].holds(&leak.matched) {
                 let tag = format!("decoded:{}", encoding_name(&text.bytes[range.clone()]));

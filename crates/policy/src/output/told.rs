@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::time::SystemTime;
 
 use hookward_base::Environment;
 use hookward_base::digest::sha256_hex;
@@ -30,12 +29,7 @@ pub(super) fn only_news(
         return findings.to_vec();
     }
     // A subagent's conversation has no name, so the hour stands in for one.
-    let hour = env
-        .now()
-        .duration_since(SystemTime::UNIX_EPOCH)
-        .unwrap_or_default()
-        .as_secs()
-        / SECONDS_PER_HOUR;
+    let hour = env.since_1970().as_secs() / SECONDS_PER_HOUR;
     let salt = conversation.map_or_else(|| hour.to_string(), str::to_owned);
     let prefix = sha256_hex(salt.as_bytes(), CONVERSATION_DIGITS);
     let (mut file, before) =

@@ -195,13 +195,7 @@ impl<'a> Policy<'a> {
 
     /// Whether `secrets.files` names `path`, which is relative to the project, or a folder above it.
     pub(crate) fn lists_as_secret(&self, path: &Path) -> bool {
-        let patterns = self
-            .config
-            .user
-            .secrets
-            .files
-            .iter()
-            .chain(&self.config.project.secrets.files);
+        let patterns = self.config.secret_files();
         let matchers = self.secret_files.get_or_init(|| {
             patterns
                 .filter_map(|pattern| Some(glob(pattern).ok()?.compile_matcher()))

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use hookward_agents::places::records::Holds;
 use hookward_base::Environment;
-use hookward_base::files::{create_private_dir, is_absent, read_regular, write_atomic};
+use hookward_base::files::{create_private_dir, read_regular, remove_if_present, write_atomic};
 use hookward_core::Confidence;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -44,11 +44,7 @@ pub fn count_new(env: &Environment) -> io::Result<usize> {
     let found = super::find_in(inventory, env, &|_, _| {});
     // What could not be read is tried again next time.
     if found.unreadable.is_empty() {
-        let last_run = env
-            .now()
-            .duration_since(SystemTime::UNIX_EPOCH)
-            .unwrap_or_default()
-            .as_millis() as u64;
+        let last_run = env.since_1970().as_millis() as u64;
         create_private_dir(&env.state_dir().map_err(io::Error::other)?)?;
         write_atomic(
             &path,
@@ -68,13 +64,7 @@ pub fn count_new(env: &Environment) -> io::Result<usize> {
 }
 
 pub fn forget(env: &Environment) -> io::Result<()> {
-    std::fs::remove_file(state_file(env)?).or_else(|error| {
-        if is_absent(&error) {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    remove_if_present(&state_file(env)?)
 }
 
 fn state_file(env: &Environment) -> io::Result<PathBuf> {

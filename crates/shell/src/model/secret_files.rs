@@ -68,17 +68,8 @@ impl Context<'_> {
         is_other_kind || self.is_listed_or_linked(path)
     }
 
-    fn listed_patterns(&self) -> impl Iterator<Item = &String> {
-        self.config
-            .user
-            .secrets
-            .files
-            .iter()
-            .chain(&self.config.project.secrets.files)
-    }
-
     pub(crate) fn has_listed_files(&self) -> bool {
-        self.listed_patterns().next().is_some()
+        self.config.secret_files().next().is_some()
     }
 
     pub(super) fn is_listed_or_linked(&self, path: &Path) -> bool {
@@ -96,7 +87,8 @@ impl Context<'_> {
         };
         let (root, top) = (self.config.root.as_path(), Path::new("/"));
         let mut patterns = self
-            .listed_patterns()
+            .config
+            .secret_files()
             .flat_map(|pattern| wildcard::expand_braces(&pattern.to_lowercase()));
         patterns.any(|pattern| match pattern.trim_end_matches('/') {
             "" => false,

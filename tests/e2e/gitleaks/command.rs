@@ -1,6 +1,6 @@
 //! `hookward gitleaks` where there is nothing to compare with, or where it differs on purpose.
 
-use crate::history::commit;
+use crate::history::{commit, long_history};
 use crate::support::fake::{alphanumeric, github_token};
 use crate::support::{Ran, Sandbox, binary};
 
@@ -215,4 +215,16 @@ fn an_error_in_a_report_repeats_no_secret() {
         .says("`git log` failed")
         .never_says(&token);
     }
+}
+
+#[test]
+fn patching_only_suspect_commits_finds_what_patching_all_does() {
+    let sandbox = long_history(&[1, 72, 73, 136, 137, 200]);
+    let report = |options: &str| {
+        let ran = gitleaks(&sandbox, &format!("git --redact -f json -r -{options}"));
+        ran.says("200 commits scanned")
+            .says("leaks found: 6")
+            .json()
+    };
+    assert_eq!(report(""), report(" --log-opts=--all"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::commit;
+use super::{commit, long_history};
 use crate::support::fake::github_token;
 use crate::support::{Ran, Sandbox, binary, tools};
 
@@ -169,6 +169,36 @@ fn a_long_history_gives_the_oldest_commit_whatever_the_threads_do() {
     sandbox
         .hookward(&["scan", "--history"])
         .says("700 commits with 700 file versions");
+}
+
+#[test]
+fn long_chains_of_either_kind_of_delta_are_rebuilt() {
+    let leaking = [1, 64, 65, 137, 200];
+    let sandbox = long_history(&leaking);
+    for by_offset in [true, false] {
+        let setting = format!("repack.useDeltaBaseOffset={by_offset}");
+        sandbox
+            .git(&[
+                "-c",
+                &setting,
+                "repack",
+                "-adfq",
+                "--depth=200",
+                "--threads=1",
+            ])
+            .success();
+        let statistics = "git verify-pack --stat-only .git/objects/pack/*.idx";
+        Ran::of(sandbox.command("sh").args(["-c", statistics]), "").says("chain length = 20:");
+
+        let found = findings(&sandbox, &[]);
+        assert_eq!(found.len(), leaking.len());
+        for (finding, number) in found.iter().zip(leaking) {
+            assert!(
+                finding["line"] == number && finding["author"] == format!("A{number}"),
+                "{finding}"
+            );
+        }
+    }
 }
 
 #[test]

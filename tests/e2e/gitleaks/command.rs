@@ -220,11 +220,12 @@ fn an_error_in_a_report_repeats_no_secret() {
 #[test]
 fn patching_only_suspect_commits_finds_what_patching_all_does() {
     let sandbox = long_history(&[1, 72, 73, 136, 137, 200]);
-    let report = |options: &str| {
-        let ran = gitleaks(&sandbox, &format!("git --redact -f json -r -{options}"));
-        ran.says("200 commits scanned")
-            .says("leaks found: 6")
-            .json()
-    };
-    assert_eq!(report(""), report(" --log-opts=--all"));
+    let report = |options: &str| gitleaks(&sandbox, &format!("git --redact -f json -r -{options}"));
+    let of_suspects = report("")
+        .says("200 commits scanned")
+        .says("leaks found: 6");
+    assert_eq!(of_suspects.json(), report(" --log-opts=--all").json());
+
+    sandbox.git(&["replace", "--graft", "main~100"]).success();
+    assert_eq!(report("").json(), report(" --log-opts=--all").json());
 }

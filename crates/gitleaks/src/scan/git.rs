@@ -10,7 +10,7 @@ use super::patches::{Addition, CommitDetails, Patches};
 use hookward_base::parallel;
 use hookward_core::text_reader;
 use hookward_git::commits::Repository;
-use hookward_git::{BlobReader, Git, GitError};
+use hookward_git::{BlobReader, Git};
 
 use super::files::each_chunk;
 use super::{Findings, Place, Record, Scan, suspects};
@@ -22,17 +22,11 @@ const MAX_COMMITS_IN_A_COMMAND: usize = 512;
 impl Scan<'_> {
     pub(super) fn history(&self, log_options: &str, platform: Option<&str>) -> Findings {
         let options: Vec<&str> = log_options.split_whitespace().collect();
-        // A rule of the user's may match an added line and not the file that holds it, as `^` does.
-        let has_own_rules = self.detector.own_rules().next().is_some();
-        let mut findings = if !options.is_empty() {
-            self.patches(&Patches::Log(&options))
-        } else if has_own_rules {
-            self.patches(&Patches::Log(&["--full-history", "--all"]))
+        let mut findings = if options.is_empty() {
+            self.suspect_commits()
+                .unwrap_or_else(|| self.patches(&Patches::Log(&["--full-history", "--all"])))
         } else {
-            self.suspect_commits().unwrap_or_else(|error| Findings {
-                errors: vec![error.into()],
-                ..Findings::default()
-            })
+            self.patches(&Patches::Log(&options))
         };
         if let Some(site) = findings
             .records
@@ -48,9 +42,18 @@ impl Scan<'_> {
     }
 
     /// The whole history, with patches of only those commits in which the built-in rules may find something.
-    fn suspect_commits(&self) -> Result<Findings, GitError> {
-        let repository = Repository::open(self.git())?;
-        let commits = repository.all_commits()?;
+    /// `None` where that would not do, or the commits cannot be listed: `git log` then gets as far as it can.
+    fn suspect_commits(&self) -> Option<Findings> {
+        // A rule of the user's may match an added line and not the file that holds it, as `^` does.
+        if self.detector.own_rules().next().is_some() {
+            return None;
+        }
+        // `git log` follows replacement refs, and so shows other changes than the stored ones that we read.
+        if !self.git().output(&["replace", "--list"]).ok()?.is_empty() {
+            return None;
+        }
+        let repository = Repository::open(self.git()).ok()?;
+        let commits = repository.all_commits().ok()?;
         let suspects = suspects::among(&commits, &repository);
         let ids = Vec::from_iter(suspects.commits.iter().map(ToString::to_string));
         let share = ids.len().div_ceil(parallel::cores());
@@ -66,7 +69,7 @@ impl Scan<'_> {
             ..Findings::default()
         };
         parts.into_iter().for_each(|part| findings.absorb(part));
-        Ok(findings)
+        Some(findings)
     }
 
     pub(super) fn uncommitted(&self, patches: Patches) -> Findings {

@@ -24,9 +24,11 @@ pub fn check(input: &[u8]) {
     rows.push(["shop", "ann", &OWN_VALUE].join(divider));
     let sheet = rows.join(line_end) + line_end;
     let findings = scanner.scan(sheet.as_bytes(), Origin::file(Path::new("a.csv")));
-    let is_password = |value: &[u8]| value == OWN_VALUE.as_bytes();
+    let last_byte = sheet.len() - line_end.len() - 1;
     assert!(
-        findings.iter().any(|finding| is_password(finding.value())),
+        findings
+            .iter()
+            .any(|finding| finding.range.contains(&last_byte)),
         "earlier rows hid the password in {sheet:?}"
     );
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use hookward_base::files::{create_private_dir, is_absent, open_record, read_regular};
 use hookward_base::paths::project_root;
@@ -90,11 +90,7 @@ pub fn record(env: &Environment, folder: &Path, hook: &str, decision: Decision, 
     {
         return;
     }
-    let time = env
-        .now()
-        .duration_since(SystemTime::UNIX_EPOCH)
-        .unwrap_or_default()
-        .as_secs();
+    let time = env.since_1970().as_secs();
     let project = redact(&root.to_string_lossy());
     let mut lines = String::new();
     let distinct = Vec::from_iter(BTreeSet::from_iter(causes));

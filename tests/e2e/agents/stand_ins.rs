@@ -138,6 +138,7 @@ fn under_cursor_a_search_of_a_folder_is_denied_if_it_would_print_a_secret() {
         ("rg -t rust held", "in lib/deep/main.rs"),
         ("rg held -g '**/deep/*.rs'", "in lib/deep/main.rs"),
         ("rg key -g 'src/**/*.py'", shown),
+        ("rg key -g 'src/**' src", shown),
         ("ls | rg -e key src", shown),
         ("git grep --max-depth 1 key", shown),
         ("rg -t python held", ""),

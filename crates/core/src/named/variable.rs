@@ -53,7 +53,12 @@ mod tests {
             "STRIPE_KEY",
             "AZURE_DEVOPS_PAT",
             "MYSQL_PWD",
+            "API Key",
+            "secret value",
+            "Key Content",
+            "пароль",
         ] {
+            assert!(mentions_secret(name), "{name}");
             assert!(is_secret_name(name), "{name}");
         }
         for name in ["PATH", "PWD", "PUBLIC_KEY", "key", "BASE_API", "TOKEN_USER"] {

@@ -21,6 +21,7 @@ const MAX_SEARCHED_BYTES: usize = 128 << 20;
 pub struct FolderSearch {
     matcher: Matcher,
     folders: Vec<PathBuf>,
+    cwd: PathBuf,
     scope: Scope,
 }
 
@@ -74,6 +75,7 @@ impl FolderSearch {
         Some(Self {
             matcher,
             folders,
+            cwd: cwd.to_owned(),
             scope,
         })
     }
@@ -82,7 +84,7 @@ impl FolderSearch {
     pub fn hits(&self) -> impl Iterator<Item = Hit> {
         let (mut disk, mut bytes_read) = (Disk::default(), 0);
         let files = self.folders.iter().flat_map(move |folder| {
-            disk.all_files_under(folder, |file| self.scope.covers(folder, file))
+            disk.all_files_under(folder, |file| self.scope.covers(folder, &self.cwd, file))
         });
         files
             .filter_map(|file| Some((read_regular(&file, MAX_FILE_BYTES).ok()?, file)))

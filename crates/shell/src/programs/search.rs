@@ -33,8 +33,11 @@ fn list_files(shell: &mut Shell, roots: &[&str], scope: &Scope) -> String {
         return value::unknown();
     }
     let roots = if roots.is_empty() { &["."] } else { roots };
-    let sweep =
-        |root: &&str| shell.sweep(root, |file| scope.covers(Path::new(root), Path::new(file)));
+    let sweep = |root: &&str| {
+        shell.sweep(root, |file| {
+            scope.covers(Path::new(root), Path::new("."), Path::new(file))
+        })
+    };
     roots
         .iter()
         .flat_map(sweep)
@@ -71,9 +74,9 @@ fn search(shell: &mut Shell, request: &Request) -> String {
                     shell.context.has_secret_name(file)
                         || (lists_files && is_instruction_name(file))
                 };
-                let files = shell
-                    .disk
-                    .files_under(&root, |file| matters(file) && scope.covers(&root, file));
+                let files = shell.disk.files_under(&root, |file| {
+                    matters(file) && scope.covers(&root, &shell.scope.cwd, file)
+                });
                 let (secret, instructions): (Vec<_>, Vec<_>) = files
                     .into_iter()
                     .partition(|file| shell.context.has_secret_name(file));

@@ -194,23 +194,26 @@ impl Scope {
     }
 
     /// What git ignores is left to the caller, since asking starts git.
-    pub(super) fn covers(&self, root: &Path, file: &Path) -> bool {
+    pub(super) fn covers(&self, root: &Path, cwd: &Path, file: &Path) -> bool {
         let relative = file.strip_prefix(root).unwrap_or(file).to_string_lossy();
         let steps: Vec<&str> = relative.split('/').collect();
+        // A glob with folders in it starts at the working directory, whichever folder is searched.
+        let from_cwd = file.strip_prefix(cwd).unwrap_or(file).to_string_lossy();
+        let steps_from_cwd: Vec<&str> = from_cwd.split('/').collect();
         let is_hidden = steps.iter().any(|name| name.starts_with('.'));
         let is_excluded = |glob: &String| match is_path(glob) {
-            true => wildcard::matches_start(glob, &steps),
+            true => wildcard::matches_start(glob, &steps_from_cwd),
             false => steps
                 .iter()
                 .any(|name| wildcard::matches(glob.trim_end_matches('/'), name)),
         };
         let is_included = |glob: &String| {
             let is_named = match is_path(glob) {
-                true => wildcard::matches_start(glob, &steps),
+                true => wildcard::matches_start(glob, &steps_from_cwd),
                 false => wildcard::matches(glob, base_name(&relative)),
             };
             // In one of git's pathspecs, a single `*` spans folders too.
-            is_named || wildcard::matches(glob, &relative)
+            is_named || wildcard::matches(glob, &from_cwd)
         };
         let is_skipped = (self.skips_hidden && is_hidden) || self.excludes.iter().any(is_excluded);
         !is_skipped && (self.includes.is_empty() || self.includes.iter().any(is_included))

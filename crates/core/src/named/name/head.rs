@@ -88,5 +88,5 @@ impl Head {
 
 /// Whether a name is a phrase of the vocabulary, which is looked up whole: "Key Content", "пароль".
 pub(super) fn is_label(name: &[u8]) -> bool {
-    !name.is_ascii() || name.contains(&b' ')
+    (!name.is_ascii() || name.contains(&b' ')) && List::PasswordLabel.has(name)
 }

@@ -29,7 +29,7 @@ pub(super) fn read(site: &Site) -> Option<Literal> {
 
 /// The string in `$1 = 0x4006f4 "..."`, or in lldb's `(char *) $0 = "..."`.
 fn debuggers_answer(text: &[u8], line: Range<usize>) -> Option<Literal> {
-    let find = |byte, from| Some(from + memchr::memchr(byte, &text[from..line.end])?);
+    let find = |byte, from| Some(from + memchr::memchr(byte, text.get(from..line.end)?)?);
     let digits = find(b'$', line.start)? + 1;
     let end = text.skip(digits, 6, |byte| byte.is_ascii_digit());
     let is_answer = end > digits && text.tail(end).starts_with(b" = ");
@@ -41,4 +41,17 @@ fn number_end(text: &[u8], line: Range<usize>) -> Option<usize> {
     let start = text.trimmed(line).start;
     let end = text.skip(start, 6, |byte| byte.is_ascii_digit());
     (end > start && text.tail(end).starts_with(b") ")).then_some(end)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Scanner;
+
+    #[test]
+    fn an_answer_that_straddles_the_end_of_the_longest_line_is_passed() {
+        for padding in 8180..8200 {
+            let text = format!("db_password\n{}$123456 = \"x\"\n", "-".repeat(padding));
+            assert_eq!(Scanner::scan_builtin(text.as_bytes()), []);
+        }
+    }
 }

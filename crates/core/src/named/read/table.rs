@@ -174,7 +174,7 @@ impl Column {
             if content.is_empty() && is_sheet {
                 continue;
             }
-            let is_border = is_rule(content);
+            let is_border = !is_sheet && is_rule(content);
             // In Markdown, a second rule belongs to another table, whose headings are read in their turn.
             let is_next_table = is_border && !is_first && content.contains(&b'|');
             let has_shape = match self.divider {

@@ -23,7 +23,8 @@ pub fn normalize(path: &Path) -> PathBuf {
 pub fn real_path(path: &Path) -> PathBuf {
     let target = crate::files::link_target(path).unwrap_or_else(|_| path.to_owned());
     let resolve_from = |above: &Path| {
-        let rest = target.strip_prefix(above).ok()?;
+        // This is one question, where resolving asks one for each step before it fails.
+        let rest = target.strip_prefix(above).ok().filter(|_| above.exists())?;
         Some(above.canonicalize().ok()?.join(rest))
     };
     let resolved = target.ancestors().find_map(resolve_from);

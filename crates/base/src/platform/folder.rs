@@ -3,10 +3,11 @@
 use std::ffi::OsStr;
 use std::fs::FileType;
 use std::io;
-use std::os::fd::OwnedFd;
-use std::path::Path;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
-use rustix::fs::{Access, AtFlags, Mode, OFlags};
+use rustix::fs::{Access, AtFlags, CWD, Mode, OFlags};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -26,30 +27,70 @@ impl From<FileType> for Kind {
     }
 }
 
-/// A folder to ask many questions about. The system then walks its path once, and not for each of them.
-pub struct Opened(OwnedFd);
+/// A folder with many questions to come about what is below it. The system then walks its path once, not for each.
+///
+/// Paths are given whole, and may lie anywhere.
+#[derive(Default)]
+pub struct Base(Option<(PathBuf, OwnedFd)>);
 
-impl Opened {
-    pub fn at(folder: &Path) -> io::Result<Self> {
-        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-        Ok(Self(rustix::fs::open(folder, flags, Mode::empty())?))
+impl Base {
+    pub fn at(folder: &Path) -> Self {
+        let opened = open_folder(CWD, folder).ok();
+        Self(opened.map(|descriptor| (folder.to_owned(), descriptor)))
     }
 
-    pub fn has(&self, relative: &Path) -> bool {
-        rustix::fs::accessat(&self.0, relative, Access::EXISTS, AtFlags::empty()).is_ok()
+    pub fn exists(&self, path: &Path) -> bool {
+        let (start, rest) = self.split(path);
+        rustix::fs::accessat(start, rest, Access::EXISTS, AtFlags::empty()).is_ok()
+    }
+
+    /// As [`list`].
+    pub fn list(&self, folder: &Path, visit: impl FnMut(&OsStr, Kind) -> bool) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        return list_directly(self, folder, visit);
+        #[cfg(not(target_os = "linux"))]
+        return list_portably(folder, visit);
+    }
+
+    /// Where the system is to start, and the path from there.
+    fn split<'a>(&'a self, path: &'a Path) -> (BorrowedFd<'a>, &'a Path) {
+        let below = self.0.as_ref().and_then(|(folder, descriptor)| {
+            match path
+                .as_os_str()
+                .as_bytes()
+                .strip_prefix(folder.as_os_str().as_bytes())?
+            {
+                [b'/', rest @ ..] if rest.first().is_some_and(|first| *first != b'/') => {
+                    Some((descriptor.as_fd(), Path::new(OsStr::from_bytes(rest))))
+                }
+                _ => None,
+            }
+        });
+        below.unwrap_or((CWD, path))
     }
 }
 
+fn open_folder(start: BorrowedFd, path: &Path) -> io::Result<OwnedFd> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    Ok(rustix::fs::openat(start, path, flags, Mode::empty())?)
+}
+
 /// Calls `visit` with each entry until it returns false.
-///
+pub fn list(folder: &Path, visit: impl FnMut(&OsStr, Kind) -> bool) -> io::Result<()> {
+    Base::default().list(folder, visit)
+}
+
 /// `read_dir` allocates 32 KiB and makes a `stat` call for each folder, and allocates twice for each entry.
 #[cfg(target_os = "linux")]
-pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, Kind) -> bool) -> io::Result<()> {
-    use std::os::unix::ffi::OsStrExt;
-
+fn list_directly(
+    base: &Base,
+    folder: &Path,
+    mut visit: impl FnMut(&OsStr, Kind) -> bool,
+) -> io::Result<()> {
     use rustix::fs::{FileType, RawDir};
 
-    let Opened(descriptor) = Opened::at(folder)?;
+    let (start, rest) = base.split(folder);
+    let descriptor = open_folder(start, rest)?;
     let mut buffer = [std::mem::MaybeUninit::uninit(); 4096];
     let mut entries = RawDir::new(descriptor, &mut buffer);
     while let Some(entry) = entries.next().transpose()? {
@@ -66,11 +107,6 @@ pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, Kind) -> bool) -> io::R
         }
     }
     Ok(())
-}
-
-#[cfg(not(target_os = "linux"))]
-pub fn list(folder: &Path, visit: impl FnMut(&OsStr, Kind) -> bool) -> io::Result<()> {
-    list_portably(folder, visit)
 }
 
 #[cfg(any(test, not(target_os = "linux")))]
@@ -91,6 +127,27 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn a_base_answers_for_paths_below_it_beside_it_and_for_itself() {
+        let top = tempfile::tempdir().unwrap();
+        let path = |name: &str| top.path().join(name);
+        for folder in ["app/inner", "app2/other"] {
+            fs::create_dir_all(path(folder)).unwrap();
+        }
+        let base = Base::at(&path("app"));
+        for name in [
+            "app",
+            "app/",
+            "app/inner",
+            "app//inner",
+            "app2/other",
+            "app/other",
+            "app2/inner",
+        ] {
+            assert_eq!(base.exists(&path(name)), path(name).exists(), "{name}");
+        }
+    }
 
     #[test]
     fn a_folder_larger_than_the_buffer_is_listed_whole_and_a_link_is_no_folder() {

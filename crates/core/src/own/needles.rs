@@ -10,7 +10,7 @@ use crate::grams::{GRAM, filter_slot};
 const STRIDE: usize = 8;
 /// Any stretch of this length covers a whole sample.
 pub(super) const MIN_NEEDLE: usize = STRIDE + GRAM - 1;
-const FILTER_BITS_LOG2: u32 = 14;
+const FILTER_BITS_LOG2: u32 = 16;
 
 pub(super) struct Needle {
     pub(super) bytes: Vec<u8>,

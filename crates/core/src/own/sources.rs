@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use hookward_base::files::read_regular;
 use hookward_base::paths::{is_repository_root, normalize};
-use hookward_base::platform::folder::{self, Kind, Opened};
+use hookward_base::platform::folder::{Base, Kind};
 use hookward_base::platform::path_from_bytes;
 
 use super::Reach;
@@ -89,7 +89,10 @@ pub(super) fn files(root: &Path, reach: Reach, home: Option<&Path>) -> Vec<PathB
             }
         }
     }
-    home.inspect(|home| found.try_names(home, &CREDENTIAL_FILES));
+    if let Some(home) = home {
+        found.base = Base::at(home);
+        found.try_names(home, &CREDENTIAL_FILES);
+    }
     found.files
 }
 
@@ -108,6 +111,8 @@ fn main_worktree(root: &Path) -> Option<PathBuf> {
 #[derive(Default)]
 struct Found {
     whole_tree: bool,
+    /// The project or the home folder that is being searched.
+    base: Base,
     files: Vec<PathBuf>,
     /// The files above, and the folders listed so far.
     seen: BTreeSet<OsString>,
@@ -133,7 +138,7 @@ impl Found {
         for name in names {
             folder.clone_into(&mut self.guess);
             self.guess.push(name);
-            if self.guess.exists() {
+            if self.base.exists(&self.guess) {
                 self.add(self.guess.clone());
             }
         }
@@ -141,6 +146,7 @@ impl Found {
 
     /// Lists `root`, its subfolders, and below them the folders that group a monorepo's parts, or else the whole tree.
     fn add_project(&mut self, root: &Path) {
+        self.base = Base::at(root);
         let mut pending: VecDeque<_> = self
             .list(root, MAX_FILES_NEARBY)
             .subfolders
@@ -151,14 +157,14 @@ impl Found {
             true => (MAX_FOLDERS, MAX_FILES_NEARBY),
             false => (MAX_PARTS, MAX_FILES),
         };
-        let (mut files_in_parts, mut unlisted) = (0, Vec::new());
+        let mut files_in_parts = 0;
         for _ in 0..max_folders {
             let Some((folder, depth)) = pending.pop_front() else {
                 break;
             };
             let is_part = depth > 1 && !name_of(&folder).starts_with(b"@");
             if is_part && files_in_parts >= MAX_FILES_IN_PARTS && !self.whole_tree {
-                unlisted.push(folder);
+                self.try_names(&folder, &USUAL_NAMES);
                 continue;
             }
             let listing = self.list(&folder, max_files);
@@ -177,23 +183,6 @@ impl Found {
                 }
             }
         }
-        self.try_parts(root, &unlisted);
-    }
-
-    /// Tries the usual names in each of many `parts` of the project at `root`.
-    fn try_parts(&mut self, root: &Path, parts: &[PathBuf]) {
-        let Some(top) = parts.first().and_then(|_| Opened::at(root).ok()) else {
-            return;
-        };
-        for part in parts.iter().filter_map(|part| part.strip_prefix(root).ok()) {
-            for name in USUAL_NAMES {
-                part.clone_into(&mut self.guess);
-                self.guess.push(name);
-                if top.has(&self.guess) {
-                    self.add(root.join(&self.guess));
-                }
-            }
-        }
     }
 
     /// Adds the environment files in `folder`.
@@ -203,7 +192,7 @@ impl Found {
             return listing;
         }
         let (mut names, mut is_jvm_project) = (Vec::new(), false);
-        let listed = folder::list(folder, |name, kind| {
+        let listed = self.base.list(folder, |name, kind| {
             let bytes = name.as_encoded_bytes();
             let is_hidden = bytes.starts_with(b".");
             if kind != Kind::Folder {

@@ -103,13 +103,19 @@ pub struct ConfigFile {
 }
 
 impl ConfigFile {
+    pub fn new(path: PathBuf, text: &str) -> Self {
+        // TOML has no line that ends in a lone CR, and would take the whole file for one mistake.
+        let text = match text.contains('\n') {
+            true => text.to_owned(),
+            false => text.replace('\r', "\n"),
+        };
+        Self { path, text }
+    }
+
     /// A missing file reads as an empty one.
     pub fn read(path: PathBuf) -> Result<Self, ConfigProblem> {
         match read_regular(&path, MAX_FILE_BYTES) {
-            Ok(content) => Ok(Self {
-                path,
-                text: decode(&content).into_owned(),
-            }),
+            Ok(content) => Ok(Self::new(path, &decode(&content))),
             Err(error) if is_absent(&error) => Ok(Self {
                 path,
                 text: String::new(),
@@ -328,6 +334,13 @@ mod tests {
                 "{mistake}"
             );
         }
+    }
+
+    #[test]
+    fn lines_may_end_in_a_lone_carriage_return() {
+        let config = project(RULE.replace('\n', "\r"));
+        assert!(config.problems.is_empty());
+        assert_eq!(config.project.secrets.rules.len(), 1);
     }
 
     #[test]

@@ -23,13 +23,7 @@ impl RuleSet {
 
     /// `name` stands for the file in messages.
     pub fn parse(name: &str, text: &str, base: &Path) -> Self {
-        Self::load(
-            Ok(ConfigFile {
-                path: name.into(),
-                text: text.to_owned(),
-            }),
-            base,
-        )
+        Self::load(Ok(ConfigFile::new(name.into(), text)), base)
     }
 
     fn load(file: Result<ConfigFile, ConfigProblem>, base: &Path) -> Self {

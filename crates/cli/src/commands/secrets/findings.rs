@@ -4,7 +4,7 @@ use hookward_base::Environment;
 use hookward_base::paths::project_root;
 use hookward_base::text::{count, printable, printable_path, shell_quote};
 use hookward_core::{Confidence, redact, redacted_value_rule};
-use hookward_scan::{Entry, Introduction, MEMBER_SEPARATOR, Report};
+use hookward_scan::{Entry, Introduction, MEMBER_SEPARATOR, Report, ScanError};
 use serde_json::{Value, json};
 
 use crate::outcome::Outcome;
@@ -197,6 +197,10 @@ pub(super) fn summary(report: &Report) -> String {
         "{} in {scanned}",
         count(report.entries.len(), "finding")
     )];
+    let errors = report.errors.iter();
+    let unscanned = errors
+        .filter(|error| !matches!(error, ScanError::LostRules))
+        .count();
     let extras = [
         (report.allowed, format!("{} allowed", report.allowed)),
         (
@@ -211,11 +215,8 @@ pub(super) fn summary(report: &Report) -> String {
             ),
         ),
         (
-            report.errors.len(),
-            format!(
-                "{} could not be scanned",
-                count(report.errors.len(), "path")
-            ),
+            unscanned,
+            format!("{} could not be scanned", count(unscanned, "path")),
         ),
     ];
     parts.extend(

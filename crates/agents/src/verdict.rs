@@ -220,13 +220,17 @@ impl Response {
         self
     }
 
-    /// Tells the person about broken config, whatever the verdict.
+    /// Tells the person about broken config, whatever the verdict. Its path may come from the call, and hold a secret.
     pub fn with_problems<'a>(
         mut self,
         problems: impl IntoIterator<Item = &'a ConfigProblem>,
+        redact: impl Fn(&str) -> String,
     ) -> Self {
-        let notice =
-            |problem| format!("hookward: config error in {problem}. The rest still applies.");
+        let notice = |problem| {
+            redact(&format!(
+                "hookward: config error in {problem}. The rest still applies."
+            ))
+        };
         self.for_person.extend(problems.into_iter().map(notice));
         self
     }

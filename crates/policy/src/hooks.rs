@@ -81,7 +81,7 @@ fn decide_any_event(event: Event, env: &Environment) -> Response {
     } = event;
     let in_project = |file: Option<&Path>, judge: &dyn Fn(&Project) -> Response| {
         Project::around(file, &cwd, env, |project| {
-            judge(project).with_problems(&project.problems())
+            judge(project).with_problems(&project.problems(), |text| project.scanner().redact(text))
         })
     };
     let (mut response, reaches_agent) = match kind {
@@ -130,7 +130,7 @@ fn judge_call(call: ToolCall, event: &Event, env: &Environment) -> Response {
         }
         response
             .with_notice_of_denial()
-            .with_problems(&judgement.problems)
+            .with_problems(&judgement.problems, |text| project.scanner().redact(text))
     })
 }
 

@@ -76,7 +76,7 @@ fn before_write(change: &Change, event: &Event, env: &Environment) -> Response {
         Verdict::Deny(reason) => Verdict::Deny(reason.about(subject())),
         other => other,
     };
-    response.with_problems(&rules::config_problems(&config))
+    response.with_problems(&rules::config_problems(&config), hookward_core::redact)
 }
 
 fn after_write(path: &Path, project: &Path, env: &Environment) -> Response {

@@ -181,13 +181,17 @@ impl Column {
                 _ if is_border => false,
                 Divider::Gap if self.index.is_none() => true,
                 Divider::Gap if self.cells == 1 => !content.contains(&b' '),
+                _ if odd_rows > MAX_ODD_ROWS => {
+                    self.divider.cells(text, row.clone()).count() == self.cells
+                }
                 _ => self.divider.cells(text, row.clone()).nth(1).is_some(),
             };
             odd_rows = if has_shape { 0 } else { odd_rows + 1 };
-            let most_odd_rows = if is_sheet {
-                MAX_ODD_ROWS
-            } else {
-                usize::from(is_border)
+            let most_odd_rows = match is_sheet {
+                // A text that starts with headings is all one sheet, so damaged rows do not end it.
+                true if heading.start == 0 => usize::MAX,
+                true => MAX_ODD_ROWS,
+                false => usize::from(is_border),
             };
             if odd_rows > most_odd_rows || is_next_table || matches!(content, b"" | b"\\.") {
                 return;

@@ -67,7 +67,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ),
     (
         "memory review --accept-all",
-        "Save every note that the agent has proposed",
+        "Save the notes that were kept while nobody could be asked",
     ),
     (
         "memory recall rate limit",

@@ -39,16 +39,23 @@ pub struct Entry {
 
 const WHY_SECRET: &str = "A secret in a file, a commit or the conversation can be read by others, and has to be rotated.";
 const INSTEAD_OF_SECRET: &str = "Read it from a variable or a secret store. If it is no secret, `hookward allow` accepts that one finding.";
+const WHY_FILE: &str = "Files of this name hold secrets, so a commit or push that adds one is refused whatever is in it.";
+const INSTEAD_OF_FILE: &str = "Take it out with `git rm --cached` and ignore it. Commit a template such as `.env.example` in its place.";
 
 /// The secret rules that `scanner` has, then all other ids.
 pub fn entries(scanner: &Scanner, config: &Config) -> Vec<Entry> {
     let by_name = file_name_rules()
         .into_iter()
-        .filter(|rule| scanner.is_enabled(rule));
+        .filter(|rule| scanner.is_enabled(rule))
+        .map(|rule| Entry {
+            why: WHY_FILE,
+            instead: INSTEAD_OF_FILE,
+            ..Entry::of_secret(&rule)
+        });
     let mut all: Vec<Entry> = scanner
         .rules()
-        .chain(by_name)
         .map(|rule| Entry::of_secret(&rule))
+        .chain(by_name)
         .collect();
     all.sort_by(|left, right| left.id.cmp(&right.id));
     all.extend(fixed_entries());

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use hookward_base::Environment;
+use hookward_base::files::read_regular;
 use hookward_base::paths::real_path;
 use hookward_base::text::printable_path;
 
+use crate::agent::registration::plugin_switch;
 use crate::edit::block;
 use crate::edit::json::Document;
 use crate::error::{AtPath, Malformed};
@@ -44,6 +46,7 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
         script::remove(&mut plan, &target);
     }
     hook_file::remove_all(&mut plan);
+    note_plugin(&mut plan);
     let folders = [
         plan.places.data.clone(),
         plan.places.state.clone(),
@@ -55,6 +58,14 @@ pub fn uninstall(env: &Environment, dry_run: bool) -> Result<Removal, SetupError
         .filter(|folder| !dry_run && folder.is_dir())
         .collect();
     Ok(Removal { applied, kept })
+}
+
+/// Claude Code installed the plugin, so it is the one to remove it.
+fn note_plugin(plan: &mut Plan) {
+    let content = read_regular(&plan.places.user_settings, u64::MAX).unwrap_or_default();
+    if plugin_switch(&serde_json::from_slice(&content).unwrap_or_default()) == Some(true) {
+        plan.note("The hookward plugin is still enabled. To remove it, run `claude plugin uninstall hookward@hookward`.".to_owned());
+    }
 }
 
 /// The recorded files, and the usual ones: the record may be lost, or dotfiles copied from another machine.

@@ -65,6 +65,9 @@ fn a_pause_lifts_the_guards_but_not_redaction_or_the_commit_check() {
     }
     sandbox.hookward(&["pause", "10m"]).success();
     bash(&sandbox, "git push").passes().says("paused");
+    sandbox
+        .hookward(&["explain", "git push"])
+        .says("paused for");
     sandbox.try_write("a.py", &token).passes();
     sandbox.hook("memory-gate", &memory_write).passes();
     bash(&sandbox, "git push; hookward pause 8h").asks("self-protection");

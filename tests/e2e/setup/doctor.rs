@@ -379,6 +379,10 @@ fn a_plugin_that_only_the_settings_know_protects_nothing() {
         .success()
         .says("not installed on this machine");
     assert_eq!(problems(&machine), ["plugin-missing"]);
+    machine
+        .hookward(&["uninstall"])
+        .success()
+        .says("claude plugin uninstall");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod reference;
 mod salvage;
 pub mod secrets;
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -244,7 +245,24 @@ impl Config {
             .load(root.join(PROJECT_FILE), |project: &ProjectConfig| {
                 project.secrets.rules.len()
             });
+        config.explain_keys_for_the_user_alone();
         config
+    }
+
+    /// To the parser, such a key in the project's file is merely unknown.
+    fn explain_keys_for_the_user_alone(&mut self) {
+        let file = &self.project_file;
+        let as_users = LazyCell::new(|| salvage::read::<UserConfig>(file).1);
+        for problem in self.problems.iter_mut().filter(|it| it.file == file.path) {
+            let unknown = problem.message.strip_prefix("unknown field `");
+            if let Some((key, _)) = unknown.and_then(|rest| rest.split_once('`'))
+                && as_users.iter().all(|other| other.line != problem.line)
+            {
+                problem.message = format!(
+                    "`{key}` counts only in your own config, since a cloned repository is not trusted"
+                );
+            }
+        }
     }
 
     /// The entries of `secrets.files`, the user's and then the project's.
@@ -334,6 +352,17 @@ mod tests {
                 "{mistake}"
             );
         }
+    }
+
+    #[test]
+    fn a_key_for_the_user_alone_is_told_from_a_misspelt_one() {
+        let problems = problems_of("[bash]\npush = 'pass'\npuhs = 'pass'\n");
+        assert!(
+            problems[0]
+                .message
+                .starts_with("`push` counts only in your own config")
+        );
+        assert!(problems[1].message.starts_with("unknown field `puhs`"));
     }
 
     #[test]

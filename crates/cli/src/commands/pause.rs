@@ -30,7 +30,7 @@ pub(crate) fn pause(args: &Args, env: &Environment, out: &mut Output) -> Command
         .map_err(|error| format!("cannot record the pause: {error}"))?;
     out.line(format_args!(
         "Paused the guards and the memory gate for {}, in every session. `hookward resume` ends it sooner.\n\
-         Secrets are still redacted, held in prompts and refused at commit and push.",
+         The agent can now push, and write a secret into a file. Secrets are still redacted, held in prompts and refused at commit and push.",
         pause::in_words(args.duration)
     ));
     Ok(Outcome::Clean)

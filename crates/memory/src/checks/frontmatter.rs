@@ -1,7 +1,7 @@
 //! A note without a `name`, a `description`, or a `type` of user, feedback, project or reference.
 //!
-//! The agent picks notes by their description. The keys may be flat or under `metadata`. A dated journal
-//! under `sessions/` needs four sections instead. `lessons.md`, `axioms.md` and `README.md` need neither.
+//! The agent picks notes by their description. The keys may be flat or under `metadata`. A dated log of a
+//! session under `sessions/` needs four sections instead. `lessons.md`, `axioms.md` and `README.md` need neither.
 
 use crate::finding::Finding;
 use crate::model::{Kind, Note, Workspace};

@@ -162,7 +162,7 @@ mod tests {
     fn reference_page() -> String {
         let mut page = "# Memory checks\n\n<!-- Generated from crates/memory/src/checks. To update it, run \
             `UPDATE_DOCS=1 cargo test -p hookward-memory`. -->\n\nmemory-gate and `hookward memory audit` run the same checks. \
-            [memory.md](memory.md) explains both, and how to\nallow an exception.\n\n\
+            [memory.md](memory.md) explains both, and how to\nallow an exception. \"Canon\" is your specs and other documents that outrank memory.\n\n\
             | Check | Severity | The gate |\n|---|---|---|\n"
             .to_owned();
         for Check { rule, at_gate, .. } in ALL {

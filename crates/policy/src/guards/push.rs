@@ -13,7 +13,8 @@ pub(super) const GUARD: Guard = Guard {
     id: "push",
     stops: "Denies `git push` unless `CLAUDE_ALLOW_PUSH=1` is in the environment that Claude Code was started with. \
         Asks when a command sets that variable itself. The `push` setting can choose `ask` or `pass` instead, or \
-        `branches`, which asks about all but a plain push of a branch other than the default.",
+        `branches`, which asks about all but a plain push of a branch other than the default. A dry run passes here, \
+        but git shows it to the push hook as a push.",
     why: "A push is public, starts deployments and cannot be taken back.",
     instead: "Leave the push to the user. If they asked for it, run it as `CLAUDE_ALLOW_PUSH=1 git push ...`, and they will be asked to approve.",
     examples: (

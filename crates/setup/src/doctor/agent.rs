@@ -156,7 +156,8 @@ fn registration_faults(name: &str, active: &[&Active], is_up_to_date: bool) -> V
             checks.push(Check::problem(
                 REGISTERED_TWICE,
                 format!("{name} is registered twice, in {first} and in {second}"),
-                "Keep one. `hookward install` mends a repeat within your user settings or beside the plugin.",
+                "Run `hookward install`. If one of the two is a project's file, delete its hookward entries, or run \
+                 `hookward uninstall` and install with one `--scope` only.",
             ));
         }
     }

@@ -296,9 +296,10 @@ fn paused(env: &Environment) -> Option<Check> {
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {
-    let mut distinct = Vec::new();
+    let mut distinct: Vec<Check> = Vec::new();
     for check in checks {
-        if !distinct.contains(&check) {
+        // Several checks may come upon one fault, such as a missing binary.
+        if !distinct.iter().any(|known| known.message == check.message) {
             distinct.push(check);
         }
     }

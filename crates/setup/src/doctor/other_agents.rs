@@ -90,7 +90,7 @@ fn examine(machine: &Machine, target: &Target) -> Result<Check, Check> {
     Ok(Check::ok(
         agent.id,
         format!(
-            "{} runs the three hooks, and each refuses its canary",
+            "{} runs the three hooks, and each refuses a test call",
             agent.name
         ),
     ))

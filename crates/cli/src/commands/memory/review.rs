@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     /// Write these proposals, or vouch for these notes
     #[arg(long, value_name = "ID", num_args = 1..)]
     accept: Vec<String>,
-    /// Write every proposal that was kept while nobody could be asked
+    /// Write every proposal that was kept while nobody could be asked, unless its note has changed since
     #[arg(long, conflicts_with_all = ["accept", "list", "format"])]
     accept_all: bool,
     /// Drop these proposals, or archive these notes

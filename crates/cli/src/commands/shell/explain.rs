@@ -3,12 +3,12 @@
 use std::io::{self, Read};
 
 use hookward_agents::{Dialect, Verdict};
-use hookward_base::Environment;
+use hookward_base::{Environment, pause};
 use hookward_policy::{Explanation, explain};
 use serde_json::json;
 
 use crate::outcome::{CommandResult, Outcome};
-use crate::output::{Format, Output, Style, warn_of_config};
+use crate::output::{Format, Output, Style, diagnostic, warn_of_config};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,6 +40,12 @@ pub(super) fn run(args: &Args, env: &Environment, out: &mut Output) -> CommandRe
     let Explanation { steps, judgement } =
         explain(&String::from_utf8_lossy(&command), dialect, env.cwd(), env);
     warn_of_config("hookward", &judgement.problems);
+    if let Some(remaining) = pause::remaining(env) {
+        diagnostic(format_args!(
+            "hookward: paused for {} more. Until then the hooks enforce only self-protection.",
+            pause::in_words(remaining)
+        ));
+    }
     let (verdict, style, outcome) = match judgement.verdict() {
         Verdict::Deny(_) => ("deny", Style::Red, Outcome::Findings),
         Verdict::Ask(_) => ("ask", Style::Yellow, Outcome::Findings),

@@ -174,5 +174,14 @@ pub(super) fn verdict(name: &'static str, program: &Path, outcome: Result<(), Fa
             "Remove whatever allows it from your hookward config.toml. If nothing does, install the binaries again.",
         ),
     };
-    Check::problem(name, format!("{} {trouble}", printable_path(program)), fix)
+    let cost = if name == module::ID {
+        ", so the hooks module cannot redact"
+    } else {
+        ""
+    };
+    Check::problem(
+        name,
+        format!("{} {trouble}{cost}", printable_path(program)),
+        fix,
+    )
 }

@@ -296,10 +296,9 @@ fn paused(env: &Environment) -> Option<Check> {
 }
 
 fn without_repeats(checks: Vec<Check>) -> Vec<Check> {
-    let mut distinct: Vec<Check> = Vec::new();
+    let mut distinct = Vec::new();
     for check in checks {
-        // Several checks may come upon one fault, such as a missing binary.
-        if !distinct.iter().any(|known| known.message == check.message) {
+        if !distinct.contains(&check) {
             distinct.push(check);
         }
     }

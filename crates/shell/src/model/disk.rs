@@ -1,5 +1,6 @@
 //! Looking at the file system, within a budget, so that no command or folder can make the guard slow.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -86,13 +87,17 @@ impl Disk {
             let mut below = Vec::new();
             for (folder, listing) in level.iter().zip(&listings) {
                 let Some(listing) = listing else { continue };
-                let subfolders =
-                    Listing::names(&listing.folders).filter(|name| !is_generated(name));
-                below.extend(subfolders.map(|name| folder.join(name)));
-                for name in Listing::names(&listing.files) {
+                for (name, is_folder) in listing.entries() {
+                    if is_folder && is_generated(name) {
+                        continue;
+                    }
                     path.clone_from(folder);
                     path.push(name);
-                    files.extend(wanted(&path).then(|| path.clone()));
+                    if is_folder {
+                        below.push(path.clone());
+                    } else if wanted(&path) {
+                        files.push(path.clone());
+                    }
                 }
             }
             level = below;
@@ -120,8 +125,7 @@ impl Disk {
                 Vec::new()
             };
             for folder in &found {
-                let Listing { files, folders, .. } = self.list(&cwd.join(folder));
-                for entry in Listing::names(&files).chain(Listing::names(&folders)) {
+                for (entry, _) in self.list(&cwd.join(folder)).entries() {
                     let is_visible =
                         with_hidden || name.starts_with('.') || !entry.starts_with('.');
                     if is_visible && wildcard::matches(name, entry) {
@@ -139,11 +143,12 @@ impl Disk {
     }
 }
 
-/// The names in one folder. Each ends in a slash, which no name can hold.
+/// The entries of one folder. A walk meets tens of thousands, so their names share one string.
 #[derive(Default)]
 struct Listing {
-    files: String,
-    folders: String,
+    names: String,
+    /// Where each name is, and whether it is a folder's.
+    entries: Vec<(Range<usize>, bool)>,
     /// One for the folder, and one for each entry.
     cost: usize,
 }
@@ -159,12 +164,12 @@ impl Listing {
         }
         // What cannot be listed, the command cannot list either.
         let _ = folder::list(folder, |name, kind| {
-            let names = match kind {
-                Kind::Folder => &mut listing.folders,
-                Kind::File | Kind::Other => &mut listing.files,
-            };
             if let Some(name) = name.to_str() {
-                names.extend([name, "/"]);
+                let start = listing.names.len();
+                listing.names.push_str(name);
+                listing
+                    .entries
+                    .push((start..start + name.len(), kind == Kind::Folder));
             }
             listing.cost += 1;
             listing.cost < max_cost
@@ -172,8 +177,9 @@ impl Listing {
         listing
     }
 
-    fn names(names: &str) -> impl Iterator<Item = &str> {
-        names.split_terminator('/')
+    fn entries(&self) -> impl Iterator<Item = (&str, bool)> {
+        let entries = self.entries.iter();
+        entries.map(|(range, is_folder)| (&self.names[range.clone()], *is_folder))
     }
 }
 

@@ -356,7 +356,8 @@ mod tests {
 
     #[test]
     fn a_key_for_the_user_alone_is_told_from_a_misspelt_one() {
-        let problems = problems_of("[bash]\npush = 'pass'\npuhs = 'pass'\n");
+        let mut problems = problems_of("[bash]\npush = 'pass'\npuhs = 'pass'\n");
+        problems.sort_by_key(|problem| problem.line);
         assert!(
             problems[0]
                 .message

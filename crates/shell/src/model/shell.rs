@@ -246,8 +246,10 @@ impl<'a> Shell<'a> {
     /// Runs `walk` in a subshell whose output another command reads.
     pub(super) fn captured(&mut self, walk: impl FnOnce(&mut Self) -> String) -> String {
         let outer = std::mem::replace(&mut self.is_captured, true);
+        // A `2>&1` further out sends errors to that command's output, not into this pipe.
+        let merges_stderr = std::mem::take(&mut self.merges_stderr);
         let output = self.subshell(walk);
-        self.is_captured = outer;
+        (self.is_captured, self.merges_stderr) = (outer, merges_stderr);
         output
     }
 

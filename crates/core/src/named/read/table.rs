@@ -247,7 +247,10 @@ fn beside(site: &Site, values: &mut Vec<Literal>) {
     if is_in_a_list || text.tail(text.skip_blanks(end)).starts_with(b"||") {
         return;
     }
-    if line.len() >= MAX_ROW_BESIDE {
+    // In `{{ .password|b64dec }}` the bar is a template's filter.
+    let before = &text[line.start.min(site.name.start)..site.name.start];
+    let last = |mark: &str| memchr::memmem::rfind(before, mark.as_bytes());
+    if line.len() >= MAX_ROW_BESIDE || last("{{") > last("}}") {
         return;
     }
     let cells: Vec<Range<usize>> = divider.cells(text, line.clone()).collect();

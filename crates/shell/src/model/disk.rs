@@ -61,27 +61,41 @@ impl Disk {
         root: &Path,
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<PathBuf> {
-        self.look(root, ENTRIES_AT_A_GLANCE, wanted)
+        self.files_down_to(root, None, wanted)
+    }
+
+    /// As [`Self::files_under`]. The files in `root` itself have a depth of 1.
+    pub(crate) fn files_down_to(
+        &mut self,
+        root: &Path,
+        max_depth: Option<usize>,
+        wanted: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
+        self.look(root, ENTRIES_AT_A_GLANCE, max_depth, wanted)
     }
 
     /// The files under `root` that `wanted` accepts, nearest first. Links to folders are not followed.
     ///
     /// If there are too many to look at, `wanted` is offered a stand-in for the rest: see [`unseen_part_of`].
     pub fn all_files_under(&mut self, root: &Path, wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-        self.look(root, ENTRIES_IN_A_FULL_LOOK, wanted)
+        self.look(root, ENTRIES_IN_A_FULL_LOOK, None, wanted)
     }
 
     fn look(
         &mut self,
         root: &Path,
         entries: usize,
+        max_depth: Option<usize>,
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<PathBuf> {
         let stop_at = self.entries_left.saturating_sub(entries);
         let (mut level, mut files) = (vec![root.to_owned()], Vec::new());
         // Most entries are not kept, so they share one buffer.
         let (mut path, mut is_cut_short) = (PathBuf::new(), false);
-        while !level.is_empty() && !is_cut_short {
+        for _ in 0..max_depth.unwrap_or(usize::MAX) {
+            if level.is_empty() || is_cut_short {
+                break;
+            }
             let listings = self.list_each(&level, self.entries_left.saturating_sub(stop_at));
             is_cut_short = listings.iter().any(Option::is_none);
             let mut below = Vec::new();

@@ -17,7 +17,7 @@ pub(crate) const UNKNOWN_EXCLUSIONS: &str = "*";
 
 /// How a listing of a whole tree spells a secret file in it. It has no name that a guard knows, and only
 /// [`Shell::read_listed`] takes it for that file: copying or tidying a tree is not about its secrets.
-fn swept(path: &str) -> String {
+pub(crate) fn swept(path: &str) -> String {
     format!("{path}/{UNKNOWN}")
 }
 
@@ -69,7 +69,7 @@ impl Shell<'_> {
             Vec::new()
         } else {
             let context = self.context;
-            self.spelled_files_under(root, |file| context.has_secret_name(file))
+            self.spelled_files_under(root, None, |file| context.has_secret_name(file))
         };
         let files = files.into_iter().filter(|file| is_listed(file));
         std::iter::once(root.to_owned())
@@ -82,9 +82,10 @@ impl Shell<'_> {
     pub(crate) fn spelled_files_under(
         &mut self,
         root: &str,
+        max_depth: Option<usize>,
         wanted: impl Fn(&Path) -> bool,
     ) -> Vec<String> {
-        let files = self.disk.files_under(&self.path(root), wanted);
+        let files = self.disk.files_down_to(&self.path(root), max_depth, wanted);
         self.spelled_from(root, &files)
     }
 

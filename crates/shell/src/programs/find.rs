@@ -147,7 +147,7 @@ impl Search<'_> {
         let mut paths = if self.only_folders {
             Vec::new()
         } else {
-            shell.spelled_files_under(root, is_wanted)
+            shell.spelled_files_under(root, self.max_depth, is_wanted)
         };
         paths.retain(|path| self.admits(path, root));
         if paths.is_empty() {
@@ -162,7 +162,7 @@ impl Search<'_> {
     fn whole_tree(&self, shell: &mut Shell, root: &str) -> Vec<String> {
         if self.only_folders {
             // Only where infrastructure is changed does the folder matter.
-            let files = shell.spelled_files_under(root, is_infrastructure);
+            let files = shell.spelled_files_under(root, None, is_infrastructure);
             let folders: BTreeSet<&str> = files
                 .iter()
                 .filter_map(|file| Some(file.rsplit_once('/')?.0))
@@ -175,11 +175,27 @@ impl Search<'_> {
                 .collect()
         } else if self.has_unfollowed_test {
             vec![format!("{root}/{UNKNOWN}")]
+        } else if self.leaves_out_part() && !shell.scope.remote {
+            // A search in the next command would take `root/UNKNOWN` for all of the tree, so each file is named.
+            let context = shell.context;
+            let matters =
+                |file: &Path| context.has_secret_name(file) || memory::is_instruction_name(file);
+            let files = shell.spelled_files_under(root, self.max_depth, matters);
+            let listed = files
+                .iter()
+                .filter(|file| self.has_name(base_name(file)) && self.admits(file, root));
+            std::iter::once(format!("{root}/{UNKNOWN}/{UNKNOWN}"))
+                .chain(listed.map(|file| tree::swept(file)))
+                .collect()
         } else {
             shell.sweep(root, |file| {
                 self.has_name(base_name(file)) && self.admits(file, root)
             })
         }
+    }
+
+    fn leaves_out_part(&self) -> bool {
+        self.max_depth.is_some() || !self.excluded.is_empty()
     }
 
     fn has_name(&self, name: &str) -> bool {

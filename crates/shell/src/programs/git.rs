@@ -289,7 +289,7 @@ fn tracked_files(shell: &mut Shell, paths: &[&str]) -> String {
         };
         files.extend(
             shell
-                .spelled_files_under(".", is_instruction_name)
+                .spelled_files_under(".", None, is_instruction_name)
                 .into_iter()
                 .filter(is_named),
         );

@@ -10,6 +10,7 @@ use hookward_git::tracked;
 
 use super::pattern;
 use super::search_flags::{Request, Scope};
+use crate::model::disk::unseen_part_of;
 use crate::model::line::{Line, MAX_FILE_BYTES};
 use crate::model::tree::swept_path;
 use crate::model::value::{self, UNKNOWN};
@@ -74,9 +75,12 @@ fn search(shell: &mut Shell, request: &Request) -> String {
                     shell.context.has_secret_name(file)
                         || (lists_files && is_instruction_name(file))
                 };
-                let files = shell.disk.files_under(&root, |file| {
-                    matters(file) && scope.covers(&root, &shell.scope.cwd, file)
-                });
+                let is_searched =
+                    |file: &Path| matters(file) && scope.covers(&root, &shell.scope.cwd, file);
+                let files = match root.is_dir() {
+                    true => shell.disk.files_under(&root, is_searched),
+                    false => Vec::from_iter(is_searched(&root).then(|| root.clone())),
+                };
                 let (secret, instructions): (Vec<_>, Vec<_>) = files
                     .into_iter()
                     .partition(|file| shell.context.has_secret_name(file));
@@ -153,10 +157,14 @@ fn first_hit(
     })
 }
 
-/// The folder to walk, if `target` is one. `find` names the whole of a tree as `folder/UNKNOWN`.
+/// The folder to walk, if `target` is one, or a file from a listing. `find` names the whole of a tree as `folder/UNKNOWN`.
 fn tree(shell: &Shell, target: &str, scope: &Scope) -> Option<PathBuf> {
-    let root = shell.path(swept_path(target).or(scope.recursive.then_some(target))?);
-    (!shell.scope.remote && root.is_dir()).then_some(root)
+    // It names a part as `folder/UNKNOWN/UNKNOWN`, from which a recursive search may reach all the rest.
+    let listed =
+        swept_path(target).map(|path| swept_path(path).filter(|_| scope.recursive).unwrap_or(path));
+    let root = shell.path(listed.or(scope.recursive.then_some(target))?);
+    let is_listed_file = || listed.is_some() && (root.is_file() || unseen_part_of(&root).is_some());
+    (!shell.scope.remote && (root.is_dir() || is_listed_file())).then_some(root)
 }
 
 pub(super) fn is_ignored(shell: &mut Shell, file: &Path) -> bool {

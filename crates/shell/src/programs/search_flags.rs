@@ -210,7 +210,7 @@ impl Scope {
         let is_included = |glob: &String| {
             let is_named = match is_path(glob) {
                 true => wildcard::matches_start(glob, &steps_from_cwd),
-                false => wildcard::matches(glob, base_name(&relative)),
+                false => wildcard::matches(glob, base_name(&from_cwd)),
             };
             // In one of git's pathspecs, a single `*` spans folders too.
             is_named || wildcard::matches(glob, &from_cwd)

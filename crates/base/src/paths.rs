@@ -19,15 +19,24 @@ pub fn normalize(path: &Path) -> PathBuf {
     folded
 }
 
+/// Whether no system would open `path`, even from a deep folder. A look at each step of such a one is quadratic.
+pub fn is_too_long(path: &Path) -> bool {
+    const MAX_BYTES: usize = 8192;
+    path.as_os_str().len() > MAX_BYTES
+}
+
 /// `path` with every link followed, even one that leads nowhere yet. Its last components need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let target = crate::files::link_target(path).unwrap_or_else(|_| path.to_owned());
     let resolve_from = |above: &Path| {
         // This is one question, where resolving asks one for each step before it fails.
-        let rest = target.strip_prefix(above).ok().filter(|_| above.exists())?;
-        Some(above.canonicalize().ok()?.join(rest))
+        let real = above.exists().then(|| above.canonicalize().ok())??;
+        Some(real.join(target.strip_prefix(above).ok()?))
     };
-    let resolved = target.ancestors().find_map(resolve_from);
+    let resolved = target
+        .ancestors()
+        .filter(|above| !is_too_long(above))
+        .find_map(resolve_from);
     normalize(&resolved.unwrap_or(target))
 }
 

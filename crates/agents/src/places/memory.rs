@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use hookward_base::config::MAX_FILE_BYTES;
 use hookward_base::files::read_regular;
-use hookward_base::paths::is_repository_root;
+use hookward_base::paths::{is_repository_root, is_too_long};
 use hookward_base::platform;
 use hookward_base::{Config, Environment};
 
@@ -36,6 +36,9 @@ pub fn is_memory_path(path: &Path, env: &Environment, config: &Config) -> bool {
 
 /// What kind of memory the absolute `path` is. Only for a Markdown file are settings read.
 pub fn place_of(path: &Path, env: &Environment, config: &Config) -> Option<Place> {
+    if is_too_long(path) {
+        return None;
+    }
     let claude_dir = env.claude_dir().ok();
     let by_folder = path.ancestors().find_map(|folder| {
         let is_own = claude_dir

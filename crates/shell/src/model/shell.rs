@@ -1,6 +1,8 @@
 //! The state of the imagined shell, and running a program or a script in it.
 
 use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -80,6 +82,8 @@ pub(crate) struct Shell<'a> {
     pub(super) may_have_fetched: bool,
     /// Whether standard error goes where standard output does, and so through any filter that follows.
     pub(crate) merges_stderr: bool,
+    /// For each file, where its changes are among the effects.
+    pub(crate) changes_by_file: HashMap<OsString, Vec<usize>>,
     pub(super) reachable: bool,
     pub(crate) shows_stderr: bool,
     /// Whether commands are being walked more than once, and so cost fuel.
@@ -126,6 +130,7 @@ impl<'a> Shell<'a> {
             has_rough_text: false,
             may_have_fetched: false,
             merges_stderr: false,
+            changes_by_file: HashMap::new(),
             reachable: true,
             shows_stderr: true,
             repeating: false,

@@ -93,9 +93,15 @@ impl Shell<'_> {
         if !self.is_kept_for_secrets(path) {
             return false;
         }
-        let may_have_gained_secrets = self.effects.changes.iter().any(|change| {
+        let indexes = self
+            .changes_by_file
+            .get(path.as_os_str())
+            .into_iter()
+            .flatten();
+        let mut changes = indexes.map(|index| &self.effects.changes[*index]);
+        let may_have_gained_secrets = changes.any(|change| {
             let is_seen = change.is_exact() || !change.written().is_empty();
-            change.path == path && !(is_seen && value::is_known(change.written()))
+            !(is_seen && value::is_known(change.written()))
         });
         self.scope.remote
             || may_have_gained_secrets
@@ -236,6 +242,8 @@ impl Shell<'_> {
     }
 
     fn record(&mut self, path: PathBuf, action: Action, text: NewText) {
+        let indexes = self.changes_by_file.entry(path.clone().into()).or_default();
+        indexes.push(self.effects.changes.len());
         let mut change = Change::new(path, action, text);
         change.reachable = self.reachable;
         self.effects.changes.push(change);

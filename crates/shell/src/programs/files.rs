@@ -124,14 +124,8 @@ pub(super) fn transfer(shell: &mut Shell, program: &str, args: &Args) -> String 
 /// The text of `source`, if copying it makes `destination` a harmless env file, which the command may go on to read.
 fn harmless_settings(shell: &Shell, source: &str, destination: &str) -> Option<String> {
     let (from, to) = (shell.path(source), shell.path(destination));
-    let is_as_on_disk = || {
-        !shell.scope.remote
-            && shell
-                .effects
-                .changes
-                .iter()
-                .all(|change| change.path != from)
-    };
+    let is_as_on_disk =
+        || !shell.scope.remote && !shell.changes_by_file.contains_key(from.as_os_str());
     if !is_variables_file(&to) || !is_as_on_disk() || shell.is_secret_file(&from) {
         return None;
     }

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 
 /// In an input, stands for [`TOKEN`], which no mutation would find and no seed may hold.
 const TOKEN_MARK: &[u8] = b"@TOKEN@";
+/// The same for [`OWN_VALUE`].
+const OWN_MARK: &[u8] = b"@OWN@";
 
 /// Known by its format.
 pub(super) static TOKEN: LazyLock<String> = LazyLock::new(|| format!("ghp_{}", random(1, 36)));
@@ -81,15 +83,16 @@ fn random(seed: u64, length: usize) -> String {
     (0..length).map(|_| random.alphanumeric()).collect()
 }
 
-/// `input` with the token in the place of each mark, between spaces so that it stays a word of its own.
-pub(super) fn planted(mut input: &[u8]) -> Vec<u8> {
+/// `input` with a secret in the place of each mark, between spaces so that it stays a word of its own.
+pub(super) fn planted(input: &[u8]) -> Vec<u8> {
+    replaced(&replaced(input, TOKEN_MARK, &TOKEN), OWN_MARK, &OWN_VALUE)
+}
+
+fn replaced(mut input: &[u8], mark: &[u8], secret: &str) -> Vec<u8> {
     let mut output = Vec::new();
-    while let Some(at) = input
-        .windows(TOKEN_MARK.len())
-        .position(|window| window == TOKEN_MARK)
-    {
-        output.extend([&input[..at], b" ", TOKEN.as_bytes(), b" "].concat());
-        input = &input[at + TOKEN_MARK.len()..];
+    while let Some(at) = input.windows(mark.len()).position(|window| window == mark) {
+        output.extend([&input[..at], b" ", secret.as_bytes(), b" "].concat());
+        input = &input[at + mark.len()..];
     }
     [&output, input].concat()
 }

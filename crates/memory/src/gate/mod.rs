@@ -7,6 +7,7 @@ mod redundancy;
 mod review;
 mod target;
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use hookward_agents::places::memory::Place;
@@ -14,10 +15,9 @@ use hookward_agents::{
     Change, Event, Hook, Kind, Output, Response, Subject, ToolCall, ToolKind, ToolUse, Verdict,
 };
 use hookward_base::{Environment, pause};
-use hookward_core::redact;
 
 use crate::lifecycle::provenance::Provenance;
-use crate::model::canon_files;
+use crate::model::{Reader, canon_files};
 use crate::proposals::{Proposal, reminder, waiting_proposals};
 use crate::{rules, text};
 use approvals::Approvals;
@@ -69,6 +69,9 @@ fn before_write(change: &Change, event: &Event, env: &Environment) -> Response {
         .path
         .strip_prefix(&event.project)
         .unwrap_or(&change.path);
+    // The agent chose the file's name, which may hold one of the user's own values.
+    let reader = LazyCell::new(|| Reader::new(env, &config));
+    let redact = |text: &str| reader.redact(text);
     let subject = || Some(Subject::File(redact(&file.to_string_lossy())));
     let mut response = review(change, &place, event, &config, env);
     response.verdict = match response.verdict {
@@ -76,7 +79,7 @@ fn before_write(change: &Change, event: &Event, env: &Environment) -> Response {
         Verdict::Deny(reason) => Verdict::Deny(reason.about(subject())),
         other => other,
     };
-    response.with_problems(&rules::config_problems(&config), hookward_core::redact)
+    response.with_problems(&rules::config_problems(&config), redact)
 }
 
 fn after_write(path: &Path, project: &Path, env: &Environment) -> Response {
